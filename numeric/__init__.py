@@ -1,0 +1,1 @@
+"""Numbers: the kernel, fast evaluation, and solvers."""

@@ -1,0 +1,1 @@
+"""Solvers that work from a model's primitives and never see its closed form."""

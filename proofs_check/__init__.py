@@ -1,0 +1,1 @@
+"""Checks the mathematics of economic theory."""

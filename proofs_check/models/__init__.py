@@ -1,0 +1,1 @@
+"""Each model's parameters and formulas, with its closed form and its solver side by side."""

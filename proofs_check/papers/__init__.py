@@ -1,0 +1,1 @@
+"""The bundled papers, one package each."""

@@ -1,0 +1,105 @@
+"""Reading a model's parameters, exactly, from the command line, JSON or Python."""
+
+from __future__ import annotations
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from fractions import Fraction
+from typing import Any
+
+from proofs_check.errors import InputError
+
+MAX_NUMBER_LENGTH = 4000
+REQUIRED: Any = object()
+_DECIMAL = r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?"
+
+
+def rational(raw: Any) -> Fraction:
+    """A decimal or a fraction. A float means the decimal that it prints as."""
+    if isinstance(raw, Fraction):
+        return raw
+    text = unicodedata.normalize("NFKC", str(raw)).replace("−", "-").replace("⁄", "/").strip()
+    if len(text) > MAX_NUMBER_LENGTH:
+        raise InputError(f"a number may have at most {MAX_NUMBER_LENGTH} characters")
+    if re.fullmatch(r"[-+]?\d+,\d+", text):
+        raise InputError(f"{text} has a decimal comma; write {text.replace(',', '.')}")
+    if not re.fullmatch(rf"[-+]?{_DECIMAL}(\s*/\s*{_DECIMAL})?", text):
+        raise InputError(f"{text!r} is not a number; write a decimal such as 0.25 or a fraction such as 1/4")
+    numerator, _, denominator = text.partition("/")
+    if denominator and not Fraction(denominator):
+        raise InputError(f"{text} divides by zero")
+    return Fraction(numerator) / Fraction(denominator or 1)
+
+
+def integer(raw: Any) -> int:
+    value = rational(raw)
+    if value.denominator != 1:
+        raise InputError(f"{raw} is not a whole number")
+    return value.numerator
+
+
+def parse_json(text: str) -> Any:
+    """JSON with its decimals kept as typed, and no key given twice."""
+
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        table: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in table:
+                raise InputError(f"{key} is given twice")
+            table[key] = value
+        return table
+
+    try:
+        return json.loads(text, parse_float=str, object_pairs_hook=unique)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON: {error}") from None
+
+
+def list_of(read: Callable[[Any], Any]) -> Callable[[Any], list[Any]]:
+    """A reader of lists, which the command line gives as JSON text."""
+
+    def read_list(raw: Any) -> list[Any]:
+        items = parse_json(raw) if isinstance(raw, str) and raw.lstrip().startswith("[") else raw
+        if isinstance(items, str | Mapping) or not isinstance(items, Iterable):
+            raise InputError(f"{raw!r} is not a list; write one such as [0.25, 0.75]")
+        return [read(item) for item in items]
+
+    return read_list
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`default` is read like a given value, unless it is None."""
+
+    name: str
+    meaning: str
+    read: Callable[[Any], Any] = rational
+    default: Any = REQUIRED
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    names = list(known)
+    close = [n for n in names if n.lower() == name.lower()] or get_close_matches(name, names, 1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    return InputError(f"there is no {kind} {name!r}.{hint} Choose from: {', '.join(names)}")
+
+
+def read_parameters(parameters: Iterable[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
+    by_name = {parameter.name: parameter for parameter in parameters}
+    for name in given:
+        if name not in by_name:
+            raise unknown("parameter", name, by_name)
+    if missing := [p for p in by_name.values() if p.default is REQUIRED and given.get(p.name) is None]:
+        raise InputError("give a value for " + ", ".join(f"{p.name} ({p.meaning})" for p in missing))
+    values = {}
+    for name, parameter in by_name.items():
+        raw = parameter.default if given.get(name) is None else given[name]
+        try:
+            values[name] = None if raw is None else parameter.read(raw)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    return values

@@ -1,0 +1,90 @@
+"""What every prover is given, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from symbolic import tree
+from symbolic.tree import Node, Statement
+
+# A call to the ladder tries the rungs that cost no more than its effort.
+QUICK, NORMAL, FULL = 19, 59, 99
+
+
+@dataclass(frozen=True)
+class Goal:
+    """To show: `target` is true wherever all `facts` are.
+
+    The ladder has already shown that the target is defined there, has added the side conditions of facts and target
+    to the facts, and has removed `Guarded` outside binders. No fact is an `And`. The target `FALSE` asks whether the
+    facts are contradictory.
+    """
+
+    facts: tuple[Statement, ...]
+    target: Statement
+
+    @cached_property
+    def features(self) -> frozenset[str]:
+        return features(self.target, *self.facts)
+
+
+def features(*nodes: Node) -> frozenset[str]:
+    """The node classes and built-in functions that occur, and `power` for any exponent but an integer literal."""
+    found: set[str] = set()
+    for node in tree.walk(*nodes):
+        found.add(type(node).__name__)
+        match node:
+            case tree.Apply(name) | tree.Const(name) | tree.Var(kind=name):
+                found.add(name)
+            case tree.Pow(_, exponent) if not (isinstance(exponent, tree.Num) and tree.is_integer(exponent)):
+                found.add("power")
+    return frozenset(found)
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The methods used, outermost first, and the libraries whose answers they rest on."""
+
+    methods: tuple[str, ...] = ()
+    trusts: frozenset[str] = frozenset()
+
+
+def proof(method: str, *parts: Proof, trusts: Iterable[str] = ()) -> Proof:
+    """A proof by `method` from the proofs of its subgoals. A step not worth naming has the method ""."""
+    methods = dict.fromkeys(name for name in (method, *(m for part in parts for m in part.methods)) if name)
+    return Proof(tuple(methods), frozenset(trusts).union(*(part.trusts for part in parts)))
+
+
+class OutOfBudget(Exception):
+    """The running rung has spent its share. Only the ladder catches this."""
+
+
+class Ladder(Protocol):
+    @property
+    def effort(self) -> int:
+        """The effort of the call that is being served."""
+
+    def prove(self, facts: Iterable[Statement], target: Statement, effort: int = QUICK) -> Proof | None:
+        """Shows that `target` is defined and true wherever the facts are true. Remembers its answers."""
+
+    def spend(self, steps: int = 1) -> None:
+        """Counts work, a step being about a millisecond. Raises `OutOfBudget`."""
+
+    def seconds_left(self) -> float:
+        """The backstop, for libraries that take a time limit."""
+
+
+@dataclass(frozen=True)
+class Rung:
+    """A prover's place on the ladder. Its module is imported only for a goal that has one of the features it `needs`.
+
+    `steps` is its budget, subgoals included.
+    """
+
+    module: str
+    cost: int
+    steps: int = 1000
+    needs: frozenset[str] = frozenset()

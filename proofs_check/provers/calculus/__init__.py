@@ -1,0 +1,5 @@
+"""The calculus provers."""
+
+from proofs_check.provers.base import Rung
+
+RUNGS: tuple[Rung, ...] = ()

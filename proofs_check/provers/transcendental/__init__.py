@@ -1,0 +1,5 @@
+"""The transcendental provers."""
+
+from proofs_check.provers.base import Rung
+
+RUNGS: tuple[Rung, ...] = ()

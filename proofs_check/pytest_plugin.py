@@ -1,0 +1,1 @@
+"""Runs the claims of a `.claims` file as tests."""

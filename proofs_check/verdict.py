@@ -1,0 +1,56 @@
+"""Verdicts, and the record that holds one with its evidence."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+Coverage = Literal["statement", "step", "instances"]
+
+
+class Verdict(StrEnum):
+    """Best first."""
+
+    PROVED = "proved"
+    CONDITIONAL = "conditional"
+    SUPPORTED = "supported"
+    UNCHECKED = "unchecked"
+    UNDECIDED = "undecided"
+    VACUOUS = "vacuous"
+    MISMATCH = "mismatch"
+    REFUTED = "refuted"
+    ERROR = "error"
+
+    @property
+    def badness(self) -> int:
+        return list(Verdict).index(self)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a claim stands and what it says of itself."""
+
+    id: str
+    statement: str
+    file: str = ""
+    line: int = 0
+    erratum: bool = False
+    section: str = ""
+    place: str = ""
+    covers: Coverage = "statement"
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a check found. `sides` pairs each side's LaTeX with its value at the witness."""
+
+    verdict: Verdict
+    method: str = ""
+    message: str = ""
+    trusts: tuple[str, ...] = ()
+    witness: dict[str, str] | None = None
+    sides: tuple[tuple[str, str], ...] = ()
+    conditions: tuple[str, ...] = ()
+    trials: int = 0

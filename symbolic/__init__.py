@@ -1,0 +1,1 @@
+"""Exact mathematics: the expression tree, its LaTeX, and its algebra."""

@@ -1,0 +1,1 @@
+"""Closed forms, each derived from its model's primitives."""

@@ -1,0 +1,628 @@
+"""The expression tree: frozen nodes that keep exactly what was written.
+
+Constructors never simplify, so `x/x` stays undefined at 0. The arithmetic operators on `Expr` do tidy
+(`0 * x` is 0), so use them only on operands that are known to be defined.
+
+A tree is *written* as the reader gives it, and *expanded* once `symbolic.expand` has removed `Chain`, `Derivative`,
+`Matrix` and the defined names. Provers and the kernel see only expanded trees.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple, Self, TypeVar, dataclass_transform
+
+Kind = Literal["real", "integer", "random"]
+Op = Literal["=", "!=", "<", "<=", ">", ">="]
+NEGATED: dict[Op, Op] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+MIRRORED: dict[Op, Op] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+# The built-in functions of `Apply`. `log` takes (base, argument); `Phi` and `phi` are the normal distribution and
+# density; `x!` is Gamma(x + 1); `binom` needs an integer below, and is 0 where that is negative.
+FUNCTIONS = frozenset(
+    {"exp", "ln", "log", "abs", "max", "min", "floor", "ceil", "factorial", "binom", "Gamma", "Phi", "phi", "det"}
+    | {"sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh"}
+)
+
+N = TypeVar("N", bound="Node")
+
+
+class Span(NamedTuple):
+    """Offsets into the text that was read."""
+
+    start: int
+    end: int
+
+
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
+def _node(cls: type[N]) -> type[N]:
+    made = dataclass(frozen=True, eq=False, repr=False)(cls)
+    made._fields = tuple(name for name, spec in made.__dataclass_fields__.items() if not spec.kw_only)
+    return made
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Node:
+    """Nodes are equal when their positional fields are; keyword-only fields just record how they were written."""
+
+    span: Span | None = field(default=None, kw_only=True)
+    _fields = ()  # type: tuple[str, ...]
+
+    def parts(self) -> tuple[Any, ...]:
+        return tuple([self.__dict__[name] for name in self._fields])
+
+    def __hash__(self) -> int:
+        cache = self.__dict__
+        if "_hash" not in cache:
+            cache["_hash"] = hash((type(self).__name__, self.parts()))
+        return cache["_hash"]
+
+    def __eq__(self, other: Any) -> bool:
+        return self is other or (
+            type(self) is type(other) and hash(self) == hash(other) and self.parts() == other.parts()
+        )
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self.parts()))})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        # String hashes differ between processes, so caches stay behind.
+        return {name: value for name, value in self.__dict__.items() if not name.startswith("_")}
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        cache = self.__dict__
+        if "_children" not in cache:
+            cache["_children"] = tuple(_nodes_in(self.parts()))
+        return cache["_children"]
+
+    def map(self, change: Callable[[Any], Node]) -> Self:
+        """This node with `change` applied to each child, a binder's own variables included."""
+        parts = self.parts()
+        changed = _mapped(parts, change)
+        return self if changed is parts else type(self)(*changed, span=self.span)
+
+
+def _nodes_in(parts: tuple[Any, ...]) -> Iterator[Node]:
+    for part in parts:
+        if isinstance(part, Node):
+            yield part
+        elif isinstance(part, tuple):
+            yield from _nodes_in(part)
+
+
+def _mapped(parts: tuple[Any, ...], change: Callable[[Any], Node]) -> tuple[Any, ...]:
+    new = [change(p) if isinstance(p, Node) else _mapped(p, change) if isinstance(p, tuple) else p for p in parts]
+    return parts if all(a is b for a, b in zip(new, parts, strict=True)) else tuple(new)
+
+
+class Expr(Node):
+    def __add__(self, other: Operand) -> Expr:
+        return add(self, other)
+
+    def __radd__(self, other: Operand) -> Expr:
+        return add(other, self)
+
+    def __sub__(self, other: Operand) -> Expr:
+        return add(self, -as_expr(other))
+
+    def __rsub__(self, other: Operand) -> Expr:
+        return add(other, -self)
+
+    def __mul__(self, other: Operand) -> Expr:
+        return multiply(self, other)
+
+    def __rmul__(self, other: Operand) -> Expr:
+        return multiply(other, self)
+
+    def __neg__(self) -> Expr:
+        return Num(-self.value) if isinstance(self, Num) else self.arg if isinstance(self, Neg) else Neg(self)
+
+    def __truediv__(self, other: Operand) -> Expr:
+        other = as_expr(other)
+        if isinstance(self, Num) and isinstance(other, Num) and other.value:
+            return Num(self.value / other.value)
+        return self if other == ONE or (self == ZERO and other != ZERO) else Div(self, other)
+
+    def __rtruediv__(self, other: Operand) -> Expr:
+        return as_expr(other) / self
+
+    def __pow__(self, other: Operand) -> Expr:
+        other = as_expr(other)
+        return self if other == ONE else ONE if other == ZERO else Pow(self, other)
+
+
+Operand = Expr | int | Fraction
+
+
+class Statement(Node):
+    """True, false or undefined at a point. Only `Implies` guards: any other undefined part undefines the whole."""
+
+
+@_node
+class Num(Expr):
+    """Any rational. `places` is the number of decimals it was typed with."""
+
+    value: Fraction
+    places: int | None = field(default=None, kw_only=True)
+
+
+@_node
+class Var(Expr):
+    """`name` is canonical LaTeX, with braces only around a script of several tokens: `q_{0L}`, `D_2`, `\\delta`."""
+
+    name: str
+    kind: Kind = "real"
+
+
+@_node
+class Indexed(Expr):
+    """A member of a family under a sum, product or limit: `p_{iL}^*` is ("p", (i, "L"), "^*")."""
+
+    stem: str
+    subscript: tuple[str | Expr, ...]
+    suffix: str = ""
+    kind: Kind = "real"
+
+    def member(self, value_of: Callable[[Expr], int]) -> Var:
+        """The plain variable that this is once its indices have values."""
+        label = "".join(part if isinstance(part, str) else str(value_of(part)) for part in self.subscript)
+        return Var(f"{self.stem}_{label if len(label) == 1 else '{' + label + '}'}{self.suffix}", self.kind)
+
+
+@_node
+class Const(Expr):
+    """`inf` occurs only as a bound, a limit's point, or a side of a comparison."""
+
+    name: Literal["pi", "e", "inf"]
+
+
+@_node
+class Add(Expr):
+    terms: tuple[Expr, ...]
+
+
+@_node
+class Neg(Expr):
+    arg: Expr
+
+
+@_node
+class Mul(Expr):
+    factors: tuple[Expr, ...]
+
+
+@_node
+class Div(Expr):
+    numerator: Expr
+    denominator: Expr
+
+
+@_node
+class Pow(Expr):
+    """Defined if base > 0; or base = 0 < exponent; or base < 0 and the exponent's value is an integer.
+
+    0^0 is 1 if `is_integer(exponent)`, and undefined otherwise.
+    """
+
+    base: Expr
+    exponent: Expr
+
+
+@_node
+class Root(Expr):
+    """An odd root takes negatives."""
+
+    arg: Expr
+    index: int = 2
+
+
+@_node
+class Apply(Expr):
+    """One of `FUNCTIONS`."""
+
+    function: str
+    args: tuple[Expr, ...]
+
+
+@_node
+class Call(Expr):
+    """A user's function, differentiated `orders[i]` times in its `i`th declared parameter."""
+
+    name: str
+    args: tuple[Expr, ...]
+    orders: tuple[int, ...]
+    parameters: tuple[str, ...]
+
+
+@_node
+class Cases(Expr):
+    """The value of the first branch whose condition holds; undefined if none does. `otherwise` is `TRUE`."""
+
+    branches: tuple[tuple[Statement, Expr], ...]
+
+
+@_node
+class Guarded(Expr):
+    """`value` where `condition` is true. Elsewhere it is undefined if `exact`, and otherwise simply not known."""
+
+    value: Expr
+    condition: Statement
+    exact: bool = True
+
+
+@_node
+class Sum(Expr):
+    """The bounds must be integers. An empty range (upper = lower - 1 or less) gives 0."""
+
+    var: Var
+    body: Expr
+    lower: Expr
+    upper: Expr
+
+
+@_node
+class Product(Expr):
+    var: Var
+    body: Expr
+    lower: Expr
+    upper: Expr
+
+
+@_node
+class Integral(Expr):
+    """Oriented, and improper where need be: the body may be undefined at isolated points."""
+
+    var: Var
+    body: Expr
+    lower: Expr
+    upper: Expr
+
+
+@_node
+class Limit(Expr):
+    var: Var
+    body: Expr
+    point: Expr
+    side: Literal["", "+", "-"] = ""
+
+
+@_node
+class Derivative(Expr):
+    """Taken in each variable in turn."""
+
+    body: Expr
+    variables: tuple[Var, ...]
+    partial: bool = False
+
+
+@_node
+class Moment(Expr):
+    operator: Literal["E", "Var", "Cov"]
+    args: tuple[Expr, ...]
+
+
+@_node
+class Matrix(Expr):
+    rows: tuple[tuple[Expr, ...], ...]
+
+
+@_node
+class Truth(Statement):
+    value: bool
+
+
+@_node
+class Compare(Statement):
+    left: Expr
+    op: Op
+    right: Expr
+
+
+@_node
+class Chain(Statement):
+    """Two or more links. `x \\in [a,b)` is read as one."""
+
+    operands: tuple[Expr, ...]
+    ops: tuple[Op, ...]
+
+    @property
+    def links(self) -> tuple[Compare, ...]:
+        return tuple(map(Compare, self.operands, self.ops, self.operands[1:]))
+
+
+@_node
+class Approx(Statement):
+    """True if `expr` is within half a unit in the last of `places` decimals of `value`. Negative places are tens."""
+
+    expr: Expr
+    value: Fraction
+    places: int
+
+
+@_node
+class Not(Statement):
+    arg: Statement
+
+
+@_node
+class And(Statement):
+    args: tuple[Statement, ...]
+
+
+@_node
+class Or(Statement):
+    args: tuple[Statement, ...]
+
+
+@_node
+class Implies(Statement):
+    premise: Statement
+    conclusion: Statement
+
+
+@_node
+class Iff(Statement):
+    left: Statement
+    right: Statement
+
+
+@_node
+class ForAll(Statement):
+    """`body` holds wherever `domain` is true."""
+
+    variables: tuple[Var, ...]
+    domain: Statement
+    body: Statement
+
+
+@_node
+class Exists(Statement):
+    """At some values both `domain` and `body` are defined and true."""
+
+    variables: tuple[Var, ...]
+    domain: Statement
+    body: Statement
+
+
+@_node
+class Shape(Statement):
+    """`expr` has this shape over the values of `var` where `domain` is true. Expansion fills the domain in."""
+
+    var: Var
+    expr: Expr
+    shape: Literal["increasing", "decreasing", "convex", "concave"]
+    strict: bool
+    domain: Statement
+
+    def pointwise(self) -> ForAll:
+        """The definition, over two or three ordered points, which holds on domains with gaps too."""
+        monotone = self.shape in ("increasing", "decreasing")
+        taken = {node.name for node in walk(self) if isinstance(node, Var)}
+        stem = self.var.name
+        while any(f"{stem}^{{({n})}}" in taken for n in (1, 2, 3)):
+            stem = f"{{{stem}}}"
+        xs = [Var(f"{stem}^{{({n})}}", self.var.kind) for n in range(1, 3 if monotone else 4)]
+        ys = [substitute(self.expr, {self.var: x}) for x in xs]
+        allowed = [substitute(self.domain, {self.var: x}) for x in xs]
+        ordered = [Compare(a, "<", b) for a, b in zip(xs, xs[1:], strict=False)]
+        op: Op = "<" if self.strict else "<="
+        op = op if self.shape in ("increasing", "convex") else MIRRORED[op]
+        if monotone:
+            return ForAll(tuple(xs), all_of([*allowed, *ordered]), Compare(ys[0], op, ys[1]))
+        chord = Add((Mul((xs[2] - xs[1], ys[0])), Mul((xs[1] - xs[0], ys[2]))))
+        return ForAll(tuple(xs), all_of([*allowed, *ordered]), Compare(ys[1], op, Div(chord, xs[2] - xs[0])))
+
+
+@_node
+class IsInteger(Statement):
+    expr: Expr
+
+
+@_node
+class Defined(Statement):
+    """The expression has a finite value: the side condition of a sum, product, integral, limit or moment."""
+
+    expr: Expr
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An expanded claim: is `target` true wherever every assumption is?
+
+    `regularity` is what a witness must meet besides, so that its implicit functions exist. No proof may use it.
+    """
+
+    assumptions: tuple[Statement, ...]
+    target: Statement
+    regularity: tuple[Statement, ...] = ()
+
+
+ZERO, ONE = Num(Fraction(0)), Num(Fraction(1))
+PI, E, INFINITY = Const("pi"), Const("e"), Const("inf")
+TRUE, FALSE = Truth(True), Truth(False)
+
+
+def as_expr(value: Operand) -> Expr:
+    return value if isinstance(value, Expr) else Num(Fraction(value))
+
+
+def apply(function: str, *args: Operand) -> Apply:
+    return Apply(function, tuple(map(as_expr, args)))
+
+
+def compare(left: Operand, op: Op, right: Operand = 0) -> Compare:
+    return Compare(as_expr(left), op, as_expr(right))
+
+
+def add(*operands: Operand) -> Expr:
+    flat = [t for e in map(as_expr, operands) for t in (e.terms if isinstance(e, Add) else (e,))]
+    constant = sum((t.value for t in flat if isinstance(t, Num)), Fraction(0))
+    terms = [t for t in flat if not isinstance(t, Num)] + ([Num(constant)] if constant else [])
+    return Add(tuple(terms)) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def multiply(*operands: Operand) -> Expr:
+    constant, factors = Fraction(1), []
+    pending = [as_expr(operand) for operand in reversed(operands)]
+    while pending:
+        factor = pending.pop()
+        if isinstance(factor, Mul):
+            pending.extend(reversed(factor.factors))
+        elif isinstance(factor, Neg):
+            constant = -constant
+            pending.append(factor.arg)
+        elif isinstance(factor, Num):
+            constant *= factor.value
+        else:
+            factors.append(factor)
+    if not constant or not factors:
+        return Num(constant)
+    if abs(constant) != 1:
+        factors.insert(0, Num(abs(constant)))
+    product = Mul(tuple(factors)) if len(factors) > 1 else factors[0]
+    return product if constant > 0 else Neg(product)
+
+
+def conjuncts(statement: Statement) -> list[Statement]:
+    if isinstance(statement, And):
+        return [part for arg in statement.args for part in conjuncts(arg)]
+    return [] if statement == TRUE else [statement]
+
+
+def all_of(statements: Iterable[Statement]) -> Statement:
+    parts = tuple(dict.fromkeys(part for statement in statements for part in conjuncts(statement)))
+    return And(parts) if len(parts) > 1 else parts[0] if parts else TRUE
+
+
+def any_of(statements: Iterable[Statement]) -> Statement:
+    flat = (part for s in statements for part in (s.args if isinstance(s, Or) else (s,)))
+    parts = tuple(dict.fromkeys(part for part in flat if part != FALSE))
+    return Or(parts) if len(parts) > 1 else parts[0] if parts else FALSE
+
+
+def negate(statement: Statement) -> Statement:
+    """The negation, pushed inwards. It is undefined where the statement is."""
+    match statement:
+        case Truth(value):
+            return Truth(not value)
+        case Compare(left, op, right):
+            return Compare(left, NEGATED[op], right)
+        case Not(arg):
+            return arg
+        case And(args):
+            return Or(tuple(map(negate, args)))
+        case Or(args):
+            return And(tuple(map(negate, args)))
+    return Not(statement)
+
+
+def walk(*roots: Node) -> Iterator[Node]:
+    """Each distinct subtree once, parents first."""
+    seen: set[Node] = set()
+    pending = list(reversed(roots))
+    while pending:
+        node = pending.pop()
+        if node not in seen:
+            seen.add(node)
+            yield node
+            pending.extend(reversed(node.children))
+
+
+def bound_variables(node: Node) -> tuple[Var, ...]:
+    if isinstance(node, Sum | Product | Integral | Limit | Shape):
+        return (node.var,)
+    return node.variables if isinstance(node, ForAll | Exists) else ()
+
+
+def _outside_binder(node: Node) -> tuple[str, ...]:
+    """The fields in which the node's own variables are not bound."""
+    return ("point",) if isinstance(node, Limit) else ("lower", "upper") if hasattr(node, "lower") else ()
+
+
+def free_variables(node: Node) -> frozenset[Var]:
+    cache = node.__dict__
+    if "_free" not in cache:
+        free = frozenset([node] if isinstance(node, Var) else []).union(*map(free_variables, node.children))
+        if bound := bound_variables(node):
+            free = free.difference(bound).union(*(free_variables(cache[name]) for name in _outside_binder(node)))
+        cache["_free"] = free
+    return cache["_free"]
+
+
+def variables_of(*nodes: Node) -> list[Var]:
+    """The free variables by name, an order that is the same in every run."""
+    return sorted(frozenset().union(*map(free_variables, nodes)), key=lambda var: (var.name, var.kind))
+
+
+def fresh(var: Var, *nodes: Node) -> Var:
+    """A variable like `var` that occurs in none of the nodes."""
+    taken = {node.name for node in walk(*nodes) if isinstance(node, Var)}
+    name = var.name
+    while name in taken:
+        name += "'"
+    return Var(name, var.kind)
+
+
+def substitute(root: N, values: Mapping[Any, Expr]) -> N:
+    """Replaces free variables, or whole subexpressions, all at once and without capture."""
+    done: dict[Node, Node] = {}
+
+    def visit(node: Node) -> Node:
+        if node in values:
+            return values[node]
+        if not node.children:
+            return node
+        if node not in done:
+            done[node] = _substitute_under_binder(node, values) if bound_variables(node) else node.map(visit)
+        return done[node]
+
+    return visit(root) if values else root  # type: ignore[return-value]
+
+
+def _substitute_under_binder(node: Node, values: Mapping[Any, Expr]) -> Node:
+    bound = bound_variables(node)
+    free = free_variables(node)
+    inner = {old: new for old, new in values.items() if free_variables(old) <= free.difference(bound)}
+    incoming = {var.name for new in inner.values() for var in free_variables(new)}
+    for var in bound:
+        if var.name in incoming:
+            inner[var] = fresh(var, node, *inner.values())
+    outside = _outside_binder(node)
+    parts = [
+        substitute(part, values) if name in outside else _mapped((part,), lambda child: substitute(child, inner))[0]
+        for name, part in zip(node._fields, node.parts(), strict=True)
+    ]
+    return type(node)(*parts, span=node.span)
+
+
+def rewrite(root: N, rule: Callable[[Any], Node]) -> N:
+    """Applies `rule` to every subtree, children first. It goes under binders as if they were not there."""
+    done: dict[Node, Node] = {}
+
+    def visit(node: Node) -> Node:
+        if node not in done:
+            done[node] = rule(node.map(visit))
+        return done[node]
+
+    return visit(root)  # type: ignore[return-value]
+
+
+def is_integer(expr: Expr) -> bool:
+    """Whether its form alone makes the expression an integer."""
+    match expr:
+        case Num(value):
+            return value.denominator == 1
+        case Var(kind=kind) | Indexed(kind=kind):
+            return kind == "integer"
+        case Add() | Mul() | Neg() | Apply("abs" | "max" | "min"):
+            return all(is_integer(child) for child in expr.children)  # type: ignore[arg-type]
+        case Pow(base, Num(value) as exponent):
+            return value >= 0 and is_integer(base) and is_integer(exponent)
+        case Apply("floor" | "ceil"):
+            return True
+        case Guarded(value):
+            return is_integer(value)
+    return False
