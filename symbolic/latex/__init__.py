@@ -1,0 +1,1 @@
+"""LaTeX in and out: macros, tokens, syntax, name resolution and the printer."""
