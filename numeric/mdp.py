@@ -1,0 +1,159 @@
+"""Finite discounted Markov decision processes: V(s) = max over x of r(s, x) + δ Σ Q(s' | s, x) V(s').
+
+`solve_exact` is policy iteration on rationals. `solve` is modified policy iteration in floats, and its error bound is
+MacQueen's (1966): for any h, with T the Bellman operator and d = Th - h,
+
+    Th + δ/(1-δ) min d  ≤  V  ≤  Th + δ/(1-δ) max d.
+
+So only differences between states need to converge, which they do at the chain's rate of mixing even if δ is near 1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from numeric.markov import row_error
+from numeric.rational_matrix import Rational, solve_linear
+from numeric.value import NotConverged
+
+MAX_ROUNDS = 10_000
+_ROUNDING = float(np.finfo(float).eps)
+
+
+@dataclass(frozen=True)
+class ExactSolution:
+    """`action_values[s][x]` is the value of taking x at s, and acting optimally afterwards."""
+
+    values: list[Fraction]
+    action_values: list[list[Fraction]]
+
+    @property
+    def optimal(self) -> list[list[int]]:
+        """Every optimal action at each state."""
+        pairs = zip(self.action_values, self.values, strict=True)
+        return [[action for action, worth in enumerate(row) if worth == best] for row, best in pairs]
+
+
+def solve_exact(
+    rewards: Sequence[Sequence[Rational]], transitions: Sequence[Sequence[Sequence[Rational]]], discount: Rational
+) -> ExactSolution:
+    """From `rewards[s][x]` and `transitions[s][x][s']`. States may differ in their number of actions."""
+    _check_discount(discount)
+    states = range(len(rewards))
+    policy = [max(range(len(row)), key=row.__getitem__) for row in rewards]
+    while True:
+        system = [[(s == t) - discount * transitions[s][policy[s]][t] for t in states] for s in states]
+        values = solve_linear(system, [rewards[s][policy[s]] for s in states])
+        worth = [
+            [
+                reward + discount * sum((p * value for p, value in zip(row, values, strict=True) if p), Fraction(0))
+                for reward, row in zip(rewards[s], transitions[s], strict=True)
+            ]
+            for s in states
+        ]
+        if all(max(worth[s]) == values[s] for s in states):
+            return ExactSolution(values, worth)
+        policy = [row.index(max(row)) for row in worth]
+
+
+def _check_discount(discount: Rational | float) -> None:
+    if not 0 <= discount < 1:
+        raise ValueError("the discount factor must be in [0, 1)")
+
+
+class MDP:
+    """One reward and one row of a dense or sparse matrix for each feasible pair; `states` gives each pair's state.
+
+    The pairs come in the order of their states. Rows that miss 1 by rounding are taken as scaled to sum to 1.
+    """
+
+    def __init__(self, rewards: Any, transitions: Any, states: Any, discount: float) -> None:
+        _check_discount(discount)
+        self.sparse = hasattr(transitions, "tocsr")
+        self.transitions = transitions.tocsr().astype(float) if self.sparse else np.asarray(transitions, dtype=float)
+        self.rewards, self.states, self.discount = np.asarray(rewards, dtype=float), np.asarray(states), float(discount)
+        pairs, self.size = self.transitions.shape
+        if self.rewards.shape != (pairs,) or self.states.shape != (pairs,) or not np.isfinite(self.rewards).all():
+            raise ValueError("give one finite reward and one state for each row of transitions")
+        if (np.diff(self.states) < 0).any() or not np.array_equal(np.unique(self.states), np.arange(self.size)):
+            raise ValueError("every state needs an action, and the pairs must come in the order of their states")
+        self.first = np.searchsorted(self.states, np.arange(self.size))
+        terms = int(np.diff(self.transitions.indptr).max()) if self.sparse else self.size
+        self.rounding = row_error(self.transitions) + (terms + 8) * _ROUNDING
+        self.actions = np.arange(pairs) - self.first[self.states]
+
+    @staticmethod
+    def of_tables(rewards: Any, transitions: Any, discount: float) -> MDP:
+        """From `rewards[s, x]` and `transitions[s, x, s']`. A reward of -inf marks an infeasible action."""
+        rewards, transitions = np.asarray(rewards, dtype=float), np.asarray(transitions, dtype=float)
+        feasible = rewards != -np.inf
+        rows = transitions.reshape(-1, len(rewards)) if feasible.all() else transitions[feasible]
+        states, actions = np.nonzero(feasible)
+        mdp = MDP(rewards[feasible], rows, states, discount)
+        mdp.actions = actions
+        return mdp
+
+    def best_pairs(self, worth: np.ndarray) -> np.ndarray:
+        """At each state, the first pair of greatest worth."""
+        best = np.flatnonzero(worth == np.maximum.reduceat(worth, self.first)[self.states])
+        return best if len(best) == self.size else best[np.searchsorted(best, self.first)]
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Each value is within `error` of the true one, rounding included. `policy` loses at most twice `error`."""
+
+    values: np.ndarray
+    policy: np.ndarray
+    error: float
+
+
+def solve(mdp: MDP, tolerance: float | None = None) -> Solution:
+    """`tolerance` bounds the values' absolute error. By default it is 1e-9 of max |r| / (1 - δ)."""
+    discount, scale = mdp.discount, float(np.abs(mdp.rewards).max())
+    tolerance = 1e-9 * scale / (1 - discount) if tolerance is None else tolerance
+    patience = discount / (1 - discount)
+    evaluate = _Evaluator(mdp)
+    relative, worth = np.zeros(mdp.size), mdp.rewards.copy()
+    for _ in range(MAX_ROUNDS):
+        pairs = mdp.best_pairs(worth)
+        improved = worth[pairs]
+        change = improved - relative
+        low, high = change.min(), change.max()
+        noise = (mdp.rounding * np.abs(relative).max() + 8 * _ROUNDING * scale) / (1 - discount)
+        error = float(patience * (high - low) / 2 + noise)
+        if error <= tolerance:
+            return Solution(improved + patience * (low + high) / 2, mdp.actions[pairs], error)
+        if error <= 2 * noise and noise > tolerance / 2:
+            raise NotConverged(f"rounding allows an error bound of only {error:.2g}; loosen it, or use solve_exact")
+        updated = evaluate(pairs, improved, high - low, tolerance / max(patience, 1))
+        updated -= (updated.max() + updated.min()) / 2
+        worth = _worth(mdp, updated, pairs, worth + discount * (updated - relative).max())
+        relative = updated
+    raise NotConverged(f"no convergence in {MAX_ROUNDS} rounds; loosen the tolerance")
+
+
+def _worth(mdp: MDP, values: np.ndarray, pairs: np.ndarray, ceiling: np.ndarray) -> np.ndarray:
+    return mdp.rewards + mdp.transitions @ (mdp.discount * values)
+
+
+class _Evaluator:
+    """A policy's values up to a constant: by iteration while the chain mixes quickly, and else by elimination."""
+
+    def __init__(self, mdp: MDP) -> None:
+        self.mdp = mdp
+
+    def __call__(self, pairs: np.ndarray, values: np.ndarray, gap: float, goal: float) -> np.ndarray:
+        mdp = self.mdp
+        rewards, chain = mdp.rewards[pairs], mdp.transitions[pairs]
+        if mdp.sparse:
+            from scipy.sparse import identity
+            from scipy.sparse.linalg import spsolve
+
+            return spsolve((identity(mdp.size) - mdp.discount * chain).tocsc(), rewards)
+        return np.linalg.solve(np.eye(mdp.size) - mdp.discount * chain, rewards)
