@@ -1,0 +1,83 @@
+"""Many players: the cutoff at stage 1, and what the share of exits then tells.
+
+In a symmetric equilibrium the stage-1 cutoff lies between those of two simpler players: one who is told the state at
+stage 2, and one who counts the exits at stage 1 and then ignores the others.
+"""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+import numpy as np
+from flint import arb
+from scipy.optimize import brentq
+from scipy.special import gammaln, xlogy
+
+from numeric.models.one_arm.game import Game
+from numeric.models.one_arm.payoffs import Floats
+from numeric.models.one_arm.walk import Walk
+from numeric.roots import ball, certified_root
+from numeric.value import Bounded, NotConverged
+
+MAX_RIVALS = 100_000
+RIVAL_CUTOFFS_TRIED = 5
+
+
+def cutoff_if_revealed(delta: Fraction, theta_high: Fraction, theta_low: Fraction, digits: int) -> Bounded:
+    """The belief at which staying is worth 0, if the state is announced one stage later."""
+
+    def staying(p: arb) -> arb:
+        high, low = (ball(theta + delta * max(0, theta / (1 - delta))) for theta in (theta_high, theta_low))
+        return p * high + (1 - p) * low
+
+    return certified_root(staying, 0, 1, digits)
+
+
+def _chances(game: Game, cutoff: float, good: bool) -> tuple[float, float]:
+    """Of leaving and of staying at stage 1."""
+    return float(game.payoffs.below(cutoff - game.start, good)), float(game.payoffs.above(cutoff - game.start, good))
+
+
+def _log_likelihood(game: Game, cutoff: float, good: bool, exits: Floats | float, rivals: float) -> Floats:
+    leave, stay = _chances(game, cutoff, good)
+    return xlogy(exits, leave) + xlogy(rivals - exits, stay)
+
+
+def public_news(game: Game, cutoff: float, exits: Floats | float, rivals: float) -> Floats:
+    """The log-likelihood ratio of so many exits at stage 1, among rivals who use this cutoff."""
+    return _log_likelihood(game, cutoff, True, exits, rivals) - _log_likelihood(game, cutoff, False, exits, rivals)
+
+
+def critical_share(game: Game, cutoff: float) -> Bounded:
+    """The share of exits at which the public news changes sign."""
+    chances = [*_chances(game, cutoff, True), *_chances(game, cutoff, False)]
+    if min(chances) < 1e-11:
+        raise NotConverged("an exit at stage 1 is too rare or too sure for floats; move p0 nearer the cutoffs")
+    leave_high, _, leave_low, _ = chances
+    share = brentq(lambda rho: public_news(game, cutoff, rho, 1), 0, 1, xtol=1e-300, rtol=1e-15)
+    return Bounded.of(share, 1e-13 * (share + 1 / math.log(leave_low / leave_high)) / (1 - leave_low))
+
+
+def _reply_to_count(walk: Walk, cutoff: float, rivals: int) -> float:
+    game = walk.game
+    exits = np.arange(rivals + 1.0)
+    log_chances = _log_likelihood(game, cutoff, False, exits, rivals)
+    log_chances += gammaln(rivals + 1) - gammaln(exits + 1) - gammaln(rivals - exits + 1)
+    likely = log_chances > -walk.efolds - 5
+    chances = np.exp(log_chances[likely])
+    chances /= chances.sum()
+    news = np.maximum(public_news(game, cutoff, exits[likely], rivals), -600)
+
+    def staying(y: float) -> float:
+        return math.expm1(y) + game.delta * chances @ walk.expected_at(walk.alone, y + news)
+
+    return brentq(staying, math.log1p(-game.delta) - 1, walk.alone.cutoff + 0.1 * walk.payoffs.scale, xtol=1e-13)
+
+
+def highest_first_cutoff(walk: Walk, lowest: float, players: int) -> float:
+    """The counting player's cutoff, at its highest over a grid of the cutoffs that the others might use."""
+    if players > MAX_RIVALS:
+        raise NotConverged(f"the count of exits is solved for at most {MAX_RIVALS} players")
+    others = np.linspace(lowest, walk.alone.cutoff, RIVAL_CUTOFFS_TRIED)
+    return max(_reply_to_count(walk, cutoff, players - 1) for cutoff in others)
