@@ -1,0 +1,142 @@
+"""The ladder: tries provers from cheap to dear, after showing that the target is defined."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from importlib import import_module
+
+from proofs_check.provers import calculus, polynomial, structure, transcendental
+from proofs_check.provers.base import QUICK, Goal, Ladder, OutOfBudget, Proof, Rung, proof
+from symbolic import tree as t
+from symbolic.domain import conditions, consequences, unguarded
+from symbolic.rational import TooLarge
+from symbolic.tree import Statement
+
+RUNGS = sorted(structure.RUNGS + polynomial.RUNGS + transcendental.RUNGS + calculus.RUNGS, key=lambda rung: rung.cost)
+MAX_DEPTH = 24
+
+Facts = tuple[Statement, ...]
+
+
+@cache
+def _prover(rung: Rung) -> Callable[[Goal, Ladder], Proof | None]:
+    return import_module(rung.module).prove
+
+
+class Climber:
+    """One claim's ladder, with its budget and its memory. `faults` lists the provers that broke, and so gave nothing."""
+
+    def __init__(self, seconds: float = 10, only: Collection[str] | None = None) -> None:
+        self.deadline = time.monotonic() + seconds
+        self.effort = QUICK
+        self.faults: list[Exception] = []
+        self._rungs = [r for r in RUNGS if only is None or any(f".{name}." in f".{r.module}." for name in only)]
+        self._spent = 0
+        self._limits: list[int] = []
+        self._proofs: dict[Goal, Proof] = {}
+        self._failed_at: dict[Goal, int] = {}
+        self._open: set[Goal] = set()
+        self._prepared: dict[Facts, Facts] = {}
+
+    def seconds_left(self) -> float:
+        return max(0.0, self.deadline - time.monotonic())
+
+    def spend(self, steps: int = 1) -> None:
+        self._spent += steps
+        if self._limits and self._exhausted():
+            raise OutOfBudget
+
+    def _exhausted(self) -> bool:
+        return time.monotonic() > self.deadline or bool(self._limits and self._spent > self._limits[-1])
+
+    def prove(self, facts: Iterable[Statement], target: Statement, effort: int = QUICK) -> Proof | None:
+        known = self.prepare(facts)
+        shown = []
+        for condition in conditions(target):
+            if condition in known:
+                continue
+            if not (found := self.establish(known, condition, effort)):
+                return None
+            known = found[0]
+            shown.append(Proof(trusts=found[1].trusts))
+        main = self.climb(known, unguarded(target), effort)
+        return main and proof("", main, *shown)
+
+    def establish(self, known: Facts, condition: Statement, effort: int) -> tuple[Facts, Proof] | None:
+        """Proves a side condition, in its simplest sufficient form, and adds it to the facts."""
+        forms = [(arg, QUICK) for arg in condition.args[:2]] if isinstance(condition, t.Or) else []
+        for form, cost in [*forms, (condition, effort)]:
+            if found := self.climb(known, form, cost):
+                return self._settled((*known, *t.conjuncts(form))), found
+        return None
+
+    def prepare(self, facts: Iterable[Statement]) -> Facts:
+        """The facts with their side conditions, and with the alternatives among them settled where that is quick."""
+        given = tuple(facts)
+        if given not in self._prepared:
+            known = tuple(dict.fromkeys(c for fact in given for part in t.conjuncts(fact) for c in consequences(part)))
+            plain = self._settled(tuple(fact for fact in known if not isinstance(fact, t.Or | t.Implies)))
+            rest = []
+            for fact in known:
+                if isinstance(fact, t.Or | t.Implies):
+                    simpler = t.conjuncts(self._resolved(plain, fact))
+                    plain = self._settled((*plain, *(s for s in simpler if not isinstance(s, t.Or | t.Implies))))
+                    rest += [s for s in simpler if isinstance(s, t.Or | t.Implies)]
+            self._prepared[given] = self._settled((*plain, *rest))
+        return self._prepared[given]
+
+    def _settled(self, facts: Facts) -> Facts:
+        facts = tuple(dict.fromkeys(facts))
+        return self._prepared.setdefault(facts, facts)
+
+    def _resolved(self, plain: Facts, fact: Statement) -> Statement:
+        match fact:
+            case t.Implies(premise, conclusion):
+                if self.climb(plain, premise, QUICK):
+                    return self._resolved(plain, conclusion)
+                if isinstance(premise, t.Compare) and self.climb(plain, t.negate(premise), QUICK):
+                    return t.TRUE
+            case t.Or(args):
+                return next((arg for arg in args[:2] if self.climb(plain, arg, QUICK)), fact)
+        return fact
+
+    def climb(self, known: Facts, target: Statement, effort: int) -> Proof | None:
+        """For prepared facts, and a target without guards that is known to be defined."""
+        if target == t.TRUE or target in known:
+            return proof("" if target == t.TRUE else "an assumption")
+        goal = Goal(known, target)
+        if goal in self._proofs:
+            return self._proofs[goal]
+        tried = self._failed_at.get(goal, -1)
+        if tried >= effort or goal in self._open or len(self._limits) >= MAX_DEPTH:
+            return None
+        self._open.add(goal)
+        outer, self.effort = self.effort, effort
+        try:
+            for rung in self._rungs:
+                wanted = rung.cost <= effort and (not rung.needs or rung.needs & goal.features)
+                if wanted and (found := self._try(rung, goal)):
+                    self._proofs[goal] = found
+                    return found
+        finally:
+            self._open.discard(goal)
+            self.effort = outer
+        if not self._exhausted():
+            self._failed_at[goal] = effort
+        return None
+
+    def _try(self, rung: Rung, goal: Goal) -> Proof | None:
+        self._limits.append(min([self._spent + rung.steps, *self._limits[-1:]]))
+        try:
+            self.spend()
+            return _prover(rung)(goal, self)
+        except (OutOfBudget, TooLarge, RecursionError):
+            pass
+        except Exception as fault:
+            self.faults.append(fault)
+        finally:
+            self._limits.pop()
+        self.spend(0)
+        return None

@@ -1,0 +1,71 @@
+"""Random variables in a tree: which parts they touch, and statements that hold at every outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from symbolic import tree as t
+from symbolic.tree import Expr, N, Node, Statement
+
+
+@lru_cache(maxsize=1 << 16)
+def is_random(node: Node) -> bool:
+    """Whether it varies with the outcome. A moment does not."""
+    if isinstance(node, t.Var | t.Indexed):
+        return node.kind == "random"
+    return not isinstance(node, t.Moment) and any(map(is_random, node.children))
+
+
+def sure_parts(node: Node) -> Iterator[Node]:
+    """The largest subtrees that are not random and that are evaluated at every outcome."""
+    if not is_random(node):
+        yield node
+    elif not (isinstance(node, t.Cases) or t.bound_variables(node)):
+        for child in node.children:
+            yield from sure_parts(child)
+
+
+def has_finite_moments(expr: Expr) -> bool:
+    """Whether it is defined at every outcome and bounded by a polynomial in the random variables."""
+    match expr:
+        case _ if not is_random(expr):
+            return True
+        case t.Var() | t.Indexed():
+            return True
+        case t.Add(parts) | t.Mul(parts) | t.Apply("abs" | "max" | "min" | "sin" | "cos" | "Phi", parts):
+            return all(map(has_finite_moments, parts))
+        case t.Neg(arg):
+            return has_finite_moments(arg)
+        case t.Div(numerator, denominator):
+            return has_finite_moments(numerator) and not is_random(denominator)
+        case t.Pow(base, t.Num(power)):
+            return power.denominator == 1 and power >= 0 and has_finite_moments(base)
+    return False
+
+
+def surely(statement: Statement) -> Statement:
+    """ "It fails with probability 0", in a form whose inside no prover can take for a fact about one number."""
+    return t.compare(t.Moment("E", (t.Cases(((statement, t.ZERO), (t.TRUE, t.ONE))),)), "=")
+
+
+def sure_statement(fact: Statement) -> Statement | None:
+    """The inverse of `surely`."""
+    match fact:
+        case t.Compare(t.Moment("E", (t.Cases(((statement, t.ZERO), (t.TRUE, t.ONE))),)), "=", t.ZERO):
+            return statement
+    return None
+
+
+def at_outcome(node: N, label: str = r"\omega") -> N:
+    """With each random variable outside a moment replaced by a real one, its value at the outcome `label`."""
+
+    def visit(part: Node) -> Node:
+        match part:
+            case t.Var(name, "random"):
+                return t.Var(f"{name}({label})")
+            case t.Indexed(stem, subscript, suffix, "random"):
+                return t.Indexed(stem, subscript, f"{suffix}({label})")
+        return part.map(visit) if is_random(part) else part
+
+    return visit(node)  # type: ignore[return-value]

@@ -1,0 +1,104 @@
+"""Matrix arithmetic, written out entry by entry. Nothing is simplified, so no side condition is lost."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+
+from symbolic import tree as t
+from symbolic.expand.errors import ExpansionError
+from symbolic.tree import Expr, Matrix, Node
+
+MAX_ORDER, MAX_POWER = 8, 64
+
+
+def written_out(node: Node) -> Node:
+    """A node with a matrix among its children, as a matrix, a number or a statement about entries."""
+    if any(max(_size(child)) > MAX_ORDER for child in node.children if isinstance(child, Matrix)):
+        raise ExpansionError(f"a matrix may have at most {MAX_ORDER} rows and columns")
+    match node:
+        case t.Apply("det" | "abs" as name, (Matrix() as matrix,)) if name == "det" or _size(matrix)[0] > 1:
+            return _determinant(_square(matrix))
+        case t.Mul(factors):
+            return reduce(_product, factors)
+        case t.Neg(Matrix() as matrix):
+            return _each(t.Neg, matrix)
+        case t.Div(Matrix() as matrix, bottom) if not isinstance(bottom, Matrix):
+            return _each(lambda entry: t.Div(entry, bottom), matrix)
+        case t.Pow(Matrix() as matrix, t.Num(power)) if power.denominator == 1 and 0 < abs(power) <= MAX_POWER:
+            factor = _square(matrix) if power > 0 else _inverse(_square(matrix))
+            return reduce(_product, [factor] * abs(power.numerator))
+    if all(_size(child) == (1, 1) for child in node.children if isinstance(child, Matrix)):
+        return node.map(lambda child: child.rows[0][0] if isinstance(child, Matrix) else child)
+    matrices = [child for child in node.children if isinstance(child, Matrix)]
+    if len(matrices) == len(node.children) and len(set(map(_size, matrices))) == 1:
+        if isinstance(node, t.Add):
+            return _each(lambda *entries: t.Add(entries), *matrices)
+        if isinstance(node, t.Compare) and node.op in ("=", "!="):
+            left, right = ([entry for row in matrix.rows for entry in row] for matrix in matrices)
+            equal = t.And(tuple(t.Compare(a, "=", b) for a, b in zip(left, right, strict=True)))
+            return equal if node.op == "=" else t.negate(equal)
+    raise ExpansionError(
+        "matrices can be added or set equal when their sizes agree, multiplied, raised to a whole power, "
+        r"or put under \det; write anything else entry by entry"
+    )
+
+
+def _size(matrix: Matrix) -> tuple[int, int]:
+    return len(matrix.rows), len(matrix.rows[0])
+
+
+def _square(matrix: Matrix) -> Matrix:
+    rows, columns = _size(matrix)
+    if rows != columns:
+        raise ExpansionError(f"a {rows} by {columns} matrix has no determinant, inverse or power")
+    return matrix
+
+
+def _each(combine: Callable[..., Expr], *matrices: Matrix) -> Matrix:
+    return Matrix(tuple(tuple(map(combine, *rows)) for rows in zip(*(m.rows for m in matrices), strict=True)))
+
+
+def _total(terms: list[Expr]) -> Expr:
+    return t.Add(tuple(terms)) if len(terms) > 1 else terms[0]
+
+
+def _product(left: Expr, right: Expr) -> Expr:
+    if not isinstance(left, Matrix):
+        return _each(lambda entry: t.Mul((left, entry)), right) if isinstance(right, Matrix) else t.Mul((left, right))
+    if not isinstance(right, Matrix):
+        return _product(right, left)
+    if _size(left)[1] != _size(right)[0]:
+        raise ExpansionError("a {} by {} matrix cannot multiply a {} by {} one".format(*_size(left), *_size(right)))
+    columns = list(zip(*right.rows, strict=True))
+    return Matrix(
+        tuple(
+            tuple(_total([t.Mul(pair) for pair in zip(row, column, strict=True)]) for column in columns)
+            for row in left.rows
+        )
+    )
+
+
+def _determinant(matrix: Matrix) -> Expr:
+    """Laplace's expansion, with each minor built once."""
+    minors: dict[tuple[int, ...], Expr] = {}
+
+    def minor(columns: tuple[int, ...]) -> Expr:
+        row = matrix.rows[-len(columns)]
+        if len(columns) == 1:
+            return row[columns[0]]
+        if columns not in minors:
+            terms = [t.Mul((row[c], minor(columns[:n] + columns[n + 1 :]))) for n, c in enumerate(columns)]
+            minors[columns] = t.Add(tuple(t.Neg(term) if n % 2 else term for n, term in enumerate(terms)))
+        return minors[columns]
+
+    return minor(tuple(range(len(matrix.rows)))) if matrix.rows else t.ONE
+
+
+def _inverse(matrix: Matrix) -> Matrix:
+    def cofactor(i: int, j: int) -> Expr:
+        minor = _determinant(Matrix(tuple(row[:j] + row[j + 1 :] for n, row in enumerate(matrix.rows) if n != i)))
+        return t.Neg(minor) if (i + j) % 2 else minor
+
+    order, determinant = range(len(matrix.rows)), _determinant(matrix)
+    return Matrix(tuple(tuple(t.Div(cofactor(j, i), determinant) for j in order) for i in order))

@@ -1,0 +1,148 @@
+"""Total derivatives: how implicit functions, and their own derivatives, move with a variable."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from symbolic import tree as t
+from symbolic.differentiate import derivative, smoothness
+from symbolic.domain import side_conditions, unguarded
+from symbolic.expand.errors import ExpansionError
+from symbolic.expand.matrices import written_out
+from symbolic.scope import Implicit
+from symbolic.tree import Expr, Node, Statement, Var
+
+
+@dataclass(frozen=True)
+class Rate:
+    """An implicit function, differentiated in each of `by`."""
+
+    system: Implicit
+    unknown: Var
+    by: tuple[Var, ...] = ()
+
+    @property
+    def var(self) -> Var:
+        if not self.by:
+            return self.unknown
+        d = "d" if len(self.system.parameters) == 1 else r"\partial "
+
+        def power(n: int) -> str:
+            return f"^{{{n}}}" if n > 1 else ""
+
+        below = " ".join(f"{d}{var.name}{power(n)}" for var, n in Counter(self.by).items())
+        return Var(rf"\frac{{{d}{power(len(self.by))}{self.unknown.name}}}{{{below}}}")
+
+    def further(self, var: Var) -> Rate:
+        return Rate(self.system, self.unknown, tuple(sorted((*self.by, var), key=self.system.parameters.index)))
+
+
+class Motion:
+    """Names each implicit derivative that comes up, and gives the equations that determine them."""
+
+    def __init__(self, systems: Iterable[Implicit]) -> None:
+        self.rates = {unknown: Rate(system, unknown) for system in systems for unknown in system.unknowns}
+        self.residuals: dict[Implicit, list[Expr]] = {}
+
+    def moves_with(self, moving: Var, var: Var) -> bool:
+        parameters = self.rates[moving].system.parameters if moving in self.rates else ()
+        return any(p.name == var.name or self.moves_with(p, var) for p in parameters)
+
+    def moving(self, var: Var, *nodes: Node) -> list[Var]:
+        return [other for other in t.variables_of(*nodes) if self.moves_with(other, var)] if self.rates else []
+
+    def differentiated(self, expr: Expr, variables: Sequence[Var], partial: bool = True) -> Expr:
+        """The total derivative, guarded so that it claims nothing where the rules may not apply."""
+        value, smooth = expr, []
+        for var in variables:
+            self._refuse_hidden_dependence(value, var, partial)
+            moving = [var, *self.moving(var, value, expr)]
+            smooth += [smoothness(stage, other) for stage in (expr, value) for other in moving]
+            value = t.add(*(derivative(value, other) * self._speed(other, var) for other in moving))
+        if (condition := t.all_of(smooth)) != t.TRUE:
+            value = t.Guarded(value, condition, exact=len(variables) == 1 and _has_one_corner(expr, variables[0]))
+        return t.Guarded(value, t.Defined(expr)) if side_conditions(expr) else value
+
+    def _speed(self, moving: Var, var: Var) -> Expr:
+        if moving == var:
+            return t.ONE
+        if not self.moves_with(moving, var):
+            return t.ZERO
+        terms = []
+        for parameter in self.rates[moving].system.parameters:
+            if (speed := self._speed(parameter, var)) != t.ZERO:
+                rate = self.rates[moving].further(parameter)
+                self.rates[rate.var] = rate
+                terms.append(rate.var * speed)
+        return t.add(*terms)
+
+    def _refuse_hidden_dependence(self, expr: Expr, var: Var, partial: bool) -> None:
+        for other in t.variables_of(expr):
+            if other == var or other not in self.rates or self.moves_with(other, var):
+                continue
+            system = self.rates[other].system
+            if var in system.unknowns:
+                if not (partial and var in t.free_variables(expr)):
+                    raise ExpansionError(
+                        f"{other.name} and {var.name} are determined together, so neither is a function of the other; "
+                        f"differentiate both in {system.parameters[0].name}"
+                    )
+            elif var in t.variables_of(*self.residuals.get(system, ())):
+                raise ExpansionError(
+                    f"{other.name} depends on {var.name} through its equation, but is not declared a function of it; "
+                    f"add {var.name} to its `implicit` line"
+                )
+
+    def equations(self) -> tuple[list[Statement], list[Statement]]:
+        """The differentiated equations, and the nonzero Jacobians under which a solution extends to a function."""
+        found: dict[tuple[Implicit, tuple[Var, ...]], list[Statement]] = {}
+        while pending := [key for r in self.rates.values() if r.by and (key := (r.system, r.by)) not in found]:
+            system, by = pending[0]
+            found[system, by] = [t.compare(self.differentiated(r, by), "=") for r in self.residuals[system]]
+        regular = [self._regular(system) for system in dict.fromkeys(system for system, _ in found)]
+        return [equation for group in found.values() for equation in group], regular
+
+    def _regular(self, system: Implicit) -> Statement:
+        residuals = self.residuals[system]
+        if len(residuals) != len(system.unknowns):
+            return t.FALSE
+        # A function that is defined from an unknown moves with it here too.
+        rows = [
+            tuple(
+                t.add(*(derivative(r, other) * self._speed(other, u) for other in [u, *self.moving(u, r)]))
+                for u in system.unknowns
+            )
+            for r in residuals
+        ]
+        determinant = written_out(t.apply("det", t.Matrix(tuple(rows))))
+        assert isinstance(determinant, Expr)
+        return t.compare(determinant, "!=")
+
+
+def _has_one_corner(expr: Expr, var: Var) -> bool:
+    """Whether the derivative surely fails to exist wherever `smoothness` fails."""
+    match expr:
+        case t.Neg(arg):
+            return _has_one_corner(arg, var)
+        case t.Add(terms):
+            rough = [term for term in terms if smoothness(term, var) != t.TRUE]
+            return len(rough) == 1 and len(t.variables_of(*terms)) == 1 and _has_one_corner(rough[0], var)
+        case t.Mul((t.Num(factor), arg)):
+            return factor != 0 and _has_one_corner(arg, var)
+        case t.Apply("abs", (arg,)) | t.Root(arg):
+            return _has_constant_slope(arg, var)
+        case t.Apply("max" | "min", (first, second)):
+            return _has_constant_slope(t.Add((first, t.Neg(second))), var)
+    return False
+
+
+def _has_constant_slope(expr: Expr, var: Var) -> bool:
+    slope = unguarded(derivative(expr, var))
+    return (
+        t.variables_of(expr) == [var]
+        and smoothness(expr, var) == t.TRUE
+        and isinstance(slope, t.Num)
+        and slope != t.ZERO
+    )
