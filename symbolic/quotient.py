@@ -87,7 +87,7 @@ def power(poly: Poly, exponent: int) -> Poly:
 
 
 def factorise(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
-    """A constant and irreducible factors with their powers. Each has coprime integer coefficients, the first positive."""
+    """A constant and irreducible factors with their powers. Each factor is primitive, and leads with a plus."""
     if len(poly) > MAX_FACTORED_TERMS:
         raise TooLarge
     constant, parts = poly.factor()
@@ -104,14 +104,19 @@ def in_powers_of(poly: Poly, index: int) -> list[Poly]:
     return found or [poly]
 
 
-def cleared(poly: Poly, index: int, numerator: Poly, denominator: Poly) -> Poly:
-    """denominator^d * poly(numerator/denominator), where d is the degree in the generator that is replaced."""
-    *lower, result = in_powers_of(poly, index)
+def homogeneous_sum(coefficients: list[Poly], numerator: Poly, denominator: Poly) -> Poly:
+    """The sum of coefficients[k] * numerator^k * denominator^(d - k), where d is the last k."""
+    *lower, result = coefficients
     scale = denominator
     for position, coefficient in enumerate(reversed(lower)):
         scale = times(scale, denominator) if position else scale
         result = times(result, numerator) + times(coefficient, scale)
     return result
+
+
+def cleared(poly: Poly, index: int, numerator: Poly, denominator: Poly) -> Poly:
+    """denominator^d * poly(numerator/denominator), where d is the degree in the generator that is replaced."""
+    return homogeneous_sum(in_powers_of(poly, index), numerator, denominator)
 
 
 @dataclass(frozen=True, slots=True)

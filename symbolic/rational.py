@@ -150,7 +150,7 @@ def factored(expr: Expr) -> Expr:
 
 
 def coefficients(expr: Expr, atom: Expr) -> list[Expr] | None:
-    """The coefficients of the atom's powers, lowest first; None if it occurs in a denominator or inside another atom."""
+    """The coefficients of the atom's powers, lowest first; None if it is in a denominator or inside another atom."""
     ring = Ring(expr, atom)
     value, atom = ring.quotient(expr), canonical(atom)
     if atom not in ring.index or value.denominator.degrees()[ring.index[atom]] > 0:

@@ -1,0 +1,187 @@
+"""The facts that bear on a target, as a region; and the signs of expressions there. Both are cached."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache, reduce
+
+from proofs_check.provers.base import Goal
+from proofs_check.provers.polynomial import knowledge
+from proofs_check.provers.polynomial import signs as sign_of
+from proofs_check.provers.polynomial.region import Region
+from proofs_check.provers.polynomial.signs import ALLOWED, ANY, NONE, NONZERO, ZERO, Constraint, Signs
+from symbolic import rational, tree
+from symbolic.rational import Ring, TooLarge
+from symbolic.tree import Add, And, Compare, Div, Expr, Implies, Mul, Neg, Node, Not, Num, Or, Pow, Statement, Truth
+
+# Each round settles the premises of one more level of nested atoms.
+KNOWLEDGE_ROUNDS = 4
+
+
+@lru_cache(maxsize=1 << 14)
+def _symbols(node: Node) -> frozenset[Hashable]:
+    """What two statements must share for one to bear on the other."""
+    functions = (part.name for part in tree.walk(node) if isinstance(part, tree.Call | tree.Const))
+    return frozenset({*tree.free_variables(node), *rational.atoms(node), *functions})
+
+
+def connected(facts: Iterable[Statement], target: Statement) -> tuple[Statement, ...]:
+    """The facts that a chain of shared symbols links to the target, or all of them if it has no symbol."""
+    symbols = {fact: _symbols(fact) for fact in facts}
+    reached = set(_symbols(target))
+    if not reached:
+        return tuple(symbols)
+    size = 0
+    while size < len(reached):
+        size = len(reached)
+        reached.update(*(own for own in symbols.values() if not reached.isdisjoint(own)))
+    return tuple(fact for fact, own in symbols.items() if not reached.isdisjoint(own))
+
+
+def is_comparison(statement: Statement) -> bool:
+    return isinstance(statement, Compare) and knowledge.is_finite(statement)
+
+
+def difference(comparison: Compare) -> Expr:
+    return comparison.left if comparison.right == tree.ZERO else Add((comparison.left, Neg(comparison.right)))
+
+
+@lru_cache(maxsize=1 << 10)
+def comparisons(facts: tuple[Statement, ...]) -> tuple[Compare, ...]:
+    """The facts that compare finite values, with rational powers as roots."""
+    plain = (part for f in facts for part in tree.conjuncts(tree.negate(f.arg) if isinstance(f, Not) else f))
+    return tuple(knowledge.with_roots(fact) for fact in plain if isinstance(fact, Compare) and is_comparison(fact))
+
+
+class Setting:
+    """Comparisons, and the axioms of atoms. All the atoms must be defined wherever the facts are true."""
+
+    def __init__(self, facts: tuple[Compare, ...], atoms: frozenset[Expr]) -> None:
+        axioms = _axioms_of(atoms.union(*map(rational.atoms, facts)))
+        self.facts = tuple(dict.fromkeys([*facts, *(axiom for axiom in axioms if isinstance(axiom, Compare))]))
+        self._atoms = atoms
+        self._conditional = [a for a in axioms if isinstance(a, Implies) and a.conclusion not in self.facts]
+        self.ring = Ring(*self.facts, *self._conditional, *atoms, spare=len(self.facts) + 2)
+        self.integers = {i for i, atom in enumerate(self.ring.atoms) if tree.is_integer(atom)}
+        self._signs: dict[tuple[Expr, Signs], Signs] = {}
+
+    @cached_property
+    def constraints(self) -> list[Constraint]:
+        found = []
+        for fact in self.facts:
+            with suppress(TooLarge):
+                found += [self.constraint(fact), Constraint(self.ring.quotient(difference(fact)).denominator, NONZERO)]
+        return [constraint for constraint in found if not (constraint.poly.is_one() and 1 in constraint.signs)]
+
+    @cached_property
+    def region(self) -> Region:
+        return Region([ANY] * len(self.ring.atoms), self.constraints)
+
+    def constraint(self, comparison: Compare) -> Constraint:
+        value = self.ring.quotient(difference(comparison))
+        return Constraint.on(value, ALLOWED[comparison.op]).tightened(self.integers)
+
+    @cached_property
+    def informed(self) -> Setting | None:
+        """This setting with the conclusions of the axioms whose premises hold in it, if there are any."""
+        learnt = [axiom.conclusion for axiom in self._conditional if self.shows(axiom.premise)]
+        return Setting(self.facts + comparisons(tuple(learnt)), self._atoms) if learnt else None
+
+    def refinements(self) -> Iterator[Setting]:
+        """This setting, then ever better informed ones."""
+        setting: Setting | None = self
+        for _ in range(KNOWLEDGE_ROUNDS):
+            if setting:
+                yield setting
+                setting = setting.informed
+
+    def shows(self, statement: Statement) -> bool:
+        match statement:
+            case Truth(value):
+                return value
+            case And(args):
+                return all(map(self.shows, args))
+            case Or(args):
+                return any(map(self.shows, args))
+            case Compare(op=op) if is_comparison(statement):
+                return self.sign(difference(statement), ALLOWED[op]) <= ALLOWED[op]
+        return False
+
+    def sign(self, expr: Expr, wanted: Signs = NONE) -> Signs:
+        """The possible signs of a defined expression: from its parts as written, then as a rational function."""
+        if (expr, wanted) not in self._signs:
+            found = ANY if wanted == ZERO else self._sign_from_parts(expr)
+            if len(found) > 1 and not found <= wanted:
+                with suppress(TooLarge):
+                    found &= self._rational_sign(expr, wanted)
+            self._signs[expr, wanted] = found
+        return self._signs[expr, wanted]
+
+    def _sign_from_parts(self, expr: Expr) -> Signs:
+        match expr:
+            case Num(value):
+                return sign_of.of_number(value)
+            case Neg(arg):
+                return sign_of.opposite(self.sign(arg))
+            case Mul(factors):
+                return reduce(sign_of.times, map(self.sign, factors))
+            case Div(numerator, denominator):
+                return sign_of.times(self.sign(numerator), self.sign(denominator) - ZERO)
+            case Pow(base) if (exponent := rational.integer_exponent(expr)) is not None:
+                return sign_of.power(self.sign(base), exponent)
+            case Add(terms):
+                found = ZERO
+                for term in terms:
+                    found = found if found == ANY else sign_of.plus(found, self.sign(term))
+                return found
+        return ANY
+
+    def _rational_sign(self, expr: Expr, wanted: Signs) -> Signs:
+        value = self.ring.quotient(expr)
+        below = NONZERO if wanted in (ZERO, NONZERO) else self.region.sign(value.denominator) - ZERO
+        needed = sign_of.times(wanted, below)
+        return sign_of.times(self.region.sign(value.numerator, NONE if needed == ANY else needed), below)
+
+
+def _axioms_of(atoms: frozenset[Expr]) -> list[Statement]:
+    """Those of the atoms, and of the atoms in their arguments. The branches of cases may be undefined, and are left."""
+    found: list[Statement] = []
+    seen: set[Expr] = set()
+    while atoms:
+        seen |= atoms
+        own = (knowledge.axioms(atom) for atom in rational.ordered(atoms) if not isinstance(atom, tree.Cases))
+        new = [axiom for axioms in own for axiom in axioms if knowledge.is_finite(axiom)]
+        found += new
+        atoms = frozenset().union(*map(rational.atoms, new)) - seen
+    return found
+
+
+_cached_setting = lru_cache(maxsize=256)(Setting)
+
+
+@lru_cache(maxsize=1 << 10)
+def _setting(facts: tuple[Statement, ...], target: Statement) -> Setting:
+    relevant = tuple(fact for fact in connected(comparisons(facts), target) if isinstance(fact, Compare))
+    return _cached_setting(relevant, rational.atoms(target).difference(*map(rational.atoms, relevant)))
+
+
+def alternatives(statement: Statement) -> list[Compare] | None:
+    """The comparisons of which the statement says that one holds, if it is of that form."""
+    match statement:
+        case Truth(False):
+            return []
+        case Compare() if is_comparison(statement):
+            return [knowledge.with_roots(statement)]
+        case Not(Compare() | And() as arg):
+            return alternatives(tree.negate(arg))
+        case Or(args):
+            parts = [alternatives(arg) for arg in args]
+            return [comparison for part in parts if part for comparison in part] or None
+    return None
+
+
+def read(goal: Goal) -> tuple[Setting, list[Compare]] | None:
+    """The goal's setting, and comparisons of which it is enough to show that one holds."""
+    targets = alternatives(goal.target)
+    return None if targets is None else (_setting(goal.facts, tree.any_of(targets)), targets)
