@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from numeric.markov import row_error
+from numeric.policy_values import PolicyValues, picked_product
 from numeric.rational_matrix import Rational, solve_linear
 from numeric.value import NotConverged
 
@@ -86,6 +87,7 @@ class MDP:
         terms = int(np.diff(self.transitions.indptr).max()) if self.sparse else self.size
         self.rounding = row_error(self.transitions) + (terms + 8) * _ROUNDING
         self.actions = np.arange(pairs) - self.first[self.states]
+        self.same_choice = np.array_equal(self.first * self.size, np.arange(self.size) * pairs)
 
     @staticmethod
     def of_tables(rewards: Any, transitions: Any, discount: float) -> MDP:
@@ -100,6 +102,8 @@ class MDP:
 
     def best_pairs(self, worth: np.ndarray) -> np.ndarray:
         """At each state, the first pair of greatest worth."""
+        if self.same_choice:
+            return self.first + worth.reshape(self.size, -1).argmax(axis=1)
         best = np.flatnonzero(worth == np.maximum.reduceat(worth, self.first)[self.states])
         return best if len(best) == self.size else best[np.searchsorted(best, self.first)]
 
@@ -118,42 +122,46 @@ def solve(mdp: MDP, tolerance: float | None = None) -> Solution:
     discount, scale = mdp.discount, float(np.abs(mdp.rewards).max())
     tolerance = 1e-9 * scale / (1 - discount) if tolerance is None else tolerance
     patience = discount / (1 - discount)
-    evaluate = _Evaluator(mdp)
-    relative, worth = np.zeros(mdp.size), mdp.rewards.copy()
+    policy = PolicyValues(mdp.rewards, mdp.transitions, discount)
+    relative, worth, rounding = np.zeros(mdp.size), mdp.rewards.copy(), 8 * _ROUNDING * scale
+    least, stalls = np.inf, 0
     for _ in range(MAX_ROUNDS):
         pairs = mdp.best_pairs(worth)
         improved = worth[pairs]
         change = improved - relative
         low, high = change.min(), change.max()
-        noise = (mdp.rounding * np.abs(relative).max() + 8 * _ROUNDING * scale) / (1 - discount)
+        noise = rounding / (1 - discount)
         error = float(patience * (high - low) / 2 + noise)
         if error <= tolerance:
             return Solution(improved + patience * (low + high) / 2, mdp.actions[pairs], error)
-        if error <= 2 * noise and noise > tolerance / 2:
-            raise NotConverged(f"rounding allows an error bound of only {error:.2g}; loosen it, or use solve_exact")
-        updated = evaluate(pairs, improved, high - low, tolerance / max(patience, 1))
+        moved = policy.switch_to(pairs) / mdp.size
+        stalls += error >= least and (not moved or error < 100 * noise)
+        least = min(least, error)
+        if stalls > 3:
+            raise NotConverged(f"rounding allows an error bound of only {least:.2g}; loosen it, or use solve_exact")
+        # A policy that is still changing is not worth evaluating closely.
+        goal = max(tolerance / max(patience, 1) / 4**stalls, (high - low) * min(moved, 0.1))
+        updated = policy.values(improved, goal)
         updated -= (updated.max() + updated.min()) / 2
-        worth = _worth(mdp, updated, pairs, worth + discount * (updated - relative).max())
-        relative = updated
+        rounding += mdp.rounding * np.abs(updated).max()
+        ceiling_rise = discount * (updated - relative).max() + rounding
+        relative, rounding = updated, mdp.rounding * np.abs(updated).max() + 8 * _ROUNDING * scale
+        worth = _worth(mdp, policy, relative, worth, ceiling_rise)
     raise NotConverged(f"no convergence in {MAX_ROUNDS} rounds; loosen the tolerance")
 
 
-def _worth(mdp: MDP, values: np.ndarray, pairs: np.ndarray, ceiling: np.ndarray) -> np.ndarray:
-    return mdp.rewards + mdp.transitions @ (mdp.discount * values)
-
-
-class _Evaluator:
-    """A policy's values up to a constant: by iteration while the chain mixes quickly, and else by elimination."""
-
-    def __init__(self, mdp: MDP) -> None:
-        self.mdp = mdp
-
-    def __call__(self, pairs: np.ndarray, values: np.ndarray, gap: float, goal: float) -> np.ndarray:
-        mdp = self.mdp
-        rewards, chain = mdp.rewards[pairs], mdp.transitions[pairs]
-        if mdp.sparse:
-            from scipy.sparse import identity
-            from scipy.sparse.linalg import spsolve
-
-            return spsolve((identity(mdp.size) - mdp.discount * chain).tocsc(), rewards)
-        return np.linalg.solve(np.eye(mdp.size) - mdp.discount * chain, rewards)
+def _worth(mdp: MDP, policy: PolicyValues, values: np.ndarray, before: np.ndarray, rise: float) -> np.ndarray:
+    """r + δ Q values; or just an upper bound, `before + rise`, for a pair where that is below the policy's own."""
+    discounted = mdp.discount * values
+    if not mdp.sparse:
+        worth = before + rise
+        worth[policy.pairs] = -np.inf
+        own = policy.step(values)
+        rivals = np.flatnonzero(worth >= own[mdp.states])
+        if len(rivals) < len(worth) // 3:
+            worth[policy.pairs] = own
+            worth[rivals] = mdp.rewards[rivals] + picked_product(mdp.transitions, rivals, discounted)
+            return worth
+    worth = mdp.transitions @ discounted
+    worth += mdp.rewards
+    return worth
