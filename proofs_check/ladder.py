@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
+from typing import TypeVar
 
 from proofs_check.provers import calculus, polynomial, structure, transcendental
 from proofs_check.provers.base import QUICK, Goal, Ladder, OutOfBudget, Proof, Rung, proof
@@ -17,6 +20,10 @@ from symbolic.tree import Statement
 RUNGS = sorted(structure.RUNGS + polynomial.RUNGS + transcendental.RUNGS + calculus.RUNGS, key=lambda rung: rung.cost)
 MAX_DEPTH = 24
 
+# A prover that breaks proves nothing, and the next one has its turn. Tests and campaigns want to see the fault.
+STRICT = bool(os.environ.get("PROOFS_CHECK_STRICT"))
+
+T = TypeVar("T")
 Facts = tuple[Statement, ...]
 
 
@@ -26,12 +33,11 @@ def _prover(rung: Rung) -> Callable[[Goal, Ladder], Proof | None]:
 
 
 class Climber:
-    """One claim's ladder, with its budget and its memory. `faults` lists the provers that broke, and so gave nothing."""
+    """One claim's ladder, with its budget and its memory. `only` names the provers, or families, to use."""
 
     def __init__(self, seconds: float = 10, only: Collection[str] | None = None) -> None:
         self.deadline = time.monotonic() + seconds
         self.effort = QUICK
-        self.faults: list[Exception] = []
         self._rungs = [r for r in RUNGS if only is None or any(f".{name}." in f".{r.module}." for name in only)]
         self._spent = 0
         self._limits: list[int] = []
@@ -115,7 +121,8 @@ class Climber:
         self._open.add(goal)
         outer, self.effort = self.effort, effort
         try:
-            for rung in self._rungs:
+            # Taking these apart loses nothing, so no other rung need see them whole.
+            for rung in [structure.LOGIC] if isinstance(target, t.And | t.Implies | t.ForAll) else self._rungs:
                 wanted = rung.cost <= effort and (not rung.needs or rung.needs & goal.features)
                 if wanted and (found := self._try(rung, goal)):
                     self._proofs[goal] = found
@@ -128,15 +135,30 @@ class Climber:
         return None
 
     def _try(self, rung: Rung, goal: Goal) -> Proof | None:
-        self._limits.append(min([self._spent + rung.steps, *self._limits[-1:]]))
+        return self.guarded(lambda: _prover(rung)(goal, self), rung.steps)
+
+    def guarded(self, work: Callable[[], T], steps: int = 10**9) -> T | None:
+        """Does the work within a budget. If it runs out or breaks, there is no answer."""
+        self._limits.append(min([self._spent + steps, *self._limits[-1:]]))
         try:
             self.spend()
-            return _prover(rung)(goal, self)
+            return work()
         except (OutOfBudget, TooLarge, RecursionError):
             pass
-        except Exception as fault:
-            self.faults.append(fault)
+        except Exception:
+            if STRICT:
+                raise
         finally:
             self._limits.pop()
         self.spend(0)
         return None
+
+    @contextmanager
+    def using_share(self, share: float) -> Iterator[None]:
+        """Holds back the rest of the time that is left."""
+        deadline = self.deadline
+        self.deadline -= (1 - share) * self.seconds_left()
+        try:
+            yield
+        finally:
+            self.deadline = deadline

@@ -4,6 +4,7 @@ from hypothesis import HealthCheck, settings
 
 # The tests already run in parallel, so BLAS threads would only compete.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["PROOFS_CHECK_STRICT"] = "1"
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from symbolic import tree as t
 from symbolic.chance import is_random
+from symbolic.domain import consequences
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.expander import Expander, Simplifier
 from symbolic.expand.motion import Motion
@@ -142,7 +143,9 @@ def _shape_along_solutions(
         values[replace(stand_in, args=(x,))] = t.substitute(shape.expr, point)
         values[x] = t.substitute(var, point)
     elsewhere = [t.substitute(s, point) for point in points[1:] for s in repeated]
-    target = t.Implies(t.all_of([*elsewhere, t.substitute(pattern.domain, values)]), t.substitute(pattern.body, values))
+    target = t.Implies(t.substitute(pattern.domain, values), t.substitute(pattern.body, values))
+    for premise in reversed([part for statement in elsewhere for part in consequences(statement)]):
+        target = t.Implies(premise, target)
 
     wrong_way = t.compare(slope, "<" if shape.shape in ("increasing", "convex") else ">")
     interior = [_strictly(s) for s in on_path] if var.kind == "real" else [t.FALSE]

@@ -1,0 +1,100 @@
+"""One try at proving a problem wherever it is defined."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from proofs_check.ladder import Climber, Facts
+from proofs_check.provers.base import NORMAL, QUICK, Proof, features, proof
+from proofs_check.search import plausible
+from symbolic import tree as t
+from symbolic.chance import at_outcome, is_random, surely
+from symbolic.domain import conditions, side_conditions, unguarded
+from symbolic.tree import Expr, Problem, Statement, Var
+
+_CALCULUS = frozenset({"Sum", "Product", "Integral", "Limit"})
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`facts` are the assumptions with every side condition; `unshown` are the conditions that had to be assumed."""
+
+    proof: Proof | None
+    facts: Facts
+    unshown: tuple[Statement, ...]
+
+
+def facts_of(assumptions: tuple[Statement, ...], target: Statement = t.TRUE) -> Facts:
+    """An assumption on a random variable holds at every outcome, and so at the one that a target speaks of."""
+    facts = [surely(s) if is_random(s) else s for s in assumptions]
+    return (*facts, *(at_outcome(s) for s in assumptions if is_random(s) and is_random(target)))
+
+
+def attempt(problem: Problem, ladder: Climber, effort: int) -> Attempt:
+    known, target = ladder.prepare(facts_of(problem.assumptions, problem.target)), at_outcome(problem.target)
+    unshown: list[Statement] = []
+    shown: list[Proof] = []
+    for condition, exact in side_conditions(target):
+        found = ladder.establish(known, condition, QUICK)
+        if not found and plausible(known, condition):
+            found = ladder.establish(known, condition, effort)
+        if found:
+            known = found[0]
+            shown.append(Proof(trusts=found[1].trusts))
+        elif not exact:
+            return Attempt(None, known, tuple(unshown))
+        elif isinstance(target, t.Shape) and isinstance(condition, t.ForAll):
+            # "Wherever it is defined" narrows a shape's own range, so the try starts again on the narrower one.
+            narrowed = replace(target, domain=t.all_of([target.domain, condition.body]))
+            if narrowed == target:
+                return Attempt(None, known, tuple(unshown))
+            again = attempt(Problem((*problem.assumptions, condition.body), narrowed), ladder, effort)
+            return replace(again, unshown=(*unshown, condition.body, *again.unshown))
+        else:
+            known = ladder.prepare((*known, condition))
+            unshown.append(condition)
+    main = ladder.climb(known, unguarded(target), effort)
+    return Attempt(main and proof("", main, *shown), known, tuple(unshown))
+
+
+def with_closed_forms(problem: Problem, ladder: Climber) -> tuple[Problem, Proof]:
+    """The same problem, with the sums, products, integrals and limits that can be evaluated."""
+    if not features(problem.target, *problem.assumptions) & _CALCULUS:
+        return problem, Proof()
+    from proofs_check.provers.calculus.closed_forms import close
+
+    statements = [*problem.assumptions, problem.target]
+    proofs = []
+    for n, statement in enumerate(statements):
+        if features(statement) & _CALCULUS:
+            others = facts_of(tuple(s for m, s in enumerate(statements[:-1]) if m != n))
+            statements[n], found = ladder.guarded(lambda: close(statement, others, ladder)) or (statement, Proof())  # noqa: B023
+            proofs.append(found)
+    return Problem(tuple(statements[:-1]), statements[-1], problem.regularity), proof("", *proofs)
+
+
+def closed_near(expr: Expr, variables: tuple[Var, ...], assumptions: Facts, ladder: Climber) -> Expr:
+    """`expr` in closed form, using only assumptions that go on holding when the variables move a little."""
+    if not features(expr) & _CALCULUS:
+        return expr
+    steady = tuple(s for s in assumptions if not t.free_variables(s) & set(variables) or _is_open(s))
+    closed = with_closed_forms(Problem(steady, t.compare(expr, "=", Var("#"))), ladder)[0].target
+    return closed.left if isinstance(closed, t.Compare) and closed.right == Var("#") else expr
+
+
+def _is_open(statement: Statement) -> bool:
+    rational = features(statement) <= {"Compare", "Num", "Var", "Add", "Neg", "Mul", "Div", "Pow", "real", "integer"}
+    return rational and isinstance(statement, t.Compare) and statement.op in ("<", ">", "!=")
+
+
+def contradiction(problem: Problem, ladder: Climber, effort: int = NORMAL) -> tuple[Proof, bool] | None:
+    """A proof that the claim says nothing, and whether that is because it is nowhere defined."""
+    facts = facts_of(problem.assumptions, problem.target)
+    if found := ladder.prove(facts, t.FALSE, effort):
+        return found, False
+    target = at_outcome(problem.target)
+    needed = side_conditions(target)
+    if needed and all(exact for _, exact in needed) and not isinstance(target, t.Shape):
+        found = ladder.prove((*facts, *conditions(target)), t.FALSE, effort)
+        return (found, True) if found else None
+    return None

@@ -1,0 +1,81 @@
+"""Instances of `for all` facts at the arguments that a goal uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+
+from symbolic import tree as t
+from symbolic.differentiate import derivative, smoothness
+from symbolic.domain import conditions
+from symbolic.tree import Expr, Node, Statement, Var
+
+MAX_INSTANCES = 36
+
+
+def applications(*roots: Node) -> list[t.Call | t.Indexed]:
+    """The calls and indexed names outside binders and moments."""
+    found: dict[t.Call | t.Indexed, None] = {}
+    seen: set[Node] = set()
+    pending = list(reversed(roots))
+    while pending:
+        node = pending.pop()
+        if node not in seen and not t.bound_variables(node) and not isinstance(node, t.Moment):
+            seen.add(node)
+            if isinstance(node, t.Call | t.Indexed):
+                found[node] = None
+            pending.extend(reversed(node.children))
+    return list(found)
+
+
+def _head(node: t.Call | t.Indexed) -> str:
+    return node.name if isinstance(node, t.Call) else node.stem
+
+
+def instances(fact: t.ForAll, ground: Sequence[Statement]) -> Iterator[Statement]:
+    """Each is `domain ⟹ body` at some values. The domain's side conditions come first, as it may be undefined."""
+    for values in islice(_assignments(fact, ground), MAX_INSTANCES):
+        if all(var.kind != "integer" or t.is_integer(value) for var, value in values.items()):
+            premises = [c for value in values.values() for c in conditions(value)]
+            domain = t.substitute(fact.domain, values)
+            for body in _with_derivatives(fact):
+                instance = t.substitute(body, values)
+                for premise in reversed([*premises, *conditions(domain), *t.conjuncts(domain)]):
+                    instance = t.Implies(premise, instance)
+                yield instance
+
+
+def _assignments(fact: t.ForAll, ground: Sequence[Statement]) -> Iterator[dict[Var, Expr]]:
+    used, free = applications(*ground), t.variables_of(*ground)
+    partial: dict[tuple[tuple[Var, Expr], ...], None] = {}
+    for pattern, call in product(applications(fact.body), used):
+        if _head(pattern) == _head(call) and len(pattern.children) == len(call.children):
+            pairs = zip(pattern.children, call.children, strict=True)
+            matched = {var: arg for var, arg in pairs if isinstance(var, Var) and var in fact.variables}
+            partial[tuple(matched.items())] = None  # type: ignore[arg-type]
+    arguments = list(dict.fromkeys(arg for call in used for arg in call.children if isinstance(arg, Expr)))
+    # A fact about no function at all is tried at the goal's own variables.
+    for known in partial if applications(fact.body) else [()]:
+        rest = [var for var in fact.variables if var not in dict(known)]
+        choices = [dict.fromkeys([*([var] if var in free else []), t.ONE, *arguments, *free]) for var in rest]
+        for chosen in islice(product(*choices), MAX_INSTANCES // max(len(partial), 1) + 1):
+            yield dict(known) | dict(zip(rest, chosen, strict=True))
+
+
+def _with_derivatives(fact: t.ForAll) -> Iterator[Statement]:
+    """An identity that holds on an open set can be differentiated there."""
+    yield fact.body
+    match fact.body:
+        case t.Compare(left, "=", right) if applications(fact.body):
+            for var in fact.variables:
+                if var.kind == "real" and all(_is_open(part, var) for part in t.conjuncts(fact.domain)):
+                    smooth = t.all_of([smoothness(left, var), smoothness(right, var)])
+                    if smooth == t.TRUE and not any(isinstance(node, t.Guarded) for node in t.walk(fact)):
+                        yield t.Compare(derivative(left, var), "=", derivative(right, var))
+
+
+def _is_open(statement: Statement, var: Var) -> bool:
+    match statement:
+        case t.Compare(left, "<" | ">" | "!=", right):
+            return smoothness(left, var) == smoothness(right, var) == t.TRUE
+    return var not in t.free_variables(statement)

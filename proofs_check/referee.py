@@ -1,0 +1,181 @@
+"""From a claim to its verdict: search and proof take turns, each with more effort than the last."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from proofs_check.attempt import Attempt, attempt, closed_near, contradiction, with_closed_forms
+from proofs_check.claim import Claim
+from proofs_check.claims_file import standalone
+from proofs_check.ladder import Climber
+from proofs_check.provers.base import FULL, NORMAL, QUICK, Proof, proof
+from proofs_check.result import Link, Result
+from proofs_check.search import explore
+from proofs_check.verdict import Finding, Verdict
+from symbolic import tree as t
+from symbolic.expand import ExpansionError, expand
+from symbolic.latex.printer import latex
+from symbolic.scope import Scope
+from symbolic.tree import Problem, Statement
+
+_FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.ERROR)
+# The dearest provers stop at this share of the time, so that the last search still gets its turn.
+_PROVING_SHARE = 0.75
+
+
+class Conflict(RuntimeError):
+    """A proof and a counterexample of one claim: a fault in the checker, never a verdict."""
+
+
+def judge(claim: Claim, seconds: float = 10, seed: int = 0, effort: int = FULL) -> Result:
+    *_, result = rulings(claim, seconds, seed, effort)
+    return result
+
+
+def rulings(claim: Claim, seconds: float = 10, seed: int = 0, effort: int = FULL) -> Iterator[Result]:
+    """The result so far before each long step, so that a worker that is killed leaves it behind; then the last."""
+    start = time.monotonic()
+    ladder = Climber(seconds)
+    statements = claim.statement.links if isinstance(claim.statement, t.Chain) else (claim.statement,)
+    cases = [_Case(statement, claim.scope, ladder, seed) for statement in statements]
+    for level in (QUICK, NORMAL, FULL):
+        for case in cases:
+            refuted = any(other.finding.verdict is Verdict.REFUTED for other in cases)
+            if level <= effort and not case.settled and not (refuted and level == FULL):
+                case.advance(level)
+        done = level >= effort or all(case.settled for case in cases)
+        if done or level > QUICK:
+            yield _result(claim, cases, time.monotonic() - start)
+        if done:
+            return
+
+
+def _result(claim: Claim, cases: list[_Case], seconds: float) -> Result:
+    findings = [case.finding for case in cases]
+    worst = max(findings, key=lambda finding: finding.verdict.badness)
+    if len(cases) > 1 and worst.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
+        worst = replace(
+            worst,
+            method="; ".join(dict.fromkeys(method for f in findings for method in f.method.split("; "))),
+            trusts=tuple(sorted({name for f in findings for name in f.trusts})),
+            conditions=tuple(dict.fromkeys(condition for f in findings for condition in f.conditions)),
+        )
+    equations = [equation for system in claim.scope.implicits for equation in system.equations]
+    return Result(
+        claim.source,
+        worst,
+        read_as=latex(claim.statement),
+        assumptions=tuple(map(latex, (*claim.scope.assumptions, *equations))),
+        links=tuple(Link(latex(case.statement), case.finding) for case in cases if len(cases) > 1),
+        script=standalone(claim) if worst.verdict is Verdict.REFUTED else "",
+        seconds=seconds,
+    )
+
+
+class _Case:
+    """One link of a claim, and the evidence gathered on it."""
+
+    def __init__(self, statement: Statement, scope: Scope, ladder: Climber, seed: int) -> None:
+        self.statement, self.scope, self.ladder, self.seed = statement, scope, ladder, seed
+        self.finding = Finding(Verdict.UNDECIDED, message="the time ran out before this link was tried")
+        self.settled = False
+        self.closed: Problem | None = None
+        self.closing = Proof()
+        self.attempt: Attempt | None = None
+        self.feasible = self.defined = False
+        self.trials, self.precision, self.doubt = 0, "", ""
+        try:
+            self.written = expand(statement, scope)
+        except ExpansionError as error:
+            self.finding, self.settled = Finding(Verdict.ERROR, message=str(error)), True
+
+    def advance(self, effort: int) -> None:
+        self.finding = self._round(effort) or self._open_finding()
+        self.settled = self.finding.verdict in _FINAL or (
+            self.finding.verdict is Verdict.CONDITIONAL and effort >= NORMAL
+        )
+
+    def _round(self, effort: int) -> Finding | None:
+        if effort < FULL and (refutation := self._search(effort)):
+            return refutation
+        if self.closed is None:
+            self._close()
+            if self.closed != self.written and (refutation := self._search(effort)):
+                return refutation
+        assert self.closed is not None
+        with self.ladder.using_share(_PROVING_SHARE):
+            if not self.defined and (void := contradiction(self.closed, self.ladder, min(effort, NORMAL))):
+                return self._vacuous(*void)
+            if not self._proved or (self.attempt and self.attempt.unshown):
+                self.attempt = attempt(self.closed, self.ladder, effort)
+        if effort == FULL and not (self._proved and self.defined):
+            if refutation := self._search(FULL):
+                return refutation
+            if not self.defined and (void := contradiction(self.closed, self.ladder, FULL)):
+                return self._vacuous(*void)
+        if self.attempt and self.attempt.proof and self.defined:
+            verdict = Verdict.CONDITIONAL if self.attempt.unshown else Verdict.PROVED
+            return self._proof_finding(verdict, self.attempt.proof, conditions=tuple(map(latex, self.attempt.unshown)))
+        return None
+
+    @property
+    def _proved(self) -> bool:
+        return bool(self.attempt and self.attempt.proof)
+
+    def _close(self) -> None:
+        problem = self.written
+        if any(isinstance(node, t.Guarded) and not node.exact for node in t.walk(problem.target, *problem.assumptions)):
+            # Differentiating under a sum or an integral needs conditions that its closed form may do without.
+            assumed = self.written.assumptions if not self.scope.implicits else self._parameters_only()
+            problem = expand(self.statement, self.scope, lambda e, by: closed_near(e, by, assumed, self.ladder))
+        self.closed, self.closing = with_closed_forms(problem, self.ladder)
+
+    def _parameters_only(self) -> tuple[Statement, ...]:
+        return tuple(s for s in self.written.assumptions if not (isinstance(s, t.Compare) and s.op == "="))
+
+    def _search(self, effort: int) -> Finding | None:
+        closed = self.closed if self.closed != self.written else None
+        for problem in filter(None, (closed, self.written if not closed or effort > QUICK else None)):
+            found = explore(problem, self.ladder, self.seed, effort)
+            if found.counterexample:
+                if self._proved:
+                    raise Conflict(f"{latex(self.statement)} was both proved and refuted")
+                if problem is not closed:
+                    return found.counterexample
+                return replace(found.counterexample, trusts=(*found.counterexample.trusts, "a proved closed form"))
+            self.feasible |= found.feasible
+            self.defined |= found.defined
+            self.trials += found.trials
+            self.precision = found.precision or self.precision
+            self.doubt = found.doubt or self.doubt
+        return None
+
+    def _proof_finding(self, verdict: Verdict, found: Proof, conditions: tuple[str, ...] = ()) -> Finding:
+        whole = proof("", self.closing, found)
+        method = "; ".join(whole.methods) or "inspection"
+        return Finding(verdict, method, trusts=tuple(sorted(whole.trusts)), conditions=conditions)
+
+    def _vacuous(self, found: Proof, undefined: bool) -> Finding:
+        if self.feasible and not undefined:
+            raise Conflict(f"the assumptions of {latex(self.statement)} were both met and proved contradictory")
+        reason = "the claim is defined nowhere under the assumptions" if undefined else "no values meet the assumptions"
+        return replace(self._proof_finding(Verdict.VACUOUS, found), message=reason)
+
+    def _open_finding(self) -> Finding:
+        if self._proved:
+            point = "at which the claim is defined" if self.feasible else "that meets the assumptions"
+            reason = f"it follows from the assumptions, but no point was verified {point}, so it may be vacuous"
+        elif self.doubt:
+            reason = self.doubt
+        elif self.trials:
+            message = (
+                f"no proof was found; it held on {self.trials:,} trial{'s' * (self.trials > 1)} in {self.precision}"
+            )
+            return Finding(Verdict.SUPPORTED, "search for a counterexample", message, trials=self.trials)
+        else:
+            reason = "no proof was found, and it could not be evaluated at any point that meets the assumptions"
+        if not self.ladder.seconds_left():
+            reason += "; the time ran out, so a longer --timeout may help"
+        return Finding(Verdict.UNDECIDED, message=reason)

@@ -1,0 +1,39 @@
+"""Shorthand for tests that state a claim as text."""
+
+from proofs_check.attempt import attempt, with_closed_forms
+from proofs_check.claim import Claim
+from proofs_check.claims_file import read_claims
+from proofs_check.ladder import Climber
+from proofs_check.provers.base import FULL
+from symbolic.expand import expand
+
+# Budgets are counts, so the clock is only a backstop; it is generous because test machines are busy.
+SECONDS = 60
+
+
+def claim(text):
+    *_, last = read_claims(text)
+    assert isinstance(last, Claim), last.message
+    return last
+
+
+def problem(text):
+    read = claim(text)
+    return expand(read.statement, read.scope)
+
+
+def result(text, effort=FULL):
+    from proofs_check.referee import judge
+
+    return judge(claim(text), SECONDS, effort=effort)
+
+
+def verdict(text, effort=FULL):
+    return result(text, effort).verdict
+
+
+def proves(text, only=None, effort=FULL):
+    """Whether the ladder alone, with no search for a counterexample, shows the claim true and defined."""
+    ladder = Climber(SECONDS, only)
+    found = attempt(with_closed_forms(problem(text), ladder)[0], ladder, effort)
+    return bool(found.proof) and not found.unshown
