@@ -39,6 +39,12 @@ def ball(number: Number) -> arb:
     return arb(fmpq(number.numerator, number.denominator))
 
 
+def hull(*numbers: Bounded) -> Bounded:
+    """The least interval that holds them all."""
+    lower, upper = min(n.value - n.error for n in numbers), max(n.value + n.error for n in numbers)
+    return Bounded((lower + upper) / 2, (upper - lower) / 2, all(n.certified for n in numbers))
+
+
 class _Point(NamedTuple):
     """`y` holds f(x) and took `bits` to find. `sign` is None if no precision would show it."""
 
@@ -69,6 +75,11 @@ def _probe(f: BallFunction, x: arb, bits: int, most_bits: int) -> _Point:
 def _end(f: BallFunction, x: Number, digits: int) -> _Point:
     with ctx.workprec(_most_bits(digits)):
         return _probe(f, ball(x), _START_BITS, ctx.prec)
+
+
+def sign_at(f: BallFunction, x: Number) -> int | None:
+    """The sign of f(x), or None if no precision shows it."""
+    return _end(f, x, 0).sign
 
 
 def _shared_bits(a: arb, b: arb) -> int:

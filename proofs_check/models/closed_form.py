@@ -6,12 +6,12 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from numeric.roots import ball, bits_for
 from numeric.value import Bounded, NotConverged, Number, exact
@@ -20,18 +20,34 @@ from numeric.value import Bounded, NotConverged, Number, exact
 _Compiled = fmpq | Callable[[Sequence[Any]], Any]
 
 _FUNCTIONS: dict[str, Callable[..., arb]] = {
-    "log": arb.log,
-    "exp": arb.exp,
+    **{name: operator.methodcaller(name) for name in ("log", "exp", "gamma", "erf", "erfc", "asin", "acos", "atan")},
+    **{name: operator.methodcaller(name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    "LambertW": arb.lambertw,
     "Abs": abs,
     "Max": lambda *balls: reduce(arb.max, balls),
     "Min": lambda *balls: reduce(arb.min, balls),
-    "gamma": arb.gamma,
-    "erf": arb.erf,
     "Pi": arb.pi,
     "Exp1": arb.const_e,
     "Pow": operator.pow,
 }
+# Where a function with a branch cut or a kink is analytic in its first argument.
+_ANALYTIC: dict[str, Callable[[acb], bool]] = {
+    **dict.fromkeys(("log", "Pow"), lambda z: z.real > 0),
+    **dict.fromkeys(("asin", "acos"), lambda z: abs(z.real) < 1),
+    **dict.fromkeys(("Abs", "Max", "Min"), lambda z: False),
+    "atan": lambda z: abs(z.imag) < 1,
+}
 _MOST_EXACT_POWER_BITS = 1_000_000
+
+
+def _as_ball(value: Any) -> Any:
+    return value if isinstance(value, acb) else arb(value)
+
+
+def _apply(name: str, balls: list[Any]) -> Any:
+    if balls and isinstance(balls[0], acb) and name in _ANALYTIC and not _ANALYTIC[name](balls[0]):
+        return acb(arb("nan"))
+    return _FUNCTIONS[name](*balls)
 
 
 def _as_function(part: _Compiled) -> Callable[[Sequence[Any]], Any]:
@@ -75,15 +91,18 @@ def _compile(expr: Any, values: Mapping[Any, Number], variables: Sequence[Any]) 
         if isinstance(base, fmpq) and base.height_bits() * abs(exponent) <= _MOST_EXACT_POWER_BITS:
             return base**exponent
         inner = _as_function(base)
-        return lambda args: _whole_power(arb(inner(args)), exponent)
-    if (function := _FUNCTIONS.get(type(expr).__name__)) is None:
+        return lambda args: _whole_power(_as_ball(inner(args)), exponent)
+    if (name := type(expr).__name__) not in _FUNCTIONS:
         raise LookupError(f"{expr} has no value")
     operands = [_as_function(part) for part in parts]
-    return lambda args: function(*[arb(operand(args)) for operand in operands])
+    return lambda args: _apply(name, [_as_ball(operand(args)) for operand in operands])
 
 
 def on_balls(expr: Any, values: Mapping[Any, Number], *variables: Any) -> Callable[..., arb]:
-    """The expression as a function of one ball for each variable, at whatever precision it is called with."""
+    """The expression as a function of one ball for each variable, at whatever precision it is called with.
+
+    On a complex ball it is finite only if it is analytic there, as Arb's quadrature needs.
+    """
     compiled = _compile(expr, values, variables)
     return (lambda *args: compiled(args)) if callable(compiled) else lambda *args: arb(compiled)
 
@@ -106,6 +125,12 @@ def evaluate(expr: Any, values: Mapping[Any, Number], digits: int = 30) -> Fract
     except ZeroDivisionError:
         raise NotConverged("the formula divides by zero at these values; move them off the domain's edge") from None
     return to_digits(lambda: compiled(()), digits) if callable(compiled) else exact(compiled)
+
+
+def sampled(function: Callable[[arb], arb], points: Iterable[float]) -> list[float]:
+    """Values in floats, for a figure or a grid."""
+    with ctx.workprec(192):
+        return [float(function(arb(float(point)))) for point in points]
 
 
 def evaluate_exactly(expr: Any, values: Mapping[Any, Number]) -> Fraction:
