@@ -19,7 +19,7 @@ import numpy as np
 
 from numeric.models.one_arm.game import Game
 from numeric.models.one_arm.payoffs import Floats
-from numeric.models.one_arm.walk import Rule, Walk
+from numeric.models.one_arm.walk import UNDERFLOW, Rule, Walk
 from numeric.value import NotConverged
 
 MAX_ROUNDS = 60
@@ -27,7 +27,6 @@ MAX_WORK = 120_000_000
 # A stage costs as much in overhead as this many matrix entries do.
 STAGE_OVERHEAD = 200_000
 LEAST_EFOLDS = 7
-UNDERFLOW = 1e-280
 REMEMBERED_ROUNDS = 4
 
 
@@ -58,7 +57,9 @@ def rival(walk: Walk, horizon: int, cutoff: Callable[[int, float], float]) -> Ri
     for n in range(1, horizon + 1):
         cutoffs[n] = cutoff(n, news[n])
         heights = positions - cutoffs[n]
-        leave[n], stay[n] = (np.vdot(masses, tail(-heights, False)) for tail in (walk.payoffs.below, walk.payoffs.above))
+        leave[n], stay[n] = (
+            np.vdot(masses, tail(-heights, False)) for tail in (walk.payoffs.below, walk.payoffs.above)
+        )
         leave_high = np.vdot(masses, walk.tilted_below(heights)) * math.exp(min(cutoffs[n] - start - news[n], 700))
         if not (stay[n] > UNDERFLOW and leave_high < 1 - 1e-9):
             raise NotConverged(f"the rival is all but sure to have left by stage {n}; raise p0")

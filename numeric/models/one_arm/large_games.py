@@ -20,18 +20,19 @@ from numeric.models.one_arm.walk import Walk
 from numeric.roots import ball, certified_root
 from numeric.value import Bounded, NotConverged
 
-MAX_RIVALS = 100_000
+DIGITS = 30
+MAX_PLAYERS = 100_000
 RIVAL_CUTOFFS_TRIED = 5
 
 
-def cutoff_if_revealed(delta: Fraction, theta_high: Fraction, theta_low: Fraction, digits: int) -> Bounded:
+def cutoff_if_revealed(delta: Fraction, theta_high: Fraction, theta_low: Fraction) -> Bounded:
     """The belief at which staying is worth 0, if the state is announced one stage later."""
 
     def staying(p: arb) -> arb:
         high, low = (ball(theta + delta * max(0, theta / (1 - delta))) for theta in (theta_high, theta_low))
         return p * high + (1 - p) * low
 
-    return certified_root(staying, 0, 1, digits)
+    return certified_root(staying, 0, 1, DIGITS)
 
 
 def _chances(game: Game, cutoff: float, good: bool) -> tuple[float, float]:
@@ -45,8 +46,10 @@ def _log_likelihood(game: Game, cutoff: float, good: bool, exits: Floats | float
 
 
 def public_news(game: Game, cutoff: float, exits: Floats | float, rivals: float) -> Floats:
-    """The log-likelihood ratio of so many exits at stage 1, among rivals who use this cutoff."""
-    return _log_likelihood(game, cutoff, True, exits, rivals) - _log_likelihood(game, cutoff, False, exits, rivals)
+    """The log-likelihood ratio of so many exits at stage 1, among rivals who use this cutoff; nan if impossible."""
+    high, low = (_log_likelihood(game, cutoff, good, exits, rivals) for good in (True, False))
+    with np.errstate(invalid="ignore"):
+        return high - low
 
 
 def critical_share(game: Game, cutoff: float) -> Bounded:
@@ -77,7 +80,7 @@ def _reply_to_count(walk: Walk, cutoff: float, rivals: int) -> float:
 
 def highest_first_cutoff(walk: Walk, lowest: float, players: int) -> float:
     """The counting player's cutoff, at its highest over a grid of the cutoffs that the others might use."""
-    if players > MAX_RIVALS:
-        raise NotConverged(f"the count of exits is solved for at most {MAX_RIVALS} players")
+    if players > MAX_PLAYERS:
+        raise NotConverged(f"the count of exits is solved for at most {MAX_PLAYERS} players")
     others = np.linspace(lowest, walk.alone.cutoff, RIVAL_CUTOFFS_TRIED)
     return max(_reply_to_count(walk, cutoff, players - 1) for cutoff in others)

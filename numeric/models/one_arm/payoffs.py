@@ -37,6 +37,9 @@ class Payoffs(ABC):
 
     # For a rough and for a fine solution: minus the logarithm of every truncation's size.
     efolds: ClassVar[tuple[float, float]] = (9, 12)
+    # The fine solution's error is taken as this many times its distance from the rough one. Here the panels are
+    # 8/3 times narrower, so this holds for any order of convergence above 1.1.
+    caution: ClassVar[float] = 0.5
 
     @abstractmethod
     def noise(self, random: np.random.Generator, shape: tuple[int, ...]) -> Floats: ...
@@ -79,16 +82,19 @@ class Payoffs(ABC):
         a, half_b, c = 1 - weight * ratio**2, weight * ratio * gap, -weight * gap**2 - bound
         discriminant = weight * gap**2 + a * bound
         q = -half_b - np.sqrt(np.maximum(discriminant, 0))
-        with np.errstate(divide="ignore"):
-            ends = q / a, np.where(discriminant > 0, c / q, q / a)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ends = q / a, c / q
         left, right = np.minimum(*ends), np.maximum(*ends)
         if good:
             left, right = ratio * left - gap, ratio * right - gap
         flipped = left > 0
         left, right = np.where(flipped, -right, left), np.where(flipped, -left, right)
-        inside = (a >= 0) == lower
-        first, second = self._noise_cdf(left), self._noise_cdf(np.where(inside, right, -right))
-        return np.where(inside, second - first, second + first)
+        inside = np.broadcast_to((a >= 0) == lower, left.shape)
+        # Most of a grid lies beyond the range of Z, and the distribution function is the costly part.
+        tail, real = np.where(inside, 0.0, 1.0), discriminant > 0
+        first, second = self._noise_cdf(left[real]), self._noise_cdf(np.where(inside, right, -right)[real])
+        tail[real] = np.where(inside[real], second - first, second + first)
+        return tail
 
     def below(self, z: Any, good: bool) -> Floats:
         return self._tail(z, good, lower=True)
@@ -102,7 +108,7 @@ class Payoffs(ABC):
         return -z[np.argmax(self.below(-z, False) < small)], z[np.argmax(self.above(z, False) < small)]
 
     def panel(self, fine: bool) -> Panel:
-        width = min(self.scale, 2) / (12 if fine else 5)
+        width = min(self.scale, 2) / (16 if fine else 6)
         return Panel(width, np.array([0, width]), np.full(2, width / 2))
 
     def weights(self, edges: Floats, panel: Panel) -> Floats:
@@ -160,6 +166,7 @@ class EqualVariance(Normal):
     """Z is normal with variance d² and mean ±d²/2."""
 
     efolds: ClassVar[tuple[float, float]] = (24, 29)
+    caution: ClassVar[float] = 2
 
     @cached_property
     def scale(self) -> float:

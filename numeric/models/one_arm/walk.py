@@ -20,6 +20,7 @@ from numeric.value import Bounded, NotConverged
 
 MAX_BAND_ENTRIES = 8_000_000
 ROUNDING = 2e-14
+UNDERFLOW = 1e-280
 
 
 @dataclass(frozen=True)
@@ -119,11 +120,11 @@ def _convolve(values: Floats, first: int, blocks: Floats) -> Floats:
     return np.ascontiguousarray(windows) @ blocks.reshape(-1, size)
 
 
-def belief_between(game: Game, rough: float, fine: float, residual: float = 0) -> Bounded:
+def belief_between(game: Game, rough: float, fine: float, least_gap: float = 0) -> Bounded:
     """The belief at a position that was found at two resolutions, with an error estimated from their difference."""
-    error = 2 * (abs(fine - rough) + residual) + ROUNDING * (1 + abs(fine)) / (1 - game.delta)
+    error = game.payoffs.caution * max(abs(fine - rough), least_gap) + ROUNDING * (1 + abs(fine)) / (1 - game.delta)
     lower, middle, upper = (game.belief(fine + side * error) for side in (-1, 0, 1))
-    return Bounded.of(middle, max(upper - middle, middle - lower) + middle * ROUNDING)
+    return Bounded.of(middle, max(upper - middle, middle - lower) + middle * ROUNDING + UNDERFLOW)
 
 
 def cutoff_alone(game: Game) -> Bounded:

@@ -8,6 +8,7 @@ deviating in the normal state and 0 ≤ γ ≤ 1.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class Automaton:
         return bool(self.slack.min() >= 0 and self.gamma.min() >= 0 and self.gamma.max() <= 1)
 
 
-def automaton(game: Game, period: float, p_low: float, p_high: float, tolerance: float = TOLERANCE) -> Automaton:
+def automaton(game: Game, period: float, p_low: Fraction, p_high: Fraction, tolerance: float = TOLERANCE) -> Automaton:
     """On the row of beliefs that passes just above p_low, where the incentive to experiment is weakest."""
     low, high = game.position(p_low), game.position(p_high)
     lattice = Lattice(game, period, tolerance, reach=(low, high))

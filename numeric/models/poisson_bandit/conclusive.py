@@ -14,6 +14,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,7 +69,7 @@ class _Stage:
         return [0.0] * (not positive[0]) + roots + [1.0] * bool(positive[-1])
 
 
-def conclusive(game: Game, period: float, through: float, select: Callable[[list[float]], float]) -> Conclusive:
+def conclusive(game: Game, period: float, through: Fraction, select: Callable[[list[float]], float]) -> Conclusive:
     """On the row through the belief `through`. `select` is `min` or `max`."""
     anchor = game.position(through)
     lattice = Lattice(game, period, reach=(anchor,))
@@ -97,4 +98,6 @@ def conclusive(game: Game, period: float, through: float, select: Callable[[list
         bad[pad + i] = alone if enforced[i] else markov[pad + i]
     beliefs = game.belief(x)
     scale = float(game.gain) * beliefs
-    return Conclusive(beliefs, mixtures, scale * markov[pad:], scale * good[pad:], scale * bad[pad:], sustained, enforced)
+    return Conclusive(
+        beliefs, mixtures, scale * markov[pad:], scale * good[pad:], scale * bad[pad:], sustained, enforced
+    )

@@ -71,6 +71,9 @@ class Solution:
     def value(self, payoff: int = 0) -> Floats:
         return taken(self.worth[payoff], self.policies[payoff])
 
+    def index(self, position: float) -> int:
+        return int(np.abs(self.positions - position).argmin())
+
 
 class _Layer(NamedTuple):
     first: int
@@ -117,7 +120,8 @@ class Lattice:
             bounds = [np.exp(-x) if payoff.optimistic else np.maximum(0, np.expm1(-x)) for payoff in payoffs]
             later.appendleft(_Layer(first, bounds))
         # Improvement spreads slowly into a region of safe play, so begin with the most arms wherever they pay at once.
-        policies = [(x[self.game.N :] > 0) * payoff.moves.index(max(payoff.moves)) for payoff in payoffs]
+        pays = self.bottom + self.step * np.arange(self.points) > 0
+        policies = [pays * payoff.moves.index(max(payoff.moves)) for payoff in payoffs]
         for successes in reversed(range(self.layers)):
             first, x = self._row(anchor, successes)
             flows = [self._flows(f, payoff, first, x, later, chances) for f, payoff in enumerate(payoffs)]

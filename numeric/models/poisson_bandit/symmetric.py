@@ -111,7 +111,7 @@ def threshold(lattice: Lattice, resolution: float = RESOLUTION) -> Threshold:
         if low < probe < high:
             trial = extremes(lattice, probe)
             gaps.extend(trial.without_equilibrium)
-            if trial.risky[np.abs(trial.row.positions - probe).argmin()]:
+            if trial.risky[trial.row.index(probe)]:
                 high, above = probe, trial
             else:
                 low = probe
@@ -152,4 +152,6 @@ def limit(game: Game, work: float = EXTRAPOLATION_WORK) -> Limit:
     coarse, middle, fine = (each.belief.value for each in found)
     estimate, rougher = 2 * fine - middle, 2 * middle - coarse
     unresolved = 2 * found[2].belief.error + found[1].belief.error
-    return Limit(Bounded(estimate, abs(estimate - rougher) + abs(fine - middle) / 4 + unresolved, False), periods, found)
+    return Limit(
+        Bounded(estimate, abs(estimate - rougher) + abs(fine - middle) / 4 + unresolved, False), periods, found
+    )

@@ -1,0 +1,148 @@
+"""The one-arm bandit game's closed forms and equilibrium, beside the solvers that check them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from numeric.models.one_arm import large_games
+from numeric.models.one_arm.equilibrium import Reply, equilibrium, mixed_entry
+from numeric.models.one_arm.game import Game
+from numeric.models.one_arm.simulation import SIGNIFICANT, Strategy, simulate
+from numeric.models.one_arm.walk import Walk, belief_between, cutoff_alone
+from numeric.value import Bounded, NotConverged, Number, bounded, right_digits
+from proofs_check.errors import InputError
+from proofs_check.model import Comparison, Outcome, Params
+from proofs_check.models.one_arm import closed_forms
+from proofs_check.models.one_arm.assumptions import check
+
+METHOD = "Nyström's method on the Bellman equations, best replies iterated to a fixed point, and simulated play"
+
+
+def game_of(params: Params) -> Game:
+    primitives = (params[name] for name in ("delta", "theta_high", "theta_low", "sigma", "p0"))
+    return Game.of(*primitives, params.get("sigma_low"), params.get("degrees"))
+
+
+@dataclass
+class _Report:
+    values: dict[str, Number | str] = field(default_factory=dict)
+    comparisons: list[Comparison] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def attempt(self, what: str) -> Iterator[None]:
+        """One part that fails does not cost the user the others."""
+        try:
+            yield
+        except NotConverged as reason:
+            self.notes.append(f"{what} is left out: {reason}.")
+
+    def add_solved(self, name: str, solved: Number) -> None:
+        """As a cross-check if the closed form gave this value, and otherwise as the value."""
+        closed_form = self.values.setdefault(name, solved)
+        if closed_form is not solved and not isinstance(closed_form, str):
+            self.comparisons.append(Comparison(name, closed_form, solved))
+
+
+def _add_constants(report: _Report, params: Params, digits: int) -> None:
+    normal = params["degrees"] is None and params["sigma_low"] in (None, params["sigma"])
+    if normal:
+        report.values["pi_star"] = closed_forms.one_player_cutoff(params, digits)
+    with report.attempt("The Bellman equation for pi_star"):
+        report.add_solved("pi_star", cutoff_alone(game_of(params)))
+    pi_c = report.values["pi_c"] = closed_forms.large_game_cutoff(params, digits)
+    report.add_solved(
+        "pi_c", large_games.cutoff_if_revealed(params["delta"], params["theta_high"], params["theta_low"])
+    )
+    if normal:
+        with report.attempt("The formula for rho_c"):
+            report.values["rho_c"] = closed_forms.critical_share(params, digits)
+    with report.attempt("The count of exits for rho_c"):
+        game = game_of(params)
+        report.add_solved("rho_c", large_games.critical_share(game, game.position(bounded(pi_c).value)))
+
+
+def _add_cutoffs(report: _Report, rough: Reply, fine: Reply, stages: int) -> None:
+    game, shown = fine.walk.game, slice(stages + 1)
+    # Two solutions may agree at one stage by chance, so each cutoff takes on the worst disagreement.
+    gap = np.abs(rough.active[shown] - fine.active[shown]).max() + 2 * fine.residual
+    for n in range(stages + 1):
+        report.values[f"pi_active_{n}"] = belief_between(game, rough.active[n], fine.active[n], gap)
+    unseen = []
+    for n in range(1, stages + 1):
+        known = math.isfinite(rough.dropped[n] + fine.dropped[n])
+        if known and right_digits(cutoff := belief_between(game, rough.dropped[n], fine.dropped[n], gap), 1):
+            report.values[f"pi_dropped_{n}"] = cutoff
+        else:
+            unseen.append(f"pi_dropped_{n}")
+    if unseen:
+        report.notes.append(f"Left out, since such an exit is impossible or too rare to resolve: {', '.join(unseen)}.")
+    report.notes.append(
+        f"The cutoffs are those of a symmetric equilibrium in which both enter, with a horizon of {len(fine.active) - 1} "
+        f"stages. A best reply moves them by at most {fine.residual:.1e} in log-odds."
+    )
+
+
+def _add_simulation(report: _Report, fine: Reply, value: Bounded, paths: int) -> None:
+    trial = simulate(fine.walk.game, Strategy(fine.active, fine.dropped), paths)
+    mean, standard_error = trial.value
+    report.comparisons.append(Comparison("entry_value", value, Bounded.of(mean, SIGNIFICANT * standard_error)))
+    report.comparisons.append(Comparison("profitable deviations", 0, len(trial.profitable)))
+
+
+def _add_equilibrium(report: _Report, params: Params) -> None:
+    game = game_of(params)
+    rough, fine = equilibrium(game, params["stages"])
+    error = 2 * abs(fine.entry_value - rough.entry_value) + game.payoff(math.exp(-fine.walk.efolds))
+    value = Bounded.of(fine.entry_value, error + 1e-13 * abs(fine.entry_value))
+    if fine.entry_value < 0:
+        report.notes.append("Entering is a loss even if the other enters, so no cutoff sequence is given.")
+        return
+    _add_cutoffs(report, rough, fine, params["stages"])
+    report.values["entry_value"] = value
+    if (first := mixed_entry(rough)) and (second := mixed_entry(fine)):
+        report.values["mixed_entry"] = Bounded.of(second, 2 * abs(first - second) + 2 * error / fine.entry_value)
+        report.notes.append("Each entering with the probability mixed_entry is an equilibrium too.")
+    with report.attempt("The simulation"):
+        _add_simulation(report, fine, value, params["paths"])
+
+
+def _add_large_game(report: _Report, params: Params) -> None:
+    game = game_of(params)
+    walks = [Walk(game, fine) for fine in (False, True)]
+    if game.start <= walks[1].alone.cutoff:
+        raise InputError("the large game assumes p0 > pi_star, so that all enter; raise p0 or leave out players")
+    lowest = game.position(bounded(closed_forms.large_game_cutoff(params, 1)).value)
+    highest = (large_games.highest_first_cutoff(walk, lowest, params["players"]) for walk in walks)
+    report.values["pi_stage_1_at_most"] = belief_between(game, *highest, least_gap=1e-11)
+    report.notes.append("With this many players, a symmetric stage-1 cutoff lies between pi_c and pi_stage_1_at_most.")
+    if params["exits"] is not None:
+        news = large_games.public_news(game, lowest, params["exits"], params["players"] - 1)
+        if not math.isfinite(news):
+            raise NotConverged("so many exits at stage 1 are impossible, or too rare for floats; change exits or p0")
+        for name, cutoffs in (("least", (lowest, lowest)), ("most", [walk.alone.cutoff for walk in walks])):
+            shifted = (cutoff - news for cutoff in cutoffs)
+            report.values[f"pi_stage_2_at_{name}"] = belief_between(game, *shifted, 1e-13 * params["players"])
+        report.notes.append("The bounds at stage 2 take the stage-1 cutoffs at their limit pi_c.")
+
+
+def solve(params: Params, digits: int) -> Outcome:
+    check(params)
+    if params["exits"] is not None and params["players"] is None:
+        raise InputError("exits needs a value for players")
+    report = _Report()
+    _add_constants(report, params, digits)
+    pi_star = report.values.get("pi_star")
+    if isinstance(pi_star, Bounded) and params["p0"] <= pi_star.value:
+        report.notes.append("The prior is at most pi_star, so both leaving at once is an equilibrium.")
+    if params["p0"] > bounded(closed_forms.large_game_cutoff(params, digits)).value:
+        with report.attempt("The equilibrium in which both enter"):
+            _add_equilibrium(report, params)
+    if params["players"] is not None:
+        _add_large_game(report, params)
+    return Outcome(report.values, tuple(report.comparisons), METHOD, tuple(report.notes))
