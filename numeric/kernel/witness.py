@@ -1,0 +1,159 @@
+"""Whether a witness meets a problem's assumptions, and what the target is there.
+
+A witness may place some variables only within intervals. It then stands for the one root in that box of as many of the
+problem's equations, which Krawczyk's test certifies: if c - Y f(c) + (I - Y f'(X))(X - c) lies inside X, then f has
+exactly one zero in X (Krawczyk, 1969; Rump, 1983).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial, reduce
+from itertools import combinations, islice
+from typing import Any, NamedTuple
+
+from flint import arb, arb_mat, ctx
+
+from numeric.kernel.arithmetic import BALLS, Arithmetic
+from numeric.kernel.evaluator import Distribution, Evaluator, Outcome, both
+from numeric.kernel.forms import EXACT
+from numeric.kernel.jets import taylor
+from numeric.kernel.scalars import Undefined, Unknown, Value, ball, rational
+from symbolic import tree
+from symbolic.tree import Compare, Expr, Node, Problem, Statement, Var
+
+Pass = tuple[Arithmetic, int]
+PASSES: tuple[Pass, ...] = ((BALLS, 64), (BALLS, 256), (EXACT, 256), (BALLS, 4096))
+_MAX_SYSTEMS = 20
+
+
+class Interval(NamedTuple):
+    lower: Fraction
+    upper: Fraction
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A value is a `Fraction`, an `Algebraic`, an `Interval`, or an expression in constants and other variables."""
+
+    values: Mapping[Var, Any]
+    distribution: Distribution | None = None
+
+    def evaluator(self, arithmetic: Arithmetic = BALLS) -> Evaluator:
+        values = {
+            var: arb(rational(value.lower)).union(arb(rational(value.upper))) if isinstance(value, Interval) else value
+            for var, value in self.values.items()
+        }
+        return Evaluator(values, arithmetic, self.distribution)
+
+
+@dataclass(frozen=True)
+class Examination:
+    assumed: Outcome = Outcome.UNKNOWN
+    target: Outcome = Outcome.UNKNOWN
+    bits: int = field(default=0, compare=False)
+
+    @property
+    def feasible(self) -> bool:
+        return self.assumed is Outcome.TRUE
+
+    @property
+    def refutes(self) -> bool:
+        return self.feasible and self.target is Outcome.FALSE
+
+    @property
+    def may_refute(self) -> bool:
+        return Outcome.TRUE in self.assumed and Outcome.FALSE in self.target
+
+
+def jacobian(functions: Sequence[Expr], unknowns: Sequence[Var], values: Mapping[Var, Any]) -> arb_mat:
+    """Encloses the derivatives over the balls in `values`. Raises `Unknown` unless the functions are smooth there."""
+
+    def moved(function: Expr, var: Var, x: Value) -> Value:
+        return Evaluator({**values, var: x}).value(function)
+
+    return arb_mat([[taylor(partial(moved, f, var), values[var], 2)[1] for var in unknowns] for f in functions])
+
+
+def _has_root(functions: Sequence[Expr], box: Sequence[Var], values: Mapping[Var, Any]) -> bool:
+    at_centre = Evaluator({**values, **{var: values[var].mid() for var in box}})
+    slopes = jacobian(functions, box, values)
+    inverse = slopes.mid().inv().mid()
+    offsets = arb_mat([[values[var] - values[var].mid()] for var in box])
+    identity = arb_mat([[int(i == j) for j in box] for i in box])
+    image = (identity - inverse * slopes) * offsets - inverse * arb_mat([[ball(at_centre.value(f))] for f in functions])
+    return all(abs(image[i, 0]) < values[var].rad() for i, var in enumerate(box))
+
+
+def _comparisons(statement: Node) -> Iterator[Compare]:
+    if isinstance(statement, Compare):
+        yield statement
+    elif isinstance(statement, Statement):
+        for child in statement.children:
+            yield from _comparisons(child)
+
+
+def _at_the_root(statements: Sequence[Statement], box: Sequence[Var], at: Evaluator) -> dict[Statement, Outcome]:
+    """The comparisons that are settled by a certified root in the box."""
+    comparisons = dict.fromkeys(c for statement in statements for c in _comparisons(statement))
+    # A member of a family is not among the free variables, and could be any of those in the box.
+    moving = [c for c in comparisons if any(n in box or isinstance(n, tree.Indexed) for n in tree.walk(c))]
+    undecided = [c for c in moving if at.truth(c) is Outcome.DEFINED]
+    sides = dict.fromkeys((c.left, c.right) for c in sorted(undecided, key=lambda c: c.op not in ("=", "!=")))
+    for system in islice(combinations(sides, len(box)), _MAX_SYSTEMS):
+        with suppress(Unknown, Undefined, ZeroDivisionError):
+            if _has_root([tree.Add((left, tree.Neg(right))) for left, right in system], box, at.values):
+                tied = [c for c in undecided if (c.left, c.right) in system or (c.right, c.left) in system]
+                return {c: Outcome.TRUE if c.op in ("=", "<=", ">=") else Outcome.FALSE for c in tied}
+    return {}
+
+
+def has_bare_random(node: Node) -> bool:
+    """Whether a random variable occurs outside every moment."""
+    if isinstance(node, Var | tree.Indexed):
+        return node.kind == "random"
+    return not isinstance(node, tree.Moment) and any(map(has_bare_random, node.children))
+
+
+def _surely(statement: Statement, at: Evaluator, assumed: bool) -> Outcome:
+    """A statement about random variables themselves is to hold in every outcome."""
+    if at.distribution is None or not has_bare_random(statement):
+        return at.truth(statement)
+    try:
+        outcomes = [inner.truth(statement) for _, inner in at.outcomes()]
+    except (Unknown, Undefined):
+        return Outcome.UNKNOWN
+    if assumed or isinstance(statement, Compare) or not any(isinstance(n, tree.Moment) for n in tree.walk(statement)):
+        return reduce(both, outcomes)
+    # `X > 0 implies E[X] > 0` speaks of all outcomes at once, so one of them alone does not refute it.
+    return reduce(Outcome.__or__, outcomes)
+
+
+def examine(
+    problem: Problem,
+    witness: Witness,
+    proved: Mapping[Statement, Outcome] | None = None,
+    passes: Sequence[Pass] = PASSES,
+) -> Examination:
+    """Tries each pass in turn until the answer is settled. `proved` settles quantified statements at this witness."""
+    typed = [tree.IsInteger(var) if var.kind == "integer" else tree.Defined(var) for var in witness.values]
+    assumptions = [*typed, *problem.assumptions, *problem.regularity]
+    box = [var for var, value in witness.values.items() if isinstance(value, Interval)]
+    found = Examination()
+    for arithmetic, bits in passes:
+        with ctx.workprec(bits):
+            at = witness.evaluator(arithmetic)
+            at.known = {**(_at_the_root([*assumptions, problem.target], box, at) if box else {}), **(proved or {})}
+            assumed = Outcome.TRUE
+            for assumption in assumptions:
+                assumed = both(assumed, _surely(assumption, at, assumed=True))
+                if Outcome.TRUE not in assumed:
+                    return Examination(assumed, Outcome.UNKNOWN, bits)
+            parts = (_surely(part, at, assumed=False) for part in tree.conjuncts(problem.target))
+            found = Examination(assumed, reduce(both, parts, Outcome.TRUE), bits)
+        if found.feasible and found.target.settled:
+            break
+    return found
