@@ -1,1 +1,21 @@
-"""Checks the mathematics of economic theory."""
+"""Checks the mathematics of economic theory: a proof or an exact counterexample, from LaTeX.
+
+Names are imported on first use, so that the command line and the pytest plugin start quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from proofs_check.api import *  # noqa: F403
+
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        return getattr(import_module("proofs_check.api"), name)
+    raise AttributeError(f"module 'proofs_check' has no attribute {name!r}")
+
+
+__all__ = ["InputError", "NotConverged", "Report", "Result", "Verdict", "check", "formula", "prove", "solve"]  # noqa: F405

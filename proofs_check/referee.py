@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from proofs_check.attempt import Attempt, attempt, closed_near, contradiction, with_closed_forms
 from proofs_check.claim import Claim
-from proofs_check.claims_file import standalone
 from proofs_check.ladder import Climber
 from proofs_check.provers.base import FULL, NORMAL, QUICK, Proof, proof
 from proofs_check.result import Link, Result
@@ -69,9 +68,15 @@ def _result(claim: Claim, cases: list[_Case], seconds: float) -> Result:
         read_as=latex(claim.statement),
         assumptions=tuple(map(latex, (*claim.scope.assumptions, *equations))),
         links=tuple(Link(latex(case.statement), case.finding) for case in cases if len(cases) > 1),
-        script=standalone(claim) if worst.verdict is Verdict.REFUTED else "",
+        script=_script(claim) if worst.verdict is Verdict.REFUTED else "",
         seconds=seconds,
     )
+
+
+def _script(claim: Claim) -> str:
+    from proofs_check.claims_file import standalone
+
+    return standalone(claim)
 
 
 class _Case:

@@ -1,9 +1,12 @@
-"""What the referee says of one claim."""
+"""What the referee says of one claim, and of a whole run."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
+from proofs_check.options import Options
 from proofs_check.verdict import Finding, Source, Verdict
 
 
@@ -66,3 +69,34 @@ class Result:
             return 1
         unproved = require_proof and verdict in (Verdict.CONDITIONAL, Verdict.SUPPORTED)
         return 3 if verdict is Verdict.UNDECIDED or unproved else 0
+
+
+@dataclass(frozen=True)
+class Report:
+    """A run's results, in the order of its input. `unfinished` counts those that Ctrl-C cut off."""
+
+    results: tuple[Result, ...]
+    options: Options = field(default_factory=Options)
+    seconds: float = 0.0
+    unfinished: int = 0
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, key: int | str) -> Result:
+        """By position or by id."""
+        return self.results[key] if isinstance(key, int) else {r.id: r for r in reversed(self.results)}[key]
+
+    @property
+    def counts(self) -> dict[Verdict, int]:
+        counted = Counter(result.verdict for result in self.results)
+        return {verdict: counted[verdict] for verdict in Verdict if counted[verdict]}
+
+    @property
+    def status(self) -> int:
+        """The exit status: 2 for an error, else 1 for a failure, else 3 for something left open, else 0."""
+        found = {result.status(self.options.require_proof) for result in self.results}
+        return next((status for status in (2, 1, 3) if status in found), 3 if self.unfinished else 0)

@@ -40,6 +40,7 @@ class Source:
     place: str = ""
     covers: Coverage = "statement"
     note: str = ""
+    paper: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Shorthand for tests that state a claim as text."""
 
+from proofs_check.claims_file import read_claims
+
 from proofs_check.attempt import attempt, with_closed_forms
 from proofs_check.claim import Claim
-from proofs_check.claims_file import read_claims
 from proofs_check.ladder import Climber
 from proofs_check.provers.base import FULL
 from symbolic.expand import expand

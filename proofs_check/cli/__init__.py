@@ -1,0 +1,34 @@
+"""The `proofs-check` command."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from proofs_check.cli.arguments import parse
+from proofs_check.errors import InputError
+
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = parse(sys.argv[1:] if argv is None else argv)
+    module, name = args.handler.split(":")
+    try:
+        if module == "verdicts":
+            from proofs_check.workers import warm_up
+
+            warm_up("proofs_check.tasks")
+        return getattr(import_module(f"{__name__}.{module}"), name)(args)
+    except InputError as error:
+        print(f"proofs-check: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("proofs-check: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. This keeps Python from complaining as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141

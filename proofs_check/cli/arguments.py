@@ -1,0 +1,96 @@
+"""The commands and their options."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from proofs_check import __version__
+from proofs_check.report import FORMATS, SUFFIXES
+
+_EXIT = "exit status: 0 all is well; 1 something is false; 2 something could not be read; 3 something is undecided"
+_PLAIN = ("text", "json")
+
+
+class _Parser(argparse.ArgumentParser):
+    def _parse_optional(self, arg_string: str):  # type: ignore[no-untyped-def]
+        """A formula may start with a minus sign, as in `-x^2<1` or `-h<0`, and is then no option."""
+        is_option = arg_string.startswith("--") or arg_string in self._option_string_actions
+        return super()._parse_optional(arg_string) if is_option else None
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(prog="proofs-check", description="Checks the mathematics of economic theory.", epilog=_EXIT)
+    parser.add_argument("--version", action="version", version=f"proofs-check {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
+
+    def command(name: str, handler: str, summary: str, formats: Sequence[str] = _PLAIN) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
+        sub.set_defaults(handler=handler, formats=formats, format=None)
+        sub.add_argument("-o", "--output", type=Path, metavar="FILE", required=not formats, help="write to this file")
+        if formats:
+            sub.add_argument("--format", choices=formats, help="default: from the suffix of -o, or else text")
+        return sub
+
+    check = command("check", "verdicts:check", "check claims files, folders of them, or bundled papers", FORMATS)
+    check.add_argument("targets", nargs="*", metavar="TARGET", help="default: all the bundled papers")
+    check.add_argument("--only", default="*", metavar="GLOB", help="only the claims whose id matches")
+    _verdict_options(check)
+
+    prove = command("prove", "verdicts:prove", "check one statement", FORMATS)
+    prove.add_argument("statement", metavar="STATEMENT", help="LaTeX, or a typed form such as 'x**2 >= 0'")
+    prove.add_argument(
+        "--assume", action="append", default=[], metavar="TEXT", help="an assumption, or a line such as 'integer n'"
+    )
+    _verdict_options(prove)
+
+    scan = command("scan", "manuscript:scan", "look for slips in the derivations of a .tex or .md file", FORMATS)
+    scan.add_argument("file", type=Path, metavar="FILE")
+    scan.add_argument("--draft", type=Path, metavar="OUT.claims", help="write a claims file to carry on from")
+    _run_options(scan)
+
+    command("list", "models:list_all", "list the papers, models, formulas and figures")
+
+    latex = command("latex", "models:latex", "print a derived closed form as LaTeX", (*_PLAIN, "latex"))
+    latex.add_argument("formula", metavar="FORMULA")
+    latex.add_argument("--steps", action="store_true", help="give the whole derivation")
+
+    evaluate = command("eval", "models:evaluate", "evaluate a formula")
+    evaluate.add_argument("formula", metavar="FORMULA")
+    solve = command("solve", "models:solve", "solve a model by its closed form and by an independent solver")
+    solve.add_argument("model", metavar="MODEL")
+    plot = command("plot", "plot:plot", "draw a figure as PDF, SVG or PNG", formats=())
+    plot.add_argument("figure", metavar="FIGURE")
+    for sub in (evaluate, solve, plot):
+        sub.add_argument("assignments", nargs="*", metavar="NAME=VALUE")
+        sub.add_argument("--params", type=Path, metavar="FILE.json", help="parameters as a JSON object")
+    for sub in (evaluate, solve):
+        sub.add_argument("--digits", type=int, default=30, metavar="N", help="significant digits (default 30)")
+
+    replay = command("replay", "replay:replay", "verify a JSON report's counterexamples with the kernel alone")
+    replay.add_argument("report", type=Path, metavar="REPORT.json")
+
+    args, rest = parser.parse_known_args(argv)
+    # Targets and assignments may come on both sides of an option.
+    listed = getattr(args, "targets", getattr(args, "assignments", None))
+    if rest and (listed is None or any(word.startswith("--") for word in rest)):
+        commands.choices[args.command].error(f"unrecognized arguments: {' '.join(rest)}")
+    (listed if listed is not None else []).extend(rest)
+    args.format = args.format or SUFFIXES.get(args.output.suffix.lower() if args.output else "", "text")
+    if args.formats and args.format not in args.formats:
+        commands.choices[args.command].error(f"this command writes {' or '.join(args.formats)}, not {args.format}")
+    return args
+
+
+def _run_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--timeout", type=float, default=10, metavar="SECONDS", help="for each claim (default 10)")
+    parser.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: one for each core, up to 8)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same results")
+
+
+def _verdict_options(parser: argparse.ArgumentParser) -> None:
+    _run_options(parser)
+    parser.add_argument("--require", choices=["proved"], help="exit with 3 for conditional and supported claims too")
+    parser.add_argument("--no-repair", action="store_true", help="do not look for fixes to refuted claims")
+    parser.add_argument("--unneeded", action="store_true", help="say which assumptions each proof can do without")

@@ -1,0 +1,106 @@
+"""`list`, `latex`, `eval` and `solve`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from numeric.value import NotConverged
+from proofs_check import registry, solution
+from proofs_check.cli.output import emit
+from proofs_check.errors import InputError
+from proofs_check.files import read_text
+from proofs_check.parameters import REQUIRED, Parameter, parse_json
+from proofs_check.report import render
+from proofs_check.report.as_text import table
+from proofs_check.verdict import Verdict
+
+
+def given_parameters(args: Namespace) -> dict[str, Any]:
+    """Those of the file, overridden by those on the command line."""
+    stored: Any = {}
+    if args.params:
+        text = read_text(args.params)
+        try:
+            stored = parse_json(text)
+        except InputError as error:
+            raise InputError(f"{args.params}: {error if text.strip() else 'the file is empty'}") from None
+        if not isinstance(stored, dict):
+            raise InputError(f'{args.params} must hold a JSON object, such as {{"delta": 0.9}}')
+    typed: dict[str, str] = {}
+    for assignment in args.assignments:
+        name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not (name and equals):
+            raise InputError(f"write each parameter as NAME=VALUE with no spaces, not as {assignment!r}")
+        if name in typed:
+            raise InputError(f"{name} is given twice")
+        typed[name] = value
+    return stored | typed
+
+
+def evaluate(args: Namespace) -> int:
+    formula, params = solution.formula(args.formula), given_parameters(args)
+    return _print_values(args, lambda: formula.at(params, args.digits))
+
+
+def solve(args: Namespace) -> int:
+    return _print_values(args, lambda: solution.solve(args.model, given_parameters(args), args.digits))
+
+
+def _print_values(args: Namespace, compute: Callable[[], solution.Evaluation]) -> int:
+    try:
+        found = compute()
+    except NotConverged as error:
+        print(f"proofs-check: undecided: {error}", file=sys.stderr)
+        return 3
+    emit(args, render(found, args.format))
+    verdict = found.verdict if isinstance(found, solution.Solution) else None
+    return 1 if verdict is Verdict.MISMATCH else 3 if verdict is Verdict.UNDECIDED else 0
+
+
+def latex(args: Namespace) -> int:
+    text = solution.formula(args.formula).latex(args.steps)
+    emit(args, (json.dumps({"formula": args.formula, "latex": text}) if args.format == "json" else text) + "\n")
+    return 0
+
+
+def list_all(args: Namespace) -> int:
+    models = {name: registry.model(name) for name in registry.MODELS}
+    listing: dict[str, dict[str, Any]] = {
+        "papers": {name: {"summary": registry.paper(name).citation} for name in registry.PAPERS},
+        "models": {name: _described(model.summary, model.parameters) for name, model in models.items()},
+        "formulas": {
+            f"{name}.{short}": _described(formula.summary, formula.parameters)
+            for name, model in models.items()
+            for short, formula in model.formulas.items()
+        },
+        "figures": {
+            name: _described(figure.caption, figure.parameters)
+            for model in models.values()
+            for name, figure in model.figures.items()
+        },
+    }
+    emit(args, (json.dumps(listing, indent=2) if args.format == "json" else "\n".join(_listing_lines(listing))) + "\n")
+    return 0
+
+
+def _described(summary: str, parameters: Iterable[Parameter]) -> dict[str, Any]:
+    meanings = {
+        p.name: p.meaning + ("" if p.default is REQUIRED else " (optional)" if p.default is None else f" [{p.default}]")
+        for p in parameters
+    }
+    return {"summary": summary, "parameters": meanings}
+
+
+def _listing_lines(listing: dict[str, dict[str, Any]]) -> Iterator[str]:
+    for kind, members in listing.items():
+        yield kind.capitalize()
+        for name, about in members.items():
+            parameters = about.get("parameters", {})
+            names = f"({', '.join(parameters)})" if kind == "formulas" else ""
+            yield f"  {name}{names}: {about['summary']}"
+            yield from table(list(parameters.items()), "      ") if kind == "models" else ()
+        yield ""

@@ -1,0 +1,42 @@
+"""Where a command's results and its progress go."""
+
+from __future__ import annotations
+
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from proofs_check.files import write_output
+
+QUIET_SECONDS = 1.0
+
+
+def emit(args: Namespace, text: str) -> None:
+    if args.output:
+        write_output(args.output, text)
+    else:
+        sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+        sys.stdout.buffer.flush()
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Appears on a terminal once a run has proved long."""
+    start = time.monotonic()
+    bars = []
+    with ExitStack() as stack:
+
+        def update(done: int, total: int) -> None:
+            if not bars and time.monotonic() - start > QUIET_SECONDS and sys.stderr.isatty():
+                from rich.console import Console
+                from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+                columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+                bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
+                bars.append((bar, bar.add_task(label)))
+            for bar, task in bars:
+                bar.update(task, completed=done, total=total)
+
+        yield update

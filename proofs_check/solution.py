@@ -1,0 +1,112 @@
+"""Solving a model, and deriving and evaluating its formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from numeric.value import Number, bounded, decimal_text, right_digits
+from proofs_check import registry
+from proofs_check.errors import InputError
+from proofs_check.model import Formula, Outcome, Values
+from proofs_check.parameters import read_parameters, unknown
+from proofs_check.verdict import Verdict
+
+if TYPE_CHECKING:
+    from symbolic.models.derivation import Derivation
+
+DEFAULT_DIGITS, MAX_DIGITS = 30, 10_000
+
+
+def _checked(digits: int) -> int:
+    if not (isinstance(digits, int) and 1 <= digits <= MAX_DIGITS):
+        raise InputError(f"the number of digits must be between 1 and {MAX_DIGITS:,}")
+    return digits
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`numbers` are exact, or carry their error. `values` are their decimals, in which every digit is right."""
+
+    name: str
+    numbers: Values
+    digits: int
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {name: n if isinstance(n, str) else decimal_text(n, self.digits) for name, n in self.numbers.items()}
+
+    @property
+    def errors(self) -> dict[str, str]:
+        """For each value with fewer digits than were asked for, its error bound or estimate."""
+        short = {name: n for name, n in self.numbers.items() if not isinstance(n, str)}
+        return {name: _error_text(n) for name, n in short.items() if right_digits(n, self.digits) < self.digits}
+
+    def __getitem__(self, name: str) -> Number | str:
+        return self.numbers[name]
+
+
+def _error_text(number: Number) -> str:
+    near = bounded(number)
+    return f"{'error at most' if near.certified else 'estimated error'} {decimal_text(near.error * 11 / 10, 2)}"
+
+
+@dataclass(frozen=True)
+class Solution(Evaluation):
+    outcome: Outcome
+
+    @property
+    def verdict(self) -> Verdict:
+        if not self.outcome.comparisons:
+            return Verdict.UNDECIDED
+        return Verdict.SUPPORTED if all(pair.agrees for pair in self.outcome.comparisons) else Verdict.MISMATCH
+
+
+def solve(model: str, params: Mapping[str, Any], digits: int = DEFAULT_DIGITS) -> Solution:
+    found = registry.model(model)
+    outcome = found.solve(read_parameters(found.parameters, params), _checked(digits))
+    return Solution(model, outcome.values, digits, outcome)
+
+
+@dataclass(frozen=True)
+class ClosedForm:
+    """A formula that is derived from its model's primitives."""
+
+    name: str
+    definition: Formula
+
+    @cached_property
+    def derivation(self) -> Derivation:
+        return self.definition.derive()
+
+    @property
+    def expr(self) -> Any:
+        """The result as a SymPy equation."""
+        import sympy
+
+        return sympy.Eq(self.derivation.result.left, self.derivation.result.right, evaluate=False)
+
+    def latex(self, steps: bool = False) -> str:
+        from proofs_check.report.derivation import equation_latex, steps_latex
+
+        return steps_latex(self.derivation) if steps else equation_latex(self.derivation.result)
+
+    def evaluate(self, digits: int = DEFAULT_DIGITS, **params: Any) -> Evaluation:
+        return self.at(params, digits)
+
+    def at(self, params: Mapping[str, Any], digits: int = DEFAULT_DIGITS) -> Evaluation:
+        value = self.definition.evaluate(read_parameters(self.definition.parameters, params), _checked(digits))
+        numbers = value if isinstance(value, Mapping) else {self.name.partition(".")[2]: value}
+        return Evaluation(self.name, numbers, digits)
+
+
+def formula(name: str) -> ClosedForm:
+    model, dot, short = name.partition(".")
+    if not dot:
+        raise InputError(f"a formula is named MODEL.NAME, such as growth.saving_rate, but {name!r} has no dot")
+    formulas = registry.model(model).formulas
+    if short not in formulas:
+        raise unknown("formula", name, [f"{model}.{known}" for known in formulas])
+    return ClosedForm(name, formulas[short])

@@ -1,0 +1,163 @@
+"""The parent's side: hands tasks out, and kills a worker that overruns."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Generator, Iterable
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple
+
+# A task watches its own clock. The kill comes this much later, for libraries that do not return in time.
+GRACE_SECONDS = 0.75
+START_SECONDS = 120
+
+
+class Task(NamedTuple):
+    """`function` is "module:name", a generator of ever better answers. Yielding None restarts the clock."""
+
+    function: str
+    args: tuple[Any, ...]
+    seconds: float
+
+
+class Done(NamedTuple):
+    """The last answer of task number `position`, if there was one, and why the task ended early, if it did."""
+
+    position: int
+    answer: Any
+    failure: str
+    seconds: float
+    timed_out: bool = False
+
+
+class _Worker:
+    def __init__(self, preload: str = "") -> None:
+        paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
+        settings = {"PYTHONPATH": os.pathsep.join(paths), "PYTHONHASHSEED": "0"}
+        settings |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+        # Hypothesis would otherwise leave its cache in the user's folder. With nowhere to write, it does without.
+        settings["HYPOTHESIS_STORAGE_DIRECTORY"] = os.devnull
+        # -P keeps the user's folder off the import path, so that none of their files is ever run.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("child.py")), preload],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | settings,
+        )
+        self.inbox: SimpleQueue[tuple[_Worker, str, Any]] = SimpleQueue()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        assert self.process.stdout
+        with self.process.stdout as pipe, suppress(Exception):
+            while True:
+                kind, value = pickle.load(pipe)
+                self.inbox.put((self, kind, value))
+        self.inbox.put((self, "died", None))
+
+    def begin(self, position: int, task: Task, inbox: SimpleQueue[tuple[_Worker, str, Any]]) -> None:
+        self.position, self.task, self.inbox = position, task, inbox
+        self.answer: Any = None
+        self.started = time.monotonic()
+        self.deadline = self.started + START_SECONDS
+        assert self.process.stdin
+        try:
+            self.process.stdin.write(pickle.dumps((task.function, pickle.dumps(task.args))))
+            self.process.stdin.flush()
+        except OSError:
+            inbox.put((self, "died", None))
+
+    def restart_clock(self) -> None:
+        self.started = time.monotonic()
+        self.deadline = self.started + self.task.seconds + GRACE_SECONDS
+
+    def done(self, failure: str = "", timed_out: bool = False) -> Done:
+        return Done(self.position, self.answer, failure, time.monotonic() - self.started, timed_out)
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.close()
+
+
+# Workers outlive a run, so that the next call from the same program does not wait for their imports.
+_idle: deque[_Worker] = deque()
+
+
+@atexit.register
+def _dismiss() -> None:
+    while _idle:
+        _idle.pop().kill()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)
+
+
+def default_jobs() -> int:
+    return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+def warm_up(module: str) -> None:
+    """Has one worker import `module` while the caller is still reading its input."""
+    if not _idle:
+        _idle.append(_Worker(module))
+
+
+def _hire() -> _Worker:
+    with suppress(IndexError):
+        while (worker := _idle.pop()).process.poll() is not None:
+            worker.kill()
+        return worker
+    return _Worker()
+
+
+def run_tasks(tasks: Iterable[Task], jobs: int) -> Generator[Done, None, None]:
+    """Yields each task's end as it comes. Closing the iterator early kills the workers that are still busy."""
+    waiting = deque(enumerate(tasks))
+    inbox: SimpleQueue[tuple[_Worker, str, Any]] = SimpleQueue()
+    busy: list[_Worker] = []
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < jobs:
+                busy.append(_hire())
+                busy[-1].begin(*waiting.popleft(), inbox)
+            worker = min(busy, key=lambda w: w.deadline)
+            try:
+                # The short wait lets Ctrl-C through on Windows.
+                worker, kind, value = inbox.get(timeout=min(0.5, max(0, worker.deadline - time.monotonic())))
+            except Empty:
+                kind, value = "late" if time.monotonic() >= worker.deadline else "", None
+            if worker not in busy or not kind:
+                continue
+            if kind == "started":
+                worker.restart_clock()
+            elif kind == "answer":
+                worker.answer = value
+            elif kind == "finished":
+                busy.remove(worker)
+                done = worker.done(value)
+                _idle.append(worker)
+                yield done
+            else:
+                busy.remove(worker)
+                worker.kill()
+                if kind == "late":
+                    yield worker.done(f"stopped at the time limit of {worker.task.seconds:g} s", timed_out=True)
+                else:
+                    yield worker.done(f"its worker crashed with status {worker.process.returncode}")
+    finally:
+        for worker in busy:
+            worker.kill()
