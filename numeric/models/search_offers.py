@@ -9,9 +9,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from functools import lru_cache
+from math import log2
+from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq, fmpq_poly
+
+# Beyond this sum of whole shapes, a polynomial's coefficients cancel too much in floats.
+_MOST_POLYNOMIAL_SHAPE = 8
 
 
 class Offers(ABC):
@@ -41,6 +46,19 @@ def _beta_function(a: fmpq, b: fmpq, bits: int) -> arb:
         return arb.gamma_fmpq(a) * arb.gamma_fmpq(b) / arb.gamma_fmpq(a + b)
 
 
+def _tail_series(x: arb, a: fmpq, b: fmpq) -> arb:
+    """The Beta(a, b) distribution function over x^a (1-x)^b / B(a, b), for x at most 1/2.
+
+    Arb bounds the series' tail. Floats only choose the number of terms, which Arb does badly for large a and b.
+    """
+    above, below, size = float(a + b), float(a + 1), max(float(x), 1e-300)
+    terms, fallen = 0, 0.0
+    while fallen < ctx.prec + 16:
+        fallen = max(0.0, fallen - log2(size * (above + terms) / (below + terms)))
+        terms += 1
+    return acb(x).hypgeom([a + b, 1], [a + 1], n=terms + 1).real / a
+
+
 class BetaOffers(Offers):
     def __init__(self, a: Fraction, b: Fraction) -> None:
         self.a, self.b = fmpq(a.numerator, a.denominator), fmpq(b.numerator, b.denominator)
@@ -51,11 +69,10 @@ class BetaOffers(Offers):
 
     def _tail_at(self, wage: arb) -> tuple[arb, arb]:
         a, b, weight = self.a, self.b, self._weight(wage)
-        # The series for the smaller tail has positive terms that fall from the start.
-        if wage * (a + b + 2) < a + 1:
-            above = 1 - weight * wage.hypgeom_2f1(a + b, 1, a + 1) / a
+        if 2 * wage < 1:
+            above = 1 - weight * _tail_series(wage, a, b)
         else:
-            above = weight * (1 - wage).hypgeom_2f1(a + b, 1, b + 1) / b
+            above = weight * _tail_series(1 - wage, b, a)
         return above, (a / (a + b) - wage) * above + weight / (a + b)
 
     def density(self, wage: arb) -> arb:
@@ -65,8 +82,38 @@ class BetaOffers(Offers):
         return log_density.exp() / _beta_function(self.a, self.b, ctx.prec)
 
     def distribution(self, wages: np.ndarray) -> np.ndarray:
-        if self.a == self.b == 1:
-            return wages
         from scipy.special import betainc
 
         return betainc(float(self.a), float(self.b), wages)
+
+
+def _horner(coefficients: list[Any], x: Any) -> Any:
+    total = 0 * x
+    for coefficient in reversed(coefficients):
+        total = total * x + coefficient
+    return total
+
+
+class PolynomialOffers(Offers):
+    """Offers whose density is in proportion to a polynomial."""
+
+    def __init__(self, shape: fmpq_poly) -> None:
+        density = shape / shape.integral()(1)
+        above = 1 - density.integral()
+        surplus = above.integral()(1) - above.integral()
+        self._density, self._above, self._surplus = density.coeffs(), above.coeffs(), surplus.coeffs()
+
+    def _tail_at(self, wage: arb) -> tuple[arb, arb]:
+        return _horner(self._above, wage), _horner(self._surplus, wage)
+
+    def density(self, wage: arb) -> arb:
+        return _horner(self._density, wage)
+
+    def distribution(self, wages: np.ndarray) -> np.ndarray:
+        return 1 - _horner([float(coefficient) for coefficient in self._above], wages)
+
+
+def beta_offers(a: Fraction, b: Fraction) -> Offers:
+    if a.denominator == b.denominator == 1 and a + b <= _MOST_POLYNOMIAL_SHAPE:
+        return PolynomialOffers(fmpq_poly([0, 1]) ** int(a - 1) * fmpq_poly([1, -1]) ** int(b - 1))
+    return BetaOffers(a, b)

@@ -16,7 +16,7 @@ from symbolic.models.tidy import tidied
 
 q0L, q0H, q1L, q1H, L, H = sp.symbols("q_{0L} q_{0H} q_{1L} q_{1H} L H", positive=True)
 delta, sigma, m1 = sp.symbols(r"\delta \sigma_H m_1", real=True)
-_SALE = {L: (q0L, q1L), H: (q0H, q1H)}
+_SALE = {"L": (q0L, q1L), "H": (q0H, q1H)}
 _TYPICAL = {q0L: 0.5, q0H: 0.2, q1L: 0.8, q1H: 0.6, L: 1, H: 1.6, delta: 0.9, sigma: 0.5}
 
 
@@ -24,7 +24,7 @@ def _continued(earlier: Derivation) -> Derivation:
     return Derivation(list(earlier.steps))
 
 
-def _chance_of_sale(price: sp.Symbol) -> sp.Expr:
+def _chance_of_sale(price: str) -> sp.Expr:
     return (1 - m1) * _SALE[price][0] + m1 * _SALE[price][1]
 
 
@@ -32,14 +32,14 @@ def _chance_of_sale(price: sp.Symbol) -> sp.Expr:
 def sale_rate() -> Derivation:
     """m_1, the stationary probability of a sale."""
     steps = Derivation()
-    inflow = (1 - sigma) * _chance_of_sale(L) + sigma * _chance_of_sale(H)
+    inflow = (1 - sigma) * _chance_of_sale("L") + sigma * _chance_of_sale("H")
     balance = steps.given("In a stationary state a sale is as likely tomorrow as today", m1, inflow)
     steps.solve("Solve the balance equation", [balance], [m1])
     return tidied(steps, _TYPICAL, sigma)
 
 
 @cache
-def belief(price: sp.Symbol) -> Derivation:
+def belief(price: str) -> Derivation:
     """θ_x, which minimises the weighted Kullback-Leibler divergence when price x is tried."""
     steps = _continued(sale_rate())
     theta, divergence = sp.symbols(rf"\theta_{price} K_{price}", real=True)
@@ -57,8 +57,8 @@ def belief(price: sp.Symbol) -> Derivation:
 @cache
 def payoff_gap() -> Derivation:
     """Δ(θ(σ_H)), the gain that she perceives from charging H in place of L."""
-    steps = Derivation(list(dict.fromkeys([*belief(L).steps, *belief(H).steps])))
-    low, high = belief(L).result, belief(H).result
+    steps = Derivation(list(dict.fromkeys([*belief("L").steps, *belief("H").steps])))
+    low, high = belief("L").result, belief("H").result
     gap = sp.Symbol(r"\Delta", real=True)
     steps.given("Believing demand static, she compares today's profits", gap, H * high.left - L * low.left)
     steps.equals("Put in the beliefs", gap, H * high.right - L * low.right)
@@ -95,7 +95,7 @@ def patience_threshold() -> Derivation:
 
     bellman = [
         steps.given("The value of always charging L", value, worth(L, q))
-        for value, q in zip(values, _SALE[L], strict=True)
+        for value, q in zip(values, _SALE["L"], strict=True)
     ]
     solved = steps.solve("Solve for the values", bellman, values)
     tempted = steps.given("H tempts her first after a sale; there she is indifferent", worth(ratio * L, q1H), values[1])
