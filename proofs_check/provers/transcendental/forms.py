@@ -1,0 +1,108 @@
+"""Choosing what to differentiate.
+
+An expression is a sum of terms c m, with m a monomial in the transcendental atoms of x and c algebraic in x. Dividing
+by c, and by the exponentials in m, leaves a logarithm or a constant standing alone, which differentiation removes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from proofs_check.provers.base import Goal, Ladder
+from proofs_check.provers.transcendental import atoms, factors, segments
+from proofs_check.provers.transcendental.setting import Setting, against_zero, normalised
+from symbolic import powers, rational, tree
+from symbolic.differentiate import derivative
+from symbolic.tree import ONE, Expr, Op, Var
+
+MAX_DIVISORS = 7
+
+Difficulty = tuple[atoms.Weight, int, int]
+
+
+@dataclass(frozen=True)
+class Inequality:
+    """`expr op 0`, where `expr` is one irreducible factor of the `whole` that was asked about, and has its sign."""
+
+    setting: Setting
+    expr: Expr
+    op: Op
+    whole: Expr
+
+
+@dataclass(frozen=True)
+class Form:
+    """The inequality's expression over `divisor`, and that quotient's `slope` in `var`."""
+
+    var: Var
+    divisor: Expr
+    expr: Expr
+    slope: Expr
+    difficulty: Difficulty
+    is_progress: bool
+
+
+def inequality(goal: Goal, ladder: Ladder) -> Inequality | None:
+    setting, target = normalised(goal, ladder)
+    comparison = against_zero(target)
+    if not comparison or comparison[1] == "=" or not atoms.weight(comparison[0]):
+        return None
+    whole, op = comparison
+    sign, parts = factors.unsettled(whole, setting)
+    if [power for _, power in parts] != [1] or not setting.plausible(target):
+        return None
+    return Inequality(setting, sign * parts[0][0], op, whole)
+
+
+def forms(claim: Inequality) -> list[Form]:
+    """The ways to differentiate, those with the easiest derivatives first."""
+    found = []
+    for var in tree.variables_of(claim.expr):
+        if var.kind == "random" or not segments.is_elementary(claim.expr, var):
+            continue
+        before = difficulty(claim.expr, var)
+        for divisor in list(dict.fromkeys(_divisors(claim, var)))[:MAX_DIVISORS]:
+            claim.setting.ladder.spend()
+            expr = rational.normal(claim.expr / divisor)
+            slope = slope_of(expr, var)
+            after = difficulty(slope, var)
+            found.append(Form(var, divisor, expr, slope, after, after < before))
+    return sorted(found, key=lambda form: (not form.is_progress, form.difficulty, atoms.weight(form.slope)))
+
+
+def slope_of(expr: Expr, var: Var) -> Expr:
+    slope = derivative(expr, var)
+    if any(atoms.is_call_of(atom, "phi") for atom in atoms.transcendentals(slope)):
+        # No sign may be taken from the facts: the slope is used at points where they do not hold.
+        [slope] = powers.NormalForm(lambda _: False).of(slope)
+    return powers.reduced(slope)
+
+
+def _divisors(claim: Inequality, var: Var) -> Iterator[Expr]:
+    yield ONE
+    yield _varying_part(claim.expr / claim.whole, var)
+    outer = atoms.outermost(claim.expr, var)
+    for degrees, coefficient in sorted(atoms.grouped(claim.expr, outer).items(), reverse=True):
+        monomial = (atom**degree for atom, degree in zip(outer, degrees, strict=True) if atoms.is_call_of(atom, "exp"))
+        exponential = tree.multiply(*monomial)
+        yield _varying_part(coefficient * exponential, var)
+        yield _varying_part(exponential, var)
+    for atom in outer:
+        if not atoms.is_call_of(atom, "exp"):
+            yield _varying_part(max(atoms.grouped(claim.expr, [atom]).items())[1], var)
+
+
+def _varying_part(expr: Expr, var: Var) -> Expr:
+    return tree.multiply(*(part**power for part, power in rational.factors(expr)[1] if atoms.depends(part, var)))
+
+
+def difficulty(expr: Expr, var: Var) -> Difficulty:
+    """Of the hardest factor above the line: its atoms, its number of terms in them, and its coefficients' degrees."""
+    hardest: Difficulty = ((), 0, 0)
+    for part, power in rational.factors(expr)[1]:
+        if power > 0 and power % 2 and atoms.depends(part, var) and not atoms.is_call_of(part, "exp", "Phi"):
+            groups = atoms.grouped(part, atoms.outermost(part, var)).values()
+            degrees = sum(max(atoms.grouped(coefficient, [var]))[0] for coefficient in groups)
+            hardest = max(hardest, (atoms.weight(part, var), len(groups), degrees))
+    return hardest

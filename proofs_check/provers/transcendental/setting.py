@@ -1,0 +1,107 @@
+"""The facts under which a transcendental prover works, and the evidence that it gathers on the way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from proofs_check import search
+from proofs_check.provers.base import Goal, Ladder, Proof, proof
+from proofs_check.provers.transcendental import ALGEBRAIC
+from symbolic import domain, powers, rational, tree
+from symbolic.tree import Apply, Compare, Expr, Node, Num, Op, Statement
+
+
+class Setting:
+    """Settings made from one another share their evidence: what the answers that they were given rest on."""
+
+    def __init__(self, facts: Iterable[Statement], ladder: Ladder, trusts: set[str] | None = None) -> None:
+        self.facts = tuple(dict.fromkeys(facts))
+        self.ladder = ladder
+        self.trusts = set() if trusts is None else trusts
+        self._answers: dict[Statement, bool] = {}
+
+    def given(self, facts: Iterable[Statement]) -> Setting:
+        return Setting(facts, self.ladder, self.trusts)
+
+    def assuming(self, *facts: Statement) -> Setting:
+        return self.given((*self.facts, *facts))
+
+    def prove(self, target: Statement, effort: int | None = None) -> Proof | None:
+        return self.ladder.prove(self.facts, target, self.ladder.effort if effort is None else effort)
+
+    def plausible(self, target: Statement) -> bool:
+        self.ladder.spend()
+        return search.plausible(self.facts, target)
+
+    def holds(self, statement: Statement) -> bool:
+        """Whether the cheap algebraic rungs show it. They never call back, so that asking is always safe."""
+        if statement not in self._answers:
+            found = self.prove(statement, ALGEBRAIC)
+            self.trusts.update(found.trusts if found else ())
+            self._answers[statement] = found is not None
+        return self._answers[statement]
+
+    def defines(self, node: Node) -> bool:
+        return all(map(self.holds, domain.conditions(node)))
+
+    def is_positive(self, expr: Expr) -> bool:
+        """Of an expression that is known to be defined."""
+        if isinstance(expr, Num):
+            return expr.value > 0
+        if isinstance(expr, Apply) and expr.function == "exp":
+            return True
+        return self.holds(tree.compare(expr, ">"))
+
+    def sign(self, expr: Expr) -> int:
+        """1 or -1 if it is shown, else 0."""
+        return 1 if self.is_positive(expr) else -int(self.is_positive(-expr))
+
+    def is_nonzero(self, expr: Expr) -> bool:
+        return bool(self.sign(expr)) or self.holds(tree.compare(expr, "!="))
+
+    def normal(self, expr: Expr) -> Expr:
+        """The normal form of an expression that is known to be defined."""
+        self.ladder.spend()
+        return powers.reduced(powers.NormalForm(self.is_positive).of(expr)[0])
+
+    def proof(self, method: str, *parts: Proof) -> Proof:
+        return proof(method, *parts, trusts={"FLINT", *self.trusts})
+
+
+class Subgoal(NamedTuple):
+    setting: Setting
+    target: Statement
+    effort: int | None = None
+
+
+def prove_all(subgoals: Iterable[Subgoal]) -> list[Proof] | None:
+    found = []
+    for setting, target, effort in subgoals:
+        if not (part := setting.prove(target, effort)):
+            return None
+        found.append(part)
+    return found
+
+
+def normalised(goal: Goal, ladder: Ladder) -> tuple[Setting, Any]:
+    """The facts and the target in one normal form. The work is done once for all the rungs that see the goal."""
+    cache = goal.__dict__
+    if "_normalised" not in cache:
+        setting = Setting(goal.facts, ladder)
+        form = powers.NormalForm(setting.is_positive)
+        ladder.spend()
+        target, *facts = form.of(goal.target, *goal.facts)
+        facts += [tree.compare(base, ">") for base in form.positives if not isinstance(base, Num)]
+        cache["_normalised"] = facts, target, setting.trusts
+    facts, target, trusts = cache["_normalised"]
+    return Setting(facts, ladder, set(trusts)), target
+
+
+def against_zero(statement: Statement) -> tuple[Expr, Op] | None:
+    """A comparison as `expr op 0`, where op is never < or <=."""
+    if not isinstance(statement, Compare) or tree.INFINITY in rational.atoms(statement):
+        return None
+    if statement.op in ("<", "<="):
+        return powers.reduced(statement.right - statement.left), tree.MIRRORED[statement.op]
+    return powers.reduced(statement.left - statement.right), statement.op
