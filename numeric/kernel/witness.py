@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
 from itertools import combinations, islice
@@ -52,9 +52,11 @@ class Witness:
 
 @dataclass(frozen=True)
 class Examination:
+    """Only a counterexample has to be `regular`."""
+
     assumed: Outcome = Outcome.UNKNOWN
     target: Outcome = Outcome.UNKNOWN
-    bits: int = field(default=0, compare=False)
+    regular: Outcome = Outcome.UNKNOWN
 
     @property
     def feasible(self) -> bool:
@@ -62,11 +64,11 @@ class Examination:
 
     @property
     def refutes(self) -> bool:
-        return self.feasible and self.target is Outcome.FALSE
+        return self.feasible and self.target is Outcome.FALSE and self.regular is Outcome.TRUE
 
     @property
     def may_refute(self) -> bool:
-        return Outcome.TRUE in self.assumed and Outcome.FALSE in self.target
+        return Outcome.TRUE in self.assumed & self.regular and Outcome.FALSE in self.target
 
 
 def jacobian(functions: Sequence[Expr], unknowns: Sequence[Var], values: Mapping[Var, Any]) -> arb_mat:
@@ -140,7 +142,7 @@ def examine(
 ) -> Examination:
     """Tries each pass in turn until the answer is settled. `proved` settles quantified statements at this witness."""
     typed = [tree.IsInteger(var) if var.kind == "integer" else tree.Defined(var) for var in witness.values]
-    assumptions = [*typed, *problem.assumptions, *problem.regularity]
+    assumptions = [*typed, *problem.assumptions]
     box = [var for var, value in witness.values.items() if isinstance(value, Interval)]
     found = Examination()
     for arithmetic, bits in passes:
@@ -151,9 +153,10 @@ def examine(
             for assumption in assumptions:
                 assumed = both(assumed, _surely(assumption, at, assumed=True))
                 if Outcome.TRUE not in assumed:
-                    return Examination(assumed, Outcome.UNKNOWN, bits)
+                    return Examination(assumed)
             parts = (_surely(part, at, assumed=False) for part in tree.conjuncts(problem.target))
-            found = Examination(assumed, reduce(both, parts, Outcome.TRUE), bits)
-        if found.feasible and found.target.settled:
+            regular = _surely(tree.all_of(problem.regularity), at, assumed=True)
+            found = Examination(assumed, reduce(both, parts, Outcome.TRUE), regular)
+        if found.refutes or (found.feasible and not found.may_refute and found.target.settled):
             break
     return found

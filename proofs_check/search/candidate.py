@@ -1,0 +1,134 @@
+"""A whole witness, and its verification against the problem: by the kernel, with the ladder for quantifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import islice
+from random import Random
+
+from numeric.kernel import Algebraic, Outcome
+from numeric.kernel.witness import PASSES, Examination, Interval, Pass, Witness, examine
+from numeric.region import EDGE, Region
+from proofs_check.provers.base import Ladder, Proof, proof
+from proofs_check.search import planner
+from proofs_check.search.functions import Function, instantiated
+from proofs_check.search.logic import Opened, Quantifier, cases, mapped, needed, statements_of
+from proofs_check.search.points import Values, draws, point, tamed
+from symbolic import tree as t
+from symbolic.tree import Expr, Problem, Statement, Var
+
+_LINE = (0, 1, -1, 3, -3, EDGE, -EDGE, 7, -7, 16, -16)
+_MAX_CASES = 4
+
+
+@dataclass(frozen=True)
+class Candidate:
+    witness: Witness
+    functions: Mapping[str, Function] = field(default_factory=dict)
+
+    def actual(self, problem: Problem) -> Problem:
+        return mapped(problem, lambda statement: instantiated(statement, self.functions))
+
+
+def quantifiers(problem: Problem) -> list[Quantifier]:
+    return [node for node in t.walk(*statements_of(problem)) if isinstance(node, Quantifier)]
+
+
+def range_of(quantifier: Quantifier) -> Region:
+    return planner.region(tuple(t.conjuncts(needed(quantifier.domain))), quantifier.variables)
+
+
+def grid(region: Region, given: Values) -> Iterator[Values]:
+    """A few points, spread over the region's scales."""
+    dimension = len(region.steps)
+    spread = [([u], 0.3) for u in _LINE] if dimension == 1 else islice(draws(dimension, Random(0)), 16)
+    for coordinates, tolerance in islice(spread, 3 if not region.free else None):
+        if (values := point(region, tamed(region, coordinates), tolerance, given)) is not None:
+            yield values
+
+
+def _regions(quantifier: Quantifier) -> Iterator[Region]:
+    """Where an instance that settles the quantifier may lie."""
+    yield range_of(quantifier)
+    settling = t.all_of([needed(quantifier.domain), needed(quantifier.body, isinstance(quantifier, t.Exists))])
+    for case in islice(cases(settling), _MAX_CASES):
+        yield from dict.fromkeys(planner.region(case, quantifier.variables, (), variety) for variety in (0, 1))
+
+
+def by_instance(quantifier: Quantifier, witness: Witness) -> Outcome | None:
+    """The outcome, if one instance shows it: a true `exists`, or a `for all` that is false or undefined."""
+    exists = isinstance(quantifier, t.Exists)
+    inner = Problem((quantifier.domain,), quantifier.body)
+    given = {var: value for var, value in witness.values.items() if not isinstance(value, Interval)}
+    for region in dict.fromkeys(_regions(quantifier)):
+        passes = PASSES[:3] if exists and (region.solved or region.equations) else PASSES[:1]
+        for values in grid(region, given):
+            found = examine(inner, Witness({**witness.values, **values}, witness.distribution), passes=passes)
+            if found.feasible and (found.target is Outcome.TRUE if exists else Outcome.TRUE not in found.target):
+                return found.target
+    return None
+
+
+def _described(values: Values) -> tuple[dict[Var, Expr], list[Statement]]:
+    """The values that can be put in, and facts about the rest."""
+    closed, facts = {}, []
+    for var, value in values.items():
+        if isinstance(value, Algebraic | Interval):
+            facts += [t.compare(var, ">=", value.lower), t.compare(var, "<=", value.upper)]
+        if isinstance(value, Algebraic):
+            facts.append(t.compare(polynomial(value, var), "="))
+        elif isinstance(value, Fraction | Expr):
+            closed[var] = t.as_expr(value)
+    return closed, facts
+
+
+def polynomial(number: Algebraic, var: Var) -> Expr:
+    return t.add(*reversed([coefficient * var**power for power, coefficient in enumerate(number.coefficients)]))
+
+
+def _by_proof(statement: Statement, witness: Witness, ladder: Ladder, effort: int) -> Proof | None:
+    """That a `for all` or a shape holds at the witness, or that an `exists` fails."""
+    closed, facts = _described(dict(witness.values))
+    statement = t.substitute(statement, closed)
+    if isinstance(statement, t.Exists):
+        apart = {var: t.fresh(var, *facts) for var in statement.variables}
+        parts = [t.substitute(part, apart) for part in (statement.domain, statement.body)]
+        return ladder.prove([*facts, *parts], t.FALSE, effort)
+    return ladder.prove(facts, statement, effort)
+
+
+def open_quantifiers(problem: Problem, witness: Witness) -> list[Quantifier]:
+    return [q for q in quantifiers(problem) if t.free_variables(q) <= witness.values.keys()]
+
+
+def presumed(problem: Problem, witness: Witness, passes: Sequence[Pass]) -> Examination:
+    """A guess that takes no proof: each quantifier that no instance settles is presumed to go the other way."""
+    found = examine(problem, witness, passes=passes)
+    known: dict[Statement, Outcome] = {}
+    for quantifier in open_quantifiers(problem, witness):
+        if Outcome.TRUE not in found.assumed:
+            break
+        unsettled = Outcome.FALSE if isinstance(quantifier, t.Exists) else Outcome.TRUE
+        known[quantifier] = by_instance(quantifier, witness) or unsettled
+        found = examine(problem, witness, known, passes)
+    return found
+
+
+def verified(
+    opened: Opened, candidate: Candidate, ladder: Ladder, effort: int, passes: Sequence[Pass] = PASSES
+) -> tuple[Examination, Proof]:
+    """What is surely so at the candidate, and the proofs that this rests on."""
+    problem, witness = candidate.actual(opened.problem), candidate.witness
+    shapes = {instantiated(spelt, candidate.functions): shape for spelt, shape in opened.shapes.items()}
+    known: dict[Statement, Outcome] = {}
+    proofs = []
+    for quantifier in open_quantifiers(problem, witness):
+        stated = instantiated(shapes[quantifier], candidate.functions) if quantifier in shapes else quantifier
+        if outcome := by_instance(quantifier, witness):
+            known[quantifier] = outcome
+        elif shown := _by_proof(stated, witness, ladder, effort):
+            known[quantifier] = Outcome.FALSE if isinstance(quantifier, t.Exists) else Outcome.TRUE
+            proofs.append(shown)
+    return examine(problem, witness, known, passes), proof("", *proofs)

@@ -1,0 +1,162 @@
+"""Actual functions for unknown ones: putting them in, and families with free coefficients to draw them from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations_with_replacement, count
+from random import Random
+
+from symbolic import tree as t
+from symbolic.differentiate import derivative, smoothness
+from symbolic.domain import conditions
+from symbolic.tree import Call, Expr, N, Node, Statement, Var
+
+_MAX_COEFFICIENTS = 40
+
+
+@dataclass(frozen=True)
+class Function:
+    """Any other variables in the body are coefficients still to be chosen."""
+
+    parameters: tuple[Var, ...]
+    body: Expr
+
+
+def calls(*nodes: Node) -> dict[str, list[Call]]:
+    found: dict[str, list[Call]] = {}
+    for node in t.walk(*nodes):
+        if isinstance(node, Call):
+            found.setdefault(node.name, []).append(node)
+    return found
+
+
+@lru_cache(maxsize=1024)
+def domain(function: Function) -> Statement:
+    """Where the function is smooth. It is taken on one side of a pole only, so that its domain has no gaps."""
+    smooth = (smoothness(function.body, parameter) for parameter in function.parameters)
+    parts = t.conjuncts(t.all_of([*conditions(function.body), *smooth]))
+    return t.all_of(
+        t.Compare(part.left, ">", part.right) if isinstance(part, t.Compare) and part.op == "!=" else part
+        for part in parts
+    )
+
+
+def instantiated(root: N, functions: Mapping[str, Function]) -> N:
+    def actual(node: Node) -> Node:
+        if not isinstance(node, Call) or node.name not in functions:
+            return node
+        function = functions[node.name]
+        value = function.body
+        for parameter, order in zip(function.parameters, node.orders, strict=True):
+            for _ in range(order):
+                value = derivative(value, parameter)
+        at = dict(zip(function.parameters, node.args, strict=True))
+        defined = [t.Defined(arg) for arg in node.args if conditions(arg)]
+        guard = t.all_of([*defined, t.substitute(domain(function), at)])
+        return t.substitute(value, at) if guard == t.TRUE else t.Guarded(t.substitute(value, at), guard)
+
+    return t.rewrite(root, actual) if functions else root
+
+
+Curve = Callable[[Expr], Expr]
+_EVERYWHERE: tuple[Curve, ...] = (
+    lambda x: x**2,
+    lambda x: t.apply("exp", -x),
+    lambda x: t.apply("exp", x),
+    lambda x: x**3,
+    lambda x: 1 / (1 + t.apply("exp", -x)),
+    lambda x: t.apply("arctan", x),
+    lambda x: t.Root(1 + x**2),
+    lambda x: 1 / (1 + x**2),
+    lambda x: x**4,
+    lambda x: t.apply("ln", 1 + t.apply("exp", x)),
+)
+_ON_A_HALF_LINE: tuple[Curve, ...] = (
+    lambda x: 1 / x,
+    lambda x: t.apply("ln", x),
+    lambda x: 1 / (1 + x),
+    lambda x: t.Root(x),
+    lambda x: 1 / x**2,
+    lambda x: t.apply("ln", 1 + x),
+    lambda x: t.Root(x) * x,
+    lambda x: 1 / t.Root(x),
+    lambda x: x * t.apply("ln", x),
+)
+
+
+class _Family:
+    """Builds one function's candidates. `total` asks for those that are defined everywhere."""
+
+    def __init__(self, uses: Sequence[Call], total: bool, rng: Random) -> None:
+        self.name, self.rng, self.total = uses[0].name, rng, total
+        self.xs = tuple(map(Var, uses[0].parameters))
+        self.order = max(sum(use.orders) for use in uses)
+        self.curves = (
+            _EVERYWHERE if total else (_EVERYWHERE[0], *_ON_A_HALF_LINE[:4], *_EVERYWHERE[1:], *_ON_A_HALF_LINE[4:])
+        )
+
+    def coefficient(self, index: int | str) -> Var:
+        return Var(f"#{self.name}{index}")
+
+    def spanned(self, terms: Sequence[Expr]) -> Function:
+        return Function(self.xs, t.add(*(self.coefficient(i) * term for i, term in enumerate(dict.fromkeys(terms)))))
+
+    def polynomial(self, degree: int) -> Function:
+        terms = [
+            t.multiply(*(x ** factors.count(x) for x in self.xs))
+            for total in range(degree + 1)
+            for factors in combinations_with_replacement(self.xs, total)
+        ]
+        return self.spanned(terms[:_MAX_COEFFICIENTS][::-1])
+
+    def curve(self) -> Expr:
+        """A curve in one argument, perhaps with a rate of its own; or one that mixes several."""
+        x, y = self.rng.choice(self.xs), self.rng.choice(self.xs)
+        first, second = self.rng.choice(self.curves), self.rng.choice(self.curves)
+        if x != y:
+            return self.rng.choice([x * y, first(x + y), first(x) * second(y), self.rng.choice(_EVERYWHERE)(x - y)])
+        return first(x * self.rng.choice([1, 1, 1, 2, 10, Fraction(1, 10)]))
+
+    def classics(self) -> Iterator[list[Expr]]:
+        rate = self.coefficient("rate")
+        if len(self.xs) == 1:
+            (x,) = self.xs
+            yield from ([curve(x)] for curve in self.curves[:7])
+            yield [t.apply("exp", rate * x)]
+            yield from ([] if self.total else [[x**rate]])
+            yield from ([curve(x)] for curve in self.curves[7:])
+            return
+        size = len(self.xs)
+        if not self.total:
+            yield [t.multiply(*(t.Root(x, size) for x in self.xs))]
+            yield [t.multiply(*(t.Root(x, size + 1) for x in self.xs))]
+            yield [1 / t.add(*(1 / x for x in self.xs))]
+        for curve in self.curves[:6]:
+            yield [curve(x) for x in self.xs]
+            yield [*(curve(x) for x in self.xs), curve(t.add(*self.xs))]
+
+    def candidates(self, pointwise: bool) -> Iterator[Function]:
+        """Polynomials can meet any conditions at finitely many points. A `for all` needs curves of a known shape."""
+        if pointwise:
+            yield from (self.polynomial(max(self.order, 1) + extra) for extra in (0, 1, 2, 3, 5))
+        else:
+            yield self.polynomial(1)
+            yield from ([self.polynomial(2)] if len(self.xs) > 1 else [])
+            for terms in self.classics():
+                yield self.spanned([*terms, t.ONE])
+                yield self.spanned([*terms, *self.xs, t.ONE])
+            for _ in count():
+                terms = [self.curve() for _ in range(self.rng.choice([2, 2, 3]))]
+                yield self.spanned([*terms, *(self.xs if self.rng.random() < 0.5 else ()), t.ONE])
+
+
+def candidates(name: str, statements: Sequence[Statement], rng: Random) -> Iterator[Function]:
+    """Families for one unknown function, plainest first."""
+    binders = [node for node in t.walk(*statements) if t.bound_variables(node) and name in calls(node)]
+    quantifiers = [node for node in binders if isinstance(node, t.ForAll | t.Exists)]
+    # Where being undefined would make a statement false, only a function with no gaps is a fair example.
+    total = any(isinstance(node, t.Exists) or name in calls(node.domain) for node in quantifiers)
+    return _Family(calls(*statements)[name], total, rng).candidates(pointwise=not quantifiers)

@@ -1,0 +1,81 @@
+"""Rearranges an expression for one variable. The results only steer the search, so domains are not tracked."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import lru_cache
+
+from symbolic import rational
+from symbolic import tree as t
+from symbolic.tree import ONE, ZERO, Expr, Var
+
+_INVERSES = {"exp": "ln", "ln": "exp", "arctan": "tan", "tan": "arctan", "sin": "arcsin", "cos": "arccos"}
+
+
+@lru_cache(maxsize=1 << 14)
+def affine(expr: Expr, var: Var) -> tuple[Expr, Expr] | None:
+    """(slope, offset), if the expression is written as an affine function of the variable."""
+    if var not in t.free_variables(expr):
+        return ZERO, expr
+    match expr:
+        case Var():
+            return ONE, ZERO
+        case t.Guarded(value):
+            return affine(value, var)
+        case t.Neg(arg) if line := affine(arg, var):
+            return -line[0], -line[1]
+        case t.Add(terms):
+            lines = [line for term in terms if (line := affine(term, var))]
+            if len(lines) == len(terms):
+                return t.add(*(slope for slope, _ in lines)), t.add(*(offset for _, offset in lines))
+        case t.Mul(factors):
+            moving = [factor for factor in factors if var in t.free_variables(factor)]
+            if len(moving) == 1 and (line := affine(moving[0], var)):
+                rest = [factor for factor in factors if factor is not moving[0]]
+                return t.multiply(line[0], *rest), t.multiply(line[1], *rest)
+        case t.Div(top, bottom) if var not in t.free_variables(bottom) and (line := affine(top, var)):
+            return line[0] / bottom, line[1] / bottom
+    return None
+
+
+def linear_root(equation: Expr, var: Var) -> Expr | None:
+    found = rational.solve_linear(equation, var)
+    return found and found[0]
+
+
+def closed_root(equation: Expr, var: Var, side: int) -> Expr | None:
+    """A root by the quadratic formula, or by undoing the one function that holds the variable. `side` picks a branch."""
+    holders = [atom for atom in rational.atoms(equation) if var in t.free_variables(atom)]
+    if len(holders) != 1:
+        return None
+    ring = rational.Ring(equation)
+    powers = rational.coefficients(ring.expr(ring.quotient(equation).numerator), holders[0]) or []
+    if len(powers) == 2:
+        value = rational.normal(-powers[0] / powers[1])
+    elif len(powers) == 3:
+        c, b, a = powers
+        value = (side * t.Root(rational.normal(b * b - 4 * a * c)) - b) / (2 * a)
+    else:
+        return None
+    if holders[0] == var:
+        return value
+    inner = _undone(holders[0], value, var, side)
+    return inner and closed_root(inner, var, side)
+
+
+def _undone(atom: Expr, value: Expr, var: Var, side: int) -> Expr | None:
+    """An equation one function simpler than atom = value."""
+    match atom:
+        case t.Pow(base, exponent) if var not in t.free_variables(exponent):
+            return base - t.Pow(value, 1 / exponent)
+        case t.Pow(base, exponent) if var not in t.free_variables(base):
+            return exponent - t.apply("ln", value) / t.apply("ln", base)
+        case t.Root(arg, index):
+            return arg - value ** Fraction(index)
+        case t.Apply("abs", (arg,)):
+            return arg - side * value
+        case t.Apply("max" | "min", args):
+            return [arg for arg in args if var in t.free_variables(arg)][0 if side > 0 else -1] - value
+        case t.Apply(name, (arg,)) if name in _INVERSES:
+            return arg - t.apply(_INVERSES[name], value)
+    return None

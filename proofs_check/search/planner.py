@@ -1,0 +1,160 @@
+"""Turns constraints into a region: solves the equations, and orders the variables so that inequalities become bounds.
+
+Bounds are passed back to earlier variables by Fourier-Motzkin elimination, so that few ranges turn out empty.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+from numeric import kernel
+from numeric.region import EDGE, Bound, Region, Step
+from proofs_check.search.isolate import affine, closed_root, linear_root
+from symbolic import rational
+from symbolic import tree as t
+from symbolic.domain import unguarded
+from symbolic.tree import Compare, Expr, Statement, Var
+
+_MAX_PAIRS = 12
+_MAX_SOLUTION_NODES = 1500
+# An integer that counts terms stays below about exp(_COUNTING_REACH).
+_COUNTING_REACH = 4.5
+
+
+class _Positive(NamedTuple):
+    """expr > 0, or >= 0. A constraint without a `source` is implied or optional."""
+
+    expr: Expr
+    strict: bool
+    source: Statement | None
+
+
+def _positive(comparison: Compare, source: Statement | None) -> _Positive:
+    left, right = comparison.left, comparison.right
+    return _Positive(left - right if comparison.op in (">", ">=") else right - left, len(comparison.op) == 1, source)
+
+
+def _is_finite(statement: Statement, ops: tuple[str, ...]) -> bool:
+    ends = (t.INFINITY, t.Neg(t.INFINITY))
+    return isinstance(statement, Compare) and statement.op in ops and not {statement.left, statement.right} & {*ends}
+
+
+def _solutions(equation: Expr, order: list[Var], side: int) -> Iterator[tuple[Var, Expr]]:
+    """Ways to solve the equation, those that keep values rational first."""
+    real = [var for var in order if var.kind != "integer"]
+    attempts = [(var, False) for var in real] + [(var, True) for var in real]
+    for var, closed in attempts + [(var, False) for var in order if not real]:
+        with suppress(rational.TooLarge):
+            value = closed_root(equation, var, side) if closed else linear_root(equation, var)
+            if value is not None and sum(1 for _ in t.walk(value)) < _MAX_SOLUTION_NODES:
+                yield var, value
+
+
+def _spoils(var: Var, value: Expr, others: Sequence[Statement]) -> bool:
+    """Whether a constant value breaks a constraint on that variable alone."""
+    alone = (other for other in others if t.free_variables(other) == {var})
+    return not t.free_variables(value) and any(kernel.Outcome.TRUE not in kernel.truth(s, {var: value}) for s in alone)
+
+
+def _holders(equation: Expr) -> frozenset[Var]:
+    with suppress(rational.TooLarge):
+        return t.free_variables(rational.normal(equation))
+    return t.free_variables(equation)
+
+
+def _eliminated(
+    equations: list[Expr], variables: list[Var], others: Sequence[Statement], variety: int
+) -> tuple[list[tuple[Var, Expr]], dict[Var, Expr]]:
+    """The variables that equations give in closed form, in the order found; and an unknown for each equation left."""
+    rng = Random(variety)
+    noise = {var: rng.random() * 4 * (variety > 1) for var in variables}
+    burden = {var: sum(var in t.free_variables(other) for other in others) + noise[var] for var in variables}
+    solved: list[tuple[Var, Expr]] = []
+    hard: list[Expr] = []
+    while equations:
+        equations.sort(key=lambda equation: len(t.free_variables(equation)))
+        equation = equations.pop(0)
+        shared = {var: sum(var in t.free_variables(other) for other in equations + hard) / 8 for var in variables}
+        order = sorted(_holders(equation) & {*variables}, key=lambda var: (burden[var] + shared[var], var.name))
+        ways = _solutions(equation, order, -1 if variety % 2 else 1)
+        if way := next((way for way in ways if not _spoils(*way, others)), None):
+            solved.append(way)
+            equations, hard = ([t.substitute(other, dict([way])) for other in rest] for rest in (equations, hard))
+        elif order:
+            hard.append(equation)
+    unknowns: dict[Var, Expr] = {}
+    for equation in hard:
+        choices = [var for var in variables if var in _holders(equation) and var not in unknowns and var.kind == "real"]
+        if choices:
+            unknowns[min(choices, key=lambda var: burden[var])] = equation
+    return solved, unknowns
+
+
+def _implied(bounds: Sequence[Bound]) -> list[_Positive]:
+    """That each lower bound is below each upper one, where the slopes are numbers."""
+    ends = [(b.slope.value > 0, -b.offset / b.slope, b.strict) for b in bounds if isinstance(b.slope, t.Num)]
+    lowers, uppers = ([(end, strict) for low, end, strict in ends if low == side] for side in (True, False))
+    pairs = [_Positive(upper - lower, a or b, None) for lower, a in lowers for upper, b in uppers]
+    return [pair for pair in pairs if t.free_variables(pair.expr)][:_MAX_PAIRS]
+
+
+def _ordered(
+    variables: list[Var], last: list[Var], constraints: list[_Positive], counting: bool
+) -> tuple[list[Step], set[Statement]]:
+    """The steps, chosen from the last one back; and the constraints that they enforce."""
+    steps: list[Step] = []
+    enforced: set[Statement] = set()
+    remaining, last = [var for var in variables if var not in last], list(last)
+
+    def cost(var: Var) -> tuple[int, bool, int]:
+        own = [c for c in constraints if var in t.free_variables(c.expr)]
+        return sum(bool(c.source) and not affine(c.expr, var) for c in own), var.kind == "integer", len(own)
+
+    while pool := last or remaining:
+        pool.remove(var := min(reversed(pool), key=cost))
+        bounds, kept = [], []
+        for constraint in constraints:
+            if var not in t.free_variables(constraint.expr):
+                kept.append(constraint)
+            elif (line := affine(constraint.expr, var)) and line[0] == t.ZERO:
+                kept.append(constraint._replace(expr=line[1]))
+            elif line:
+                bounds.append(Bound(*line, constraint.strict))
+                enforced.update([constraint.source] if constraint.source else [])
+        steps.append(Step(var, tuple(bounds), _COUNTING_REACH if counting and var.kind == "integer" else EDGE))
+        constraints = list(dict.fromkeys(kept + _implied(bounds)))
+    return steps[::-1], enforced
+
+
+@lru_cache(maxsize=512)
+def region(
+    constraints: tuple[Statement, ...],
+    variables: tuple[Var, ...],
+    optional: tuple[Statement, ...] = (),
+    variety: int = 0,
+    counting: bool = False,
+) -> Region:
+    """A region over `variables`; any others are taken as given. Each `variety` solves the equations its own way.
+
+    `optional` inequalities are kept only where they come easily. `counting` says that integers count terms.
+    """
+    equalities = [s for s in constraints if isinstance(s, Compare) and _is_finite(s, ("=",))]
+    others = [s for s in constraints if s not in equalities]
+    equations = [unguarded(equality.left - equality.right) for equality in equalities]
+    solved, unknowns = _eliminated(equations, list(variables), others, variety)
+    positives = [
+        _positive(s, s if s in others else None)
+        for s in dict.fromkeys([*others, *optional])
+        if isinstance(s, Compare) and _is_finite(s, ("<", "<=", ">", ">="))
+    ]
+    for way in solved:
+        positives = [p._replace(expr=t.substitute(p.expr, dict([way]))) for p in positives]
+    steps, enforced = _ordered(
+        [var for var in variables if var not in dict(solved)], list(unknowns), positives, counting
+    )
+    weak = {s for s in enforced if isinstance(s, Compare) and len(s.op) == 2}
+    return Region(tuple(steps), tuple(unknowns.values()), tuple(reversed(solved)), frozenset([*weak, *equalities]))

@@ -1,0 +1,121 @@
+"""Problems in real and integer variables only, whose points are witnesses of one with functions, families or chance."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import islice, tee
+from random import Random
+
+from numeric.kernel import Distribution, Undefined, Unknown
+from numeric.kernel.witness import Witness
+from proofs_check.search import functions
+from proofs_check.search.candidate import Candidate
+from proofs_check.search.distributions import with_outcomes
+from proofs_check.search.functions import Function, instantiated
+from proofs_check.search.logic import mapped, statements_of
+from proofs_check.search.points import Values, folded, tidied
+from proofs_check.search.sequences import with_lengths
+from symbolic import tree as t
+from symbolic.tree import Expr, Problem, Var
+
+_MAX_FAMILIES = 160
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """`variables` are those of the witness. `distribution` and `functions` are written in the problem's other ones."""
+
+    problem: Problem
+    variables: tuple[Var, ...]
+    fixed: Mapping[Var, Fraction] = field(default_factory=dict)
+    distribution: Distribution | None = None
+    functions: Mapping[str, Function] = field(default_factory=dict)
+
+    def candidate(self, values: Values) -> Candidate | None:
+        """None if a function or the distribution would need a number that has no closed form."""
+        closed = {
+            var: t.as_expr(value)
+            for var, value in values.items()
+            if isinstance(value, Fraction) or (isinstance(value, Expr) and not t.free_variables(value))
+        }
+        hidden = {var for var in values if var.name.startswith("#")}
+        shown = {var: value for var, value in values.items() if var not in hidden}
+        if not hidden <= closed.keys() or any(
+            isinstance(x, Expr) and t.free_variables(x) & hidden for x in shown.values()
+        ):
+            return None
+        # A variable or coefficient that has dropped out may be anything.
+        coefficients = {var for f in self.functions.values() for var in t.free_variables(f.body) - {*f.parameters}}
+        chosen = {var: closed.get(var, t.ZERO) for var in coefficients}
+        actual = {
+            name: Function(f.parameters, t.rewrite(t.substitute(f.body, chosen), tidied))
+            for name, f in self.functions.items()
+        }
+        with suppress(Undefined, Unknown):
+            distribution = self.distribution and Distribution(
+                tuple(folded(weight, values) for weight in self.distribution.probabilities),
+                {var: tuple(values.get(x, Fraction(0)) for x in xs) for var, xs in self.distribution.values.items()},
+            )
+            return Candidate(
+                Witness({**dict.fromkeys(self.variables, Fraction(1)), **shown, **self.fixed}, distribution), actual
+            )
+        return None
+
+
+def _fitting(name: str, problem: Problem, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[Function]:
+    """The families in which some member seems to meet the `for all` assumptions on this function alone."""
+    own = [s for s in problem.assumptions if isinstance(s, t.ForAll) and functions.calls(s).keys() == {name}]
+    for family in islice(functions.candidates(name, statements_of(problem), rng), _MAX_FAMILIES):
+        if not own or admits(Problem(tuple(instantiated(s, {name: family}) for s in own), t.TRUE)):
+            yield family
+
+
+def _with_functions(problem: Problem, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[dict[str, Function]]:
+    """Each function's families in step, and between them mixtures of those seen so far."""
+    streams = {name: _fitting(name, problem, rng, admits) for name in functions.calls(*statements_of(problem))}
+    seen: dict[str, list[Function]] = {name: [] for name in streams}
+    if not streams:
+        yield {}
+    while fresh := {name: family for name, stream in streams.items() if (family := next(stream, None))}:
+        for name, family in fresh.items():
+            seen[name].append(family)
+        if not all(seen.values()):
+            return
+        yield (latest := {name: fresh.get(name) or rng.choice(seen[name]) for name in seen})
+        if len(seen) > 1 and (mixed := {name: rng.choice(seen[name]) for name in seen}) != latest:
+            yield mixed
+
+
+def _interleaved(streams: Iterator[Iterator[Reduction]]) -> Iterator[Reduction]:
+    """Each round takes one item from a new stream, and one from each that is already open."""
+    started: list[Iterator[Reduction]] = []
+    while started := [*started, *islice(streams, 1)]:
+        for stream in list(started):
+            if (item := next(stream, None)) is None:
+                started.remove(stream)
+            else:
+                yield item
+        # The only stream so far may be spent while others wait.
+        started = started or [*islice(streams, 1)]
+
+
+def reductions(problem: Problem, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[Reduction]:
+    """Plainest first. `admits` guesses whether a problem's assumptions can be met."""
+    families = _with_functions(problem, rng, admits)
+
+    def over_families(
+        plain: Problem, sized: Problem, fixed: Values, chance: Distribution | None
+    ) -> Iterator[Reduction]:
+        nonlocal families
+        families, own = tee(families)
+        variables = tuple(var for var in t.variables_of(*statements_of(sized)) if var.kind != "random")
+        for chosen in own:
+            yield Reduction(mapped(plain, lambda s, fs=chosen: instantiated(s, fs)), variables, fixed, chance, chosen)  # type: ignore[misc]
+
+    def over_outcomes(sized: Problem, fixed: Values) -> Iterator[Reduction]:
+        return _interleaved(over_families(plain, sized, fixed, chance) for plain, chance in with_outcomes(sized))
+
+    return _interleaved(over_outcomes(sized, fixed) for sized, fixed in with_lengths(problem))
