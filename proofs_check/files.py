@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from proofs_check.errors import InputError
@@ -38,10 +39,13 @@ def check_output(path: Path) -> None:
         raise InputError(f"{path} is an input of this run; write the output to another file")
 
 
-def write_output(path: Path, content: str | bytes) -> None:
+def write_output(path: Path, content: str | bytes, make_folder: bool = False) -> None:
     """Replaces the file whole, or not at all."""
+    if make_folder:
+        with suppress(OSError):
+            path.parent.mkdir()
     check_output(path)
-    data = content.encode() if isinstance(content, str) else content
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:

@@ -66,11 +66,24 @@ def _result(claim: Claim, cases: list[_Case], seconds: float) -> Result:
         claim.source,
         worst,
         read_as=latex(claim.statement),
+        definitions=_definitions_used(claim),
         assumptions=tuple(map(latex, (*claim.scope.assumptions, *equations))),
         links=tuple(Link(latex(case.statement), case.finding) for case in cases if len(cases) > 1),
         script=_script(claim) if worst.verdict is Verdict.REFUTED else "",
         seconds=seconds,
     )
+
+
+def _definitions_used(claim: Claim) -> tuple[str, ...]:
+    used = [claim.statement, *claim.scope.assumptions]
+    shown = []
+    names = {getattr(node, "name", "") for node in t.walk(*used)}
+    for name, definition in reversed(claim.scope.definitions.items()):
+        if name in names:
+            names |= {getattr(node, "name", "") for node in t.walk(definition.body)}
+            arguments = f"({', '.join(map(latex, definition.parameters))})" if definition.parameters else ""
+            shown.append(f"{name}{arguments} = {latex(definition.body)}")
+    return tuple(reversed(shown))
 
 
 def _script(claim: Claim) -> str:

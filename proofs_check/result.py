@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from proofs_check.options import Options
+from proofs_check.report.document import Document, Reportable
 from proofs_check.verdict import Finding, Source, Verdict
 
 
@@ -29,7 +31,7 @@ class Repair:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Reportable):
     """`finding` is that of the worst link. `script` is a claims text that states this claim by itself.
 
     `derived` is the LaTeX that a `derive` line asked for, and `unneeded` the assumptions that a proof can do without.
@@ -38,6 +40,7 @@ class Result:
     source: Source
     finding: Finding
     read_as: str = ""
+    definitions: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     repairs: tuple[Repair, ...] = ()
@@ -58,6 +61,12 @@ class Result:
     def witness(self) -> dict[str, str] | None:
         return self.finding.witness
 
+    def document(self) -> Document:
+        return Report((self,)).document()
+
+    def data(self) -> dict[str, Any]:
+        return Report((self,)).data()
+
     def status(self, require_proof: bool = False) -> int:
         """The exit status that this result alone would give."""
         verdict = self.verdict
@@ -72,7 +81,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Reportable):
     """A run's results, in the order of its input. `unfinished` counts those that Ctrl-C cut off."""
 
     results: tuple[Result, ...]
@@ -89,6 +98,16 @@ class Report:
     def __getitem__(self, key: int | str) -> Result:
         """By position or by id."""
         return self.results[key] if isinstance(key, int) else {r.id: r for r in reversed(self.results)}[key]
+
+    def document(self) -> Document:
+        from proofs_check.report import claims
+
+        return claims.document(self)
+
+    def data(self) -> dict[str, Any]:
+        from proofs_check.report import claims
+
+        return claims.data(self)
 
     @property
     def counts(self) -> dict[Verdict, int]:

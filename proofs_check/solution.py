@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from proofs_check import registry
 from proofs_check.errors import InputError
 from proofs_check.model import Formula, Outcome, Values
 from proofs_check.parameters import read_parameters, unknown
+from proofs_check.report.document import Document, Reportable
 from proofs_check.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def _checked(digits: int) -> int:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Reportable):
     """`numbers` are exact, or carry their error. `values` are their decimals, in which every digit is right."""
 
     name: str
@@ -46,6 +47,21 @@ class Evaluation:
 
     def __getitem__(self, name: str) -> Number | str:
         return self.numbers[name]
+
+    def document(self) -> Document:
+        from proofs_check.report import values
+
+        return values.document(self)
+
+    def data(self) -> dict[str, Any]:
+        from proofs_check.report import values
+
+        return values.data(self)
+
+    def lines(self) -> Iterable[str]:
+        from proofs_check.report import values
+
+        return values.lines(self)
 
 
 def _error_text(number: Number) -> str:
@@ -92,6 +108,9 @@ class ClosedForm:
         from proofs_check.report.derivation import equation_latex, steps_latex
 
         return steps_latex(self.derivation) if steps else equation_latex(self.derivation.result)
+
+    def _repr_latex_(self) -> str:
+        return f"$\\displaystyle {self.latex()}$"
 
     def evaluate(self, digits: int = DEFAULT_DIGITS, **params: Any) -> Evaluation:
         return self.at(params, digits)

@@ -10,3 +10,6 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# These hold false claims on purpose, so the plugin must not run them as tests.
+collect_ignore_glob = ["*.claims"]

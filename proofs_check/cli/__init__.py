@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from numeric.value import NotConverged
 from proofs_check.cli.arguments import parse
 from proofs_check.errors import InputError
 
@@ -25,6 +26,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"proofs-check: error: {error}", file=sys.stderr)
         return 2
+    except NotConverged as error:
+        print(f"proofs-check: undecided: {error}", file=sys.stderr)
+        return 3
     except KeyboardInterrupt:
         print("proofs-check: interrupted", file=sys.stderr)
         return INTERRUPTED

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from proofs_check import __version__
-from proofs_check.report import FORMATS, SUFFIXES
+from proofs_check.report import FORMATS, format_of
 
 _EXIT = "exit status: 0 all is well; 1 something is false; 2 something could not be read; 3 something is undecided"
 _PLAIN = ("text", "json")
@@ -56,9 +56,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     latex.add_argument("formula", metavar="FORMULA")
     latex.add_argument("--steps", action="store_true", help="give the whole derivation")
 
-    evaluate = command("eval", "models:evaluate", "evaluate a formula")
+    evaluate = command("eval", "models:evaluate", "evaluate a formula", FORMATS)
     evaluate.add_argument("formula", metavar="FORMULA")
-    solve = command("solve", "models:solve", "solve a model by its closed form and by an independent solver")
+    solve = command("solve", "models:solve", "solve a model by its closed form and by an independent solver", FORMATS)
     solve.add_argument("model", metavar="MODEL")
     plot = command("plot", "plot:plot", "draw a figure as PDF, SVG or PNG", formats=())
     plot.add_argument("figure", metavar="FIGURE")
@@ -77,7 +77,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if rest and (listed is None or any(word.startswith("--") for word in rest)):
         commands.choices[args.command].error(f"unrecognized arguments: {' '.join(rest)}")
     (listed if listed is not None else []).extend(rest)
-    args.format = args.format or SUFFIXES.get(args.output.suffix.lower() if args.output else "", "text")
+    args.format = args.format or format_of(args.output)
     if args.formats and args.format not in args.formats:
         commands.choices[args.command].error(f"this command writes {' or '.join(args.formats)}, not {args.format}")
     return args

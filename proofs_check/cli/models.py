@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import json
-import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from numeric.value import NotConverged
 from proofs_check import registry, solution
-from proofs_check.cli.output import emit
+from proofs_check.cli.output import emit, emit_report
 from proofs_check.errors import InputError
 from proofs_check.files import read_text
 from proofs_check.parameters import REQUIRED, Parameter, parse_json
-from proofs_check.report import render
 from proofs_check.report.as_text import table
 from proofs_check.verdict import Verdict
 
@@ -43,20 +40,15 @@ def given_parameters(args: Namespace) -> dict[str, Any]:
 
 def evaluate(args: Namespace) -> int:
     formula, params = solution.formula(args.formula), given_parameters(args)
-    return _print_values(args, lambda: formula.at(params, args.digits))
+    return _print_values(args, formula.at(params, args.digits))
 
 
 def solve(args: Namespace) -> int:
-    return _print_values(args, lambda: solution.solve(args.model, given_parameters(args), args.digits))
+    return _print_values(args, solution.solve(args.model, given_parameters(args), args.digits))
 
 
-def _print_values(args: Namespace, compute: Callable[[], solution.Evaluation]) -> int:
-    try:
-        found = compute()
-    except NotConverged as error:
-        print(f"proofs-check: undecided: {error}", file=sys.stderr)
-        return 3
-    emit(args, render(found, args.format))
+def _print_values(args: Namespace, found: solution.Evaluation) -> int:
+    emit_report(args, found)
     verdict = found.verdict if isinstance(found, solution.Solution) else None
     return 1 if verdict is Verdict.MISMATCH else 3 if verdict is Verdict.UNDECIDED else 0
 

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from proofs_check.files import write_output
+from proofs_check.report import render, save
+from proofs_check.report.document import Reportable
 
 QUIET_SECONDS = 1.0
 
@@ -17,8 +19,20 @@ def emit(args: Namespace, text: str) -> None:
     if args.output:
         write_output(args.output, text)
     else:
-        sys.stdout.buffer.write(text.encode("utf-8", "replace"))
-        sys.stdout.buffer.flush()
+        show(text)
+
+
+def emit_report(args: Namespace, subject: Reportable) -> None:
+    if args.output:
+        save(subject, args.output, args.format)
+    else:
+        show(render(subject, args.format))
+
+
+def show(text: str) -> None:
+    """As UTF-8, whatever the system's own encoding is."""
+    sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+    sys.stdout.buffer.flush()
 
 
 @contextmanager

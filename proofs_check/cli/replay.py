@@ -11,8 +11,8 @@ from proofs_check.cli.output import emit
 from proofs_check.errors import InputError
 from proofs_check.files import read_text
 from proofs_check.parameters import parse_json
-from proofs_check.report.as_json import SCHEMA
 from proofs_check.report.as_text import table
+from proofs_check.report.claims import SCHEMA
 
 MAX_REPORT_BYTES = 200_000_000
 

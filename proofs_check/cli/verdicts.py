@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 from proofs_check.claims_file import read_single
 from proofs_check.cli import INTERRUPTED
-from proofs_check.cli.output import emit, progress_bar
+from proofs_check.cli.output import emit_report, progress_bar, show
 from proofs_check.files import check_output
 from proofs_check.options import Options
 from proofs_check.report import render
-from proofs_check.report.about import summary
+from proofs_check.report.claims import summary
 from proofs_check.run import Interrupted, run
 from proofs_check.targets import Checkable, collect
 
@@ -39,13 +39,13 @@ def _run(items: Sequence[Checkable], options: Options, args: Namespace) -> int:
             report = run(items, options, progress)
     except Interrupted as interrupt:
         # Half a report must not take the place of a whole one, so it goes to the terminal.
-        emit(Namespace(output=None), render(interrupt.report, "text" if args.output else args.format))
+        show(render(interrupt.report, "text" if args.output else args.format))
         return INTERRUPTED
     if args.output and args.output.exists() and not any(result.read_as or result.source.paper for result in report):
-        emit(Namespace(output=None), render(report))
+        show(render(report))
         print(f"nothing could be read, so {args.output} is left as it was", file=sys.stderr)
         return report.status
-    emit(args, render(report, args.format))
+    emit_report(args, report)
     if args.output:
         print(f"{summary(report)}; written to {args.output}", file=sys.stderr)
     return report.status

@@ -2,12 +2,39 @@
 
 from __future__ import annotations
 
+import re
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from proofs_check.errors import InputError
+from proofs_check.files import check_output, write_output
+
+if TYPE_CHECKING:
+    from proofs_check.report.document import Reportable
 
 SUFFIXES = {".txt": "text", ".json": "json", ".md": "markdown", ".tex": "latex", ".html": "html", ".xml": "junit"}
 FORMATS = tuple(SUFFIXES.values())
 
 
-def render(subject: Any, format: str = "text") -> str:
+def render(subject: Reportable, format: str = "text") -> str:
+    if format not in FORMATS:
+        raise InputError(f"there is no format {format!r}; choose from {', '.join(FORMATS)}")
     return import_module(f"{__name__}.as_{format}").render(subject)
+
+
+def format_of(path: Path | None) -> str:
+    return SUFFIXES.get(path.suffix.lower(), "text") if path else "text"
+
+
+def save(subject: Reportable, path: Path, format: str) -> None:
+    """A LaTeX report's figures go into a folder beside it, and it compiles without them too."""
+    if format != "latex":
+        return write_output(path, render(subject, format))
+    from proofs_check.report import as_latex
+
+    check_output(path)
+    folder = path.with_name(re.sub(r"[^A-Za-z0-9]+", "-", path.stem) + "-figures")
+    for name, picture in as_latex.figures(subject):
+        write_output(folder / name, picture, make_folder=True)
+    return write_output(path, as_latex.render(subject, folder.name))

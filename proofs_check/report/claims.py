@@ -1,0 +1,170 @@
+"""What a report on claims says, as a document and as JSON data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any
+
+from proofs_check import registry
+from proofs_check.report.document import Card, Code, Document, Math, Paste, Picture, Row, Tone, versions
+from proofs_check.result import Report, Result
+from proofs_check.verdict import Finding, Verdict
+
+SCHEMA = 1
+MAX_REGIONS = 8
+COVERAGE = {"statement": "the whole statement", "step": "one step", "instances": "finite instances"}
+_TONES: dict[int, Tone] = {2: "error", 1: "bad", 3: "open"}
+_FIRST = ("error", "bad", "open", "erratum")
+
+
+def summary(report: Report) -> str:
+    errata = sum(result.source.erratum and result.verdict is Verdict.REFUTED for result in report)
+    counts = report.counts
+    counts[Verdict.REFUTED] = counts.get(Verdict.REFUTED, 0) - errata
+    parts = [f"{count} {verdict}" for verdict, count in counts.items() if count]
+    if errata:
+        parts.append(f"{errata} known {'errata' if errata > 1 else 'erratum'} refuted")
+    if report.unfinished:
+        parts.append(f"interrupted with {report.unfinished} more to check")
+    return f"{len(report)} claim{'s' * (len(report) != 1)}: {', '.join(parts)}"
+
+
+def document(report: Report) -> Document:
+    cards = [_card(result, report.options.require_proof) for result in report]
+    regions = [n for n, result in enumerate(report) if result.script and not result.source.paper]
+    for n in regions[:MAX_REGIONS]:
+        caption = "Where the claim fails, with the other variables as in the counterexample."
+        cards[n] = replace(cards[n], picture=Picture(f"region-{n + 1}", caption, partial(_region, report[n])))
+    papers = list(dict.fromkeys(result.source.paper for result in report if result.source.paper))
+    notes = [f"{name}: {registry.paper(name).citation}." for name in papers]
+    notes += ["Verdicts are on the text as transcribed, so a defect may not be the authors'."] if papers else []
+    subjects = list(dict.fromkeys(card.group for card in cards if card.group))
+    return Document(
+        title=f"Check of {', '.join(subjects)}" if 0 < len(subjects) <= 5 else "Check of claims",
+        summary=summary(report),
+        findings=tuple(card for tone in _FIRST for card in cards if card.tone == tone),
+        others=tuple(card for card in cards if card.tone not in _FIRST),
+        seed=report.options.seed,
+        notes=tuple(notes),
+        pictures=partial(_paper_pictures, papers if report.options.only == "*" else []),
+    )
+
+
+def _region(result: Result) -> Any:
+    from proofs_check.figures.region import region_of
+
+    return region_of(result)
+
+
+def _paper_pictures(papers: list[str]) -> Iterator[Picture]:
+    from proofs_check.figures import figure
+
+    for paper in papers:
+        for model in registry.paper(paper).models:
+            for name, about in registry.model(model).figures.items():
+                yield Picture(name, about.caption, partial(figure, name))
+
+
+def _card(result: Result, require_proof: bool) -> Card:
+    source, verdict = result.source, result.verdict
+    known = source.erratum and verdict is not Verdict.ERROR
+    fine: Tone = "erratum" if known else "good" if verdict is Verdict.PROVED else "neutral"
+    location = f"{source.file}:{source.line}" if source.file and source.line else source.file
+    formula = result.derived or result.read_as
+    return Card(
+        status=("erratum, refuted" if verdict is Verdict.REFUTED else f"erratum, but {verdict}") if known else verdict,
+        tone=_TONES.get(result.status(require_proof), fine),
+        name=source.id,
+        where=", ".join(filter(None, [source.place, location])),
+        group=source.paper or source.file,
+        gist=Math(formula) if formula else source.statement,
+        remark=tuple(_remark(result)),
+        rows=tuple(row for row in _rows(result) if any(row.pieces)),
+        seconds=result.seconds,
+    )
+
+
+def _listed(items: Iterable[str], separator: str = ", ") -> tuple[str, ...]:
+    return tuple(piece for item in items for piece in (separator, item))[1:]
+
+
+def _remark(result: Result) -> Iterator[str]:
+    finding = result.finding
+    parts: list[tuple[str, ...]] = [(result.source.place,), (finding.message,)]
+    if finding.conditions:
+        parts.append(("only where ", *_listed(map(Math, finding.conditions), " and ")))
+    if finding.method and result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
+        parts.append((f"by {finding.method}",))
+    if result.source.covers != "statement":
+        parts.append((f"covers {COVERAGE[result.source.covers]}",))
+    if result.unneeded:
+        parts.append(("does not need ", *_listed(map(Math, result.unneeded))))
+    for n, part in enumerate(part for part in parts if any(part)):
+        yield from ("; ", *part) if n else part
+
+
+def _rows(result: Result) -> Iterator[Row]:
+    finding, source = result.finding, result.source
+    # A catalogue's programs speak in plain text; everything else comes from the LaTeX printer.
+    shown = Math if result.read_as else str
+    if not (result.read_as or source.line) and source.paper:
+        yield Row("statement", (source.statement,))
+    elif source.statement.replace(" ", "") != result.read_as.replace(" ", ""):
+        yield Row("as transcribed" if source.paper else "as written", (Code(" ".join(source.statement.split())),))
+    yield Row("read as", (Math(result.read_as),))
+    yield Row("where", _listed(map(Math, result.definitions), ",  "))
+    yield Row("assuming", _listed(map(Math, result.assumptions), ",  "))
+    yield Row("derived", (Math(result.derived), Paste(result.derived)))
+    for link in result.links:
+        yield Row("links", (f"{link.finding.verdict}: ", Math(link.read_as)))
+    yield Row("witness", _listed(shown(f"{name} = {value}") for name, value in (finding.witness or {}).items()))
+    for side, value in finding.sides:
+        yield Row("there", (shown(f"{side} = {value}" if side.replace(" ", "") != value else ""),))
+    for condition in finding.conditions:
+        yield Row("only where", (Math(condition),))
+    yield Row("cause" if result.verdict is Verdict.ERROR else "detail", (finding.message,))
+    for repair in result.repairs:
+        pieces = Math(repair.latex), f"  ({repair.edit}; {repair.verdict})", Paste(repair.latex)
+        yield Row("or assume" if repair.is_assumption else "likely fix", pieces)
+    if result.unneeded is not None:
+        yield Row("not needed", _listed(map(Math, result.unneeded)) or ("no assumption could be dropped",))
+    yield Row("note", (source.note,))
+    yield Row("covers", (COVERAGE[source.covers] if source.paper and result.verdict is not Verdict.UNCHECKED else "",))
+    yield Row("method", (finding.method,))
+    yield Row("trusts", (", ".join(finding.trusts),))
+
+
+def data(report: Report) -> dict[str, Any]:
+    """Later releases may add keys to schema 1, and never change or drop one."""
+    return {
+        "schema": SCHEMA,
+        "versions": versions(),
+        "seed": report.options.seed,
+        "status": report.status,
+        "unfinished": report.unfinished,
+        "claims": [_claim_data(result) for result in report],
+    }
+
+
+def _claim_data(result: Result) -> dict[str, Any]:
+    return {
+        **asdict(result.source),
+        "read_as": result.read_as,
+        "definitions": result.definitions,
+        "assumptions": result.assumptions,
+        **_finding_data(result.finding),
+        "links": [{"read_as": link.read_as, **_finding_data(link.finding)} for link in result.links],
+        "repairs": [repair.latex for repair in result.repairs if not repair.is_assumption],
+        "missing_assumptions": [repair.latex for repair in result.repairs if repair.is_assumption],
+        "repair_details": [asdict(repair) for repair in result.repairs],
+        "derived": result.derived,
+        "unneeded": result.unneeded,
+        "script": result.script,
+        "seconds": round(result.seconds, 4),
+    }
+
+
+def _finding_data(finding: Finding) -> dict[str, Any]:
+    return asdict(finding) | {"sides": [{"latex": side, "value": value} for side, value in finding.sides]}
