@@ -199,7 +199,9 @@ class Region:
         found = self.evident(poly)
         if _enough(found, wanted):
             return found
-        return found & _over_factors(poly, wanted, self._sign_after_moves)
+        found &= _over_factors(poly, wanted, self._sign_after_moves)
+        # A constraint on a product says nothing of the factors one by one.
+        return found if _enough(found, wanted) else found & self._sign_by_division(poly, wanted)
 
     def _sign_after_moves(self, poly: Poly, wanted: Signs) -> Signs:
         region, found = self, self.evident(poly)

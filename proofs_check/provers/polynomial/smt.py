@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
+import z3
+
+from numeric.kernel.forms import Algebraic
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.polynomial.abstraction import abstract
 from proofs_check.provers.polynomial.setting import connected
@@ -18,6 +21,7 @@ from symbolic.tree import Statement, Var
 SHORT = (Attempt(30), Attempt(20, "smt"), Attempt(20, shuffle=1))
 FOR_A_POINT = (Attempt(100, integers=True), Attempt(100, "smt", integers=True), Attempt(100, shuffle=1, integers=True))
 INTEGER_STEPS = 100
+ROOT_DECIMALS = 20
 QUANTIFIERS = (tree.ForAll, tree.Exists, tree.Shape)
 
 
@@ -51,7 +55,7 @@ def is_contradictory(system: System, ladder: Ladder, attempts: Sequence[Attempt]
     return bool(system.integers) and solve(forms[0], exact, ladder).contradictory
 
 
-def find_point(statements: Iterable[Statement], ladder: Ladder) -> dict[Var, Any] | None:
+def find_point(statements: Iterable[Statement], ladder: Ladder) -> dict[Var, Fraction | Algebraic] | None:
     """Values of the free variables that may make the statements true. A suggestion, which the caller must verify."""
     given = [part for statement in statements for part in domain.consequences(statement)]
     try:
@@ -68,7 +72,10 @@ def find_point(statements: Iterable[Statement], ladder: Ladder) -> dict[Var, Any
     return None
 
 
-def _number(value: Any) -> Any:
-    if value.is_int():
+def _number(value: Any) -> Fraction | Algebraic:
+    if z3.is_int_value(value):
         return Fraction(value.as_long())
-    return (value if hasattr(value, "as_fraction") and not hasattr(value, "approx") else value.approx(30)).as_fraction()
+    if z3.is_rational_value(value):
+        return value.as_fraction()
+    middle, error = value.approx(ROOT_DECIMALS + 1).as_fraction(), Fraction(1, 10**ROOT_DECIMALS)
+    return Algebraic(tuple(c.as_long() for c in value.poly()), middle - error, middle + error)

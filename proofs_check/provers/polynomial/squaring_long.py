@@ -1,0 +1,11 @@
+"""Removes roots by raising to powers, and gives what is left to every prover."""
+
+from __future__ import annotations
+
+from proofs_check.provers.base import Goal, Ladder, Proof
+from proofs_check.provers.polynomial.roots import without_a_root
+from proofs_check.provers.polynomial.subgoals import by_any
+
+
+def prove(goal: Goal, ladder: Ladder) -> Proof | None:
+    return by_any("raising to a power", goal.facts, without_a_root(goal), ladder, ladder.effort)
