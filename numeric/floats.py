@@ -91,7 +91,8 @@ def _checked(value: Array, error: Array, undefined: Array, *args: Estimate) -> E
 def _applied(function: Callable[..., Array], outside: Callable[..., Array] | None, *args: Estimate) -> Estimate:
     """A function's value, with the error found by moving each argument by its own."""
     values = [arg.value for arg in args]
-    value = function(*values)
+    # Some functions, such as nan^0, would hide an undefined argument.
+    value = function(*values) + 0 * sum(values)
     error = 2 * EPSILON * abs(value) + _TINY
     undefined = np.False_ if outside is None else outside(*values)
     for position, arg in enumerate(args):
@@ -165,24 +166,36 @@ class Floats:
             case tree.Cases(branches):
                 result = Estimate(np.float64(np.nan), np.float64(0))
                 for condition, branch in reversed(branches):
-                    result = _chosen(self.truth(condition), self.estimate(branch), result)
+                    result = self._chosen(condition, self.truth(condition), self.estimate(branch), result)
                 return result
             case tree.Guarded(inner_value, condition, exact):
                 otherwise = Estimate(np.float64(np.nan), np.float64(0)) if exact else _UNREACHED
-                return _chosen(np.nan_to_num(self.truth(condition)), self.estimate(inner_value), otherwise)
+                return self._chosen(
+                    condition, np.nan_to_num(self.truth(condition)), self.estimate(inner_value), otherwise
+                )
             case tree.Sum() | tree.Product():
                 return self._repeated(expr)
             case tree.Integral():
                 return self._integral(expr)
         return _UNREACHED
 
+    def _chosen(self, condition: Statement, truth: Array, first: Estimate, second: Estimate) -> Estimate:
+        """The first where the condition is true. Where rounding could change that, neither is known."""
+        value = np.where(truth == 1, first.value, second.value) + 0 * truth
+        error = np.where(truth == 1, first.error, second.error)
+        for node in tree.walk(condition):
+            if isinstance(node, tree.Compare):
+                left, right = self.estimate(node.left), self.estimate(node.right)
+                close = abs(left.value - right.value) < left.error + right.error
+                value, error = np.where(close, 1.0, value), np.where(close, np.inf, error)
+        return Estimate(value, error)
+
     @staticmethod
     def _power(base: Estimate, exponent: Estimate, integral: bool) -> Estimate:
         def outside(x: Array, y: Array) -> Array:
             return ((x < 0) & (y != np.floor(y))) | ((x == 0) & ((y < 0) if integral else (y <= 0)))
 
-        # NumPy makes 1 of nan^0 and 1^nan.
-        return _applied(lambda x, y: x**y + 0 * x + 0 * y, outside, base, exponent)
+        return _applied(np.power, outside, base, exponent)
 
     def new_axis(self, points: Array) -> Array:
         """The points, along an axis in front of all that the variables have."""
@@ -265,11 +278,6 @@ class Floats:
             case tree.Defined(expr):
                 return np.isfinite(self.estimate(expr).value) * 1.0
         return np.float64(np.nan)
-
-
-def _chosen(condition: Array, first: Estimate, second: Estimate) -> Estimate:
-    value = np.where(condition == 1, first.value, second.value) + 0 * condition
-    return Estimate(value, np.where(condition == 1, first.error, second.error))
 
 
 def evaluate(expr: Expr, values: Mapping[Var, Array]) -> Array:

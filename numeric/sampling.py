@@ -154,7 +154,7 @@ class Hunt:
         return reduce(np.maximum, (np.where(inside, margin + padding, 1.0).min(axis=0) for margin in margins))
 
     def score(self, u: Array, wanted: Array | None = None) -> Array:
-        """Feasible points rank above the others. Of points that are found, plain ones with a clear margin rank first."""
+        """Feasible points rank above others. Of points that are found, plain ones with a clear margin come first."""
         at = place(self.region, u, {}, wanted)
         nought = np.zeros(u.shape[1:])
         shortfall = sum((np.minimum(self.margin(part, at, True), 0) for part in self.assumed), nought)

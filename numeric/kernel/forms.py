@@ -181,7 +181,7 @@ class Form(Real):
             if known.is_exact():
                 return scalars.dyadic(known)
         if name == "Phi" and signs(self) == scalars.NEGATIVE:
-            return 1 - (-self).apply(name)
+            return 1 - EXACT.basic(name, -self)
         return _signed(Atom(name, self))
 
 

@@ -44,7 +44,7 @@ def linear_root(equation: Expr, var: Var) -> Expr | None:
 
 
 def closed_root(equation: Expr, var: Var, side: int) -> Expr | None:
-    """A root by the quadratic formula, or by undoing the one function that holds the variable. `side` picks a branch."""
+    """A root by the quadratic formula, or by undoing the one function around the variable. `side` picks a branch."""
     holders = [atom for atom in rational.atoms(equation) if var in t.free_variables(atom)]
     if len(holders) != 1:
         return None
