@@ -160,7 +160,7 @@ class _Printer:
             if (
                 after_text[0].isdigit()
                 or (named and bracketed)
-                or before_text in ("d", r"\Delta")
+                or before_text in ("d", r"\Delta", "0", "1")
                 or before_text.startswith("d^")
                 or (before_text[-1].isdigit() and isinstance(before, t.Num) and after_text.startswith(r"\frac"))
                 or (before_text[-1] == "|" and "|" in "".join(texts[texts.index(before_text) + 1 :]))
@@ -279,7 +279,7 @@ class _Printer:
             binder = self._list(node.variables)
             binder += "" if node.domain == t.TRUE else r" \text{ with } " + self.show(node.domain, _Level.OR)
         if isinstance(node, t.Exists):
-            return rf"\exists\, {binder} : {self.show(node.body)}"
+            return rf"\exists\, {binder} : {self.show(node.body, _Level.OR)}"
         return rf"{self.show(node.body, _Level.OR)} \text{{ for all }} {binder}"
 
     def _relation(self, node: t.Statement) -> str:

@@ -1,0 +1,145 @@
+"""Parses each line by itself, under the macros above it. What its names mean is settled later, for a whole scope."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS, Line, read_text
+from proofs_check.errors import InputError
+from symbolic.latex.errors import ReadError
+from symbolic.latex.grouping import Head, head
+from symbolic.latex.layout import strip_layout
+from symbolic.latex.lexemes import Lexeme, Stream, scan
+from symbolic.latex.macros import DEFINERS, Macros
+from symbolic.latex.paper import learn_paper, without_comments
+from symbolic.latex.syntax import Syntax, parse_tokens
+from symbolic.latex.tokens import tokenize
+
+MAX_PAPER_FILES = 100
+
+_ID = re.compile(r"\s*([^\s\\$=<>{}|,]+) ?:(?!=)")
+_INCLUSION = re.compile(r"\\(input|include|usepackage|RequirePackage)\s*(?:\[[^\]]*\])?\s*\{([^{}]*)\}")
+
+
+@dataclass
+class Entry:
+    """A line as syntax. `heads` are the names that it declares, defines or solves for; they may outlive a `fault`."""
+
+    line: Line
+    id: str = ""
+    statement: str = ""
+    heads: list[Head] = field(default_factory=list)
+    body: Syntax | None = None
+    fault: ReadError | None = None
+
+
+def parse_line(line: Line, macros: Macros, folder: Path) -> Entry:
+    entry = Entry(line, fault=line.fault)
+    text, offset = line.text, line.offset
+    if line.keyword in CHECKS:
+        if label := _ID.match(text):
+            entry.id, text, offset = label[1], text[label.end() :], offset + label.end()
+        entry.statement = " ".join(text.split())
+    if entry.fault:
+        return entry
+    try:
+        if line.keyword == MACRO:
+            _define(scan(text, offset), macros)
+        elif line.keyword == "paper":
+            _load_paper(line, macros, folder)
+        elif line.keyword not in KEYWORDS:
+            raise _unknown(line)
+        elif line.keyword not in ("section", *REMARKS):
+            _parse_formula(entry, scan(text, offset), macros)
+    except ReadError as fault:
+        entry.fault = fault
+    return entry
+
+
+def likely_keyword(word: str) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word, KEYWORDS, 1, 0.7)), None)
+
+
+def _unknown(line: Line) -> ReadError:
+    if likely := likely_keyword(line.keyword):
+        return ReadError(line.span, f"`{line.keyword}` is not a keyword", f"did you mean `{likely}`?")
+    remedy = "start it with `assume`, `let`, `claim` or another keyword, or indent it to continue the line above"
+    return ReadError(line.span, "the line starts with no keyword", remedy)
+
+
+def _define(lexemes: list[Lexeme], macros: Macros) -> None:
+    stream = Stream(lexemes)
+    while stream:
+        if stream.peek() not in DEFINERS:
+            raise ReadError(stream.take().span, "this is no part of the macro's definition", "give it its own line")
+        macros.define(stream)
+
+
+def _load_paper(line: Line, macros: Macros, folder: Path) -> None:
+    """The paper comes with the files that it inputs and the packages that lie in its own folder."""
+    main = folder / line.words.strip('"')
+    seen: set[Path] = set()
+
+    def included(match: re.Match[str]) -> str:
+        suffix = ".tex" if match[1] in ("input", "include") else ".sty"
+        names = [name.strip() for name in match[2].split(",")]
+        paths = [main.parent / (name if name.endswith(suffix) else name + suffix) for name in names]
+        return "\n".join(text_of(path) for path in paths if path.is_file())
+
+    def text_of(path: Path) -> str:
+        if path.resolve() in seen or len(seen) >= MAX_PAPER_FILES:
+            return ""
+        seen.add(path.resolve())
+        return _INCLUSION.sub(included, without_comments(read_text(path)))
+
+    if main.suffix.lower() not in (".tex", ".sty", ".ltx"):
+        raise ReadError(line.span, "`paper` needs a LaTeX file", "write `paper FILE.tex`")
+    try:
+        learn_paper(text_of(main), macros)
+    except (InputError, OSError, ValueError) as error:
+        raise ReadError(line.span, str(error), "a paper's path starts from the claims file's folder") from None
+
+
+def _parse_formula(entry: Entry, written: list[Lexeme], macros: Macros) -> None:
+    keyword = entry.line.keyword
+    try:
+        lexemes = strip_layout(macros.expand(written))
+    except ReadError:
+        if keyword == "let":  # With its name known, a broken definition costs only the claims that use it.
+            with suppress(ReadError):
+                entry.heads = _heads(strip_layout(macros.expand(_split(written, _DEFINED_AS, entry)[0])), entry)
+        raise
+    if keyword in DECLARATIONS:
+        entry.heads = _heads(lexemes, entry)
+        return
+    if keyword in _SEPARATORS and (keyword != "derive" or any(lexeme.text == "from" for lexeme in lexemes)):
+        before, lexemes = _split(lexemes, _SEPARATORS[keyword], entry)
+        entry.heads = _heads(before, entry)
+    entry.body = parse_tokens(tokenize(lexemes), entry.line.span)
+
+
+_DEFINED_AS = ("=", ":=", r"\equiv")
+_SEPARATORS = {"let": _DEFINED_AS, "implicit": (":",), "derive": ("from",)}
+_FORMS = {"let": "let N = E", "implicit": "implicit p(t): S", "derive": "derive x, y from S, S"}
+
+
+def _split(lexemes: list[Lexeme], signs: Sequence[str], entry: Entry) -> tuple[list[Lexeme], list[Lexeme]]:
+    depth = 0
+    for at, lexeme in enumerate(lexemes):
+        depth += (lexeme.text == "{") - (lexeme.text == "}")
+        if lexeme.text in signs and not depth:
+            return lexemes[:at], lexemes[at + 1 :]
+    raise ReadError(entry.line.span, f"the line lacks its `{signs[0]}`", f"write `{_FORMS[entry.line.keyword]}`")
+
+
+def _heads(lexemes: list[Lexeme], entry: Entry) -> list[Head]:
+    heads = [head(part) for part in parse_tokens(tokenize(lexemes), entry.line.span).members("list")]
+    if entry.line.keyword == "let" and len(heads) > 1:
+        raise ReadError(heads[1].span, "a `let` line defines one name", "give each its own line")
+    return heads

@@ -1,0 +1,93 @@
+"""Reads a whole claims text: its sections, ids and remarks, and who is told of each line that cannot be read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+from proofs_check.claim import Item, Unreadable
+from proofs_check.claims_file.entries import Entry, parse_line
+from proofs_check.claims_file.lines import CHECKS, KEYWORDS, MACRO, Document, Line
+from proofs_check.claims_file.scopes import ScopeReader
+from proofs_check.verdict import Coverage, Source
+from symbolic.latex.errors import ReadError
+from symbolic.latex.macros import Macros
+
+
+class FileReader:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._items: dict[int, Item] = {}
+        self._ids: dict[str, int] = {}
+        self._broken: dict[int, tuple[Entry, ReadError]] = {}
+        self._reported: set[int] = set()
+
+    def read(self, lines: Sequence[Line]) -> list[Item]:
+        """One item for each claim, and one for each broken line that no claim has reported."""
+        folder, macros = Path(self._document.file).parent, Macros()
+        sections: list[list[Line]] = [[]]
+        for line in lines:
+            sections += [[]] if line.keyword == "section" else []
+            sections[-1].append(line)
+        shared = [parse_line(line, macros, folder) for line in sections[0]]
+        self._scope([], shared)
+        for section in sections[1:]:
+            own_macros = macros.copy()
+            self._scope(shared, [parse_line(line, own_macros, folder) for line in section])
+        for entry, fault in self._broken.values():
+            line = entry.line
+            if fault.span.start not in self._reported or line.keyword not in (*KEYWORDS, MACRO):
+                number = self._document.line_of(line.start)
+                text = " ".join(self._document.text[line.start : line.span.end].split())
+                source = Source(f"line-{number}", text, self._document.file, number)
+                self._items[line.start] = Unreadable(source, self._document.describe(fault))
+        return [self._items[start] for start in sorted(self._items)]
+
+    def _scope(self, shared: Sequence[Entry], own: Sequence[Entry]) -> None:
+        # A shared line may become readable through a section's declarations, so it is blamed only where it is used.
+        scope = ScopeReader([*shared, *own], self._blame)
+        for entry in shared:
+            if entry.line.keyword not in CHECKS:
+                scope.take(entry)
+        remarks: dict[str, str] = {}
+        for entry in own:
+            keyword = entry.line.keyword
+            if keyword == "covers" and entry.line.words.lower() not in get_args(Coverage):
+                entry.fault = ReadError(entry.line.span, "`covers` is unclear", "write statement, step or instances")
+            elif keyword in ("section", "place", "covers", "note"):
+                earlier = remarks.get("note", "") if keyword == "note" else ""
+                remarks[keyword] = f"{earlier} {entry.line.words}".strip()
+            if keyword not in CHECKS:
+                scope.take(entry)
+                continue
+            self._items[entry.line.start] = self._item(scope, entry, remarks)
+            remarks = {name: text for name, text in remarks.items() if name in ("section", "place")}
+
+    def _blame(self, entry: Entry, fault: ReadError) -> None:
+        self._broken.setdefault(entry.line.start, (entry, fault))
+
+    def _item(self, scope: ScopeReader, entry: Entry, remarks: dict[str, str]) -> Item:
+        line, document = entry.line, self._document
+        number = document.line_of(line.start)
+        covers: Coverage = remarks.get("covers", "statement").lower()  # type: ignore[assignment]
+        source = Source(
+            entry.id or f"line-{number}",
+            entry.statement,
+            document.file,
+            number,
+            line.keyword == "erratum",
+            remarks.get("section", ""),
+            remarks.get("place", ""),
+            covers,
+            remarks.get("note", ""),
+        )
+        try:
+            first = self._ids.setdefault(source.id, number)
+            item = scope.read(entry, source)
+            if first != number:
+                raise ReadError(line.span, f"the id `{source.id}` is already used on line {first}", "choose another")
+        except ReadError as fault:
+            self._reported.add(fault.span.start)
+            return Unreadable(source, document.describe(fault))
+        return item

@@ -1,0 +1,153 @@
+"""Reads one scope: the lines above the first section, followed by those of one section."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from proofs_check.claim import Claim, Derive
+from proofs_check.claims_file.declarations import collect_meanings
+from proofs_check.claims_file.entries import Entry, likely_keyword
+from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS
+from proofs_check.verdict import Source
+from symbolic import tree as t
+from symbolic.latex.errors import ReadError
+from symbolic.latex.inference import infer
+from symbolic.latex.names import family
+from symbolic.latex.omissions import Omissions, names_used
+from symbolic.latex.resolve_names import Binding
+from symbolic.latex.resolver import Resolver
+from symbolic.scope import Definition, Implicit, Scope
+
+
+class ScopeReader:
+    """`blame` hears of each line that cannot be read. A claim that depends on one raises that line's fault."""
+
+    def __init__(self, entries: Sequence[Entry], blame: Callable[[Entry, ReadError], None]) -> None:
+        meanings, self._conflicts = collect_meanings(entries)
+        bodies = [(entry.line.keyword, entry.body) for entry in entries if entry.body]
+        assumed = [body for keyword, body in bodies if keyword == "assume"]
+        self._names = infer(meanings, [body for _, body in bodies], assumed)
+        self._resolver, self._omissions, self._blame = Resolver(self._names), Omissions(), blame
+        self._scope = Scope()
+        self._broken: dict[str, ReadError] = {}
+        self._awaited = {m.symbol.name: m.symbol for m in meanings if m.role.startswith("defined")}
+        # Declarations hold for the whole scope, so a broken one spoils the claims above it too.
+        declarations = [entry for entry in entries if _intent(entry) in DECLARATIONS]
+        self._spoiled = next(filter(None, map(self._fault, declarations)), None)
+
+    def _fault(self, entry: Entry) -> ReadError | None:
+        return entry.fault or self._conflicts.get(entry.line.start)
+
+    def take(self, entry: Entry) -> None:
+        """Any line but a claim."""
+        keyword = _intent(entry)
+        try:
+            if fault := self._fault(entry):
+                raise fault
+            if keyword == "assume":
+                self._assume(entry)
+            elif keyword == "let":
+                self._let(entry)
+            elif keyword == "implicit":
+                self._implicit(entry)
+        except ReadError as fault:
+            self._blame(entry, fault)
+            if entry.line.keyword == "let" and entry.heads:
+                self._broken[entry.heads[0].symbol.name] = fault
+            elif keyword not in (*CHECKS, *REMARKS, MACRO) or (keyword not in CHECKS and entry.line.fault):
+                self._spoiled = self._spoiled or fault
+
+    def read(self, entry: Entry, source: Source) -> Claim | Derive:
+        if entry.line.fault:  # It has swallowed another line, which may be an assumption.
+            self._spoiled = self._spoiled or entry.line.fault
+        if fault := entry.fault or self._spoiled:
+            raise fault
+        assert entry.body
+        if entry.line.keyword != "derive":
+            return Claim(source, self._checked(self._resolver.statement(entry.body)), self._scope)
+        if not entry.heads:
+            return Derive(source, self._scope, self._checked(self._resolver.expression(entry.body)))
+        equations = tuple(map(self._checked, self._equations(entry)))
+        for head in entry.heads:
+            if head.parameters or self._names.role(head.symbol.name) not in (None, "variable", "implicit"):
+                raise ReadError(head.span, f"`{head.symbol.name}` is not a variable", "solve for a variable")
+        unknowns = tuple(self._resolver.plain(head.symbol.name, head.span) for head in entry.heads)
+        return Derive(source, self._scope, unknowns=unknowns, equations=equations)
+
+    def _checked(self, node: t.N) -> t.N:
+        self._require_definitions(node)
+        self._omissions.check(node)
+        return node
+
+    def _require_definitions(self, node: t.Node, own: str = "", parameters: Sequence[t.Var] = ()) -> None:
+        if not (self._awaited or self._broken):
+            return
+        used = names_used(node) - {parameter.name for parameter in parameters}
+        families = {(part.stem, part.suffix) for part in t.walk(node) if isinstance(part, t.Indexed)}
+        if families:
+            used |= {name for name, symbol in self._awaited.items() if symbol.label and family(symbol) in families}
+        for name in sorted(used):
+            if name in self._broken:
+                raise self._broken[name]
+            if name in self._awaited:
+                span = next((p.span for p in t.walk(node) if isinstance(p, t.Var | t.Call) and p.name == name), None)
+                if name == own:
+                    raise ReadError(span, f"the definition of `{name}` is circular", "use `implicit` or `assume`")
+                cause = f"`{name}` is used before its `let`, or in a circular definition"
+                raise ReadError(span or node.span, cause, "move the definition above its first use")
+
+    def _assume(self, entry: Entry) -> None:
+        assert entry.body
+        statements = self._resolver.statements(entry.body)
+        for statement in statements:
+            self._require_definitions(statement)
+        self._omissions.assume(statements)
+        self._scope = replace(self._scope, assumptions=(*self._scope.assumptions, *statements))
+
+    def _let(self, entry: Entry) -> None:
+        assert entry.body
+        head = entry.heads[0]
+        name = head.symbol.name
+        parameters = tuple(self._resolver.plain(parameter.name, head.span) for parameter in head.parameters)
+        with self._resolver.binding(map(Binding, parameters)):
+            definition = Definition(parameters, self._resolver.expression(entry.body))
+        self._require_definitions(definition.body, name, parameters)
+        self._omissions.define(name, definition)
+        self._awaited.pop(name, None)
+        self._scope = replace(self._scope, definitions=self._scope.definitions | {name: definition})
+
+    def _implicit(self, entry: Entry) -> None:
+        first = entry.heads[0]
+        names = [parameter.name for parameter in first.parameters]
+        for head in entry.heads:
+            if [parameter.name for parameter in head.parameters] != names:
+                raise ReadError(head.span, "the unknowns differ in their parameters", "give each the same ones")
+        for name in names:
+            if self._names.role(name) not in (None, "variable"):
+                raise ReadError(first.span, f"the parameter `{name}` is not a free variable", "choose one that is")
+        unknowns = tuple(self._resolver.plain(head.symbol.name, head.span) for head in entry.heads)
+        parameters = tuple(self._resolver.plain(name, first.span) for name in names)
+        implicit = Implicit(unknowns, parameters, tuple(self._equations(entry)))
+        for equation in implicit.equations:
+            self._require_definitions(equation)
+        self._omissions.imply(implicit)
+        self._scope = replace(self._scope, implicits=(*self._scope.implicits, implicit))
+
+    def _equations(self, entry: Entry) -> list[t.Statement]:
+        assert entry.body
+        equations: list[t.Statement] = []
+        for statement in self._resolver.statements(entry.body):
+            for part in t.conjuncts(statement):
+                equations += part.links if isinstance(part, t.Chain) else [part]
+        if not equations or not all(isinstance(part, t.Compare) and part.op == "=" for part in equations):
+            raise ReadError(
+                entry.body.span, "only equations can stand here", "put other conditions on an `assume` line"
+            )
+        return equations
+
+
+def _intent(entry: Entry) -> str | None:
+    """The line's keyword, or the one that it seems to misspell."""
+    keyword = entry.line.keyword
+    return keyword if keyword in KEYWORDS or keyword == MACRO else likely_keyword(keyword)

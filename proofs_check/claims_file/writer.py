@@ -1,0 +1,61 @@
+"""A claim as a claims text of its own, in which a declaration settles every name."""
+
+from __future__ import annotations
+
+import re
+
+from proofs_check.claim import Claim
+from symbolic import tree as t
+from symbolic.latex.printer import latex, name_latex
+
+
+def standalone(claim: Claim) -> str:
+    """The text reads back as the same statement in the same scope."""
+    scope = claim.scope
+    roots: list[t.Node] = [claim.statement, *scope.assumptions]
+    for definition in scope.definitions.values():
+        roots += [definition.body, *definition.parameters]
+    for implicit in scope.implicits:
+        roots += [*implicit.equations, *implicit.parameters]
+    nodes = list(t.walk(*roots))
+    unknowns = {unknown.name for implicit in scope.implicits for unknown in implicit.unknowns}
+    taken = {*scope.definitions, *unknowns}
+    beside = taken | {node.name for node in nodes if isinstance(node, t.Var | t.Call)}
+
+    def show(*parts: t.Node) -> str:
+        return ", ".join(latex(part, beside) for part in parts)
+
+    lines = _declarations(nodes, roots, taken, beside)
+    for name, definition in scope.definitions.items():
+        parameters = f"({show(*definition.parameters)})" if definition.parameters else ""
+        lines.append(f"let {name_latex(name)}{parameters} = {show(definition.body)}")
+    for implicit in scope.implicits:
+        heads = ", ".join(f"{show(unknown)}({show(*implicit.parameters)})" for unknown in implicit.unknowns)
+        lines.append(f"implicit {heads}: {show(*implicit.equations)}")
+    lines += [f"assume {show(assumption)}" for assumption in scope.assumptions]
+    label = re.sub(r"[\s\\$=<>{}|,%]+", "-", claim.source.id) or "claim"
+    lines.append(f"{'erratum' if claim.source.erratum else 'claim'} {label}: {show(claim.statement)}")
+    return "\n".join(lines) + "\n"
+
+
+def _declarations(nodes: list[t.Node], roots: list[t.Node], taken: set[str], beside: set[str]) -> list[str]:
+    declared: dict[str, set[str]] = {
+        keyword: set() for keyword in ("real", "integer", "random", "constant", "function")
+    }
+    functions = {node.name for node in nodes if isinstance(node, t.Call)}
+    variables = set(t.variables_of(*roots))
+    for node in nodes:
+        if isinstance(node, t.Limit | t.ForAll | t.Exists | t.Shape):
+            variables.update(t.bound_variables(node))
+        elif isinstance(node, t.Indexed) and node.kind != "real":
+            declared[node.kind].add(latex(node))
+        elif isinstance(node, t.Call) and node.name not in taken:
+            declared["function"].add(f"{name_latex(node.name)}({', '.join(map(name_latex, node.parameters))})")
+        elif isinstance(node, t.Apply) and node.function in ("Phi", "phi", "Gamma"):
+            declared["constant"].add("\\" + node.function)
+        elif node in (t.E, t.PI) or (isinstance(node, t.Apply) and node.function == "exp"):
+            declared["constant"] |= {r"\pi" if node == t.PI else "e"} - beside
+    for var in variables:
+        if var.name not in taken | functions | declared["constant"]:
+            declared[var.kind].add(name_latex(var.name))
+    return [f"{keyword} {', '.join(sorted(names))}" for keyword, names in declared.items() if names]

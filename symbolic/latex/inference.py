@@ -1,0 +1,184 @@
+"""Infers the table of names from a whole scope, by rules that never guess."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from symbolic.latex.errors import ReadError
+from symbolic.latex.grouping import DELTA, core, doubtful_runs, factors, is_delta, lone, numeral, runs
+from symbolic.latex.names import CONSTANTS, Meaning, Names, family
+from symbolic.latex.symbols import Symbol
+from symbolic.latex.syntax import Syntax
+
+# `p(t+1)` is a date whatever else the scope says; `p(n+1)` only if it says nothing else of `n`.
+_TIME = "t"
+_COUNTERS = frozenset({"s", "k", "n", "i", "j", "T", r"\tau"})
+_TWINS = {r"\varepsilon": r"\epsilon", r"\varphi": r"\phi", r"\epsilon": r"\varepsilon", r"\phi": r"\varphi"}
+
+
+def infer(meanings: Iterable[Meaning], formulas: Sequence[Syntax], assumed: Sequence[Syntax] = ()) -> Names:
+    """`assumed` are those of the formulas that are assumptions."""
+    names = Names()
+    for meaning in meanings:
+        names.declare(meaning)
+    names.delta_is_factor = DELTA in names.meanings
+    for formula in formulas:
+        _find_words(formula, names)
+    survey = _Survey(names)
+    for formula in formulas:
+        with suppress(ReadError):  # Resolution reports it, for this formula alone.
+            survey.visit(formula, frozenset())
+    survey.conclude()
+    for constant in CONSTANTS:
+        if constant in names.meanings or constant not in survey.seen:
+            continue
+        if constant in survey.parameters or any(_is_compared(constant, part, names) for part in assumed):
+            names.declare(Meaning(Symbol(constant)))
+        elif constant == "e" and survey.e_has_variable_exponent and not survey.e_is_not_a_base:
+            names.declare(Meaning(Symbol("e"), "constant"))
+    return names
+
+
+def _find_words(syntax: Syntax, names: Names) -> None:
+    parts = syntax.parts
+    for position, part in enumerate(parts):
+        if part.kind == "name" and len(stem := part.value.stem) > 1:
+            if stem[0] != "\\":
+                names.words.add(stem)
+            elif is_delta(part) and (position + 1 == len(parts) or parts[position + 1].kind in ("times", "slash")):
+                names.delta_is_factor = True
+        if part.parts:
+            _find_words(part, names)
+
+
+def _is_number(syntax: Syntax) -> bool:
+    """Whether it is made of numerals alone."""
+    if syntax.parts:
+        return syntax.kind != "name" and all(map(_is_number, syntax.parts))
+    return syntax.kind in ("number", "times", "slash")
+
+
+def _is_compared(name: str, syntax: Syntax, names: Names) -> bool:
+    if syntax.kind == "chain":
+        for left, relation, right in zip(syntax.parts, syntax.value, syntax.parts[1:], strict=False):
+            interval = right.parts[0].parts if relation == "in" and right.kind == "term" else ()
+            for side, others in ((left, interval[0].members("list") if interval else [right]), (right, [left])):
+                with suppress(ReadError):
+                    found = [lone(subject, names) for subject in side.members("subjects")]
+                    if any(symbol and symbol.name == name for symbol in found) and any(map(_is_number, others)):
+                        return True
+    return any(_is_compared(name, part, names) for part in syntax.parts)
+
+
+def dated_by(inside: Syntax, names: Names) -> str | None:
+    """The `t` of `t+1` or `t-1`."""
+    if inside.kind != "terms" or len(inside.parts) != 2:
+        return None
+    symbol, step = lone(inside.parts[0], names), numeral(inside.parts[1])
+    return symbol.name if symbol and step and not step.places else None
+
+
+def holds_arguments(bracket: Syntax, names: Names) -> bool:
+    """Whether it holds what no one would multiply by in brackets: a lone name, a date or a list."""
+    inside = bracket.parts[0]
+    return inside.kind == "list" or lone(inside, names) is not None or dated_by(inside, names) == _TIME
+
+
+class _Survey:
+    """How each name is used."""
+
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.parameters = {
+            parameter
+            for meaning in names.meanings.values()
+            if meaning.role in ("function", "implicit")
+            for parameter in meaning.parameters
+        }
+        self.seen: set[str] = set()
+        self.standing: set[str] = set()
+        self.called: set[str] = set()
+        self.undated: set[str] = set()
+        self.dated: set[tuple[str, str]] = set()
+        self.spellings: set[tuple[str, bool]] = set()
+        self.e_is_not_a_base = self.e_has_variable_exponent = False
+
+    def conclude(self) -> None:
+        names = self.names
+        called = self.called | {name for name, date in self.dated if date not in self.undated | set(names.meanings)}
+        names.factors = self.standing - called
+        names.letters |= self.parameters
+        names.exponents |= self.parameters
+        names.separate |= self.parameters
+        written = {stem for stem, typed in self.spellings if not typed}
+        names.lookalikes = {
+            stem: _TWINS[stem] for stem, _ in self.spellings if stem not in written and _TWINS[stem] in written
+        }
+
+    def visit(self, syntax: Syntax, indices: frozenset[str], raised: bool = False, in_date: bool = False) -> None:
+        """`raised` if this is the whole superscript of a variable, and `in_date` if it is like the `n+1` of `p(n+1)`."""
+        if syntax.kind != "term":
+            for part in syntax.parts:
+                self.visit(part, indices, in_date=in_date)
+            return
+        items = factors(syntax, self.names)
+        in_runs = {position for run in doubtful_runs(items) for position in run} if len(items) > 1 else ()
+        is_raised_word = raised and len(items) > 1 and list(runs(items)) == [range(len(items))]
+        dated = False
+        for position, item in enumerate(items):
+            if item.kind == "name":
+                following = core(items[position + 1]) if position + 1 < len(items) else item
+                name = self._name(item, indices)
+                if position not in in_runs:
+                    self.names.letters.add(name)
+                if not (raised and len(items) == 1):
+                    self.names.exponents.add(name)
+                if not is_raised_word:
+                    self.names.separate.add(name)
+                if not in_date:
+                    self.undated.add(name)
+                dated = self._before(name, item, following)
+                continue
+            self.visit(item, indices, in_date=dated)
+            dated = False
+            if item.kind in ("sum", "prod", "limit") and (index := lone(item.parts[0], self.names)):
+                indices |= {index.name}
+                self.names.counters |= set().union(*(self._names_in(bound) for bound in item.parts[1:])) - indices
+
+    def _name(self, item: Syntax, indices: frozenset[str]) -> str:
+        symbol = self.names.settle(item.value)
+        name, exponent = symbol.name, item.parts if symbol is item.value else ()
+        self.seen.add(name)
+        if symbol.stem in _TWINS:
+            self.spellings.add((symbol.stem, symbol.typed and item.span.end - item.span.start < 3))
+        if indices and (running := indices & symbol.letters):
+            self.names.families.setdefault(family(symbol), set()).update(running)
+        if name == "e":
+            self.e_is_not_a_base |= not exponent
+            self.e_has_variable_exponent |= any(self._has_variable(part) for part in exponent)
+        for part in exponent:
+            self.visit(part, indices, raised=name != "e")
+        return name
+
+    def _has_variable(self, syntax: Syntax) -> bool:
+        return any(name != "e" and self.names.role(name) != "constant" for name in self._names_in(syntax))
+
+    def _before(self, name: str, item: Syntax, following: Syntax) -> bool:
+        """Notes what follows the name, and says whether it may be a date."""
+        has_power = bool(item.parts) and self.names.settle(item.value) is item.value
+        if following.kind != "bracket" or following.value[0] != "(" or has_power:
+            self.standing.add(name)
+            return False
+        date = dated_by(following.parts[0], self.names)
+        if date == name:
+            return False
+        if holds_arguments(following, self.names):
+            self.called.add(name)
+        elif date in _COUNTERS:
+            self.dated.add((name, date))
+        return date is not None
+
+    def _names_in(self, syntax: Syntax) -> set[str]:
+        own = {syntax.value.name} if syntax.kind == "name" else set()
+        return own.union(*map(self._names_in, syntax.parts))

@@ -1,0 +1,71 @@
+"""The table that settles how a formula is read: what each name is, and how the scope around it uses names."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from symbolic.latex.symbols import Symbol
+from symbolic.tree import Kind
+
+Role = Literal["variable", "constant", "function", "implicit", "defined value", "defined function"]
+Family = tuple[str, str]
+
+CONSTANTS = ("e", r"\pi")
+STANDARD_FUNCTIONS = (r"\Phi", r"\phi", r"\Gamma")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    symbol: Symbol
+    role: Role = "variable"
+    kind: Kind = "real"
+    parameters: tuple[str, ...] = ()
+
+    @property
+    def takes_arguments(self) -> bool:
+        return bool(self.parameters) or (self.role == "constant" and self.symbol.name in STANDARD_FUNCTIONS)
+
+
+@dataclass
+class Names:
+    """A name that is not in `meanings` is a real variable, wherever the sets below leave no doubt."""
+
+    meanings: dict[str, Meaning] = field(default_factory=dict)
+    # Runs of letters that are one name.
+    words: set[str] = field(default_factory=set)
+    # Whether `\Delta p` is a product.
+    delta_is_factor: bool = False
+    # Names that multiply a bracket after them.
+    factors: set[str] = field(default_factory=set)
+    # Names that may be factors in a run such as `MC`.
+    letters: set[str] = field(default_factory=set)
+    # Names that are powers when they are a whole superscript.
+    exponents: set[str] = field(default_factory=set)
+    # Names that occur outside superscripts such as the `eq` of `p^{eq}`.
+    separate: set[str] = field(default_factory=set)
+    # For each indexed family (stem, suffix), the indices that run over it.
+    families: dict[Family, set[str]] = field(default_factory=dict)
+    # The variables in the bounds of sums and products.
+    counters: set[str] = field(default_factory=set)
+    # Pasted letters whose other shape the scope writes as a command, as with the two epsilons.
+    lookalikes: dict[str, str] = field(default_factory=dict)
+
+    def declare(self, meaning: Meaning) -> None:
+        self.meanings[meaning.symbol.name] = meaning
+        stem = meaning.symbol.stem.removeprefix(r"\Delta ")
+        if len(stem) > 1 and stem[0] != "\\":
+            self.words.add(stem)
+
+    def role(self, name: str) -> Role | None:
+        meaning = self.meanings.get(name)
+        return meaning.role if meaning else None
+
+    def settle(self, symbol: Symbol) -> Symbol:
+        """The symbol with its superscript as part of its name, if it is declared so."""
+        labelled = symbol.with_raised_label() if symbol.raised else symbol
+        return labelled if labelled.name in self.meanings else symbol
+
+
+def family(symbol: Symbol) -> Family:
+    return symbol.stem, symbol.suffix

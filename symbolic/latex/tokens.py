@@ -1,0 +1,236 @@
+"""Lexemes to the grammar's tokens: numbers, whole names, and commands with every argument in braces."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from symbolic.latex import vocabulary as known
+from symbolic.latex.errors import MAX_DIGITS, MAX_NESTING, ReadError, too_deep
+from symbolic.latex.lexemes import Lexeme, Stream, spelled
+from symbolic.latex.scripts import Scripts, split_superscript, take_scripts
+from symbolic.latex.signs import DIGITS, PHRASES, SIGNS, unknown
+from symbolic.latex.symbols import Symbol, argument, is_latin, is_letter, join, label_pieces
+from symbolic.tree import Num, Span
+
+_ARROWS = {r"\to": "", r"\downarrow": "+", r"\uparrow": "-"}
+_SCRIPT_STARTS = frozenset({"_", "^", "'", "**"})
+_TAKES_POWER = frozenset({"NUMBER", "CLOSE", "BAR", "RFENCE", "END", "BANG", "RBRACE"})
+
+
+class Token(NamedTuple):
+    type: str
+    value: Any
+    span: Span
+
+
+def tokenize(lexemes: Sequence[Lexeme], depth: int = 0) -> list[Token]:
+    """Of lexemes without macros or layout."""
+    if depth > MAX_NESTING and lexemes:
+        raise too_deep(lexemes[0].span)
+    return _Tokenizer(lexemes, depth).run()
+
+
+class _Tokenizer:
+    def __init__(self, lexemes: Sequence[Lexeme], depth: int) -> None:
+        self.stream = Stream(lexemes)
+        self.depth = depth
+        self.tokens: list[Token] = []
+
+    def run(self) -> list[Token]:
+        stream, previous = self.stream, ""
+        while stream:
+            lexeme = stream.take()
+            text, size = lexeme.text, len(stream)
+            if is_letter(text):
+                joined = not lexeme.spaced and is_latin(previous) and is_latin(text)
+                self._name(Symbol(text, joined=joined, typed=lexeme.typed), lexeme.span)
+            elif text in DIGITS or (text == "." and stream.touching() in DIGITS):
+                self._number(lexeme)
+            elif text in PHRASES:
+                self._phrase(lexeme)
+            elif text in SIGNS:
+                self.tokens.append(Token(*SIGNS[text], lexeme.span))
+            else:
+                self._command(lexeme)
+            previous = text if size == len(stream) else ""
+        return self.tokens
+
+    def _emit(self, type_: str, value: Any, span: Span, *arguments: Sequence[Lexeme]) -> None:
+        self.tokens.append(Token(type_, value, span))
+        for lexemes in arguments:
+            self._group(tokenize(lexemes, self.depth + 1), span)
+
+    def _group(self, inside: list[Token], span: Span) -> None:
+        end = inside[-1].span if inside else span
+        self.tokens += [Token("LBRACE", "{", span), *inside, Token("RBRACE", "}", end)]
+
+    def _command(self, lexeme: Lexeme) -> None:
+        text, stream, span = lexeme.text, self.stream, lexeme.span
+        if text == "{":
+            stream.put_back([lexeme])
+            self._braces(stream.argument(lexeme), span)
+        elif text in (r"\frac", r"\binom"):
+            self._fraction(lexeme)
+        elif text in _SCRIPT_STARTS:
+            stream.put_back([lexeme])
+            self._power(take_scripts(stream), span)
+        elif text in known.FUNCTIONS or (text == r"\sqrt" and (lexeme.typed or stream.peek() == "(")):
+            self._function(text[1:], span)
+        elif text == r"\sqrt":
+            index = stream.optional()
+            degree = "2" if index is None else spelled(index)
+            if not (degree.isascii() and degree.isdigit() and len(degree) < 7 and int(degree) > 1):
+                raise ReadError(span, "a root's index must be a whole number from 2", "write a power, as in `x^{1/n}`")
+            self._emit("ROOT", int(degree), span, self._last_argument(lexeme))
+        elif text in known.ACCENTS or text in known.FONTS or text in known.UPRIGHT:
+            self._styled(lexeme)
+        elif text in (r"\sum", r"\prod", r"\int"):
+            self._bounded(lexeme)
+        elif text == r"\lim":
+            self._limit(lexeme)
+        elif text == r"\partial":
+            self._name(Symbol(text), span)
+        elif text == "!=" and lexeme.spaced:
+            self._emit("RELATION", "!=", span)
+        else:
+            raise unknown(lexeme)
+
+    def _phrase(self, first: Lexeme) -> None:
+        for rest, type_, value in PHRASES[first.text]:
+            if self.stream.skip(*rest):
+                return self._emit(type_, value, first.span)
+        raise unknown(first)
+
+    def _number(self, first: Lexeme) -> None:
+        stream, digits, last = self.stream, [first.text], first
+        while stream.touching() in DIGITS or (stream.touching() == "." and stream.touching(1) in DIGITS):
+            last = stream.take()
+            digits.append(last.text)
+        span = Span(first.span.start, last.span.end)
+        whole, _, decimals = "".join(digits).partition(".")
+        if "." in decimals:
+            raise ReadError(span, "the number has two decimal points", "write it without separators")
+        if len(digits) > MAX_DIGITS:
+            raise ReadError(span, f"the number has more than {MAX_DIGITS:,} digits", "shorten it")
+        if stream.touching() in ("e", "E") and stream.touching(1 + (stream.touching(1) in ("+", "-"))) in DIGITS:
+            raise ReadError(span, "`e` here may be a power of ten or a name", r"write `2 \times 10^{-3}` or `2e - 3`")
+        value = Fraction(int(whole + decimals), 10 ** len(decimals)) if decimals else Fraction(int(whole))
+        self._emit("NUMBER", Num(value, places=len(decimals) or None, span=span), span)
+
+    def _last_argument(self, owner: Lexeme) -> list[Lexeme]:
+        bare_digit = self.stream.peek() in DIGITS
+        taken = argument(self.stream, owner)
+        if bare_digit and self.stream.touching() in DIGITS:
+            raise ReadError(owner.span, f"`{owner.text}` takes only one digit without braces", "add braces")
+        return taken
+
+    def _fraction(self, command: Lexeme) -> None:
+        above, below = argument(self.stream, command), self._last_argument(command)
+        self._emit("FRACTION", command.text[1:], command.span, above, below)
+
+    def _braces(self, lexemes: list[Lexeme], span: Span) -> None:
+        inside = tokenize(lexemes, self.depth + 1)
+        types = [token.type for token in inside]
+        if types == ["NAME"]:
+            self._name(inside[0].value, inside[0].span, braced=True)
+        elif self.stream.peek() in ("'", "_") and _is_raised_name(inside):
+            symbol = inside[0].value.with_raised_label()._replace(must_be_declared=True)
+            self._name(symbol, inside[0].span, braced=True)
+        elif types == ["COMMA"]:
+            raise ReadError(span, "`{,}` may be a decimal comma or a separator", "write 0.5 or 1000")
+        elif len(inside) == 1 and types != ["NUMBER"]:
+            self.tokens += inside
+        elif inside:
+            self._group(inside, span)
+
+    def _name(self, symbol: Symbol, span: Span, braced: bool = False) -> None:
+        if self.stream.peek() not in _SCRIPT_STARTS:
+            self.tokens.append(Token("NAME", symbol, span))
+            return
+        scripts = take_scripts(self.stream, exponential=symbol.stem == "e")
+        label = label_pieces(scripts.below)
+        if label and not symbol.is_bare and (symbol.label or symbol.must_be_declared):
+            if not braced:
+                raise ReadError(span, "the name has two subscripts", "join them, as in `x_{ij}`")
+            symbol = symbol._replace(outer=label)
+        elif label:
+            symbol = symbol._replace(label=label)
+        symbol, exponent = split_superscript(symbol._replace(primes=symbol.primes + scripts.primes), scripts)
+        self.tokens.append(Token("NAME", symbol, Span(span.start, max(span.end, scripts.end))))
+        if exponent:
+            self._emit("POWER", None, exponent[0].span, exponent)
+
+    def _power(self, scripts: Scripts, span: Span) -> None:
+        if scripts.below or scripts.primes:
+            remedy = r"attach it to a name, and write a derivative as `\frac{d}{dx}(…)`"
+            raise ReadError(span, "a subscript or prime follows something that is not a name", remedy)
+        if not self.tokens or self.tokens[-1].type not in _TAKES_POWER:
+            raise ReadError(span, "this superscript has no base of its own", "put brackets around the base")
+        self._emit("POWER", None, span, scripts.above)
+
+    def _function(self, name: str, span: Span) -> None:
+        scripts = take_scripts(self.stream)
+        if scripts.primes or (scripts.below and name != "log"):
+            remedy = rf"apply it to a list or a bracket, as in `\{name}(…)`"
+            raise ReadError(span, f"`{name}` with a subscript or prime is not read", remedy)
+        self._emit("LOG" if scripts.below else "FUNCTION", name, span, *filter(None, [scripts.below]))
+        if scripts.above:
+            self._emit("POWER", None, span, scripts.above)
+
+    def _styled(self, command: Lexeme) -> None:
+        lexemes, style = argument(self.stream, command), command.text
+        texts = [lexeme.text for lexeme in lexemes]
+        if len(texts) == 1 and texts[0] in known.FUNCTIONS and style not in known.ACCENTS:
+            return self._function(texts[0][1:], command.span)
+        if len(texts) > 1 and is_latin(texts[0]) and all(is_latin(text) or text in DIGITS for text in texts):
+            if style in known.UPRIGHT and any(lexeme.spaced for lexeme in lexemes[1:]):
+                raise _prose(command)
+            inner = Symbol("".join(texts))
+        else:
+            inside = tokenize(lexemes, self.depth + 1)
+            if [token.type for token in inside] != ["NAME"]:
+                raise _prose(command)
+            inner = inside[0].value
+        if style == r"\mathit" or (style in known.UPRIGHT and not is_letter(inner.stem)):
+            stem = inner.stem
+        else:
+            stem = join((r"\mathrm" if style in known.UPRIGHT else style, "{", inner.stem, "}"))
+        is_operator = style == r"\operatorname" and inner.stem not in ("d", "e", "E")
+        return self._name(inner._replace(stem=stem, typed=False, must_be_declared=is_operator), command.span)
+
+    def _bounded(self, command: Lexeme) -> None:
+        scripts, span = take_scripts(self.stream), command.span
+        texts = [lexeme.text for lexeme in scripts.below]
+        if command.text == r"\int":
+            if scripts.primes or not (scripts.below and scripts.above):
+                raise ReadError(span, "the integral needs both bounds", r"write `\int_a^b … \,dx`")
+            return self._emit("INTEGRAL", None, span, scripts.below, scripts.above)
+        if scripts.primes or "=" not in texts or not scripts.above:
+            raise ReadError(span, "the index and both bounds are needed", f"write `{command.text}_{{i=1}}^{{n}}`")
+        at = texts.index("=")
+        return self._emit("SERIES", command.text[1:], span, scripts.below[:at], scripts.below[at + 1 :], scripts.above)
+
+    def _limit(self, command: Lexeme) -> None:
+        scripts = take_scripts(self.stream)
+        at = next((i for i, lexeme in enumerate(scripts.below) if lexeme.text in _ARROWS), None)
+        if at is None or scripts.above or scripts.primes:
+            raise ReadError(command.span, "the limit needs a variable and a point", r"write `\lim_{x \to a}`")
+        point, side = scripts.below[at + 1 :], _ARROWS[scripts.below[at].text]
+        for sign in "" if side else "+-":
+            for ending in (["^", sign], ["^", "{", sign, "}"], [sign]):
+                if not side and [lexeme.text for lexeme in point[-len(ending) :]] == ending:
+                    point, side = point[: -len(ending)], sign
+        self._emit("LIMIT", side, command.span, scripts.below[:at], point)
+
+
+def _is_raised_name(tokens: list[Token]) -> bool:
+    """Whether they are one name with a superscript, and nothing more."""
+    if len(tokens) < 5 or tokens[0].type != "NAME" or not tokens[0].value.raised:
+        return False
+    return [token.type for token in tokens].index("RBRACE") == len(tokens) - 1
+
+
+def _prose(command: Lexeme) -> ReadError:
+    return ReadError(command.span, "an accent, font or text must hold one name", "put prose in a `%` comment")
