@@ -17,7 +17,8 @@ import sympy as sp
 
 from symbolic.models.derivation import Derivation
 
-r, s, h, lambda0, lambda1, N = sp.symbols(r"r s h \lambda_0 \lambda_1 N", positive=True)
+r, s, h, lambda0, lambda1 = sp.symbols(r"r s h \lambda_0 \lambda_1", positive=True)
+N = sp.Symbol("N", integer=True, positive=True)
 p, q, period, arms, successes = sp.symbols(r"p q \Delta K J", positive=True)
 mu, mu_1, p_1, p_N, p_hat = sp.symbols(r"\mu_N \mu_1 p_1^* p_N^* \hat{p}", positive=True)
 rate, jumped, u, V_N, V_1 = map(sp.Function, (r"\lambda", "j", "u", "V_N", "V_1^*"))

@@ -43,6 +43,11 @@ class Rival:
     news: Floats
     exit_news: Floats
 
+    @staticmethod
+    def never_leaving(horizon: int) -> Rival:
+        ones = np.ones(horizon + 1)
+        return Rival(-np.inf * ones, ones, 0 * ones, np.zeros(horizon + 2), np.nan * ones)
+
     def active(self, good: bool) -> Floats:
         """P(τ ≥ n) for each n."""
         return np.exp(np.append(0, np.cumsum(np.log(self.stay))) + good * self.news)
@@ -50,8 +55,8 @@ class Rival:
 
 def rival(walk: Walk, horizon: int, cutoff: Callable[[int, float], float]) -> Rival:
     """One who enters. `cutoff(n, news)` is her private cutoff at stage n."""
-    cutoffs, stay, leave = np.full(horizon + 1, cutoff(0, 0)), np.ones(horizon + 1), np.zeros(horizon + 1)
-    news, exit_news = np.zeros(horizon + 2), np.full(horizon + 1, np.nan)
+    her = Rival.never_leaving(horizon)
+    cutoffs, stay, leave, news, exit_news = her.cutoffs, her.stay, her.leave, her.news, her.exit_news
     start = walk.game.start
     positions, masses = np.array([start]), np.ones(1)
     for n in range(1, horizon + 1):
@@ -68,7 +73,7 @@ def rival(walk: Walk, horizon: int, cutoff: Callable[[int, float], float]) -> Ri
             exit_news[n] = math.log(leave_high / leave[n])
         carried = walk.weights_from(heights)[0] if n == 1 else walk.carried(masses, cutoffs[n - 1] - cutoffs[n])
         positions, masses = cutoffs[n] + walk.grid, carried / stay[n]
-    return Rival(cutoffs, stay, leave, news, exit_news)
+    return her
 
 
 def rival_with(walk: Walk, cutoffs: Sequence[float]) -> Rival:

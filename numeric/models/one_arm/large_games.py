@@ -12,11 +12,11 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 from scipy.optimize import brentq
-from scipy.special import gammaln, xlogy
+from scipy.special import gammaln
 
 from numeric.models.one_arm.game import Game
 from numeric.models.one_arm.payoffs import Floats
-from numeric.models.one_arm.walk import Walk
+from numeric.models.one_arm.walk import ROUNDING, UNDERFLOW, Walk
 from numeric.roots import ball, certified_root
 from numeric.value import Bounded, NotConverged
 
@@ -35,14 +35,16 @@ def cutoff_if_revealed(delta: Fraction, theta_high: Fraction, theta_low: Fractio
     return certified_root(staying, 0, 1, DIGITS)
 
 
-def _chances(game: Game, cutoff: float, good: bool) -> tuple[float, float]:
+def _log_chances(game: Game, cutoff: float, good: bool) -> tuple[float, float]:
     """Of leaving and of staying at stage 1."""
-    return float(game.payoffs.below(cutoff - game.start, good)), float(game.payoffs.above(cutoff - game.start, good))
+    leave, stay = (tail(cutoff - game.start, good) for tail in (game.payoffs.below, game.payoffs.above))
+    with np.errstate(divide="ignore"):
+        return (np.log(leave), np.log1p(-leave)) if leave < stay else (np.log1p(-stay), np.log(stay))
 
 
 def _log_likelihood(game: Game, cutoff: float, good: bool, exits: Floats | float, rivals: float) -> Floats:
-    leave, stay = _chances(game, cutoff, good)
-    return xlogy(exits, leave) + xlogy(rivals - exits, stay)
+    leave, stay = _log_chances(game, cutoff, good)
+    return exits * np.where(exits > 0, leave, 0) + (rivals - exits) * np.where(exits < rivals, stay, 0)
 
 
 def public_news(game: Game, cutoff: float, exits: Floats | float, rivals: float) -> Floats:
@@ -54,12 +56,12 @@ def public_news(game: Game, cutoff: float, exits: Floats | float, rivals: float)
 
 def critical_share(game: Game, cutoff: float) -> Bounded:
     """The share of exits at which the public news changes sign."""
-    chances = [*_chances(game, cutoff, True), *_chances(game, cutoff, False)]
-    if min(chances) < 1e-11:
-        raise NotConverged("an exit at stage 1 is too rare or too sure for floats; move p0 nearer the cutoffs")
-    leave_high, _, leave_low, _ = chances
+    rarity = -min(*_log_chances(game, cutoff, True), *_log_chances(game, cutoff, False))
+    if rarity > -math.log(UNDERFLOW):
+        raise NotConverged("an exit at stage 1 is impossible, sure, or too nearly so for floats; move p0 nearer pi_c")
     share = brentq(lambda rho: public_news(game, cutoff, rho, 1), 0, 1, xtol=1e-300, rtol=1e-15)
-    return Bounded.of(share, 1e-13 * (share + 1 / math.log(leave_low / leave_high)) / (1 - leave_low))
+    sensitivity = (1 + rarity) * (1 + (1 + abs(cutoff) + abs(game.start)) / game.payoffs.scale)
+    return Bounded.of(share, share * ROUNDING * sensitivity)
 
 
 def _reply_to_count(walk: Walk, cutoff: float, rivals: int) -> float:

@@ -21,6 +21,7 @@ from numeric.value import Bounded, NotConverged
 MAX_BAND_ENTRIES = 8_000_000
 ROUNDING = 2e-14
 UNDERFLOW = 1e-280
+UNDERFLOW_SCORE = 36
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class Walk:
         self.game, self.payoffs, self.panel = game, game.payoffs, game.payoffs.panel(fine)
         # A cutoff is about 1/(1 - δ) times as sensitive as a value.
         self.efolds = efolds or game.payoffs.efolds[fine] - math.log1p(-game.delta) / 2
-        self.support = game.payoffs.support(self.efolds)
+        # From a high prior, an early exit takes unusually bad steps. The first and the last are never truncated.
+        lowest, highest = game.payoffs.support(self.efolds)
+        self.support = lowest - min(headroom / 3, UNDERFLOW_SCORE * game.payoffs.scale), highest
         spread = game.payoffs.scale * math.sqrt(2 * self.efolds)
         height = spread + min(spread * math.sqrt(self.efolds / game.forgetting), 2 * self.efolds) + headroom
         panels = math.ceil(height / self.panel.width)

@@ -55,8 +55,8 @@ class Game:
     def position(self, belief: Fraction | float) -> float:
         return math.log(belief * self.gain / ((1 - belief) * self.loss))
 
-    def successes_remembered(self, tolerance: float) -> int:
-        """After this many successes, what happens next moves today's values by less than `tolerance`.
+    def successes_remembered(self, efolds: float) -> int:
+        """After this many successes, what happens next moves today's values by less than exp(-efolds).
 
         Discounting and learning shrink E[sqrt(p(1 - p))] by at least a fixed factor with each success.
         """
@@ -64,4 +64,4 @@ class Game:
             return 1
         low, high = math.sqrt(self.lambda0), math.sqrt(self.lambda1)
         shrink = math.log1p(((self.drift / (low + high)) ** 2 / 2 + self.r / self.N) / (low * high))
-        return math.ceil(-math.log(tolerance) / shrink)
+        return math.ceil(efolds / shrink)

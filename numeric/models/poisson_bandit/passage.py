@@ -14,7 +14,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -25,6 +25,7 @@ from numeric.roots import ball
 from numeric.value import Bounded, NotConverged
 
 MAX_TERMS = 400_000
+TRUNCATION = 1e-20
 ROUNDING = 2e-15
 BITS = 320
 HALVINGS = 70
@@ -36,7 +37,7 @@ def _discount_rate(game: Game, arrival: Fraction, players: int) -> arb:
     if not game.lambda0:
         return ball(hazard / game.lambda1)
     time = game.jump / game.drift
-    count = game.successes_remembered(1e-20) + 1
+    count = game.successes_remembered(-math.log(TRUNCATION)) + 1
     if count > MAX_TERMS:
         raise NotConverged(f"the first-passage sum needs over {MAX_TERMS} terms; raise r or move lambda0 from lambda1")
     n = np.arange(count)
@@ -44,7 +45,7 @@ def _discount_rate(game: Game, arrival: Fraction, players: int) -> arb:
     ratios = math.log(arrival * time) - float(hazard) * time + n * np.log1p(1 / (n + 1))
     terms = np.exp(np.cumsum(ratios))
     log_total = math.log1p(terms.sum())
-    error = ROUNDING * (log_total + (terms * (n + 1)) @ (1 + np.abs(ratios)) + float(hazard) * time) + 1e-20
+    error = ROUNDING * (log_total + (terms * (n + 1)) @ (1 + np.abs(ratios)) + float(hazard) * time) + TRUNCATION
     return arb(float(hazard) * time - log_total, error) / game.jump
 
 
@@ -100,4 +101,4 @@ def thresholds(game: Game) -> dict[str, Bounded]:
         positions = {"p_1_star": alone, "p_N_star": planner, "p_hat": enforced}
         balls = {"mu_1": one.bad, "mu_N": everyone.bad}
         balls |= {name: 1 / (1 + ball(game.gain / game.loss) * (-x).exp()) for name, x in positions.items()}
-        return {name: Bounded.of(value.mid(), value.rad()) for name, value in balls.items()}
+        return {name: replace(Bounded.of_ball(value), certified=False) for name, value in balls.items()}

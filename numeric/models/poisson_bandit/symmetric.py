@@ -143,7 +143,7 @@ def limit(game: Game, work: float = EXTRAPOLATION_WORK) -> Limit:
     """The threshold as Δ → 0, by Richardson's rule on the three finest periods that `work` allows."""
     for refinement in REFINEMENTS:
         periods = tuple(aligned_period(game, refinement / coarser) for coarser in (4, 2, 1))
-        lattices = [Lattice(game, period, EXTRAPOLATION_TOLERANCE) for period in periods]
+        lattices = [Lattice(game, period, EXTRAPOLATION_TOLERANCE, budget=8 * work) for period in periods]
         if lattices[-1].work <= work:
             break
     else:

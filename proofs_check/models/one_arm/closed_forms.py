@@ -19,6 +19,8 @@ SYMBOLS |= {"p0": derived.p0, "p": derived.p_n, "pi_star": derived.pi_star}
 SYMBOLS |= {"chance_high": derived.status_high, "chance_low": derived.status_low}
 # A result is held as a fraction, which takes as many bits as its exponent says.
 MOST_DECIMAL_EXPONENT = 50_000
+# The quadrature takes seconds here, and its cost grows faster than the square of the digits.
+MOST_INTEGRAL_DIGITS = 1000
 
 
 def _values(params: Params) -> dict[Any, Number]:
@@ -28,7 +30,7 @@ def _values(params: Params) -> dict[Any, Number]:
 
 def _in_range(number: arb, name: str) -> arb:
     if abs(number.log_base(10)) > MOST_DECIMAL_EXPONENT:
-        raise NotConverged(f"{name} has a decimal exponent beyond {MOST_DECIMAL_EXPONENT}; lower the ratio of noise")
+        raise NotConverged(f"{name} has a decimal exponent beyond {MOST_DECIMAL_EXPONENT}, which is too large to hold")
     return number
 
 
@@ -85,4 +87,4 @@ def one_player_cutoff(params: Params, digits: int) -> Number:
         found = odds(acb.integral(lambda u, _: integrand(u), 0, end, abs_tol=small).real + small * arb(0, 4))
         return found / (1 + found)
 
-    return to_digits(compute, digits)
+    return to_digits(compute, min(digits, MOST_INTEGRAL_DIGITS))

@@ -32,7 +32,6 @@ def draw(canvas: Figure, params: Params) -> None:
     path = game.belief(paths[chosen, : ends[chosen] + 1])
 
     canvas.set_size_inches(7.2, 4.4)
-    canvas.set_layout_engine("constrained")
     axes = canvas.subplots()
     axes.fill_between(stages, game.belief(active), color=BLUE, alpha=0.12, linewidth=0)
     axes.plot(stages, game.belief(active), "o-", color=BLUE, label=r"$\pi_n$, while the rival is active")

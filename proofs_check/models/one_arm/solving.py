@@ -21,6 +21,8 @@ from proofs_check.models.one_arm import closed_forms
 from proofs_check.models.one_arm.assumptions import check
 
 METHOD = "Nyström's method on the Bellman equations, best replies iterated to a fixed point, and simulated play"
+# What rounding leaves in the far tails of the normal law.
+LEAST_GAP = 5e-13
 
 
 def game_of(params: Params) -> Game:
@@ -70,7 +72,7 @@ def _add_constants(report: _Report, params: Params, digits: int) -> None:
 def _add_cutoffs(report: _Report, rough: Reply, fine: Reply, stages: int) -> None:
     game, shown = fine.walk.game, slice(stages + 1)
     # Two solutions may agree at one stage by chance, so each cutoff takes on the worst disagreement.
-    gap = np.abs(rough.active[shown] - fine.active[shown]).max() + 2 * fine.residual
+    gap = np.abs(rough.active[shown] - fine.active[shown]).max() + 2 * fine.residual + LEAST_GAP
     for n in range(stages + 1):
         report.values[f"pi_active_{n}"] = belief_between(game, rough.active[n], fine.active[n], gap)
     unseen = []
@@ -88,28 +90,35 @@ def _add_cutoffs(report: _Report, rough: Reply, fine: Reply, stages: int) -> Non
     )
 
 
-def _add_simulation(report: _Report, fine: Reply, value: Bounded, paths: int) -> None:
-    trial = simulate(fine.walk.game, Strategy(fine.active, fine.dropped), paths)
+def entry_value(rough: Reply, fine: Reply) -> Bounded:
+    game, value = fine.walk.game, fine.entry_value
+    truncation = game.payoff(math.exp(-fine.walk.efolds)) + 1e-13 * abs(value)
+    return Bounded.of(value, 2 * abs(value - rough.entry_value) + truncation)
+
+
+def simulated(found: Reply, value: Bounded, paths: int) -> list[Comparison]:
+    trial = simulate(found.walk.game, Strategy(found.active, found.dropped), paths)
     mean, standard_error = trial.value
-    report.comparisons.append(Comparison("entry_value", value, Bounded.of(mean, SIGNIFICANT * standard_error)))
-    report.comparisons.append(Comparison("profitable deviations", 0, len(trial.profitable)))
+    return [
+        Comparison("entry_value", value, Bounded.of(mean, SIGNIFICANT * standard_error)),
+        Comparison("profitable deviations", 0, len(trial.profitable)),
+    ]
 
 
 def _add_equilibrium(report: _Report, params: Params) -> None:
-    game = game_of(params)
-    rough, fine = equilibrium(game, params["stages"])
-    error = 2 * abs(fine.entry_value - rough.entry_value) + game.payoff(math.exp(-fine.walk.efolds))
-    value = Bounded.of(fine.entry_value, error + 1e-13 * abs(fine.entry_value))
+    rough, fine = equilibrium(game_of(params), params["stages"])
     if fine.entry_value < 0:
         report.notes.append("Entering is a loss even if the other enters, so no cutoff sequence is given.")
         return
     _add_cutoffs(report, rough, fine, params["stages"])
-    report.values["entry_value"] = value
+    value = report.values["entry_value"] = entry_value(rough, fine)
     if (first := mixed_entry(rough)) and (second := mixed_entry(fine)):
-        report.values["mixed_entry"] = Bounded.of(second, 2 * abs(first - second) + 2 * error / fine.entry_value)
+        alone = fine.walk.game.payoff(fine.walk.value_alone(fine.walk.game.start))
+        error = 2 * abs(first - second) + float(value.error) / (fine.entry_value - alone)
+        report.values["mixed_entry"] = Bounded.of(second, error)
         report.notes.append("Each entering with the probability mixed_entry is an equilibrium too.")
     with report.attempt("The simulation"):
-        _add_simulation(report, fine, value, params["paths"])
+        report.comparisons += simulated(fine, value, params["paths"])
 
 
 def _add_large_game(report: _Report, params: Params) -> None:
@@ -143,6 +152,8 @@ def solve(params: Params, digits: int) -> Outcome:
     if params["p0"] > bounded(closed_forms.large_game_cutoff(params, digits)).value:
         with report.attempt("The equilibrium in which both enter"):
             _add_equilibrium(report, params)
+    else:
+        report.notes.append("The prior is at most pi_c, so entering cannot pay, whatever the other does.")
     if params["players"] is not None:
         _add_large_game(report, params)
     return Outcome(report.values, tuple(report.comparisons), METHOD, tuple(report.notes))

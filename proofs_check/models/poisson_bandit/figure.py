@@ -64,7 +64,6 @@ def draw(canvas: Figure, params: Params) -> None:
     require(params["N"] >= 2, "N >= 2")
     limit = symmetric.limit(game_of(params))
     canvas.set_size_inches(9, 3.9)
-    canvas.set_layout_engine("constrained")
     left, right = canvas.subplots(1, 2, width_ratios=(3, 2))
     _payoffs(left, params, cutoffs, limit)
     _convergence(right, float(cutoffs["p_hat"]), limit)

@@ -1,0 +1,34 @@
+"""The games that the entries are checked on."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from hypothesis import strategies as st
+
+from proofs_check.models.poisson_bandit import PRIMITIVES
+from proofs_check.papers.strategies import POSITIVE, SHARE
+from proofs_check.parameters import read_parameters
+
+
+def _game(*values: str | int) -> dict[str, Any]:
+    return read_parameters(PRIMITIVES, {p.name: value for p, value in zip(PRIMITIVES, values, strict=True)})
+
+
+# In the order r, s, h, λ0, λ1, N.
+TWO_PLAYERS = _game(1, 1, "1.5", "0.2", 1, 2)
+FIVE_PLAYERS = _game(1, 1, "1.5", "0.2", 1, 5)
+TEN_PLAYERS = _game("0.5", 1, 2, "0.05", 1, 10)
+EFFICIENT = _game("0.1", 1, "1.25", "0.6", 1, 5)
+SMALL_NEWS = _game(1, "0.995", 1, "0.99", 1, 2)
+CONCLUSIVE = [_game(1, 1, 2, 0, 1, players) for players in (2, 3, 5)]
+
+
+@st.composite
+def games(draw: st.DrawFn, ratio: st.SearchStrategy[Fraction] = SHARE) -> dict[str, Any]:
+    """With λ0/λ1 drawn from `ratio`. p̂ nears p_1* exponentially as r grows, so r is kept to where they can be told apart."""
+    high, h, players = draw(POSITIVE), draw(POSITIVE), draw(st.integers(2, 50))
+    low = high * draw(ratio)
+    s = (low + (high - low) * draw(SHARE)) * h
+    return {"r": 3 * players * high * draw(SHARE), "s": s, "h": h, "lambda0": low, "lambda1": high, "N": players}
