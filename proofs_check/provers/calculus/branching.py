@@ -1,0 +1,106 @@
+"""Runs a method under each answer to the questions that it forks on, and joins the results into one expression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from proofs_check.provers.base import QUICK
+from proofs_check.provers.calculus.setting import Fork, NoMethod, NoValue, Setting
+from symbolic import tree
+from symbolic.domain import conditions
+from symbolic.rational import TooLarge
+from symbolic.tree import FALSE, TRUE, ZERO, Cases, Compare, Expr, Statement
+
+MAX_DEPTH = 7
+MAX_FORKS = 20
+
+
+class Outcome(NamedTuple):
+    """The value where `condition` is true. Elsewhere there is none if `exact`, and otherwise nothing is known."""
+
+    value: Expr
+    condition: Statement = TRUE
+    exact: bool = True
+
+    def guarded(self) -> Expr:
+        return self.value if self.condition == TRUE else tree.Guarded(*self)
+
+
+NOWHERE, UNKNOWN = Outcome(ZERO, FALSE), Outcome(ZERO, FALSE, exact=False)
+
+
+def by_cases(method: Callable[[Setting], Expr], setting: Setting) -> Outcome:
+    """Bound variables count as parameters in here, so the outcome may depend on them."""
+    forks = 0
+
+    def run(case: Setting, depth: int) -> Outcome:
+        nonlocal forks
+        case.ladder.spend()
+        try:
+            return Outcome(method(case))
+        except NoValue:
+            return NOWHERE
+        except (NoMethod, TooLarge):
+            return UNKNOWN
+        except Fork as raised:
+            fork = raised
+        forks += 1
+        if depth == MAX_DEPTH or forks > MAX_FORKS or fork.test in case.facts or fork.otherwise in case.facts:
+            return UNKNOWN
+        return _joined(fork, run(case.given(fork.test), depth + 1), run(case.given(fork.otherwise), depth + 1), case)
+
+    return run(replace(setting.given(*setting.local), bound=frozenset(), local=()), 0)
+
+
+def in_every_case(holds: Callable[[Setting], bool], setting: Setting) -> bool:
+    """Whether `holds` says True under every answer to its forks."""
+
+    def method(case: Setting) -> Expr:
+        if not holds(case):
+            raise NoMethod
+        return ZERO
+
+    return by_cases(method, setting).condition == TRUE
+
+
+def _joined(fork: Fork, yes: Outcome, no: Outcome, setting: Setting) -> Outcome:
+    exact = yes.exact and no.exact
+    sides = [(fork.test, yes, fork.otherwise, no), (fork.otherwise, no, fork.test, yes)]
+    for _, outcome, other_test, other in sides:
+        if outcome.condition == FALSE:
+            return Outcome(other.value, _both(other_test, other.condition, setting), exact)
+    condition = _either(fork, yes.condition, no.condition, setting)
+    for _, outcome, other_test, other in sides:
+        # A formula for the general case usually covers the special one too.
+        special = isinstance(other_test, Compare) and other_test.op == "="
+        agree = Compare(outcome.value, "=", other.value)
+        if outcome.value == other.value or setting.given(other_test, other.condition).shows(
+            agree, None if special else QUICK
+        ):
+            return Outcome(outcome.value, condition, exact)
+    later = no.value.branches if isinstance(no.value, Cases) else ((TRUE, no.value),)
+    return Outcome(Cases(((fork.test, yes.value), *later)), condition, exact)
+
+
+def _both(test: Statement, condition: Statement, setting: Setting) -> Statement:
+    if condition == FALSE:
+        return FALSE
+    if condition != TRUE and setting.given(condition).shows(test, QUICK):
+        return condition
+    return tree.all_of([test, condition])
+
+
+def _either(fork: Fork, yes: Statement, no: Statement, setting: Setting) -> Statement:
+    """A condition that is `yes` on one side of the fork and `no` on the other."""
+    if yes == no:
+        return yes
+    for condition, other_test, other in ((yes, fork.otherwise, no), (no, fork.test, yes)):
+        if other == TRUE and setting.given(other_test).shows(condition, QUICK):
+            return condition
+        if other == TRUE and not conditions(condition):
+            return tree.any_of([condition, other_test])
+    return tree.all_of(
+        tree.Implies(test, part) for test, part in ((fork.test, yes), (fork.otherwise, no)) if part != TRUE
+    )

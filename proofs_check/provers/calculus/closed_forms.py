@@ -1,0 +1,180 @@
+"""Replaces sums, products, integrals and limits by their values, each guarded by the condition under which it has one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
+from proofs_check.provers.calculus.branching import by_cases
+from proofs_check.provers.calculus.integrals.definite import integral
+from proofs_check.provers.calculus.limits.one_sided import Approach
+from proofs_check.provers.calculus.limits.two_sided import SidesDiffer, limit
+from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, Setting, at, moves
+from proofs_check.provers.calculus.sums.products import product
+from proofs_check.provers.calculus.sums.summation import summation
+from symbolic import tree
+from symbolic.domain import unguarded
+from symbolic.tree import FALSE, ZERO, Compare, Expr, Integral, Limit, N, Node, Product, Statement, Sum, Var, compare
+
+Ranged = Sum | Product | Integral
+_METHODS: dict[type, Callable[[Var, Expr, Expr, Expr, Setting], Expr]] = {
+    Sum: summation,
+    Product: product,
+    Integral: integral,
+}
+
+
+def close(statement: Statement, facts: Iterable[Statement], ladder: Ladder) -> tuple[Statement, Proof]:
+    """A statement that means the same wherever the facts hold."""
+    setting = Setting(tuple(facts), ladder)
+    return closed(statement, setting), setting.proof("")
+
+
+def prove(goal: Goal, ladder: Ladder) -> Proof | None:
+    """For goals whose sums and integrals came up, or became tractable, in the course of a proof."""
+    plain = tuple(fact for fact in goal.facts if not has_operator(fact))
+    setting = Setting(plain, ladder, min(ladder.effort, NORMAL))
+    *facts, target = (closed(statement, setting, exact_only=True) for statement in (*goal.facts, goal.target))
+    if (*facts, target) == (*goal.facts, goal.target):
+        return None
+    rest = ladder.prove(facts, target, ladder.effort)
+    return rest and proof("", setting.proof(""), rest)
+
+
+def has_operator(node: Node) -> bool:
+    return any(isinstance(part, Ranged | Limit) for part in tree.walk(node))
+
+
+def closed(node: N, setting: Setting, exact_only: bool = False) -> N:
+    """With `exact_only`, what has a known value in only some cases is left as it is."""
+    return _closed(node, setting, exact_only) if has_operator(node) else node  # type: ignore[return-value]
+
+
+def _closed(node: Node, setting: Setting, exact_only: bool) -> Node:
+    match node:
+        case tree.Implies(premise, conclusion):
+            premise = closed(premise, setting, exact_only)
+            return tree.Implies(premise, closed(conclusion, setting.given(premise), exact_only))
+        case tree.Cases(branches):
+            done = []
+            for test, value in branches:
+                test = closed(test, setting, exact_only)
+                done.append((test, closed(value, setting.given(test), exact_only)))
+                setting = setting.given(tree.negate(test))
+            return tree.Cases(tuple(done))
+        case tree.ForAll(domain=domain) | tree.Exists(domain=domain) | tree.Shape(domain=domain):
+            inner = setting.forgetting(*tree.bound_variables(node))
+            domain = closed(domain, inner, exact_only=True)
+            if isinstance(node, tree.Shape):
+                return replace(node, domain=domain, expr=closed(node.expr, inner.given(domain), exact_only=True))
+            return replace(node, domain=domain, body=closed(node.body, inner.given(domain), exact_only=True))
+        case tree.Moment():
+            return node
+        case Compare(left, op, Limit() as right) if not isinstance(left, Limit):
+            mirrored = _compared_limit(Compare(right, tree.MIRRORED[op], left), setting, exact_only)
+            return Compare(mirrored.right, op, mirrored.left)
+        case Compare(Limit(), _, _):
+            return _compared_limit(node, setting, exact_only)
+        case Limit():
+            return _limit(node, setting, exact_only, _finite_only)
+        case Sum() | Product() | Integral():
+            return _ranged(node, setting)
+    return node.map(lambda child: closed(child, setting, exact_only or isinstance(node, tree.Defined)))
+
+
+def _with_own_variable(node: Ranged | Limit, setting: Setting) -> Ranged | Limit:
+    """The node with a variable that neither the facts nor its own bounds speak of."""
+    taken = tree.variables_of(node, *setting.facts)
+    if node.var.name not in {var.name for var in taken}:
+        return node
+    var = setting.fresh(node.var, node)
+    return replace(node, var=var, body=at(node.body, node.var, var))
+
+
+def _ranged(written: Ranged, setting: Setting) -> Expr:
+    node = _with_own_variable(written, setting)
+    assert not isinstance(node, Limit)
+    lower, upper = (closed(end, setting, exact_only=True) for end in (node.lower, node.upper))
+    body = node.body
+    if has_operator(body):
+        body = closed(body, setting.given(*_range_facts(node, lower, upper, setting)), exact_only=True)
+
+    def evaluate(case: Setting) -> Expr:
+        case.require_defined(lower, upper)
+        return _METHODS[type(node)](node.var, body, unguarded(lower), unguarded(upper), case)
+
+    attempt = replace(setting, used=[])
+    outcome = by_cases(evaluate, attempt)
+    if outcome.exact:
+        setting.used.extend(attempt.used)
+        return outcome.guarded()
+    changed = type(node)(node.var, body, lower, upper)
+    return written if changed == node else changed
+
+
+def _range_facts(node: Ranged, lower: Expr, upper: Expr, setting: Setting) -> list[Statement]:
+    """What is known of the variable wherever the body matters."""
+    if any(isinstance(part, tree.Guarded) for part in tree.walk(lower, upper)):
+        return []
+    for low, high in ((lower, upper), (upper, lower)):
+        if not isinstance(node, Integral) or low == -tree.INFINITY or high == tree.INFINITY:
+            break
+        if INFINITIES.keys().isdisjoint((low, high)) and setting.shows(compare(low, "<=", high)):
+            break
+    else:
+        return []
+    links = (pair for pair in ((low, node.var), (node.var, high)) if INFINITIES.keys().isdisjoint(pair))
+    return [compare(a, "<" if isinstance(node, Integral) else "<=", b) for a, b in links]
+
+
+def _finite_only(value: Expr) -> Expr:
+    if value in INFINITIES:
+        raise NoMethod
+    return value
+
+
+def _limit(written: Limit, setting: Setting, exact_only: bool, read: Callable[[Expr], Expr]) -> Expr:
+    node = _with_own_variable(written, setting)
+    assert isinstance(node, Limit)
+    point = closed(node.point, setting, exact_only=True)
+
+    def evaluate(case: Setting) -> Expr:
+        def body_near(approach: Approach) -> Expr:
+            return closed(node.body, case.given(approach.nearby()), exact_only=True)
+
+        case.require_defined(point)
+        try:
+            return read(limit(replace(node, point=unguarded(point)), body_near, case))
+        except SidesDiffer:
+            # An author who has assumed 0 < x < 1 and lets x tend to 1 may well mean one side only.
+            if any(moves(fact, written.var) for fact in setting.facts):
+                raise NoMethod from None
+            raise
+
+    attempt = replace(setting, used=[])
+    outcome = by_cases(evaluate, attempt)
+    if not outcome.exact and (exact_only or outcome.condition == FALSE):
+        return written
+    setting.used.extend(attempt.used)
+    return outcome.guarded()
+
+
+def _compared_limit(comparison: Compare, setting: Setting, exact_only: bool) -> Compare:
+    """An infinite limit is replaced by a number that compares with the other side as it does."""
+    left, right = comparison.left, closed(comparison.right, setting, exact_only)
+    assert isinstance(left, Limit)
+    if right in INFINITIES:
+        sign = _limit(left, setting, exact_only, lambda value: tree.as_expr(INFINITIES.get(value, 0)))
+        return comparison if sign == left else Compare(sign, comparison.op, tree.as_expr(INFINITIES[right]))
+    if isinstance(right, Limit):
+        signs = [
+            _limit(side, setting, True, lambda value: tree.as_expr(INFINITIES.get(value, 0))) for side in (left, right)
+        ]
+        if all(isinstance(sign, tree.Num) for sign in signs) and signs != [ZERO, ZERO]:
+            return Compare(signs[0], comparison.op, signs[1])
+        return Compare(closed(left, setting, exact_only), comparison.op, right)
+    beyond = _limit(
+        left, setting, exact_only, lambda value: right + INFINITIES[value] if value in INFINITIES else value
+    )
+    return Compare(beyond, comparison.op, right)

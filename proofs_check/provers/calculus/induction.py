@@ -1,0 +1,96 @@
+"""Induction on an integer that the facts bound below by a number."""
+
+from __future__ import annotations
+
+from proofs_check.provers.base import NORMAL, QUICK, Goal, Ladder, Proof, proof
+from proofs_check.provers.calculus.setting import INFINITIES, Setting, at, literal_integer, moves
+from symbolic import rational, tree
+from symbolic.tree import Apply, Compare, Expr, Node, Pow, Product, Statement, Sum, Var, compare
+
+MAX_START = 40
+MAX_STRIDE = 4
+# A step may fail for the first few values, which are then taken as base cases.
+MAX_BASE_CASES = 3
+
+
+def prove(goal: Goal, ladder: Ladder) -> Proof | None:
+    if not isinstance(goal.target, Compare):
+        return None
+    setting = Setting(goal.facts, ladder, NORMAL)
+    for var in tree.variables_of(goal.target):
+        if var.kind != "integer" or not _recurs(goal.target, var) or (start := _start(var, setting)) is None:
+            continue
+        bases = []
+        for first in range(start, start + MAX_BASE_CASES):
+            if not (base := _case(goal, var, first, ladder)):
+                break
+            bases.append(base)
+            if step := _step(goal, var, first, ladder):
+                return proof("induction", step, *bases, setting.proof(""))
+    return None
+
+
+def _recurs(target: Statement, var: Var) -> bool:
+    for node in tree.walk(target):
+        match node:
+            case Pow(_, exponent) if moves(exponent, var):
+                return True
+            case Sum() | Product() | Apply("factorial" | "binom" | "Gamma") if moves(node, var):
+                return True
+    return False
+
+
+def _start(var: Var, setting: Setting) -> int | None:
+    if not setting.shows(compare(var, ">=", -1), QUICK):
+        return None
+    start = -1
+    while start < MAX_START and setting.shows(compare(var, ">", start), QUICK):
+        start += 1
+    return start
+
+
+def _case(goal: Goal, var: Var, value: int, ladder: Ladder) -> Proof | None:
+    facts = [at(fact, var, value) for fact in goal.facts]
+    return ladder.prove(facts, at(goal.target, var, value), NORMAL) or ladder.prove(facts, tree.FALSE)
+
+
+def _step(goal: Goal, var: Var, first: int, ladder: Ladder) -> Proof | None:
+    """The claim, that the facts imply the target, at n + 1. Its case n gives the target once the facts are shown at n."""
+    later = Setting(tuple(at(fact, var, var + 1) for fact in goal.facts), ladder).given(compare(var, ">=", first))
+    if not all(later.shows(fact) for fact in goal.facts if moves(fact, var)):
+        return None
+    setting = later.given(*goal.facts)
+    target = tree.substitute(
+        at(goal.target, var, var + 1),
+        {at(node, var, var + 1): new for node in _outside_binders(goal.target) if (new := _next(node, var, setting))},
+    )
+    found = ladder.prove((*setting.facts, goal.target), target, NORMAL)
+    return found and proof("", found, later.proof(""))
+
+
+def _outside_binders(node: Node) -> list[Node]:
+    inner = () if tree.bound_variables(node) or isinstance(node, tree.Cases) else node.children
+    return [node, *(part for child in inner for part in _outside_binders(child))]
+
+
+def _stride(expr: Expr, var: Var) -> int | None:
+    step = None if expr in INFINITIES else literal_integer(at(expr, var, var + 1) - expr)
+    return step if step is not None and 0 <= step <= MAX_STRIDE else None
+
+
+def _next(node: Node, var: Var, setting: Setting) -> Expr | None:
+    """The node at n + 1, in terms of the node at n."""
+    match node:
+        case Pow(base, exponent) if not moves(base, var) and (stride := _stride(exponent, var)):
+            return node * base**stride
+        case Sum(index, body, lower, upper) | Product(index, body, lower, upper):
+            if index == var or moves(body, var) or lower in INFINITIES or not tree.is_integer(upper):
+                return None
+            low, high = _stride(lower, var), _stride(upper, var)
+            if low is None or not high or low > high or not setting.shows(compare(upper, ">=", lower - 1)):
+                return None
+            gained = [at(body, index, rational.normal(upper + 1 + step)) for step in range(high)]
+            if isinstance(node, Product):
+                return None if low else tree.Mul((node, *gained))
+            return tree.Add((node, *gained, *(-at(body, index, rational.normal(lower + step)) for step in range(low))))
+    return None

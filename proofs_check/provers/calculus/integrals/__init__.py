@@ -1,0 +1,1 @@
+"""Definite integrals in closed form."""

@@ -1,0 +1,94 @@
+"""Changes of variable u = g(x), under which a term becomes f(u) du."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from proofs_check.provers.calculus.setting import at, literal_integer, moves
+from proofs_check.provers.calculus.terms import Expander, Term, line
+from symbolic import rational, tree
+from symbolic.differentiate import derivative, smoothness
+from symbolic.tree import ONE, Apply, E, Expr, Pow, Root, Var, apply, compare
+
+MAX_CANDIDATES = 6
+
+
+class Change(NamedTuple):
+    new: Var
+    value: Expr
+    integrand: Expr
+
+
+def by_chain_rule(term: Term, expander: Expander) -> Iterator[Change]:
+    """Those for which the term is visibly f(g(x)) g'(x)."""
+    var, setting = expander.var, expander.setting
+    new = setting.fresh(Var("u"), term.expr)
+    for value in list(dict.fromkeys(_inner_functions(term, var)))[:MAX_CANDIDATES]:
+        slopes = [] if line(value, var) else expander.terms(derivative(value, var))
+        if len(slopes) != 1 or not setting.shows(smoothness(value, var)):
+            continue
+        # Dividing by the slope is only formal: its factors cancel, or else the variable is left behind.
+        slope = slopes[0]
+        ratio = rational.normal(term.coefficient / slope.coefficient)
+        rest = Term(ratio, term.powers) * Term(ONE, tuple((base, -exponent) for base, exponent in slope.powers))
+        integrand = tree.substitute(rest.expr, {value: new})
+        if not moves(integrand, var) and setting.shows(compare(at(integrand, new, value), "=", rest.expr)):
+            yield Change(new, value, integrand)
+
+
+def _inner_functions(term: Term, var: Var) -> Iterator[Expr]:
+    for base, exponent in term.powers:
+        if isinstance(base, tree.Call):
+            for position, order in enumerate(base.orders):
+                if order and moves(base.args[position], var):
+                    yield replace(base, orders=(*base.orders[:position], order - 1, *base.orders[position + 1 :]))
+        yield base if moves(base, var) else exponent
+        if isinstance(base, Apply | tree.Call):
+            yield from (arg for arg in base.args if moves(arg, var))
+        if isinstance(base, tree.Call) and line(base.args[0], var):
+            continue
+        yield from (atom for atom in rational.ordered(rational.atoms(base)) if moves(atom, var) and atom != var)
+
+
+def by_inverting(term: Term, expander: Expander) -> Iterator[Change]:
+    """Those with g a power, exponential or logarithm of a linear function, and so smooth and strictly monotone."""
+    var, setting = expander.var, expander.setting
+    new = setting.fresh(Var("u"), term.expr)
+    inner = (part for base, exponent in term.powers for part in (exponent, base))
+    for value in list(dict.fromkeys(_invertible(tree.walk(*inner, term.kernel), var)))[:MAX_CANDIDATES]:
+        match value:
+            case Apply(function, (linear,)):
+                inverse: Expr = apply("exp" if function == "ln" else "ln", new)
+            case Pow(linear, exponent):
+                if not (setting.shows(compare(linear, ">")) and setting.is_(exponent, "!=")):
+                    continue
+                inverse = Pow(new, 1 / exponent)
+        intercept, slope = line(linear, var) or (ONE, tree.ZERO)
+        if setting.is_(slope, "!="):
+            old = (inverse - intercept) / slope
+            integrand = at(tree.substitute(term.expr, {value: new}), var, old) * derivative(old, new)
+            named = setting.naming(new, value)
+            yield Change(new, value, tree.rewrite(integrand, lambda part, s=named: _in_terms(part, Expander(new, s))))
+
+
+def _in_terms(part: tree.Node, expander: Expander) -> tree.Node:
+    """Simplifies the inside of a sum, which `terms` would take as it stands for a base."""
+    if isinstance(part, tree.Add) and moves(part, expander.var):
+        return tree.add(*(term.expr for term in expander.terms(part)))
+    return part
+
+
+def _invertible(parts: Iterator[tree.Node], var: Var) -> Iterator[Expr]:
+    for part in parts:
+        match part:
+            case Apply("exp" | "ln", (arg,)) if line(arg, var):
+                yield part
+            case Pow(base, exponent) if line(exponent, var) and not moves(base, var):
+                yield apply("exp", exponent if base == E else exponent * apply("ln", base))
+            case Pow(base, exponent) if line(base, var) and not moves(exponent, var):
+                if literal_integer(exponent) not in (0, 1):
+                    yield part
+            case Root(arg, index) if line(arg, var):
+                yield Pow(arg, ONE / index)

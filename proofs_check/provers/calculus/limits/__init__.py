@@ -1,0 +1,1 @@
+"""Limits, by expansion in a scale of powers, logarithms and exponentials."""

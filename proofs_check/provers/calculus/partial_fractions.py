@@ -1,0 +1,51 @@
+"""Partial fractions. If A is linear and B = qA + r with r a nonzero constant, then 1/(AB) = (1/A - q/B)/r."""
+
+from __future__ import annotations
+
+from proofs_check.provers.calculus.setting import NoMethod, at, literal_integer
+from proofs_check.provers.calculus.terms import Expander, Term, degree, line, polynomial
+from symbolic import rational
+from symbolic.tree import ZERO, Expr
+
+
+def partial_fractions(term: Term, expander: Expander) -> list[Term]:
+    """Terms with one polynomial denominator at most. One whose only polynomial base is linear has a constant on top."""
+    done, pending = [], [term]
+    while pending:
+        expander.setting.ladder.spend()
+        term = pending.pop()
+        bases = [base for base, _ in term.powers if degree(base, expander.var)]
+        poles = [base for base in bases if (literal_integer(dict(term.powers)[base]) or 0) < 0]
+        linear = [base for base in (poles if len(poles) > 1 else bases) if line(base, expander.var)]
+        if len(poles) > 1 and linear:
+            other = next(base for base in poles if base != linear[0])
+            pending += expander.collected(_separated(term, linear[0], other, expander))
+        elif len(bases) == 1 and linear:
+            done += in_powers_of(term, linear[0], expander)
+        else:
+            done.append(term)
+    return expander.collected(done)
+
+
+def root_and_slope(base: Expr, expander: Expander) -> tuple[Expr, Expr]:
+    found = line(base, expander.var)
+    if found is None or not expander.setting.is_(found[1], "!="):
+        raise NoMethod
+    return rational.normal(-found[0] / found[1]), found[1]
+
+
+def in_powers_of(term: Term, base: Expr, expander: Expander) -> list[Term]:
+    """The term with its coefficient written in powers of a linear base."""
+    var = expander.var
+    root, slope = root_and_slope(base, expander)
+    parts = polynomial(at(term.coefficient, var, root + var / slope), var)
+    return [Term(part, term.powers).times(base, count) for count, part in enumerate(parts) if part != ZERO]
+
+
+def _separated(term: Term, linear: Expr, other: Expr, expander: Expander) -> list[Term]:
+    remainder = rational.normal(at(other, expander.var, root_and_slope(linear, expander)[0]))
+    quotient = rational.normal((other - remainder) / linear)
+    if expander.setting.is_(remainder, "!="):
+        return [term.times(other).scaled(1 / remainder), term.times(linear).scaled(-quotient / remainder)]
+    exponent = dict(term.powers)[other]
+    return [term.without(other).times(linear, exponent) * expander.power(quotient, exponent)]

@@ -1,0 +1,80 @@
+"""Where a function of one variable can change sign."""
+
+from __future__ import annotations
+
+from proofs_check.provers.calculus.setting import NoMethod, Setting, moves
+from proofs_check.provers.calculus.terms import Expander, Term
+from proofs_check.provers.calculus.tidy import tidy
+from symbolic import rational, tree
+from symbolic.tree import Apply, Expr, Pow, Root, Var, apply, compare
+
+
+def roots(expr: Expr, var: Var, setting: Setting) -> list[Expr]:
+    """Points that include every zero in the setting's range, unless the expression is zero throughout."""
+    moving = (part for part, count in rational.factors(expr)[1] if count > 0 and moves(part, var))
+    return list(dict.fromkeys(tidy(root, setting) for part in moving for root in _of_factor(part, var, setting)))
+
+
+def _of_factor(factor: Expr, var: Var, setting: Setting) -> list[Expr]:
+    atoms = [atom for atom in rational.atoms(factor) if moves(atom, var)]
+    if len(atoms) > 1:
+        return _of_two_terms(factor, var, setting)
+    if (parts := rational.coefficients(factor, atoms[0])) is None:
+        raise NoMethod
+    if atoms[0] == var and len(parts) > 3 and not any(part != tree.ZERO for part in parts[1:-1]):
+        return _of_two_terms(factor, var, setting)
+    return [root for value in _solved(parts, setting) for root in _where(atoms[0], value, var, setting)]
+
+
+def _solved(parts: list[Expr], setting: Setting) -> list[Expr]:
+    while len(parts) > 1 and not setting.is_(parts[-1], "!="):
+        parts = parts[:-1]
+    match parts:
+        case [_]:
+            return []
+        case [constant, slope]:
+            return [-constant / slope]
+        case [c, b, a]:
+            if not setting.is_(discriminant := rational.normal(b**2 - 4 * a * c), ">="):
+                return []
+            return [(-b + sign * Root(discriminant)) / (2 * a) for sign in (1, -1)]
+    raise NoMethod
+
+
+def _where(atom: Expr, value: Expr, var: Var, setting: Setting) -> list[Expr]:
+    """The points at which an atom takes a value."""
+    match atom:
+        case Var():
+            return [value]
+        case Apply("ln", (arg,)):
+            return roots(arg - apply("exp", value), var, setting)
+        case Apply("exp", (arg,)):
+            return roots(arg - apply("ln", value), var, setting) if setting.is_(value, ">") else []
+        case Root(arg, index):
+            return roots(arg - value**index, var, setting)
+        case Pow(base, exponent) if not moves(base, var) and setting.is_(base, ">"):
+            return _where(apply("exp", exponent * apply("ln", base)), value, var, setting)
+        case Pow(base, exponent) if not moves(exponent, var) and setting.shows(compare(base, ">")):
+            if setting.is_(value, ">") and setting.is_(exponent, "!="):
+                return roots(base - Pow(value, 1 / exponent), var, setting)
+            return []
+    raise NoMethod
+
+
+def _of_two_terms(factor: Expr, var: Var, setting: Setting) -> list[Expr]:
+    """a f(x) + b g(x), where f/g is a single power and g is never zero."""
+    expander = Expander(var, setting)
+    summands = factor.terms if isinstance(factor, tree.Add) else ()
+    like: dict[Term, Expr] = {}
+    for term in (expander.power(summand, tree.ONE) for summand in summands):
+        shape = Term(tree.ONE, term.powers)
+        like[shape] = like.get(shape, tree.ZERO) + term.coefficient
+    if len(like) != 2:
+        raise NoMethod
+    (first, a), (second, b) = like.items()
+    ratio = first * Term(tree.ONE, tuple((base, -exponent) for base, exponent in second.powers))
+    if len(ratio.powers) != 1 or not setting.shows(compare(second.kernel, "!=")):
+        raise NoMethod
+    base, exponent = ratio.powers[0]
+    atom = apply("exp", exponent) if base == tree.E else Pow(base, exponent)
+    return [root for value in _solved([b, a], setting) for root in _where(atom, value, var, setting)]
