@@ -20,6 +20,8 @@ _MOST_POLYNOMIAL_SHAPE = 8
 
 
 class Offers(ABC):
+    log_concave = False  # Whether the density is known to be.
+
     @abstractmethod
     def _tail_at(self, wage: arb) -> tuple[arb, arb]:
         """S and I at an exact wage in [0, 1]."""
@@ -62,6 +64,7 @@ def _tail_series(x: arb, a: fmpq, b: fmpq) -> arb:
 class BetaOffers(Offers):
     def __init__(self, a: Fraction, b: Fraction) -> None:
         self.a, self.b = fmpq(a.numerator, a.denominator), fmpq(b.numerator, b.denominator)
+        self.log_concave = a >= 1 and b >= 1
 
     def _weight(self, wage: arb) -> arb:
         """w^a (1-w)^b / B(a, b)."""
@@ -69,10 +72,7 @@ class BetaOffers(Offers):
 
     def _tail_at(self, wage: arb) -> tuple[arb, arb]:
         a, b, weight = self.a, self.b, self._weight(wage)
-        if 2 * wage < 1:
-            above = 1 - weight * _tail_series(wage, a, b)
-        else:
-            above = weight * _tail_series(1 - wage, b, a)
+        above = 1 - weight * _tail_series(wage, a, b) if 2 * wage < 1 else weight * _tail_series(1 - wage, b, a)
         return above, (a / (a + b) - wage) * above + weight / (a + b)
 
     def density(self, wage: arb) -> arb:
@@ -88,16 +88,19 @@ class BetaOffers(Offers):
 
 
 def _horner(coefficients: list[Any], x: Any) -> Any:
-    total = 0 * x
+    total = 0
     for coefficient in reversed(coefficients):
         total = total * x + coefficient
     return total
 
 
 class PolynomialOffers(Offers):
-    """Offers whose density is in proportion to a polynomial."""
+    """Beta offers with small whole shapes."""
 
-    def __init__(self, shape: fmpq_poly) -> None:
+    log_concave = True
+
+    def __init__(self, a: int, b: int) -> None:
+        shape = fmpq_poly([0, 1]) ** (a - 1) * fmpq_poly([1, -1]) ** (b - 1)
         density = shape / shape.integral()(1)
         above = 1 - density.integral()
         surplus = above.integral()(1) - above.integral()
@@ -115,5 +118,5 @@ class PolynomialOffers(Offers):
 
 def beta_offers(a: Fraction, b: Fraction) -> Offers:
     if a.denominator == b.denominator == 1 and a + b <= _MOST_POLYNOMIAL_SHAPE:
-        return PolynomialOffers(fmpq_poly([0, 1]) ** int(a - 1) * fmpq_poly([1, -1]) ** int(b - 1))
+        return PolynomialOffers(int(a), int(b))
     return BetaOffers(a, b)

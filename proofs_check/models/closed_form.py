@@ -74,9 +74,9 @@ def _whole_power(base: arb, exponent: int) -> arb:
     return half * half * base if exponent % 2 else half * half
 
 
-def _compile(expr: Any, values: Mapping[Any, Number], variables: Sequence[Any]) -> _Compiled:
+def _compile(expr: Any, values: Mapping[Any, Number], variables: Mapping[Any, int]) -> _Compiled:
     if expr in variables:
-        return operator.itemgetter(variables.index(expr))
+        return operator.itemgetter(variables[expr])
     if (value := values.get(expr)) is not None:
         if isinstance(value, Bounded) and value.error:
             return lambda args: ball(value)
@@ -103,7 +103,7 @@ def on_balls(expr: Any, values: Mapping[Any, Number], *variables: Any) -> Callab
 
     On a complex ball it is finite only if it is analytic there, as Arb's quadrature needs.
     """
-    compiled = _compile(expr, values, variables)
+    compiled = _compile(expr, values, {variable: place for place, variable in enumerate(variables)})
     return (lambda *args: compiled(args)) if callable(compiled) else lambda *args: arb(compiled)
 
 
@@ -121,7 +121,7 @@ def to_digits(compute: Callable[[], arb], digits: int) -> Bounded:
 def evaluate(expr: Any, values: Mapping[Any, Number], digits: int = 30) -> Fraction | Bounded:
     """A fraction if the arithmetic is rational. The errors of `Bounded` values carry through to the result."""
     try:
-        compiled = _compile(expr, values, ())
+        compiled = _compile(expr, values, {})
     except ZeroDivisionError:
         raise NotConverged("the formula divides by zero at these values; move them off the domain's edge") from None
     return to_digits(lambda: compiled(()), digits) if callable(compiled) else exact(compiled)

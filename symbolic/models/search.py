@@ -30,6 +30,12 @@ def equation(derivation: Derivation) -> sp.Expr:
     return sides.left - sides.right
 
 
+@cache
+def needs_density(expr: sp.Expr) -> bool:
+    return expr.has(density)
+
+
+@cache
 def slope(expr: sp.Expr) -> sp.Expr:
     """The total derivative in w, where S' = -f and I' = -S."""
     return expr.diff(w) - density * expr.diff(S) - S * expr.diff(I)

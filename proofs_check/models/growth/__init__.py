@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from proofs_check.model import Figure, Formula, Model
 from proofs_check.models.assumptions import checker

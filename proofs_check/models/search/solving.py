@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, partial
-from itertools import pairwise
+from functools import partial
 from typing import Any, TypeVar
 
 from numeric.models.search import Search, WageGrid, best_reply, kernel
@@ -48,27 +47,24 @@ def in_wage(expr: Any, params: Params, offers: Offers) -> BallFunction:
     """A derived expression as a function of the reservation wage."""
     values = {symbol: params[name] for name, symbol in _SYMBOLS.items() if params.get(name) is not None}
     function = on_balls(expr, values, derived.w, derived.S, derived.I, derived.density)
-    if expr.has(derived.density):
+    if derived.needs_density(expr):
         return lambda wage: function(wage, *offers.tail(wage), offers.density(wage))
     return lambda wage: function(wage, *offers.tail(wage), None)
 
 
 def reservation_wage(derivation: Derivation, params: Params, offers: Offers, digits: int) -> Bounded:
-    """The root of a reservation-wage equation. Its left side rises and its right side falls, so there is just one."""
+    """The one root of a reservation-wage equation whose left side over its right rises with the wage."""
     return certified_root(in_wage(derived.equation(derivation), params, offers), 0, 1, digits)
-
-
-@cache
-def _with_slope(derive: Callable[[], Derivation]) -> tuple[Any, Any]:
-    equation = derived.equation(derive())
-    return equation, derived.slope(equation)
 
 
 def equilibria(params: Params, offers: Offers, digits: int) -> Roots:
     if params["delta"] == 0:  # She accepts every offer, whatever she believes.
         return Roots((Bounded(Fraction(0), Fraction(0)),))
-    equation, slope = (in_wage(expr, params, offers) for expr in _with_slope(derived.equilibrium_equation))
-    return all_roots(equation, slope, 0, 1, digits)
+    if offers.log_concave:
+        # Then S/I rises with w. So does the equation's left side over its right, and there is one root.
+        return Roots((reservation_wage(derived.equilibrium_equation(), params, offers, digits),))
+    equation = derived.equation(derived.equilibrium_equation())
+    return all_roots(in_wage(equation, params, offers), in_wage(derived.slope(equation), params, offers), 0, 1, digits)
 
 
 def at_wage(derive: Callable[[], Derivation], params: Params, offers: Offers, wage: Number, digits: int) -> Bounded:
@@ -98,7 +94,8 @@ def suffixes(found: Roots) -> list[str]:
 def _missed(search: Search, found: Roots) -> int:
     """How many equilibria the solver finds where the closed form has none."""
     wages = [root.value for root in found.values]
-    grid = [Fraction(n, _SCAN_CELLS) for n in range(_SCAN_CELLS + 1)] + [(a + b) / 2 for a, b in pairwise(wages)]
+    beside = [wage + (end - wage) / 1000 for wage in wages for end in (0, 1)]
+    grid = [Fraction(n, _SCAN_CELLS) for n in range(_SCAN_CELLS + 1)] + beside
     return sum(not any(a <= wage <= b for wage in wages) for a, b in search.crossings(grid))
 
 
