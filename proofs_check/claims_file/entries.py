@@ -63,7 +63,7 @@ def parse_line(line: Line, macros: Macros, folder: Path) -> Entry:
 def likely_keyword(word: str) -> str | None:
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(word, KEYWORDS, 1, 0.7)), None)
+    return next(iter(get_close_matches(word, KEYWORDS, 1, 0.8)), None)
 
 
 def _unknown(line: Line) -> ReadError:

@@ -25,6 +25,10 @@ _KEYWORD = re.compile(r"\s*([A-Za-z]+)(?![\w^'])(:(?!=))?")
 _DEFINER = re.compile(r"\s*\\((re)?newcommand|providecommand|g?def|let|Declare[A-Za-z]+)(?![A-Za-z])")
 # A `%` that touches a digit is kept, to be refused as a percentage.
 _COMMENT = re.compile(r"(\\.)|(?<=\d)(%).*|%.*")
+_PROSE = re.compile(r"(?:\b[a-z]{2,},? ){2}[a-z]{2}|^[^=<>\\]*[a-z]{2}[.,;]\s*$")
+_CONTINUES = re.compile(
+    r"\s*(?:[-+*/=<>&^(,−≤≥]|\\(?:[lg]eq?|neq?|cdot|times|implies|iff|quad)(?![a-z])|(?:and|or|if|for|is)\b)"
+)
 _OPENS = re.compile(r"\\begin\b|(?<!\\)\\\[|(?<!\\)\{")
 _CLOSES = re.compile(r"\\end\b|(?<!\\)\\\]|(?<!\\)\}")
 
@@ -88,9 +92,13 @@ class Document:
             is_known = line.keyword in KEYWORDS or line.keyword == MACRO
             if lines and (indent > margin or (unclosed > 0 and not is_known)):
                 ends[-1] = start + len(row)
-                if is_known and (lines[-1].keyword != "note" or line.keyword != "let"):
+                if is_known and not (lines[-1].keyword in REMARKS and _PROSE.search(line.text)):
                     cause = "this line starts with a keyword, but is indented and so continues the one above"
                     lines[-1].fault = lines[-1].fault or ReadError(line.span, cause, "remove the indent")
+            elif lines and _CONTINUES.match(row):
+                ends[-1] = start + len(row)
+                cause = "this line seems to continue the one above"
+                lines[-1].fault = lines[-1].fault or ReadError(line.span, cause, "indent it")
             else:
                 lines.append(line)
                 ends.append(start + len(row))

@@ -31,7 +31,10 @@ class FileReader:
             sections += [[]] if line.keyword == "section" else []
             sections[-1].append(line)
         shared = [parse_line(line, macros, folder) for line in sections[0]]
-        self._scope([], shared)
+        # A shared line may rely on each section's declarations, so it is read alone only if a claim needs that.
+        if len(sections) == 1 or any(entry.line.keyword in CHECKS for entry in shared):
+            self._scope([], shared)
+        shared = [entry for entry in shared if entry.line.keyword not in CHECKS or entry.line.fault]
         for section in sections[1:]:
             own_macros = macros.copy()
             self._scope(shared, [parse_line(line, own_macros, folder) for line in section])
@@ -45,11 +48,9 @@ class FileReader:
         return [self._items[start] for start in sorted(self._items)]
 
     def _scope(self, shared: Sequence[Entry], own: Sequence[Entry]) -> None:
-        # A shared line may become readable through a section's declarations, so it is blamed only where it is used.
         scope = ScopeReader([*shared, *own], self._blame)
         for entry in shared:
-            if entry.line.keyword not in CHECKS:
-                scope.take(entry)
+            scope.take(entry)
         remarks: dict[str, str] = {}
         for entry in own:
             keyword = entry.line.keyword

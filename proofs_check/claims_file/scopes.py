@@ -55,7 +55,7 @@ class ScopeReader:
             self._blame(entry, fault)
             if entry.line.keyword == "let" and entry.heads:
                 self._broken[entry.heads[0].symbol.name] = fault
-            elif keyword not in (*CHECKS, *REMARKS, MACRO) or (keyword not in CHECKS and entry.line.fault):
+            elif entry.line.fault or not (keyword in CHECKS or entry.line.keyword in (*REMARKS, MACRO)):
                 self._spoiled = self._spoiled or fault
 
     def read(self, entry: Entry, source: Source) -> Claim | Derive:

@@ -117,7 +117,7 @@ class _Survey:
         }
 
     def visit(self, syntax: Syntax, indices: frozenset[str], raised: bool = False, in_date: bool = False) -> None:
-        """`raised` if this is the whole superscript of a variable, and `in_date` if it is like the `n+1` of `p(n+1)`."""
+        """`raised` if this is a variable's whole superscript, and `in_date` if it is like the `n+1` of `p(n+1)`."""
         if syntax.kind != "term":
             for part in syntax.parts:
                 self.visit(part, indices, in_date=in_date)

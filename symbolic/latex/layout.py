@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from symbolic.latex.errors import MAX_NESTING, ReadError, too_deep
 from symbolic.latex.lexemes import Lexeme, Stream, braced, spelled
-from symbolic.latex.vocabulary import ALIASES, KEYWORDS, TEXT, commands
+from symbolic.latex.vocabulary import ALIASES, KEYWORDS, TEXT, commands, words
 
 # Wide space is kept as this, since it may be all that separates two statements.
 GAP = r"\quad"
@@ -29,7 +29,7 @@ _SPECIAL = (
     _IGNORED | _GAPS | _SIZES | _DROP_ARGUMENT | _UNWRAP | _DECORATED | _BRACES | TEXT | commands("begin end not \\")
 ) | {"&", "{", "}"}
 
-DISPLAYS = frozenset("equation align alignat flalign gather multline eqnarray displaymath math".split())
+DISPLAYS = words("equation align alignat flalign gather multline eqnarray displaymath math")
 _WRAPPERS = DISPLAYS | {"aligned", "alignedat", "gathered", "split", "multlined", "subequations"}
 _TABLES = {"cases": "cases", "dcases": "cases", "vmatrix": "vmatrix"} | dict.fromkeys(
     ("matrix", "pmatrix", "bmatrix", "smallmatrix", "array"), "matrix"

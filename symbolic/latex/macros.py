@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 
 from symbolic.latex.errors import MAX_EXPANSIONS, MAX_SYMBOLS, ReadError, too_long
 from symbolic.latex.lexemes import Lexeme, Stream, braced, scan, spelled
-from symbolic.latex.vocabulary import ARGUMENT_COUNTS
+from symbolic.latex.vocabulary import ARGUMENT_COUNTS, commands
 
-DEFINERS = frozenset(
-    "\\" + name
-    for name in "newcommand renewcommand providecommand DeclareRobustCommand def gdef let DeclareMathOperator "
-    "DeclarePairedDelimiter".split()
+DEFINERS = commands(
+    "newcommand renewcommand providecommand DeclareRobustCommand def gdef let DeclareMathOperator "
+    "DeclarePairedDelimiter"
 )
 _DEFINITION_FORM = r"write it as in `\newcommand{\name}[1]{body with #1}`"
 

@@ -68,6 +68,13 @@ def _is_negative(expr: t.Expr) -> bool:
     return isinstance(expr, t.Neg) or (isinstance(expr, t.Num) and expr.value < 0)
 
 
+def _open_indices(term: t.Expr) -> set[str]:
+    """The names bound by the sums, products and limits that end a term."""
+    if isinstance(term, t.Sum | t.Product | t.Limit):
+        return {term.var.name} | _open_indices(term.body)
+    return _open_indices(term.factors[-1]) if isinstance(term, t.Mul) else set()
+
+
 def _states_its_variables(node: t.ForAll | t.Exists) -> bool:
     """Whether the domain alone shows what is bound, as `0 < x < 1` does."""
     domain = node.domain
@@ -106,7 +113,7 @@ class _Printer:
                 symbol = {"pi": r"\pi", "e": "e", "inf": r"\infty"}[name]
                 return rf"\mathrm{{{symbol}}}" if symbol in self.names else symbol, _Level.ATOM
             case t.Add(terms):
-                texts = [self.show(term, _Level.SUM if _is_negative(term) else _Level.PRODUCT) for term in terms]
+                texts = [self._summand(term, terms[at + 1 :]) for at, term in enumerate(terms)]
                 signed = [f"- {text[1:]}" if text[0] == "-" else f"+ {text}" for text in texts[1:]]
                 return " ".join([texts[0], *signed]), _Level.SUM
             case t.Neg(arg):
@@ -138,6 +145,17 @@ class _Printer:
             case t.Derivative():
                 return self._derivative(node)
         return self._binder(node), _Level.OPEN
+
+    def _summand(self, term: t.Expr, later: tuple[t.Expr, ...]) -> str:
+        """A sum or limit gets brackets if a later term uses the name that it binds."""
+        sign, size = ("-", term.arg) if isinstance(term, t.Neg) else ("", term)
+        bound = _open_indices(size)
+        if bound and bound & {var.name for var in t.variables_of(*later)}:
+            return sign + _fenced(self.show(size))
+        return self.show(term, _Level.SUM if _is_negative(term) else _Level.PRODUCT)
+
+    def _operand(self, var: t.Var, body: t.Expr, level: _Level) -> str:
+        return self.show(body, _Level.ATOM if var.name in _open_indices(body) else level)
 
     def _number(self, node: t.Num) -> tuple[str, _Level]:
         value = node.value
@@ -172,7 +190,7 @@ class _Printer:
         return text
 
     def _power(self, base: t.Expr, exponent: t.Expr) -> str:
-        text, script = self.show(base, _Level.ATOM, last=False), self._exponent(exponent)
+        text, script = self.show(base, _Level.ATOM), self._exponent(exponent)
         if isinstance(base, t.Var):
             label_like = isinstance(exponent, t.Var) and exponent.kind != "integer" and re.fullmatch("[A-Z]", script)
             if (label_like or f"{base.name}^{script.replace(' ', '')}" in self.names) and text[0] != "(":
@@ -244,13 +262,13 @@ class _Printer:
             case t.Sum(var, body, lower, upper) | t.Product(var, body, lower, upper):
                 is_sum = isinstance(node, t.Sum)
                 head = rf"\{'sum' if is_sum else 'prod'}_{{{self.show(var)}={self.show(lower)}}}^{{{self.show(upper)}}}"
-                return f"{head} {self.show(body, _Level.PRODUCT if is_sum else _Level.OPEN)}"
+                return f"{head} {self._operand(var, body, _Level.PRODUCT if is_sum else _Level.OPEN)}"
             case t.Integral(var, body, lower, upper):
                 head = rf"\int_{{{self.show(lower)}}}^{{{self.show(upper)}}}"
                 return rf"{head} {self.show(body, _Level.PRODUCT)} \, d{self.show(var)}"
             case t.Limit(var, body, point, side):
                 target = f"{self.show(point, _Level.ATOM)}^{side}" if side else self.show(point)
-                return rf"\lim_{{{self.show(var)} \to {target}}} {self.show(body, _Level.PRODUCT)}"
+                return rf"\lim_{{{self.show(var)} \to {target}}} {self._operand(var, body, _Level.PRODUCT)}"
         raise TypeError(f"no LaTeX for {node!r}")
 
     def _statement(self, node: t.Statement) -> tuple[str, _Level]:

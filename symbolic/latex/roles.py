@@ -85,13 +85,13 @@ def _flatten(bracket: _Bracket, done: list[Token], depth: int) -> None:
         if isinstance(item, _Bracket):
             assert item.closer
             done.append(item.opener)
-            _flatten(item, done, depth + 1 + in_term // 4 + in_statement)
+            _flatten(item, done, depth + 1 + in_term // 2 + in_statement)
             done.append(item.closer)
             continue
         done.append(item)
         if item.type in _NESTS:
             in_term += 1
-        elif item.type in ("NOT", "EXISTS", "EVERY", "IF"):
+        elif item.type in ("NOT", "EXISTS", "EVERY", "FORALL", "IF"):
             in_statement += 1
         elif item.type in ("PLUS", "MINUS", "RELATION", "COMMA", "CELL", "ROW"):
             in_term, in_statement = 0, in_statement if item.type in ("PLUS", "MINUS", "RELATION") else 0
@@ -181,13 +181,9 @@ def _sort_commas(items: list[Token | _Bracket], opener: Token) -> None:
                 items[position] = item._replace(type="ALSO")
         elif opener.type == "BEGIN" and not _holds_predicate(items, position - 1, -1):
             items[position] = item._replace(type="ALSO")
-    doomed = {position for position, item in enumerate(items[1:]) if item.type in ("FORALL", "IF", "THEN", "AND")}
-    items[:] = [item for at, item in enumerate(items) if not (at in doomed and _is_idle_comma(item, items[at + 1]))]
-
-
-def _is_idle_comma(item: Token | _Bracket, following: Token | _Bracket) -> bool:
-    """The comma of `S, for all x`, `if S, then S` or a list's closing `, and`."""
-    return item.type in ("COMMA", "ALSO") and following.type != "IF"
+    # The commas of `S, for all x`, `if S, then S` and `S, and S` say nothing.
+    idle = {at for at, item in enumerate(items[1:]) if item.type in ("FORALL", "THEN", "AND")}
+    items[:] = [item for at, item in enumerate(items) if not (at in idle and item.type in ("COMMA", "ALSO"))]
 
 
 def _sort_quantifiers(items: list[Token | _Bracket]) -> None:

@@ -26,6 +26,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -98,6 +99,8 @@ def _parser() -> Lark:
     # The tables are kept beside the bytecode, and rebuilt if they are stale, damaged or cannot be written.
     here = Path(__file__).parent
     tables = here / "__pycache__" / "grammar.tables"
+    with suppress(OSError):
+        tables.parent.mkdir(exist_ok=True)
     grammar = (here / "grammar.lark").read_text(encoding="utf-8")
     return Lark(grammar, parser="lalr", lexer="basic", transformer=_Builder(), cache=str(tables))
 

@@ -1,8 +1,12 @@
 """The closed set of commands and words that the reader knows."""
 
 
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def commands(names: str) -> frozenset[str]:
-    return frozenset("\\" + name for name in names.split())
+    return frozenset("\\" + name for name in words(names))
 
 
 def _aliases(**groups: str) -> dict[str, str]:
@@ -56,10 +60,10 @@ ALIASES = _aliases(
     r"\triangleq": ":=", r"\cr": "\\\\",
 }  # fmt: skip
 
-KEYWORDS = frozenset(
+KEYWORDS = words(
     "not and or if then iff implies only for all every any each some exists there such that with where when in is "
     "strictly weakly increasing decreasing nondecreasing nonincreasing convex concave otherwise else from true false "
-    "converges finite".split()
+    "converges finite"
 )
 
 # What a run of letters stands for when it is typed without a backslash.
@@ -72,4 +76,4 @@ TYPED = (
 )
 
 # Short words that would otherwise pass for products of letters.
-PROSE = frozenset("to of on so no we the but are has let its nor per mod sum lim int sup arg sgn".split())
+PROSE = words("to of on so no we the but are has let its nor per mod sum lim int sup arg sgn")
