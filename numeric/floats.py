@@ -98,7 +98,7 @@ def _applied(function: Callable[..., Array], outside: Callable[..., Array] | Non
     for position, arg in enumerate(args):
         if np.any(arg.error):
             moved = [*values[:position], arg.value + arg.error, *values[position + 1 :]]
-            error = error + abs(function(*moved) - value)
+            error = np.where(np.isinf(arg.error), np.inf, error + abs(function(*moved) - value))
             if outside is not None and undefined.any():
                 # A point that rounding may have pushed out of the domain is not known to be undefined.
                 doubtful = undefined & ~(outside(*moved) & np.isfinite(arg.error))

@@ -2,7 +2,7 @@
 
 Variables are placed one after another, each within the bounds that those before it leave. A coordinate u gives the
 logistic point of a bounded interval, the distance exp(u) from a single bound, and sinh(u) if there is none, so that
-equal steps cover every scale. Beyond `EDGE` it gives a closed bound itself.
+equal steps cover every scale. At `EDGE` it gives a closed bound itself; beyond, exp(u) is a power of ten.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ class Step(NamedTuple):
 
     var: Var
     bounds: tuple[Bound, ...]
-    reach: float = EDGE
+    reach: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -103,9 +103,9 @@ def ends(step: Step, at: Evaluator) -> tuple[End | None, End | None]:
 
 
 def position(u: float, lower: fmpq | None, upper: fmpq | None) -> fmpq:
+    grown = fmpq(*math.exp(u).as_integer_ratio()) if abs(u) <= EDGE else fmpq(10) ** round(u / math.log(10))
     if lower is None and upper is None:
-        return fmpq(*math.sinh(u).as_integer_ratio())
-    grown = fmpq(*math.exp(u).as_integer_ratio())
+        return (grown - 1 / grown) / 2 if abs(u) <= EDGE else grown if u > 0 else -1 / grown
     if lower is None or upper is None:
         return upper - 1 / grown if lower is None else lower + grown
     return lower + (upper - lower) * grown / (1 + grown)
@@ -129,7 +129,7 @@ def placed(
         lower, upper = ends(step, at)
         if lower and upper and lower.near > upper.near:
             return None
-        edge = lower if u <= -EDGE else upper if u >= EDGE else None
+        edge = lower if u == -EDGE else upper if u == EDGE else None
         u = min(max(u, -step.reach), step.reach)
         if step.var.kind == "integer":
             values[step.var] = fraction(_integer(u, lower, upper))

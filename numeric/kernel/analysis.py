@@ -109,22 +109,26 @@ def _from_zero(f: Function, last: fmpq | None) -> arb:
     pieces: list[tuple[float, fmpq, fmpq | None, arb | None]] = []
 
     def enclose(lower: fmpq, upper: fmpq | None) -> None:
-        value = _piece(f, lower, upper, last)
+        # Close to a singular end, the integrand loses many digits to cancellation.
+        with ctx.workprec(ctx.prec + 96):
+            value = _piece(f, lower, upper, last)
         heapq.heappush(pieces, (-inf if value is None else -min(float(value.rad()), 1e300), lower, upper, value))
 
     enclose(ZERO, last)
+    best = None
     for _ in range(min(ctx.prec, 300)):
         if pieces[0][3] is not None:
-            values = [piece[3] for piece in pieces]
-            if _tight(sum(values, arb(0)).rad(), sum((abs(v.mid()) for v in values if v is not None), arb(0))):
+            values = [piece[3] for piece in pieces if piece[3] is not None]
+            best = sum(values, arb(0))
+            if _tight(best.rad(), sum((abs(value.mid()) for value in values), arb(0))):
                 break
         _, lower, upper, _ = heapq.heappop(pieces)
         middle = max(ONE, 4 * lower) if upper is None else (lower + upper) / 2
         enclose(lower, middle)
         enclose(middle, upper)
-    if pieces[0][3] is None:
+    if best is None:
         raise Unknown("an integrand could not be bounded")
-    return sum((piece[3] for piece in pieces), arb(0))
+    return best
 
 
 def integral(f: Function, lower: Value, upper: Value) -> Value:

@@ -80,7 +80,7 @@ def _monomial_ball(monomial: Monomial) -> arb:
     return prod((abs(_signed_ball(atom, ctx.prec)) ** arb(exponent) for atom, exponent in monomial), start=arb(1))
 
 
-def _atom_sign(atom: Atom) -> int:
+def atom_sign(atom: Atom) -> int:
     return sign(_signed_ball(atom, ctx.prec))
 
 
@@ -103,7 +103,7 @@ def _total(terms: Iterable[tuple[Iterable[tuple[Atom, fmpq]], fmpq]]) -> Value:
 
 
 def _signed(atom: Atom) -> Value:
-    return _total([([(atom, ONE)], fmpq(_atom_sign(atom)))])
+    return _total([([(atom, ONE)], fmpq(atom_sign(atom)))])
 
 
 def _integer_powers(number: fmpq) -> list[tuple[Atom, fmpq]]:
@@ -189,7 +189,7 @@ def _exponential(monomial: Monomial, coefficient: fmpq) -> tuple[Atom, fmpq]:
     if len(monomial) == 1:
         ((atom, exponent),) = monomial
         if atom.kind == "ln" and exponent == 1:
-            return atom.of, coefficient * _atom_sign(atom)
+            return atom.of, coefficient * atom_sign(atom)
     return Atom("exp", _total([(monomial, ONE)])), coefficient
 
 

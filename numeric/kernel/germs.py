@@ -7,6 +7,7 @@ which may move with t. Functions are expanded by Taylor's theorem with Lagrange'
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import cmp_to_key
 
 from flint import arb, fmpq
@@ -25,15 +26,17 @@ from numeric.kernel.scalars import (
     Value,
     ball,
     dyadic,
+    fraction,
+    rational,
     sign,
     signs,
 )
 
 # (p, q) stands for t^p ln(t)^q, and (0, 0) for ln ln t. A later pair grows faster.
-Growth = tuple[fmpq, fmpq]
+Growth = tuple[Fraction | int, Fraction | int]
 Scale = dict[Growth, Value]
 Term = tuple[Value, Scale]
-LOG, LOG_LOG = (ZERO, ONE), (ZERO, ZERO)
+LOG, LOG_LOG = (0, 1), (0, 0)
 
 # From here on ln ln t > 1.
 LEAST_START = 16
@@ -56,7 +59,7 @@ def trend(scale: Scale) -> int:
 
 def _size(growth: Growth, start: fmpq) -> arb:
     log = arb(start).log()
-    return log.log() if growth == LOG_LOG else arb(start) ** arb(growth[0]) * log ** arb(growth[1])
+    return log.log() if growth == LOG_LOG else arb(start) ** arb(rational(growth[0])) * log ** arb(rational(growth[1]))
 
 
 def span(scale: Scale, start: fmpq) -> arb:
@@ -67,7 +70,7 @@ def span(scale: Scale, start: fmpq) -> arb:
     rate = ball(scale[top])
     for growth in scale.keys() - {top}:
         # Its ratio to the fastest growth must fall from the start on.
-        if not (top[0] - growth[0]) * log + top[1] - growth[1] >= (1 if growth == LOG_LOG else 0):
+        if not rational(top[0] - growth[0]) * log + rational(top[1] - growth[1]) >= (1 if growth == LOG_LOG else 0):
             raise Unknown("a tail has not yet settled")
         rate += ball(scale[growth]).max(arb(0)) * _size(growth, start) / _size(top, start)
     if not rate < 0:
@@ -155,7 +158,9 @@ class Germ(Real):
             lead, scale, small = self.factored()
             if LOG_LOG in scale:
                 raise Unknown("an iterated logarithm")
-            growing = self._new((rate, combined({}, {LOG: p, LOG_LOG: q})) for (p, q), rate in scale.items())
+            growing = self._new(
+                (rate, combined({}, {LOG: rational(p), LOG_LOG: rational(q)})) for (p, q), rate in scale.items()
+            )
             return growing + EXACT.ln(lead) + small._expanded(EXACT.ln, ONE)
         constant = sum((coefficient for coefficient, scale in self.terms if not scale), ZERO)
         small = self._new(term for term in self.terms if trend(term[1]) < 0)
@@ -185,7 +190,7 @@ def _as_growth(scale: Scale) -> Growth:
     p, q = scale.get(LOG, ZERO), scale.get(LOG_LOG, ZERO)
     if scale.keys() - {LOG, LOG_LOG} or not (isinstance(p, fmpq) and isinstance(q, fmpq) and q >= 0):
         raise Unknown("an exponent grows too fast")
-    return p, q
+    return fraction(p), fraction(q)
 
 
 def terms_of(x: Value) -> list[Term]:

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from proofs_check.provers.base import NORMAL, Ladder
-from proofs_check.search.explorer import Exploration, Explorer
-from symbolic.tree import Problem, Statement
+from proofs_check.search.exploration import Exploration
+from proofs_check.search.explorer import explore
+from symbolic.tree import Statement
 
 __all__ = ["Exploration", "explore", "plausible"]
-
-
-def explore(problem: Problem, ladder: Ladder, seed: int = 0, effort: int = NORMAL) -> Exploration:
-    """Looks for a counterexample, and for a point that meets the assumptions. The same seed gives the same result."""
-    return Explorer(problem, ladder, seed, effort).run()
 
 
 def plausible(facts: Iterable[Statement], target: Statement) -> bool:

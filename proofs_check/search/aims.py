@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 from random import Random
 from typing import NamedTuple
 
@@ -52,6 +52,7 @@ def _tie_equations(gap: Expr) -> Iterator[list[Expr]]:
         yield from ([slope] for slope in slopes)
         yield from [slopes] if len(slopes) > 1 else []
     yield from [[var - variables[0] for var in variables[1:]]] if len(variables) > 2 else []
+    yield from ([a - b] for a, b in combinations(variables, 2))
 
 
 class Aims:

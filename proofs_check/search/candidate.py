@@ -54,7 +54,7 @@ def _regions(quantifier: Quantifier) -> Iterator[Region]:
     yield range_of(quantifier)
     settling = t.all_of([needed(quantifier.domain), needed(quantifier.body, isinstance(quantifier, t.Exists))])
     for case in islice(cases(settling), _MAX_CASES):
-        yield from dict.fromkeys(planner.region(case, quantifier.variables, (), variety) for variety in (0, 1))
+        yield from (planner.region(case, quantifier.variables, (), variety) for variety in (0, 1))
 
 
 def by_instance(quantifier: Quantifier, witness: Witness) -> Outcome | None:

@@ -29,11 +29,11 @@ _SHORT_BITS = 40
 _DIGITS = (8, 16, 32, 64, 128)
 
 
-def _text(value: Value, digits: int) -> str:
+def _text(value: Value, digits: int, exact: bool = True) -> str:
     if isinstance(value, float):
         return r"\infty" if value > 0 else r"-\infty"
     if isinstance(value, fmpq):
-        return str(value) if value.height_bits() <= _SHORT_BITS else decimal_text(fraction(value), digits)
+        return str(value) if exact and value.height_bits() <= _SHORT_BITS else decimal_text(fraction(value), digits)
     if signs(value) == NOUGHT:
         return "0"
     near = ball(value)
@@ -68,8 +68,10 @@ class _Sides:
                 at = self._at(statement, exact)
                 values = [at.extended(instantiated(side, self.candidate.functions)) for side in sides]
                 tied = not any(isinstance(v, float) for v in values) and len(signs(values[0] - values[1]) - {0}) != 1
-                shown = ([_text(value, digits) for value in values] for digits in _DIGITS[: 1 if tied else None])
-                return next((texts for texts in shown if texts[0] != texts[1]), [_text(v, _DIGITS[0]) for v in values])
+                for digits in () if tied else _DIGITS:
+                    if len({_text(value, digits, exact=False) for value in values}) > 1:
+                        return [_text(value, digits) for value in values]
+                return [_text(value, _DIGITS[0]) for value in values]
         return []
 
     def of(self, statement: Statement) -> Iterator[tuple[str, str]]:

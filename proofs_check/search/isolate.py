@@ -45,6 +45,7 @@ def linear_root(equation: Expr, var: Var) -> Expr | None:
 
 def closed_root(equation: Expr, var: Var, side: int) -> Expr | None:
     """A root by the quadratic formula, or by undoing the one function around the variable. `side` picks a branch."""
+    equation = rational.normal(equation)
     holders = [atom for atom in rational.atoms(equation) if var in t.free_variables(atom)]
     if len(holders) != 1:
         return None

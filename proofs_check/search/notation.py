@@ -24,6 +24,7 @@ from symbolic.tree import Expr, Problem, Var
 PROBABILITIES = r"\Pr"
 _X = Var("x")
 _NUMBER = r"-?\d{1,2000}(?:\.\d{1,2000}|/0*[1-9]\d{0,2000})?"
+_LONG_ZEROS = re.compile(r"(\d*[1-9])(0{16,})(?!\d)")
 _RANGE = rf"\[({_NUMBER}), ({_NUMBER})\]"
 _ROOT = re.compile(rf"\\text\{{the root of \}} (.+) \\text\{{ in \}} {_RANGE}")
 _SOLUTION = re.compile(rf"\\text\{{the solution in \}} {_RANGE}")
@@ -34,12 +35,17 @@ def _range(lower: Fraction, upper: Fraction) -> str:
     return "[{}, {}]".format(*(end if places is None else latex(t.Num(end, places=places)) for end in (lower, upper)))
 
 
+def _as_power(number: re.Match[str]) -> str:
+    power = f"10^{{{len(number[2])}}}"
+    return power if number[1] == "1" else rf"({number[1]} \cdot {power})"
+
+
 def _value_text(value: Any) -> str:
     if isinstance(value, Algebraic):
         return rf"\text{{the root of }} {latex(polynomial(value, _X))} \text{{ in }} {_range(value.lower, value.upper)}"
     if isinstance(value, Interval):
         return rf"\text{{the solution in }} {_range(*value)}"
-    return latex(value) if isinstance(value, Expr) else str(value)
+    return latex(value) if isinstance(value, Expr) else _LONG_ZEROS.sub(_as_power, str(value))
 
 
 def _head(name: str, parameters: tuple[Var, ...]) -> str:

@@ -8,11 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from math import inf
 from random import Random
 from typing import NamedTuple
 
 from numeric import kernel
-from numeric.region import EDGE, Bound, Region, Step
+from numeric.region import Bound, Region, Step
 from proofs_check.search.isolate import affine, closed_root, linear_root
 from symbolic import rational
 from symbolic import tree as t
@@ -125,7 +126,7 @@ def _ordered(
             elif line:
                 bounds.append(Bound(*line, constraint.strict))
                 enforced.update([constraint.source] if constraint.source else [])
-        steps.append(Step(var, tuple(bounds), _COUNTING_REACH if counting and var.kind == "integer" else EDGE))
+        steps.append(Step(var, tuple(bounds), _COUNTING_REACH if counting and var.kind == "integer" else inf))
         constraints = list(dict.fromkeys(kept + _implied(bounds)))
     return steps[::-1], enforced
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import lcm
 from random import Random
 from typing import Any
@@ -14,12 +14,12 @@ from flint import arb, arb_mat, ctx, fmpq, fmpz_poly
 
 from numeric.kernel import Algebraic, Undefined, Unknown
 from numeric.kernel.evaluator import Evaluator
-from numeric.kernel.forms import EXACT
 from numeric.kernel.scalars import ball, dyadic, fraction, rational, signs
 from numeric.kernel.witness import Interval, Witness, jacobian
 from numeric.region import EDGE, Bound, Region, Step, ends, placed, position, simplest_near
 from numeric.roots import certified_root
 from numeric.value import NotConverged
+from proofs_check.search.closed_values import folded
 from symbolic import rational as polynomials
 from symbolic import tree as t
 from symbolic.tree import Expr, Var
@@ -30,6 +30,7 @@ _BITS = 192
 _BOX_DIGITS = 15
 _MAX_DEGREE = 40
 _MAX_WITNESS_BITS = 3000
+_FAR_SCALES = (25, 120, 1500, 500)
 _SCAN = (-40, -24, -14, -9, -6, -4, -3, -2, -1, -0.5, 0, 0.5, 1, 2, 3, 4, 6, 9, 14, 24, 40)
 _NO_POINT = (Undefined, Unknown, NotConverged, ZeroDivisionError, polynomials.TooLarge)
 
@@ -49,7 +50,7 @@ def draws(dimension: int, rng: Random) -> Iterator[tuple[list[float], float]]:
 def tamed(region: Region, coordinates: Sequence[float]) -> list[float]:
     """The coordinates, kept from an edge where the variable has no closed one."""
     return [
-        u / 8 if abs(u) >= EDGE and not any(_may_close(bound, u) for bound in step.bounds) else u
+        u / 8 if abs(u) == EDGE and not any(_may_close(bound, u) for bound in step.bounds) else u
         for step, u in zip(region.steps, coordinates, strict=True)
     ]
 
@@ -63,6 +64,19 @@ def point(region: Region, coordinates: Sequence[float], tolerance: float, given:
         values = placed(region, coordinates, tolerance, given or {})
         return None if values is None else completed(region, values)
     return None
+
+
+def drawn(region: Region, rng: Random, count: int) -> Iterator[Values | None]:
+    for coordinates, tolerance in islice(draws(len(region.steps), rng), count):
+        yield point(region, tamed(region, coordinates), tolerance)
+
+
+def far_out(region: Region, rng: Random, count: int) -> Iterator[Values | None]:
+    """Points with one variable, or a few, at a scale beyond floating point."""
+    for turn in range(count if region.free else 0):
+        scale = _FAR_SCALES[turn // 2 % len(_FAR_SCALES)] * (-1) ** turn
+        chosen = rng.sample(range(len(region.free)), rng.choice([1, 1, len(region.free)]))
+        yield point(region, [scale if i in chosen else rng.gauss(0, 1) for i in range(len(region.steps))], 0.3)
 
 
 def completed(region: Region, start: Values) -> Values | None:
@@ -79,47 +93,6 @@ def completed(region: Region, start: Values) -> Values | None:
     return None
 
 
-def folded(expr: Expr, values: Mapping[Var, Any]) -> Fraction | Expr:
-    """The value if it is rational, and otherwise the expression with its rational parts worked out."""
-    at = Evaluator(values)
-    if isinstance(value := at.value(expr), fmpq):
-        return fraction(value)
-
-    def fold(node: Any) -> Any:
-        if isinstance(node, Expr):
-            with suppress(Undefined, Unknown):
-                if isinstance(part := at.value(node), fmpq):
-                    return t.Num(fraction(part))
-        if isinstance(node, Var) and isinstance(values.get(node), Expr):
-            return fold(values[node])
-        if t.bound_variables(node):
-            return t.substitute(node, {var: fold(var) for var in t.free_variables(node)})
-        return tidied(t.apply("exp", 1) if node == t.E else node.map(fold))
-
-    with suppress(Unknown):
-        if isinstance(value := Evaluator(values, EXACT).value(expr), fmpq):
-            return fraction(value)
-    return fold(expr)
-
-
-def tidied(node: Any) -> Any:
-    """The node rebuilt by the operators, which drop zero terms and unit factors."""
-    match node:
-        case t.Add(terms):
-            return t.add(*terms)
-        case t.Mul(factors):
-            return t.multiply(*factors)
-        case t.Neg(arg):
-            return -arg
-        case t.Div(numerator, denominator):
-            return numerator / denominator
-        case t.Pow(t.Apply("exp", (t.ONE,)), exponent):
-            return t.apply("exp", exponent)
-        case t.Pow(base, exponent):
-            return base**exponent
-    return node
-
-
 def approximately(var: Var, values: Values) -> Fraction:
     with ctx.workprec(_BITS):
         value = Witness(values).evaluator().value(var)
@@ -134,13 +107,18 @@ def _around(centre: Fraction) -> Interval:
     return Interval((nearest - 1) * unit, (nearest + 1) * unit)
 
 
-def boxed(values: Values) -> Values:
+def boxed(values: Values) -> Values | None:
     """The point with each irrational value replaced by a small interval, in which the kernel looks for a root."""
-    return {var: x if isinstance(x, Fraction) else _around(approximately(var, values)) for var, x in values.items()}
+    with suppress(*_NO_POINT):
+        return {var: x if isinstance(x, Fraction) else _around(approximately(var, values)) for var, x in values.items()}
+    return None
 
 
 def _roots(region: Region, values: Values) -> Values:
     unknowns = [step.var for step in region.roots]
+    binders = (node for node in t.walk(*region.equations) if isinstance(node, t.Integral | t.Limit))
+    if any(t.free_variables(binder) & {*unknowns} for binder in binders):
+        raise Unknown("the kernel certifies no root of an integral or a limit")
     if len(unknowns) == 1:
         if (exact := _polynomial_root(region.equations[0], region.roots[0], values)) is not None:
             return {unknowns[0]: exact}

@@ -13,10 +13,11 @@ from numeric.kernel import Distribution, Undefined, Unknown
 from numeric.kernel.witness import Witness
 from proofs_check.search import functions
 from proofs_check.search.candidate import Candidate
+from proofs_check.search.closed_values import folded, tidied
 from proofs_check.search.distributions import with_outcomes
 from proofs_check.search.functions import Function, instantiated
 from proofs_check.search.logic import mapped, statements_of
-from proofs_check.search.points import Values, folded, tidied
+from proofs_check.search.points import Values
 from proofs_check.search.sequences import with_lengths
 from symbolic import tree as t
 from symbolic.tree import Expr, Problem, Var

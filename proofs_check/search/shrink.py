@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from numeric.kernel import Undefined, Unknown
-from numeric.region import Region, simplest_near
+from numeric.region import Region
 from proofs_check.search.points import Values, approximately, completed
 from symbolic import tree as t
 
 _PLAIN = tuple(map(Fraction, ("1", "0", "2", "-1", "1/2", "3", "1/3", "2/3", "-2", "4", "1/4", "3/4", "-1/2")))
-_IRRATIONAL = 40
+_SHORT, _IRRATIONAL = 8, 40
+_MAX_APPROXIMATIONS = 40
 
 
 def _length(value: Any) -> float:
@@ -28,11 +30,27 @@ def size(values: Values) -> float:
     return sum(map(_length, values.values()))
 
 
-def _simpler(value: Fraction) -> Iterator[Fraction]:
-    yield from _PLAIN
-    for share in (Fraction(9, 10), Fraction(1, 3), *(Fraction(1, 10**k) for k in (1, 2, 3, 5, 8))):
-        yield simplest_near(value, abs(value) * share)
-    yield from (simplest_near(value * k, abs(value * k) / 3) for k in (2, 10))
+def is_short(values: Values) -> bool:
+    return all(_length(value) <= _SHORT for value in values.values())
+
+
+def _approximations(value: Fraction) -> Iterator[Fraction]:
+    """Simpler fractions on the way to the value: its convergents, and some of the mediants between them."""
+    older, old, rest = (0, 1), (1, 0), abs(value)
+    while True:
+        whole, part = divmod(rest, 1)
+        round_steps = (m * 10**k for k in range(len(str(whole))) for m in (1, 2, 5))
+        steps = sorted(n for n in {*round_steps, whole // 2, whole * 3 // 4, whole - 1, whole, whole + 1} if n > 0)
+        for n in steps[:: 1 + len(steps) // 24]:
+            if n <= whole + 1:
+                yield Fraction(n * old[0] + older[0], n * old[1] + older[1]) * (1 if value > 0 else -1)
+        if not part:
+            return
+        older, old, rest = old, (whole * old[0] + older[0], whole * old[1] + older[1]), 1 / part
+
+
+def _simpler(value: Fraction) -> list[Fraction]:
+    return sorted({*_PLAIN, *islice(_approximations(value), _MAX_APPROXIMATIONS)}, key=lambda x: (_length(x), x))
 
 
 def shrunk(values: Values, region: Region, accepts: Callable[[Values], bool], tries: int) -> Values:
@@ -45,7 +63,7 @@ def shrunk(values: Values, region: Region, accepts: Callable[[Values], bool], tr
                 tied = [other for other in region.free if values[other] == values[var]]
                 near = {step.var: approximately(step.var, values) for step in region.roots}
                 irrational = not all(isinstance(value, Fraction) for value in values.values())
-                for simpler in dict.fromkeys(_simpler(approximately(var, values))):
+                for simpler in _simpler(approximately(var, values)):
                     if simpler == values[var] or not (irrational or _length(simpler) < _length(values[var])):
                         continue
                     for moved in [tied, [var]] if len(tied) > 1 else [tied]:
@@ -56,5 +74,6 @@ def shrunk(values: Values, region: Region, accepts: Callable[[Values], bool], tr
                             return values
                         if trial is not None and size(trial) < size(values) and accepts(trial):
                             values, improved = trial, True
+                            irrational = not all(isinstance(value, Fraction) for value in values.values())
                             break
     return values

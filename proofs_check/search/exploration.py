@@ -1,0 +1,78 @@
+"""What a search has found, and what it may still spend."""
+
+from __future__ import annotations
+
+import math
+import time
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+from proofs_check.provers.base import FULL, NORMAL, QUICK, Ladder
+from proofs_check.search.logic import opened
+from proofs_check.verdict import Finding
+from symbolic.tree import Problem
+
+
+@dataclass
+class Exploration:
+    """`feasible`: a verified point meets the assumptions. `defined`: the target is defined at one.
+
+    `trials` counts the verified points at which the target held. `doubt` tells of a violation that could be neither
+    confirmed nor dismissed.
+    """
+
+    counterexample: Finding | None = None
+    feasible: bool = False
+    defined: bool = False
+    trials: int = 0
+    precision: str = ""
+    doubt: str = ""
+
+
+class Budget(NamedTuple):
+    """Counts for one plain problem of typical size. `seconds` of CPU time is only a backstop."""
+
+    points: int
+    varieties: int
+    cases: int
+    samples: int
+    generations: int
+    reductions: int
+    proofs: int
+    seconds: float
+
+
+_BUDGETS = {
+    QUICK: Budget(4, 3, 0, 600, 15, 8, 3, 1.0),
+    NORMAL: Budget(48, 2, 8, 3000, 40, 12, 5, 2.0),
+    FULL: Budget(160, 4, 32, 12000, 300, 48, 12, 4.0),
+}
+# After a long witness, so many more are shrunk in the hope of a short one.
+_SECOND_LOOKS = 5
+
+
+class Finished(Exception):
+    """The search has its answer, or no more time."""
+
+
+class Search:
+    """Where witnesses need proofs, only so many are tried as trials, and as many again as counterexamples."""
+
+    def __init__(self, problem: Problem, ladder: Ladder, seed: int, effort: int) -> None:
+        self.effort = QUICK if effort <= QUICK else NORMAL if effort <= NORMAL else FULL
+        self.quick = self.effort == QUICK
+        self.budget = _BUDGETS[self.effort]
+        self.opened, self.ladder = opened(problem), ladder
+        self.rng = Random(f"{seed} {self.effort}")
+        self.found = Exploration()
+        self.trials_left = self.refutations_left = self.budget.proofs
+        self.witness_size, self.second_looks = math.inf, _SECOND_LOOKS
+        self._deadline = time.process_time() + self.budget.seconds
+
+    def check_time(self) -> None:
+        if time.process_time() > self._deadline or not (self.quick or self.ladder.seconds_left()):
+            raise Finished
+
+    def doubt(self, reason: str) -> None:
+        self.found.doubt = self.found.doubt or reason

@@ -1,0 +1,159 @@
+"""Tries points of one reduction, and records what each shows: a trial passed, a doubt, or a counterexample."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+
+from flint import ctx
+
+from numeric.kernel import Outcome, Undefined, Unknown
+from numeric.kernel.scalars import ball
+from numeric.kernel.witness import PASSES, Examination, Pass, Witness, examine
+from numeric.region import Region
+from proofs_check.provers.base import NORMAL
+from proofs_check.search.aims import Aims
+from proofs_check.search.candidate import presumed, quantifiers, verified
+from proofs_check.search.exploration import Finished, Search
+from proofs_check.search.points import Values, boxed, drawn
+from proofs_check.search.reductions import Reduction
+from proofs_check.search.shrink import is_short, shrunk, size
+from symbolic import tree as t
+
+# Up to this height, sides that agree to thousands of bits are a tie rather than a vanishing exponential.
+_MODEST_HEIGHT = 50
+
+
+def _holds_at_ties(statement: t.Statement) -> bool:
+    match statement:
+        case t.Implies(_, conclusion):
+            return _holds_at_ties(conclusion)
+        case t.And(args):
+            return all(map(_holds_at_ties, args))
+    return isinstance(statement, t.Compare) and statement.op in ("=", "<=", ">=")
+
+
+def _sides_agree(statement: t.Statement, witness: Witness, bits: int) -> bool:
+    """Whether some balls overlap, and all that do are narrow enough for that to mean something."""
+    with ctx.workprec(bits):
+        at = witness.evaluator()
+        close = [n for n in t.walk(statement) if isinstance(n, t.Compare) and at.truth(n) is Outcome.DEFINED]
+        try:
+            sides = [(ball(at.value(node.left)), ball(at.value(node.right))) for node in close]
+        except (Undefined, Unknown):
+            return False
+        return bool(sides) and all((a - b).rad() < 1e-4 * (abs(a) + abs(b)) + 1e-20 for a, b in sides)
+
+
+def _is_modest(values: Values) -> bool:
+    return all(
+        max(abs(x.numerator), x.denominator) <= _MODEST_HEIGHT for x in values.values() if isinstance(x, Fraction)
+    )
+
+
+class Trials:
+    def __init__(self, search: Search, reduction: Reduction) -> None:
+        self.search, self.found = search, search.found
+        self.reduction, self.problem = reduction, reduction.problem
+        self.aims = Aims(self.problem, search.opened.domains)
+        self.quantified = bool(quantifiers(self.problem))
+        # A point of a plain problem is a whole witness, and the kernel alone judges it.
+        self.plain = not self.quantified and self.problem == search.opened.problem
+        self._passes: Sequence[Pass] = PASSES[:1] if self.aims.dear else PASSES[1:]
+        self._tie_is_harmless = _holds_at_ties(self.problem.target)
+        self._seen: set[tuple[object, ...]] = set()
+
+    def _examined(self, values: Values, counting: bool = False) -> Examination:
+        """What the point seems to show. Unless it is `counting`, this stops once it is no counterexample."""
+        found = examine(self.problem, Witness(values), passes=self._passes[:1])
+        if self.quantified and Outcome.TRUE in found.assumed and (counting or found.may_refute):
+            found = presumed(self.problem, Witness(values), self._passes[:1])
+        harmless = found.feasible and found.target is Outcome.DEFINED and self._tie_is_harmless
+        unsettled = Outcome.TRUE in found.assumed and not found.feasible and not self.quantified
+        if (unsettled or (found.may_refute and not found.refutes and not harmless)) and self._passes[1:]:
+            return presumed(self.problem, Witness(values), self._passes[1:])
+        return found
+
+    def attempt(self, values: Values | None, region: Region) -> Examination | None:
+        self.search.check_time()
+        if values is None or (key := tuple(values.items())) in self._seen:
+            return None
+        self._seen.add(key)
+        counting = self.search.trials_left > (0 if self.found.defined else -self.search.budget.proofs)
+        found = self._examined(values, counting)
+        if found.assumed is Outcome.DEFINED and (fallback := boxed(values)) not in (None, values):
+            values, found = fallback, self._examined(fallback, counting)
+        if found.refutes:
+            self._refute(values, region)
+        elif found.feasible and counting:
+            self._count(values, found)
+        elif found.may_refute and found.target is Outcome.FALSE:
+            self.search.doubt("it fails at a point that could not be shown to meet the assumptions")
+        return found
+
+    def _verified(self, values: Values, passes: Sequence[Pass]) -> Examination | None:
+        """Examines the whole witness against the problem as it was given, and keeps it if it refutes it."""
+        search = self.search
+        if (candidate := self.reduction.candidate(values)) is None:
+            return None
+        found, shown = verified(search.opened, candidate, search.ladder, max(search.effort, NORMAL), passes)
+        if found.refutes:
+            from proofs_check.search.evidence import refutation
+
+            self.found.counterexample = refutation(search.opened.problem, candidate, shown)
+            self.found.feasible = self.found.defined = True
+            search.witness_size = size(values)
+        return found
+
+    def _smallest(self, values: Values, region: Region) -> Values:
+        def refutes(trial: Values) -> bool:
+            return self._examined(trial).refutes and self.reduction.candidate(trial) is not None
+
+        tries = 40 if self.aims.dear else 150 if self.quantified or region.equations else 800
+        plain = (v for v in drawn(region, Random(0), tries // 30) if v and size(v) < size(values) and refutes(v))
+        values = min(plain, key=size, default=values)
+        # A case of its own may tie down variables that the assumptions leave free.
+        for within in dict.fromkeys([region, *(aim.region for aim in self.aims.broad(2))]):
+            if all(step.var in values for step in within.steps):
+                values = shrunk(values, within, refutes, tries if within is region else tries // 3)
+        return values
+
+    def _refute(self, values: Values, region: Region) -> None:
+        search = self.search
+        if search.refutations_left > 0 or self.found.counterexample:
+            search.refutations_left -= 1
+            small = self._smallest(values, region)
+            for choice in [small] if small is values else [small, values]:
+                if size(choice) < search.witness_size:
+                    self._verified(choice, PASSES[:2] if self.aims.dear else PASSES)
+            search.second_looks -= bool(self.found.counterexample)
+            if self.found.counterexample and (is_short(small) or not search.second_looks or self.aims.dear):
+                raise Finished
+        search.doubt("it seems to fail at a point, but what a counterexample needs there could not be proved")
+
+    def _count(self, values: Values, found: Examination) -> None:
+        bits = self._passes[0][1]
+        close = found.target is Outcome.DEFINED and _sides_agree(self.problem.target, Witness(values), bits)
+        held = found.target is Outcome.TRUE or (close and self._tie_is_harmless)
+        if found.target is Outcome.FALSE and (Outcome.TRUE in found.regular or t.FALSE in self.problem.regularity):
+            self.search.doubt("it fails at a point where the implicit functions could not be shown to exist")
+        if close and not held and not self.aims.dear and _is_modest(values):
+            self.search.doubt(
+                "its sides agree to over a thousand digits at a point, but could not be shown to be equal"
+            )
+        if not self.plain:
+            news = not self.found.feasible or (not self.found.defined and Outcome.UNDEFINED not in found.target)
+            if not (news or held):
+                return
+            self.search.trials_left -= self.quantified
+            whole = self._verified(values, self._passes[:2])
+            if whole is None or not whole.feasible:
+                return
+            found, held = whole, held and (whole.target is Outcome.TRUE or close)
+        self.found.feasible = True
+        self.found.defined |= Outcome.UNDEFINED not in found.target
+        if held:
+            self.found.trials += 1
+            rounded = "ball arithmetic, to four digits or more" if self.aims.dear else f"{bits}-bit ball arithmetic"
+            self.found.precision = rounded if close else self.found.precision or "exact or ball arithmetic"
