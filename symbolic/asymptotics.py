@@ -49,7 +49,8 @@ def limit(expr: Expr, var: Var, point: Expr, side: int, holds: Callable[[tree.St
     for depth in range(MAX_CANCELLATIONS + 1):
         expansion = _Expansion(w, holds)
         try:
-            coefficient, scale = expansion.leading(rational.normal(tree.substitute(expr, {var: near})), depth)
+            prepared = expansion.with_logs_split(tree.substitute(expr, {var: near}), depth)
+            coefficient, scale = expansion.leading(rational.normal(prepared), depth)
             growth = expansion.growth(scale)
             return ZERO if growth < 0 else coefficient if growth == 0 else expansion.sign(coefficient) * INFINITY
         except _Unknown:
@@ -85,6 +86,23 @@ class _Expansion:
     def times(self, first: Scale, second: Scale, power: Expr = ONE) -> Scale:
         total = {key: rational.normal(first.get(key, ZERO) + power * second.get(key, ZERO)) for key in first | second}
         return {key: value for key, value in total.items() if value != ZERO}
+
+    def with_logs_split(self, expr: Expr, depth: int) -> Expr:
+        """Writes ln u as ln c + ln S + ln(u / cS), so that the large parts of logarithms cancel by algebra alone."""
+        if self.w not in tree.free_variables(expr) or not isinstance(expr, powers.TRANSPARENT):
+            return expr
+        expr = expr.map(lambda child: self.with_logs_split(child, depth))
+        if not (isinstance(expr, Apply) and expr.function == "ln"):
+            return expr
+        coefficient, scale = self._positive(arg := rational.normal(expr.args[0]), depth)
+        if LOG in scale:
+            return expr
+        sizes = (self.w**k if key == POWER else apply("exp", k * self._basis(key)) for key, k in scale.items())
+        rest = rational.normal(arg / tree.multiply(coefficient, *sizes))
+        return self.tidy(apply("ln", coefficient)) + self._log(scale) + (ZERO if rest == ONE else apply("ln", rest))
+
+    def _log(self, scale: Scale) -> Expr:
+        return tree.add(*(k * self._basis(key) for key, k in scale.items()))
 
     def leading(self, expr: Expr, depth: int) -> Term:
         if self.w not in tree.free_variables(expr):
@@ -158,8 +176,7 @@ class _Expansion:
         self.cancelled = True
         if not depth:
             return weak
-        log_scale = tree.add(*(k * self._basis(key) for key, k in weak.scale.items()))
-        slope = rational.normal(derivative(expr, self.w) - expr * derivative(log_scale, self.w))
+        slope = rational.normal(derivative(expr, self.w) - expr * derivative(self._log(weak.scale), self.w))
         if slope == ZERO:
             return NOTHING
         coefficient, scale = self.leading(slope, depth - 1)

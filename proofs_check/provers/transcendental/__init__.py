@@ -5,26 +5,27 @@ from proofs_check.provers.base import Rung
 # Efforts for subgoals: below every rung here that rewrites, and below those that differentiate.
 ALGEBRAIC, WITHOUT_CALCULUS = 9, 27
 
-_ATOMS = frozenset(
+ATOMS = frozenset(
     {"power", "e", "exp", "ln", "log", "Phi", "phi", "sinh", "cosh", "tanh"}
     | {"sin", "cos", "tan", "arcsin", "arccos", "arctan"}
 )
-_WITH_ROOTS = _ATOMS | {"Root"}
+_WITH_ROOTS = ATOMS | {"Root"}
 _ANY_FUNCTION = _WITH_ROOTS | {"pi", "Gamma", "factorial"}
 
 RUNGS: tuple[Rung, ...] = (
     Rung(f"{__name__}.closed", 4, needs=_ANY_FUNCTION | {"Approx", "binom", "floor", "ceil"}),
     Rung(f"{__name__}.rounding", 10, steps=10_000, needs=frozenset({"Approx"})),
     Rung(f"{__name__}.power_laws", 13, steps=2_000, needs=_ANY_FUNCTION),
-    Rung(f"{__name__}.equations", 16, steps=6_000, needs=_ATOMS),
-    Rung(f"{__name__}.monotone", 17, steps=5_000, needs=_ATOMS),
-    Rung(f"{__name__}.bases", 21, steps=6_000, needs=_ATOMS),
-    Rung(f"{__name__}.tangents", 22, steps=500, needs=_ATOMS),
+    Rung(f"{__name__}.equations", 16, steps=6_000, needs=ATOMS),
+    Rung(f"{__name__}.monotone", 17, steps=5_000, needs=ATOMS),
+    Rung(f"{__name__}.kinks", 20, steps=10_000, needs=frozenset({"Cases", "abs", "max", "min"})),
+    Rung(f"{__name__}.bases", 21, steps=6_000, needs=ATOMS),
+    Rung(f"{__name__}.tangents", 22, steps=500, needs=ATOMS),
     Rung(f"{__name__}.radicals", 23, steps=4_000, needs=_WITH_ROOTS),
-    Rung(f"{__name__}.factors", 25, steps=6_000, needs=_ATOMS),
-    Rung(f"{__name__}.derivative_sign", 30, steps=5_000, needs=_ATOMS),
-    Rung(f"{__name__}.contraposition", 32, steps=3_000, needs=_ATOMS),
-    Rung(f"{__name__}.interior_minimum", 33, steps=2_500, needs=_ATOMS),
-    Rung(f"{__name__}.lemmas", 45, steps=800, needs=_ATOMS),
+    Rung(f"{__name__}.factors", 25, steps=6_000, needs=ATOMS),
+    Rung(f"{__name__}.derivative_sign", 30, steps=5_000, needs=ATOMS),
+    Rung(f"{__name__}.contraposition", 32, steps=3_000, needs=ATOMS),
+    Rung(f"{__name__}.interior_minimum", 33, steps=2_500, needs=ATOMS),
+    Rung(f"{__name__}.lemmas", 45, steps=800, needs=ATOMS),
     Rung(f"{__name__}.balls", 55, steps=2_000, needs=_ANY_FUNCTION),
 )

@@ -34,7 +34,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not 0 < len(variables) <= MAX_VARIABLES or not _is_pointwise(goal.target):
         return None
     setting = Setting(goal.facts, ladder)
-    if not (start := _bounding_box(variables, setting)) or not setting.plausible(goal.target):
+    if not (start := _bounding_box(variables, setting)) or not setting.is_worth_trying(goal.target):
         return None
     facts = [fact for fact in goal.facts if _is_pointwise(fact) and tree.free_variables(fact) <= set(variables)]
     pending = [(start, 0)]

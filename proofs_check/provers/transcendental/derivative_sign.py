@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof
-from proofs_check.provers.transcendental import WITHOUT_CALCULUS, atoms, forms, segments, solving
+from proofs_check.provers.transcendental import WITHOUT_CALCULUS, atoms, factors, forms, segments, solving
 from proofs_check.provers.transcendental.forms import Form, Inequality
 from proofs_check.provers.transcendental.segments import Axis, Segment, beyond, is_infinite
 from proofs_check.provers.transcendental.setting import Subgoal, prove_all
@@ -24,6 +24,13 @@ MAX_TIES = 8
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not (claim := forms.inequality(goal, ladder)):
         return None
+    for plan in _plans(claim, ladder):
+        if (found := prove_all(plan)) is not None:
+            return claim.setting.proof(METHOD, *found)
+    return None
+
+
+def _plans(claim: Inequality, ladder: Ladder) -> Iterator[list[Subgoal]]:
     axes: dict[Var, tuple[Axis, list[Expr]]] = {}
     for form in forms.forms(claim):
         if form.var not in axes:
@@ -34,9 +41,8 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
         effort = NORMAL if form.is_progress or ladder.effort > NORMAL else WITHOUT_CALCULUS
         stationary = _roots((part for part, power in rational.factors(form.slope)[1] if power > 0), axis)
         for anchor in dict.fromkeys([*stationary, *ties, *axis.bounds[1], *axis.bounds[-1], INFINITY, -INFINITY]):
-            if found := _from_anchor(claim, form, axis, anchor, effort):
-                return claim.setting.proof(METHOD, *found)
-    return None
+            if plan := _from_anchor(claim, form, axis, anchor, effort):
+                yield plan
 
 
 def _ties(expr: Expr, var: Var) -> list[Expr]:
@@ -49,13 +55,13 @@ def _ties(expr: Expr, var: Var) -> list[Expr]:
 
 def _roots(equations: Iterator[Expr] | list[Expr], axis: Axis) -> Iterator[Expr]:
     for equation in equations:
-        if atoms.depends(equation, axis.var) and not axis.setting.sign(equation):
+        if atoms.depends(equation, axis.var):
             root = solving.only_root(equation, axis.var, axis.setting)
             if root is not None and axis.parameters.defines(root):
                 yield root
 
 
-def _from_anchor(claim: Inequality, form: Form, axis: Axis, anchor: Expr, effort: int) -> list[Proof] | None:
+def _from_anchor(claim: Inequality, form: Form, axis: Axis, anchor: Expr, effort: int) -> list[Subgoal] | None:
     setting, var = claim.setting, form.var
     subgoals: list[Subgoal] = []
     for side in (1, -1):
@@ -68,7 +74,7 @@ def _from_anchor(claim: Inequality, form: Form, axis: Axis, anchor: Expr, effort
         if not tie.setting.plausible(tie.target):
             return None
         subgoals.append(tie)
-    return prove_all(subgoals)
+    return subgoals
 
 
 def _side(op: Op, form: Form, segment: Segment, effort: int) -> list[Subgoal] | None:
@@ -84,7 +90,11 @@ def _side(op: Op, form: Form, segment: Segment, effort: int) -> list[Subgoal] | 
         if not (segment.closed.defines(expr) and segments.is_smooth(expr, axis.moving, segment.open)):
             return None
         start = segments.end_value(expr, axis.moving, segment.anchor, segment.side, segment.parameters)
-        if start is not None and (found := _subgoals(direction * start, rise, op != ">=", segment, effort)):
+        if start is None:
+            return None
+        known, parts = factors.unsettled(rational.normal(rise), segment.open)
+        rise = tree.multiply(known, *(part**power for part, power in parts))
+        if found := _subgoals(direction * start, rise, op != ">=", segment, effort):
             return found
     return None
 

@@ -12,7 +12,7 @@ METHOD = "signs of factors"
 
 
 def unsettled(expr: Expr, setting: Setting) -> tuple[int, list[tuple[Expr, int]]]:
-    """A sign, and the factors of unknown sign, lightest first, with powers 1 or 2. Their product has the sign of `expr`."""
+    """A sign, and the factors of unknown sign, lightest first, to the power 1 or 2. Together they have its sign."""
     constant, parts = rational.factors(expr)
     sign = (constant > 0) - (constant < 0)
     left = []
@@ -31,7 +31,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
         return None
     expr, op = comparison
     sign, parts = unsettled(expr, setting)
-    if not parts or (len(parts) == 1 and parts[0][1] == 1) or not setting.plausible(target):
+    if not parts or (len(parts) == 1 and parts[0][1] == 1) or not setting.is_worth_trying(target):
         return None
     (first, power), *others = parts
     rest = tree.multiply(sign, *(part**n for part, n in others))

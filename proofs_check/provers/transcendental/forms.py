@@ -12,13 +12,14 @@ from dataclasses import dataclass
 from proofs_check.provers.base import Goal, Ladder
 from proofs_check.provers.transcendental import atoms, factors, segments
 from proofs_check.provers.transcendental.setting import Setting, against_zero, normalised
-from symbolic import powers, rational, tree
+from symbolic import powers, quotient, rational, tree
 from symbolic.differentiate import derivative
 from symbolic.tree import ONE, Expr, Op, Var
 
 MAX_DIVISORS = 7
 
 Difficulty = tuple[atoms.Weight, int, int]
+EASIEST: Difficulty = ((), 0, 0)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def inequality(goal: Goal, ladder: Ladder) -> Inequality | None:
         return None
     whole, op = comparison
     sign, parts = factors.unsettled(whole, setting)
-    if [power for _, power in parts] != [1] or not setting.plausible(target):
+    if [power for _, power in parts] != [1] or not setting.is_worth_trying(target):
         return None
     return Inequality(setting, sign * parts[0][0], op, whole)
 
@@ -99,10 +100,21 @@ def _varying_part(expr: Expr, var: Var) -> Expr:
 
 def difficulty(expr: Expr, var: Var) -> Difficulty:
     """Of the hardest factor above the line: its atoms, its number of terms in them, and its coefficients' degrees."""
-    hardest: Difficulty = ((), 0, 0)
-    for part, power in rational.factors(expr)[1]:
-        if power > 0 and power % 2 and atoms.depends(part, var) and not atoms.is_call_of(part, "exp", "Phi"):
-            groups = atoms.grouped(part, atoms.outermost(part, var)).values()
-            degrees = sum(max(atoms.grouped(coefficient, [var]))[0] for coefficient in groups)
-            hardest = max(hardest, (atoms.weight(part, var), len(groups), degrees))
-    return hardest
+    ring = rational.Ring(expr, var)
+    parts = quotient.factorise(ring.quotient(expr).numerator)[1]
+    return max((_difficulty_of(part, ring, var) for part, power in parts if power % 2), default=EASIEST)
+
+
+def _difficulty_of(factor: quotient.Poly, ring: rational.Ring, var: Var) -> Difficulty:
+    moving = [i for i in quotient.support(factor) if atoms.weight(ring.atoms[i], var)]
+    degrees: dict[tuple[int, ...], int] = {}
+    for monomial in factor.monoms():
+        group = tuple(monomial[i] for i in moving)
+        degrees[group] = max(degrees.get(group, 0), int(monomial[ring.index[var]]))
+    found = [ring.atoms[i] for i in moving]
+    if all(atoms.is_call_of(atom, "exp") for atom in found) and len(degrees) <= 2:
+        # A lone exponential is positive, and two terms are compared by their logarithms.
+        found = [atoms.argument(atom) for atom in found] if len(degrees) == 2 else []
+        if any(degrees.values()) and found:
+            found.append(tree.apply("ln", var))
+    return atoms.weight(tree.Add(tuple(found)), var), len(degrees), sum(degrees.values())

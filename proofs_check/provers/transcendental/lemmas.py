@@ -23,7 +23,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     setting, target = normalised(goal, ladder)
     found = list(dict.fromkeys(atom for part in (target, *setting.facts) for atom in atoms.transcendentals(part)))
     # A random argument makes a random atom, for which no single unknown can stand.
-    if "random" in goal.features or not 0 < len(found) <= MAX_ATOMS or not setting.plausible(target):
+    if "random" in goal.features or not 0 < len(found) <= MAX_ATOMS or not setting.is_worth_trying(target):
         return None
     lemmas = [lemma for atom in found for lemma in _alone(atom)]
     lemmas += (lemma for pair in permutations(found, 2) for lemma in _together(*pair))

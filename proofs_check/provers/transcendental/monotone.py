@@ -12,8 +12,9 @@ from fractions import Fraction
 from math import lcm
 from typing import Any
 
+from numeric import kernel
 from proofs_check.provers.base import Goal, Ladder, Proof
-from proofs_check.provers.transcendental import atoms
+from proofs_check.provers.transcendental import atoms, quadrants
 from proofs_check.provers.transcendental.setting import Setting, against_zero, normalised
 from symbolic import rational, tree
 from symbolic.tree import ONE, ZERO, Expr, Num, Statement, apply
@@ -25,11 +26,23 @@ MAX_POWER = 24
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     setting, target = normalised(goal, ladder)
     lighter = _restated(target, setting)
-    facts = [_restated(fact, setting) for fact in setting.facts]
+    facts = [_restated(fact, setting) for fact in setting.facts if not _is_evident(fact, setting)]
+    facts = [fact for fact in facts if not _is_trivial(fact)]
     if lighter == target and set(facts) <= set(setting.facts):
         return None
     found = setting.assuming(*facts).prove(lighter)
     return found and setting.proof(METHOD, found)
+
+
+def _is_trivial(fact: Statement) -> bool:
+    return not tree.free_variables(fact) and kernel.truth(fact, {}) is kernel.Outcome.TRUE
+
+
+def _is_evident(fact: Statement, setting: Setting) -> bool:
+    """Most transcendental facts are side conditions, such as that a sum of powers is not zero, and say nothing."""
+    if not isinstance(fact, tree.Compare) or fact.right != ZERO or fact.op not in (">", ">=", "!="):
+        return False
+    return isinstance(fact.left, tree.Add) and all(map(setting.is_plainly_positive, fact.left.terms))
 
 
 def _restated(statement: Any, setting: Setting) -> Statement:
@@ -77,6 +90,7 @@ def _equivalents(factor: Expr, setting: Setting) -> Iterator[Expr]:
     if logs and (unit := _common_unit(factor, logs)) and (sign := setting.sign(unit)):
         yield sign * (apply("exp", factor / unit) - 1)
     yield from _inverted(factor, outer)
+    yield from quadrants.equivalents(factor, setting)
 
 
 def _common_unit(factor: Expr, logs: list[Expr]) -> Expr | None:

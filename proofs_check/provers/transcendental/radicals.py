@@ -7,7 +7,7 @@ from math import lcm
 from proofs_check.provers.base import Goal, Ladder, Proof
 from proofs_check.provers.transcendental.setting import normalised
 from symbolic import tree
-from symbolic.tree import Expr, Root, Var
+from symbolic.tree import Expr, Root
 
 METHOD = "monotone substitution"
 MAX_INDEX = 30

@@ -39,7 +39,7 @@ def beyond(var: Expr, point: Expr, side: int, strict: bool = True) -> Statement:
 
 
 class Axis:
-    """What the facts say of one variable. `bounds[1]` has its lower bounds and `bounds[-1]` its upper, with strictness."""
+    """What the facts say of one variable. `bounds[1]` are below it and `bounds[-1]` above, with their strictness."""
 
     def __init__(self, var: Var, setting: Setting) -> None:
         self.var = var

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from proofs_check import search
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
+from proofs_check.provers.polynomial.setting import connected
 from proofs_check.provers.transcendental import ALGEBRAIC
 from symbolic import domain, powers, rational, tree
 from symbolic.tree import Apply, Compare, Expr, Node, Num, Op, Statement
@@ -34,6 +36,10 @@ class Setting:
         self.ladder.spend()
         return search.plausible(self.facts, target)
 
+    def is_worth_trying(self, target: Statement) -> bool:
+        """The screen on a prover's own goal. Tests turn it off, so that it cannot hide an unsound step."""
+        return self.plausible(target)
+
     def holds(self, statement: Statement) -> bool:
         """Whether the cheap algebraic rungs show it. They never call back, so that asking is always safe."""
         if statement not in self._answers:
@@ -49,9 +55,28 @@ class Setting:
         """Of an expression that is known to be defined."""
         if isinstance(expr, Num):
             return expr.value > 0
-        if isinstance(expr, Apply) and expr.function == "exp":
+        if self.is_plainly_positive(expr):
             return True
-        return self.holds(tree.compare(expr, ">"))
+        return not self.is_plainly_positive(-expr) and self.holds(tree.compare(expr, ">"))
+
+    @cached_property
+    def _positives(self) -> set[Expr]:
+        ordered = (fact for fact in self.facts if isinstance(fact, Compare) and fact.op in ("<", ">"))
+        pairs = ((fact.left, fact.right) if fact.op == ">" else (fact.right, fact.left) for fact in ordered)
+        return {high for high, low in pairs if isinstance(low, Num) and low.value >= 0}
+
+    def is_plainly_positive(self, expr: Expr) -> bool:
+        """By its form, which answers most questions far sooner than the ladder would."""
+        match expr:
+            case Num(value):
+                return value > 0
+            case Apply("exp" | "Phi") | tree.Const():
+                return True
+            case tree.Add() | tree.Mul() | tree.Div() if all(map(self.is_plainly_positive, expr.children)):
+                return True
+            case tree.Pow(base) | tree.Root(base) if self.is_plainly_positive(base):
+                return True
+        return expr in self._positives
 
     def sign(self, expr: Expr) -> int:
         """1 or -1 if it is shown, else 0."""
@@ -88,10 +113,10 @@ def normalised(goal: Goal, ladder: Ladder) -> tuple[Setting, Any]:
     """The facts and the target in one normal form. The work is done once for all the rungs that see the goal."""
     cache = goal.__dict__
     if "_normalised" not in cache:
-        setting = Setting(goal.facts, ladder)
+        setting = Setting(connected(goal.facts, goal.target), ladder)
         form = powers.NormalForm(setting.is_positive)
         ladder.spend()
-        target, *facts = form.of(goal.target, *goal.facts)
+        target, *facts = form.of(goal.target, *setting.facts)
         facts += [tree.compare(base, ">") for base in form.positives if not isinstance(base, Num)]
         cache["_normalised"] = facts, target, setting.trusts
     facts, target, trusts = cache["_normalised"]

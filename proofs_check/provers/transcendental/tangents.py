@@ -1,7 +1,7 @@
 """Each logarithm or exponential is replaced by its tangent at 1 or 0, on the side that its coefficient calls for.
 
 1 - 1/u <= ln u <= u - 1 and exp(u) >= 1 + u. Logarithms that share a coefficient are first joined into one, which
-gives Gibbs' inequality and its kin in any number of states.
+gives Gibbs' inequality and its kin in any number of states. Beside square roots, ln u is also tried as 2 ln sqrt(u).
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from proofs_check.provers.base import Goal, Ladder, Proof
 from proofs_check.provers.transcendental import WITHOUT_CALCULUS, atoms
 from proofs_check.provers.transcendental.setting import Setting, against_zero, normalised
 from symbolic import rational, tree
-from symbolic.tree import ONE, Expr, Num
+from symbolic.tree import Expr, Num
 
 METHOD = "tangent bounds"
 
@@ -21,14 +21,16 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not comparison or comparison[1] not in (">", ">="):
         return None
     expr, op = comparison
-    lower = _lower_bound(expr, setting)
-    if lower is None or not setting.plausible(tree.compare(lower, op)):
-        return None
-    found = setting.prove(tree.compare(lower, op), min(ladder.effort, WITHOUT_CALCULUS))
-    return found and setting.proof(METHOD, found)
+    for index in (1, 2) if "Root" in goal.features else (1,):
+        if (lower := _lower_bound(expr, index, setting)) is None:
+            return None
+        if setting.plausible(subgoal := tree.compare(lower, op)):
+            found = setting.prove(subgoal, min(ladder.effort, WITHOUT_CALCULUS))
+            return found and setting.proof(METHOD, found)
+    return None
 
 
-def _lower_bound(expr: Expr, setting: Setting) -> Expr | None:
+def _lower_bound(expr: Expr, index: int, setting: Setting) -> Expr | None:
     outer = atoms.outermost(expr)
     if not outer:
         return None
@@ -50,6 +52,8 @@ def _lower_bound(expr: Expr, setting: Setting) -> Expr | None:
         else:
             return None
     for weight, product in joined.items():
+        if index > 1:
+            weight, product = index * weight, tree.Root(product, index)
         if setting.holds(tree.compare(weight, ">=")):
             terms.append(weight * (1 - 1 / product))
         elif setting.holds(tree.compare(weight, "<=")):
@@ -66,4 +70,4 @@ def _join(joined: dict[Expr, Expr], coefficient: Expr, positive: Expr) -> None:
         if isinstance(ratio, Num) and abs(ratio.value) == 1:
             joined[weight] *= positive**ratio
             return
-    joined[coefficient] = ONE * positive
+    joined[coefficient] = positive
