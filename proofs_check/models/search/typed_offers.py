@@ -20,13 +20,14 @@ from flint import acb, arb, ctx
 from numeric.models.search_offers import Offers
 from numeric.roots import ball
 from numeric.value import NotConverged, exact
-from proofs_check.claims_file import read_expression
+from proofs_check.claim import Unreadable
+from proofs_check.claims_file import read_single
 from proofs_check.errors import InputError
 from proofs_check.model import require
 from proofs_check.models.closed_form import on_balls, sampled
 from symbolic.expand import expand_expression
-from symbolic.scope import Scope
 from symbolic.sympy_bridge import Untranslatable, to_sympy
+from symbolic.tree import Expr, Var
 
 MAX_PIECES = 100
 MAX_DEGREE = 200
@@ -35,10 +36,18 @@ _QUADRATURE_POINTS = 60_000
 _w = sp.Symbol("w", real=True)
 
 
+def _read(text: str) -> Expr:
+    """F has no parameters, so the standard constants can only mean themselves."""
+    item = read_single("F = F", ["real w", r"constant \pi, e, \Phi, \phi, \Gamma", f"let F = {text}"])
+    if isinstance(item, Unreadable):
+        raise InputError(f"cannot read F: {item.message.split(': ', 1)[1]}")
+    return expand_expression(Var("F"), item.scope)
+
+
 def _first_switch(expr: Any) -> tuple[Any, Any] | None:
-    """An innermost comparison, `abs`, `max` or `min`, and what changes sign where it switches."""
+    """An innermost comparison, sign, `abs`, `max` or `min`, and what changes sign where it switches."""
     for part in sp.postorder_traversal(expr):
-        if isinstance(part, sp.Abs):
+        if isinstance(part, sp.Abs | sp.sign):
             return part, part.args[0]
         if isinstance(part, sp.Rel | sp.Max | sp.Min):
             return part, part.args[0] - part.args[1]
@@ -49,8 +58,8 @@ def _resolved(switch: Any, test: Any) -> Any:
     """What the switch comes to where its test has the value `test`."""
     if isinstance(switch, sp.Rel):
         return switch.func(test, 0)
-    if isinstance(switch, sp.Abs):
-        return sp.sign(test) * switch.args[0]
+    if isinstance(switch, sp.Abs | sp.sign):
+        return sp.sign(test) * (switch.args[0] if isinstance(switch, sp.Abs) else 1)
     first, second, *others = switch.args
     return switch.func(first if bool(test > 0) == isinstance(switch, sp.Max) else second, *others)
 
@@ -167,7 +176,7 @@ class _Piece:
 class TypedOffers(Offers):
     def __init__(self, text: str) -> None:
         try:
-            expr = to_sympy(expand_expression(read_expression(text, ["w"]), Scope()))
+            expr = to_sympy(_read(text))
             self._pieces = self._cut(expr)
         except Untranslatable as error:
             raise InputError(f"F cannot be worked with: {error}") from None
