@@ -16,11 +16,12 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from flint import fmpq_mat
 
 from numeric.markov import row_error
 from numeric.policy_values import PolicyValues, picked_product
-from numeric.rational_matrix import Rational, solve_linear
-from numeric.value import NotConverged
+from numeric.rational_matrix import Rational, rational_matrix
+from numeric.value import NotConverged, exact
 
 MAX_ROUNDS = 10_000
 _ROUNDING = float(np.finfo(float).eps)
@@ -46,19 +47,15 @@ def solve_exact(
     """From `rewards[s][x]` and `transitions[s][x][s']`. States may differ in their number of actions."""
     _check_discount(discount)
     states = range(len(rewards))
+    flows = [rational_matrix([[reward] for reward in row]) for row in rewards]
+    moves = [rational_matrix(rows) * rational_matrix([[discount]])[0, 0] for rows in transitions]
     policy = [max(range(len(row)), key=row.__getitem__) for row in rewards]
     while True:
-        system = [[(s == t) - discount * transitions[s][policy[s]][t] for t in states] for s in states]
-        values = solve_linear(system, [rewards[s][policy[s]] for s in states])
-        worth = [
-            [
-                reward + discount * sum((p * value for p, value in zip(row, values, strict=True) if p), Fraction(0))
-                for reward, row in zip(rewards[s], transitions[s], strict=True)
-            ]
-            for s in states
-        ]
-        if all(max(worth[s]) == values[s] for s in states):
-            return ExactSolution(values, worth)
+        system = fmpq_mat([[int(s == t) - moves[s][policy[s], t] for t in states] for s in states])
+        values = system.solve(fmpq_mat([[flows[s][policy[s], 0]] for s in states]))
+        worth = [(flows[s] + moves[s] * values).entries() for s in states]
+        if all(max(worth[s]) == values[s, 0] for s in states):
+            return ExactSolution(list(map(exact, values.entries())), [list(map(exact, row)) for row in worth])
         policy = [row.index(max(row)) for row in worth]
 
 
