@@ -18,7 +18,8 @@ PIECE = re.compile(r"\\[A-Za-z]+|\\.|[A-Za-z]{2,}|.", re.DOTALL)
 INSERTIONS = [
     *sorted({*signs.SIGNS, *vocabulary.KEYWORDS, *vocabulary.FUNCTIONS, *vocabulary.ARGUMENT_COUNTS}),
     *"{}{}^_^_'$%#&\n\t0123deExt²₁−√β𝛽\u0304\u200b\0",
-    *r"\sum_{i=1}^n \int_0^1 dx \lim_{x\to0} \partial \Delta \left \right \def \sqrt ** _i \end{cases} \eqref".split(),
+    *sorted(vocabulary.commands("partial Delta left right def sqrt eqref end{cases} int_0^1 sum_{i=1}^n")),
+    *("**", "_i", "dx", r"\lim_{x\to0}"),
 ]
 
 

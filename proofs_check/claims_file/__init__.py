@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from proofs_check.claim import Claim, Derive, Item, Unreadable
-from proofs_check.claims_file.lines import CHECKS, KEYWORDS, MACRO, MAX_FILE_BYTES, Document, Line, read_text
+from proofs_check.claims_file.lines import CHECKS, KEYWORDS, MACRO, Document, Line
 from proofs_check.claims_file.reader import FileReader
 from proofs_check.claims_file.writer import standalone
 from proofs_check.errors import InputError
+from proofs_check.files import MAX_FILE_BYTES, read_text
 from symbolic.tree import Expr, Statement
 
 __all__ = ["read_claims", "read_claims_file", "read_expression", "read_single", "read_statement", "standalone"]
@@ -28,7 +29,7 @@ def read_claims(text: str, file: str = "") -> list[Item]:
 
 
 def read_claims_file(path: str | Path) -> list[Item]:
-    return read_claims(read_text(Path(path)), str(path))
+    return read_claims(read_text(path), str(path))
 
 
 def read_single(statement: str, assumptions: Sequence[str] = ()) -> Item:

@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS, Line, read_text
+from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS, Line
 from proofs_check.errors import InputError
+from proofs_check.files import read_text
 from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import Head, head
 from symbolic.latex.layout import strip_layout

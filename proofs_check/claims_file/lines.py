@@ -5,13 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from pathlib import Path
 
-from proofs_check.errors import InputError
 from symbolic.latex.errors import ReadError
 from symbolic.tree import Span
-
-MAX_FILE_BYTES = 5_000_000
 
 CHECKS = ("claim", "erratum", "derive")
 DECLARATIONS = ("real", "integer", "constant", "function", "random")
@@ -115,17 +111,3 @@ class Document:
 def _indent(row: str) -> int:
     visible = _INVISIBLE.sub("", row)
     return len(visible) - len(visible.lstrip())
-
-
-def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise InputError(f"{path}: the file is larger than {MAX_FILE_BYTES // 10**6} MB; split it")
-        return data.decode("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"{path}: the file cannot be read ({error.strerror}); check its path") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}:{line}: the file is not UTF-8 text; save it as UTF-8") from None

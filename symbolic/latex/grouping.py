@@ -35,7 +35,7 @@ def factors(term: Syntax, names: Names) -> Sequence[Syntax]:
     grouped: list[Syntax] = []
     for item in items:
         if item.kind == "frac":
-            item = _derivative(*item.parts, item.span, names) or item
+            item = _derivative(item.parts[0], item.parts[1], item.span, names) or item
         elif item.kind == "name" and grouped:
             if is_delta(grouped[-1]) and not grouped[-1].parts:
                 change = _prefixed(grouped[-1], item)

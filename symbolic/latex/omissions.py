@@ -115,12 +115,12 @@ class Omissions:
                 raise ReadError(node.span, f"nothing here depends on `{var.name}`", remedy)
 
     def _check_index(self, node: t.Sum | t.Product | t.Limit) -> None:
-        """A definition made outside a sum does not move with the sum's index."""
+        """A subscript in a definition made outside a sum is a label, and does not move with the sum's index."""
         index = node.var.name
         in_label = re.compile(rf"_(\{{[^}}]*)?(?<![\\a-z]{{2}}){re.escape(index)}")
         for name in sorted(names_used(node.body) & self._free.keys()):
             for var in self._free[name]:
-                if (var.name == index and var != node.var) or in_label.search(var.name):
+                if in_label.search(var.name):
                     cause = f"`{name}` holds `{var.name}`, but was defined where `{index}` is no index"
                     raise ReadError(node.span, cause, f"make it a function, as in `let {name}({index}) = …`")
 

@@ -7,15 +7,13 @@ from collections.abc import Sequence
 from math import gcd
 
 from symbolic import tree as t
+from symbolic.expand.expander import MAX_UNROLLED
 from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import as_term, core, factors, lone, numeral
 from symbolic.latex.resolve_calls import CallResolver, Step, is_bracket
 from symbolic.latex.resolve_names import Binding
 from symbolic.latex.syntax import Syntax
 from symbolic.tree import Span
-
-# A sum over defined members must be this short, so that expansion is sure to write it out.
-MAX_LISTED_TERMS = 12
 
 _FENCES = {(r"\lfloor", r"\rfloor"): "floor", (r"\lceil", r"\rceil"): "ceil"} | {
     (left, right): "abs" for left in ("|", r"\lvert") for right in ("|", r"\rvert")
@@ -170,7 +168,7 @@ class ExpressionResolver(CallResolver):
         return t.Apply("det", (matrix,), span=table.span) if table.value == "vmatrix" else matrix
 
     def _cases(self, table: Syntax) -> t.Expr:
-        branches = []
+        branches: list[tuple[t.Statement, t.Expr]] = []
         for row in table.parts:
             cells = row.parts[0].parts[::-1] if len(row.parts) == 1 and row.parts[0].kind == "if" else row.parts
             if len(cells) != 2:
@@ -265,7 +263,7 @@ class ExpressionResolver(CallResolver):
 
 def _listed(bounds: list[t.Expr]) -> range | None:
     whole = [int(bound.value) for bound in bounds if isinstance(bound, t.Num) and t.is_integer(bound)]
-    return range(whole[0], whole[1] + 1) if len(whole) == 2 and whole[1] - whole[0] < MAX_LISTED_TERMS else None
+    return range(whole[0], whole[1] + 1) if len(whole) == 2 and whole[1] - whole[0] < MAX_UNROLLED else None
 
 
 def _product(found: list[t.Expr], span: Span) -> t.Expr:

@@ -123,7 +123,7 @@ class NameResolver(ABC):
         if not indices:
             return t.Var(name, min(general), span=span) if general else self.plain(name, span)
         subscript = self._subscript(symbol.label, indices, span)
-        kind = min(general) if general else "real"
+        kind: t.Kind = min(general) if general else "real"
         indexed = t.Indexed(symbol.stem, subscript, symbol.suffix, kind, span=span)
         return self._among(indexed, indices, [m for m in declared if m.symbol.label], bool(general), span)
 

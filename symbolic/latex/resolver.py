@@ -69,9 +69,9 @@ class Resolver(ExpressionResolver):
         if kind == "finite":
             return t.Defined(self.expression(parts[0]), span=span)
         if kind == "shape":
-            var = self.moving(parts[1])
+            var, (shape, strict) = self.moving(parts[1]), syntax.value
             subjects = map(self.expression, self._subjects(parts[0]))
-            return _joined([t.Shape(var, subject, *syntax.value, t.TRUE, span=span) for subject in subjects], span)
+            return _joined([t.Shape(var, subject, shape, strict, t.TRUE, span=span) for subject in subjects], span)
         if kind == "for all":
             return self._for_all([syntax], 0, True)[0]
         if kind in ("every", "exists"):
@@ -177,7 +177,7 @@ class Resolver(ExpressionResolver):
             raise ReadError(syntax.span, "it is unclear how far `exists` reaches", "put brackets around it or its body")
         return quantified
 
-    def _for_all(self, items: Sequence[Syntax], at: int, assumed: bool) -> tuple[t.ForAll | t.Exists, int]:
+    def _for_all(self, items: Sequence[Syntax], at: int, assumed: bool) -> tuple[t.Statement, int]:
         """`S for all x > 0`, with those of the list's next items that go on with its head, as `y > 0` may."""
         (head, body), span = items[at].parts, items[at].span
         if _ends_in_exists(body):

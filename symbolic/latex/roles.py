@@ -130,9 +130,9 @@ def _without_gaps(items: list[Token | _Bracket]) -> list[Token | _Bracket]:
         if following.type == "GAP" or not kept or not _ends_operand(kept[-1]):
             continue
         joins = following.type not in _SEPARATORS | _PREDICATES | {"STOP", "FOR", "TIMES", "SLASH", "PLUS"}
-        between = _holds_predicate(kept, len(kept) - 1, -1) and _holds_predicate(items, position, 1)
+        between = joins and _holds_predicate(kept, len(kept) - 1, -1) and _holds_predicate(items, position, 1)
         is_tag = isinstance(following, _Bracket) and [part.type for part in following.items] == ["NUMBER"]
-        if joins and (between or is_tag):
+        if between or is_tag:
             assert isinstance(item, Token)
             raise ReadError(item.span, "only space separates these two formulas", "put a comma or an operator between")
     return kept

@@ -72,7 +72,7 @@ def join(texts: Iterable[str]) -> str:
     """The texts in a row, with a space only where a command would run into a letter."""
     joined = ""
     for text in texts:
-        joined += " " + text if "\\" in joined and text[:1].isalpha() and _COMMAND_END.search(joined) else text
+        joined += " " + text if text[:1].isalpha() and _COMMAND_END.search(joined[-20:]) else text
     return joined
 
 
