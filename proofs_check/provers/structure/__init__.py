@@ -13,7 +13,7 @@ RUNGS = (
     Rung(f"{__name__}.finite_moment", 13, 1000, frozenset({"Moment"})),
     Rung(f"{__name__}.moments", 14, _WHOLE_BUDGET, frozenset({"Moment"})),
     Rung(f"{__name__}.instances", 15, _WHOLE_BUDGET, frozenset({"ForAll"})),
-    Rung(f"{__name__}.mean_value", 45, 6000, frozenset({"ForAll"})),
+    Rung(f"{__name__}.mean_value", 17, 6000, frozenset({"ForAll"})),
     Rung(f"{__name__}.pieces", 46, 8000, _PIECEWISE),
     Rung(f"{__name__}.alternatives", 55, 5000, frozenset({"Or", "Implies", "Iff"})),
 )

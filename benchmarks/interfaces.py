@@ -1,0 +1,73 @@
+"""Whole processes: each command cold, and how a run grows with its claims and shrinks with its jobs."""
+
+import resource
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from benchmarks.timing import Row, once, side_by_side
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+COMMAND = str(Path(sys.executable).with_name("proofs-check"))
+FORMS = (
+    r"\frac{A x}{x + B y} < A",
+    r"A x + \frac{B}{x} \ge 2\sqrt{A \cdot B}",
+    r"(A x + B y)^2 \le (A^2 + B^2)(x^2 + y^2)",
+    r"\ln(A x) \le A x - 1",
+    r"(x^{\delta} y)^{A} = x^{A \delta} y^{A}",
+    r"\sum_{t=0}^\infty A \delta^t = \frac{A}{1 - \delta}",
+    r"\frac{x}{x + A} is strictly concave in x",
+)
+
+
+def _run(*args: object) -> None:
+    done = subprocess.run(list(map(str, args)), capture_output=True, text=True, check=False)
+    assert done.returncode in (0, 1), done.stdout + done.stderr
+
+
+def _claims(folder: str, count: int) -> Path:
+    random, path = Random(count), Path(folder, f"{count}.claims")
+    lines = [r"assume x > 0, y > 0, 0 < \delta < 1"]
+    for n in range(count):
+        numbers = str.maketrans({"A": str(random.randint(2, 60)), "B": str(random.randint(2, 999))})
+        lines.append(f"claim {FORMS[n % len(FORMS)].translate(numbers)}")
+    path.write_text("\n".join(lines))
+    return path
+
+
+def rows() -> Iterator[Row]:
+    command = partial(_run, COMMAND)
+    prove = partial(command, "prove", r"\frac{x}{1+x} < 1", "--assume", "x > 0")
+    cold, sympy = side_by_side(prove, partial(_run, sys.executable, "-c", "import sympy"), rounds=11)
+    yield Row("A cold `prove`, whole process", cold, "`import sympy`", sympy, 1)
+    with tempfile.TemporaryDirectory() as folder:
+        few, many = _claims(folder, 200), _claims(folder, 2000)
+        small, large, shared = (once(partial(command, "check", *args)) for args in (
+            (few, "--jobs", 1), (many, "--jobs", 1), (many, "--jobs", 2)))  # fmt: skip
+        megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (
+            1 << (20 if sys.platform == "darwin" else 10)
+        )
+        yield Row(
+            f"`check`, 2,000 claims (largest process {megabytes:.0f} MB)", large, "11 × 200 claims", 11 * small, 1
+        )
+        yield Row("`check`, 2,000 claims, two jobs", shared, "one job", large, 1.7)
+        script = f"import proofs_check; proofs_check.check({str(few)!r}, jobs=1)"
+        yield Row("`check`, 200 claims, one job", small)
+        yield Row("The same from Python", once(partial(_run, sys.executable, "-c", script)))
+        yield Row(
+            "The same from pytest", once(partial(_run, sys.executable, "-m", "pytest", "-p", "no:cacheprovider", few))
+        )
+        growth = ("delta=0.5", "beta=0.5", "q=0.5", "L=2", "H=4", "z=2")
+        for work, args in {
+            "`check`, all five papers": ("check",),
+            "`check`, an example with repairs, as HTML": ("check", EXAMPLES, "-o", Path(folder, "report.html")),
+            "`eval`, 1,000 digits": ("eval", "growth.saving_rate", *growth, "--digits", 1000),
+            "`solve smdp`": ("solve", "smdp", "--params", EXAMPLES / "monopoly-smdp.json"),
+            "`latex --steps`": ("latex", "poisson-bandit.p_hat_equation", "--steps"),
+            "`plot`": ("plot", "search", "-o", Path(folder, "figure.pdf")),
+        }.items():
+            yield Row(work, once(partial(command, *args)))

@@ -1,0 +1,26 @@
+"""What the benchmarks share."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class Row(NamedTuple):
+    work: str
+    ours: float
+    peer: str = ""
+    theirs: float = 0.0
+    target: float = 0.0
+
+
+def once(work: Callable[[], Any]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def side_by_side(*works: Callable[[], Any], rounds: int = 7) -> list[float]:
+    """Median wall times. The works take turns, after one round that is not counted."""
+    times = [[once(work) for work in works] for _ in range(rounds + 1)]
+    return [statistics.median(column) for column in zip(*times[1:], strict=True)]

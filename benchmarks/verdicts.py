@@ -1,0 +1,43 @@
+"""Time to a right verdict on the labelled corpus: a cap of 3 s, and 6 s charged for anything else.
+
+The peers are handed each claim already read and expanded, outside their clock. All three run in warm workers.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.timing import Row
+from proofs_check.claim import Claim
+from proofs_check.options import Options
+from proofs_check.run import run
+from proofs_check.targets import collect
+from proofs_check.workers import Task, run_tasks
+from symbolic.expand import ExpansionError, expand
+
+CORPUS = Path(__file__).parents[1] / "tests" / "corpus"
+CAP, CHARGE = 3.0, 6.0
+RIGHT = {"t": "proved", "f": "refuted", "c": "conditional", "v": "vacuous"}
+
+
+def _charged(claims: list[Claim], answers: list[tuple[str, float]]) -> tuple[float, int]:
+    right = [
+        s for claim, (said, s) in zip(claims, answers, strict=True) if said == RIGHT[claim.source.id[0]] and s <= CAP
+    ]
+    return sum(right) + CHARGE * (len(claims) - len(right)), len(right)
+
+
+def rows() -> Iterator[Row]:
+    claims, problems = [], []
+    for item in collect([CORPUS]):
+        if isinstance(item, Claim) and item.source.id[0] in RIGHT:
+            try:
+                problems.append(expand(item.statement, item.scope))
+            except ExpansionError:
+                continue
+            claims.append(item)
+    report = run(claims, Options(timeout=CAP, jobs=1, repair=False))
+    ours, right = _charged(claims, [(result.verdict, result.seconds) for result in report])
+    for name, function in (("plain z3", "by_z3"), ("plain SymPy", "by_sympy")):
+        ends = sorted(run_tasks([Task(f"benchmarks.peers:{function}", (p,), CAP) for p in problems], jobs=1))
+        theirs, their_right = _charged(claims, [(done.answer, done.seconds) for done in ends])
+        yield Row(f"Corpus of {len(claims)} claims, {right} right", ours, f"{name}, {their_right} right", theirs, 4)

@@ -1,0 +1,159 @@
+import json
+from fractions import Fraction
+
+import pytest
+
+MIXED = r"""
+assume 0 < \delta < 1
+claim fine: \delta^2 < \delta
+claim chain: 0 < \delta < 1/2
+erratum known: \delta > 1
+claim partial: \frac{x}{x} = 1
+"""
+GROWTH = ["delta=0.5", "beta=0.5", "q=0.5", "L=2", "H=4"]
+MONOPOLY = {"q0L": 0.5, "q0H": 0.2, "q1L": 0.8, "q1H": 0.6, "L": 1, "H": 1.6, "delta": 0.9}
+
+
+@pytest.mark.parametrize(
+    ("args", "status"),
+    [
+        (["x^2 + 1 > x"], 0),
+        (["-x^2<1"], 0),
+        (["x > 0", "--assume", "-x<0"], 0),
+        (["n^2 \\ge n", "--assume", "integer n"], 0),
+        (["x^2 > 0"], 1),
+        (["x = 2", "--assume", "x^2 < 0"], 1),
+        (["a/bc > 0"], 2),
+        (["x/x = 1"], 0),
+        (["x/x = 1", "--require", "proved"], 3),
+        (["x > 0", "--timeout", "0"], 2),
+        (["x > 0", "--jobs", "0"], 2),
+        (["x > 0", "--frmat", "json"], 2),
+    ],
+)
+def test_exit_status_of_prove(cli, args, status):
+    assert cli("prove", *args).status == status
+
+
+def test_json_has_one_entry_for_each_claim_and_each_link_of_a_chain(cli, write):
+    done = cli("check", write("m.claims", MIXED).name, "--format", "json")
+    fine, chain, known, partial = done.json()["claims"]
+    assert done.status == 1
+    assert (fine["verdict"], fine["file"], fine["line"]) == ("proved", "m.claims", 3)
+    assert [link["verdict"] for link in chain["links"]] == ["proved", "refuted"]
+    assert Fraction(1, 2) <= Fraction(chain["witness"]["\\delta"]) < 1
+    assert (known["verdict"], known["erratum"]) == ("refuted", True)
+    assert (partial["verdict"], partial["conditions"]) == ("conditional", ["x \\ne 0"])
+
+
+def test_text_gives_what_failed_first_with_its_place_and_both_sides(cli, write):
+    out = cli("check", write("m.claims", "claim fine: 1 < 2\nclaim slip: (x+1)^2 = x^2 + 1\n").name).out
+    assert out.startswith("REFUTED  slip  (m.claims:2)")
+    assert out.index("witness") < out.index("(x + 1)^2 = ", out.index("there")) < out.index("fine")
+
+
+def test_an_erratum_that_is_true_fails_the_run(cli, write):
+    assert cli("check", write("m.claims", "erratum x^2 \\ge 0")).status == 1
+
+
+def test_only_selects_by_id(cli, write):
+    path = write("m.claims", MIXED)
+    assert [claim["id"] for claim in cli("check", path, "--only", "f*", "--format", "json").json()["claims"]] == [
+        "fine"
+    ]
+    assert cli("check", path, "--only", "nothing").status == 2
+
+
+def test_a_folder_is_searched(cli, write):
+    write("a.claims", "claim 1 < 2")
+    write("b.claims", "claim 2 < 3")
+    assert len(cli("check", ".", "--format", "json").json()["claims"]) == 2
+
+
+def test_the_same_seed_gives_the_same_results_with_any_number_of_jobs(cli, write):
+    path = write("m.claims", "assume a, b > 0\n" + "".join(f"claim a^{n} + b \\ge {n}.5 a b\n" for n in range(1, 9)))
+    runs = [cli("check", path, "--jobs", jobs, "--seed", 7, "--format", "json").json()["claims"] for jobs in (1, 3)]
+    first, second = ([(claim["verdict"], claim["witness"]) for claim in claims] for claims in runs)
+    assert first == second
+    assert all(witness for _, witness in first)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"claim \xe9 > 0", "UTF-8"),
+        (b"", "empty"),
+        ("assume 0,5 < x\nclaim x > 0", "comma"),
+        ("let a = b\nlet b = a\nclaim a > 0", "b"),
+        ("asume x > 0\nclaim x > 0", "assume"),
+    ],
+)
+def test_a_bad_file_gets_its_cause(cli, write, content, cause):
+    done = cli("check", write("m.claims", content))
+    assert done.status == 2
+    assert cause in done.out + done.err
+
+
+def test_a_misspelt_paper_gets_a_suggestion(cli):
+    done = cli("check", "esponda-puzo")
+    assert (done.status, "did you mean esponda-pouzo" in done.err) == (2, True)
+
+
+def test_output_never_overwrites_an_input(cli, write):
+    paper = write("paper.tex", r"\newcommand{\g}{\gamma}")
+    claims = write("m.claims", "paper paper.tex\nclaim \\g^2 \\ge 0")
+    for path in (paper, claims):
+        before = path.read_bytes()
+        assert cli("check", claims, "-o", path).status == 2
+        assert path.read_bytes() == before
+
+
+def test_a_failed_run_leaves_the_old_output(cli, write):
+    old = write("out.json", "precious")
+    assert cli("check", "missing.claims", "-o", old).status == 2
+    assert cli("check", write("bad.claims", b"\xff"), "-o", old).status == 2
+    assert old.read_text() == "precious"
+
+
+def test_replay_accepts_a_report_and_rejects_a_tampered_one(cli, write, tmp_path):
+    cli("check", write("m.claims", MIXED), "-o", "report.json")
+    assert cli("replay", "report.json").status == 0
+    report = json.loads((tmp_path / "report.json").read_text())
+    report["claims"][1]["witness"]["\\delta"] = "1/4"
+    assert cli("replay", write("tampered.json", json.dumps(report))).status == 1
+    assert cli("replay", write("other.json", "[]")).status == 2
+
+
+def test_eval_gives_every_digit_asked_for(cli):
+    assert cli("eval", "growth.saving_rate", *GROWTH, "--digits", 100, "z=2").out == "0." + "3" * 100 + "\n"
+
+
+def test_solve_reads_a_parameter_file_exactly(cli, write):
+    path = write("p.json", "\ufeff" + json.dumps(MONOPOLY))
+    solved = cli("solve", "monopoly", "--params", path, "--digits", 25, "--format", "json").json()
+    assert solved["values"]["sigma_H"] == "0.5238095238095238095238095"
+    assert solved["crosscheck"]["verdict"] == "supported"
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["delt=0.5"], "Did you mean delta"),
+        (["delta=0,5"], "decimal comma"),
+        (["delta=__import__('os')"], "not a number"),
+        (["delta=1e999999999"], "not a number"),
+        (["delta=2"], "assumption"),
+        (["delta"], "NAME=VALUE"),
+        (["--digits", "99999999"], "digits"),
+    ],
+)
+def test_a_bad_parameter_gets_its_cause(cli, write, args, cause):
+    done = cli("solve", "monopoly", "--params", write("p.json", json.dumps(MONOPOLY)), *args)
+    assert (done.status, done.out) == (2, "")
+    assert cause in done.err
+
+
+def test_list_names_papers_models_and_formulas(cli):
+    out = cli("list").out
+    for name in ("one-arm-bandit", "smdp", "q0L", "growth.ols_bias", "poisson-bandit.p_hat_equation"):
+        assert name in out
