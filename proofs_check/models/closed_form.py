@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, TypeAlias
 
 from flint import acb, arb, ctx, fmpq
 
@@ -17,7 +17,7 @@ from numeric.roots import ball, bits_for
 from numeric.value import Bounded, NotConverged, Number, exact
 
 # An exact constant, or a function of the tuple of arguments.
-_Compiled = fmpq | Callable[[Sequence[Any]], Any]
+_Compiled: TypeAlias = fmpq | Callable[[Sequence[Any]], Any]
 
 _FUNCTIONS: dict[str, Callable[..., arb]] = {
     **{name: operator.methodcaller(name) for name in ("log", "exp", "gamma", "erf", "erfc", "asin", "acos", "atan")},

@@ -83,7 +83,8 @@ def solve(params: Params, digits: int) -> Outcome:
     )
     found = fixed_points(params, max(digits, DIGITS))
     named, solved = _named(found), economy.fixed_points(_scan_grid(params, found))
-    pairs = [Comparison(*item, other) for item, other in zip(named.items(), [len(solved), *solved], strict=False)]
+    theirs: list[Number] = [len(solved), *solved]
+    pairs = [Comparison(*item, other) for item, other in zip(named.items(), theirs, strict=False)]
     notes = ["A_L, A_H and beta_hat are those of an agent who acts on the true beta_star."]
     notes += [
         f"A fixed point between {float(a):.17g} and {float(b):.17g} is not ruled out." for a, b in found.unresolved
