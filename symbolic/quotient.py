@@ -90,8 +90,20 @@ def factorise(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
     """A constant and irreducible factors with their powers. Each factor is primitive, and leads with a plus."""
     if len(poly) > MAX_FACTORED_TERMS:
         raise TooLarge
+    if len(poly) > 1 and _is_plainly_irreducible(poly):
+        scale = content(poly) * (1 if poly.leading_coefficient() > 0 else -1)
+        return scale, [(poly / to_fmpq(scale), 1)]
     constant, parts = poly.factor()
     return to_fraction(constant), [(part, int(exponent)) for part, exponent in parts]
+
+
+def _is_plainly_irreducible(poly: Poly) -> bool:
+    """a v + b is, if a and b are coprime. FLINT takes far longer to say so when there are many generators."""
+    degrees = poly.degrees()
+    if 1 not in degrees:
+        return False
+    index = degrees.index(1)
+    return poly.derivative(index).gcd(poly.subs({index: 0})).is_one()
 
 
 def in_powers_of(poly: Poly, index: int) -> list[Poly]:

@@ -3,7 +3,7 @@
 from proofs_check.provers.base import Rung
 
 # The effort for what is left after Hölder's inequality: if these rungs fail, other weights are the better bet.
-BELOW_HOLDER = 67
+AFTER_HOLDER = 67
 
 _ROOTS = frozenset({"Root", "power"})
 
@@ -15,15 +15,17 @@ RUNGS: tuple[Rung, ...] = (
     Rung(f"{__name__}.ideal", 13),
     Rung(f"{__name__}.squaring", 16, steps=100, needs=_ROOTS),
     Rung(f"{__name__}.one_variable", 24, steps=150),
+    Rung(f"{__name__}.orderings", 34, steps=40),
     Rung(f"{__name__}.smt", 35, steps=500),
     Rung(f"{__name__}.factorwise", 56, steps=3_000),
     Rung(f"{__name__}.tangent_line", 60, steps=2_000),
     Rung(f"{__name__}.homogenise", 61, steps=4_000),
-    Rung(f"{__name__}.orderings", 62, steps=1_500),
+    Rung(f"{__name__}.orderings", 62, steps=400),
     Rung(f"{__name__}.polya", 63, steps=200),
-    Rung(f"{__name__}.am_gm", 64, steps=1_500),
+    Rung(f"{__name__}.holder", 64, steps=3_000, needs=_ROOTS | {"Div"}),
+    Rung(f"{__name__}.am_gm", 65, steps=1_500),
     Rung(f"{__name__}.squaring_long", 66, steps=3_000, needs=_ROOTS),
-    Rung(f"{__name__}.holder", 68, steps=4_000, needs=_ROOTS | {"Div"}),
+    Rung(f"{__name__}.orderings", 69, steps=2_500),
     Rung(f"{__name__}.symmetric", 70, steps=1_700),
     Rung(f"{__name__}.products", 72, steps=600),
     Rung(f"{__name__}.squares", 74, steps=1_500),

@@ -63,7 +63,7 @@ def _formula(statement: Statement, quantifiers: bool) -> Statement:
         case Truth():
             return statement
         case Compare() if is_comparison(statement):
-            return knowledge.with_roots(statement)
+            return knowledge.plainer(statement)
         case IsInteger(expr):
             return _formula(compare(tree.apply("floor", expr), "=", expr), quantifiers)
         case And() | Or() | Not():

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from flint import fmpq_mat
 
+from numeric.floats import as_float
 from proofs_check.provers.base import Ladder
 from symbolic.quotient import TooLarge, to_fmpq, to_fraction
 
@@ -16,6 +17,7 @@ Vector = Mapping[Hashable, Fraction | int]
 MAX_EXACT_ENTRIES = 1_500_000
 MAX_ENTRIES = 400_000
 ENTRIES_PER_STEP = 300
+MAX_MAGNITUDE = 1e15
 NEGLIGIBLE = 1e-11
 SIMPLE_DENOMINATOR = 10_000
 
@@ -78,15 +80,19 @@ def _linear_program(columns: Sequence[Vector], total: Vector, maximise_last: boo
     from scipy.sparse import coo_array
 
     rows = _numbered([total, *columns])
-    entries = [(float(entry), rows[row], j) for j, column in enumerate(columns) for row, entry in column.items()]
-    if not entries or len(entries) > MAX_ENTRIES:
+    entries = [(as_float(entry), rows[row], j) for j, column in enumerate(columns) for row, entry in column.items()]
+    totals = [as_float(total.get(row, 0)) for row in rows]
+    if (
+        not 0 < len(entries) <= MAX_ENTRIES
+        or max(map(abs, [*totals, *(entry[0] for entry in entries)])) > MAX_MAGNITUDE
+    ):
         return []
     ladder.spend(5 + len(entries) // ENTRIES_PER_STEP)
     values, *positions = zip(*entries, strict=True)
     result = linprog(
         [0] * (len(columns) - 1) + [-int(maximise_last)],
         A_eq=coo_array((values, tuple(positions)), shape=(len(rows), len(columns))),
-        b_eq=[float(total.get(row, 0)) for row in rows],
+        b_eq=totals,
         method="highs-ds",
         options={"maxiter": 20_000, "time_limit": max(ladder.seconds_left() / 3, 0.01)},
     )

@@ -13,7 +13,7 @@ from math import lcm
 import numpy as np
 
 from proofs_check.provers.base import Goal, Ladder, Proof
-from proofs_check.provers.polynomial import BELOW_HOLDER, knowledge
+from proofs_check.provers.polynomial import AFTER_HOLDER, knowledge
 from proofs_check.provers.polynomial.setting import comparisons, connected
 from proofs_check.provers.polynomial.subgoals import by_any
 from proofs_check.provers.polynomial.summands import as_sum
@@ -27,14 +27,14 @@ TOLERANCE = 1e-10
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
-    target = knowledge.with_roots(goal.target)
+    target = knowledge.plainer(goal.target)
     if not (reading := as_sum(target)) or len(reading[0]) < 3 or not _is_algebraic(target):
         return None
     if not 2 <= len(tree.variables_of(target)) <= MAX_VARIABLES:
         return None
     samples = Samples(connected(comparisons(goal.facts), target), target)
     options = (option for side in (1, -1) for option in _options(*reading, side, samples, ladder))
-    return by_any("Hölder's inequality", goal.facts, options, ladder, BELOW_HOLDER)
+    return by_any("Hölder's inequality", goal.facts, options, ladder, AFTER_HOLDER)
 
 
 def _options(terms: list[Expr], op: Op, side: int, samples: Samples, ladder: Ladder) -> Iterator[list[Statement]]:

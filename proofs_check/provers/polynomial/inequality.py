@@ -38,6 +38,8 @@ class Inequality:
 
     def simplified(self) -> Inequality:
         """A sufficient inequality, without the factors whose signs are known."""
+        if len(self.poly) > quotient.MAX_FACTORED_TERMS or self.is_evident():
+            return self
         constant, parts = quotient.factorise(self.poly)
         rest = self.poly.context().constant(1 if constant > 0 else -1 if constant else 0)
         for factor, exponent in parts:
@@ -87,6 +89,6 @@ def after_moves(goal: Goal) -> Inequality | None:
 def holds_by(method: Callable[[Inequality], bool], goal: Goal) -> bool:
     """For a method that uses the signs of the generators, and no other constraint."""
     inequality = after_moves(goal)
-    if inequality is None or inequality.poly.is_constant():
+    if inequality is None or inequality.poly.is_constant() or inequality.is_evident():
         return inequality is not None and inequality.is_evident()
     return not inequality.fails_on_a_sample() and method(inequality)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
 from flint import fmpz
 
+from numeric.kernel import Undefined, Unknown, evaluate
 from symbolic import rational, tree
 from symbolic.tree import (
     TRUE,
@@ -40,16 +42,24 @@ INCREASING = ("exp", "ln", "Phi", *SIGN_PRESERVING)
 
 
 @lru_cache(maxsize=1 << 14)
-def with_roots(node: tree.N) -> tree.N:
-    """Writes x^(p/q) as a power of a root, outside binders. That is defined wherever the power is, and equal to it."""
-    if tree.bound_variables(node):
-        return node
-    changed = node.map(with_roots)
-    if isinstance(changed, Pow) and not tree.free_variables(changed.exponent):
-        exponent = rational.canonical(Pow(tree.ONE, changed.exponent)).children[1]
+def plainer(node: tree.N) -> tree.N:
+    """Outside binders, writes x^(p/q) as a power of a root, and works out functions of numbers with rational values.
+
+    The result is defined wherever the node is, and equal to it.
+    """
+    return node if tree.bound_variables(node) else _plainer_atom(node.map(plainer))  # type: ignore[return-value]
+
+
+def _plainer_atom(node: Node) -> Node:
+    if isinstance(node, Pow) and not tree.free_variables(node.exponent):
+        exponent = rational.canonical(Pow(tree.ONE, node.exponent)).children[1]
         if isinstance(exponent, Num) and 1 < exponent.value.denominator <= MAX_ROOT_INDEX:
-            return Root(changed.base, exponent.value.denominator) ** exponent.value.numerator  # type: ignore[return-value]
-    return changed
+            return _plainer_atom(Root(node.base, exponent.value.denominator)) ** exponent.value.numerator  # type: ignore[operator]
+    if isinstance(node, Apply | Root) and not any(map(rational.atoms, node.children)):
+        with suppress(Undefined, Unknown):
+            if isinstance(value := evaluate(node, {}), Fraction):
+                return Num(value)
+    return node
 
 
 def is_finite(node: Node) -> bool:

@@ -91,6 +91,10 @@ class Option:
     rank: tuple[int, ...]
     move: Substitution | Homogenisation
 
+    @property
+    def is_unbeatable(self) -> bool:
+        return self.rank[:2] == (False, Kind.EQUATION)
+
 
 def best_option(constraint: Constraint, generators: Sequence[Signs], sign: Callable[[Poly], Signs]) -> Option | None:
     if constraint.signs == NONZERO:

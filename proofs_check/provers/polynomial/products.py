@@ -19,9 +19,9 @@ from symbolic.quotient import Monomial
 
 MAX_FACTS = 24
 MAX_TERMS = 300
-MAX_CANDIDATES = 4_000
+MAX_ENTRIES = 12_000
 ROUNDS = 2
-TRIALS_PER_STEP = 600
+TRIALS_PER_STEP = 200
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
@@ -39,20 +39,20 @@ def _is_combination(inequality: Inequality, ladder: Ladder) -> bool:
     blocks = [(block, quotient.terms(block.poly)) for block in _blocks(inequality)]
     target = quotient.terms(inequality.poly)
     found: dict[tuple[int, Monomial], Constraint] = {}
-    wanted, done = set(target), set[Monomial]()
+    wanted, done, room = set(target), set[Monomial](), MAX_ENTRIES
     for _ in range(ROUNDS):
-        ladder.spend(len(wanted) * sum(len(terms) for _, terms in blocks) // TRIALS_PER_STEP)
-        for monomial in sorted(wanted):
-            for number, (block, terms) in enumerate(blocks):
-                for shift in _shifts(terms, monomial):
-                    if (number, shift) not in found and len(found) < MAX_CANDIDATES:
-                        factor = context.term(exp_vec=shift)
-                        signs = sign_of.times(block.signs, sign_of.from_coefficients(factor, generators))
-                        found[number, shift] = Constraint(factor * block.poly, signs)
         done |= wanted
-        wanted = {
-            monomial for c in found.values() if c.signs <= NONNEGATIVE for monomial in quotient.terms(c.poly)
-        } - done
+        for monomial in sorted(wanted):
+            if room < 0:
+                break
+            ladder.spend(1 + sum(len(terms) for _, terms in blocks) // TRIALS_PER_STEP)
+            for number, (block, terms) in enumerate(blocks):
+                for shift in (shift for shift in _shifts(terms, monomial) if (number, shift) not in found):
+                    factor = context.term(exp_vec=shift)
+                    signs = sign_of.times(block.signs, sign_of.from_coefficients(factor, generators))
+                    found[number, shift] = Constraint(factor * block.poly, signs)
+                    room -= len(terms)
+        wanted = {m for c in found.values() if c.signs <= NONNEGATIVE for m in quotient.terms(c.poly)} - done
     monomials = (context.term(exp_vec=monomial) for monomial in sorted(done | wanted))
     candidates = [*found.values(), *(Constraint(m, sign_of.from_coefficients(m, generators)) for m in monomials)]
     candidates = [c for c in candidates if c.signs <= NONNEGATIVE]
@@ -64,10 +64,12 @@ def _is_combination(inequality: Inequality, ladder: Ladder) -> bool:
 def _blocks(inequality: Inequality) -> Iterator[Constraint]:
     """The facts, their products in pairs, and the squares of sums and differences of two generators."""
     context, degree = inequality.poly.context(), inequality.poly.total_degree()
-    facts = [c.upward() for c in inequality.region.constraints if c.signs != NONZERO][:MAX_FACTS]
+    facts = [c.upward() for c in inequality.region.constraints if c.signs != NONZERO and len(c.poly) <= MAX_TERMS]
+    facts = facts[:MAX_FACTS]
     yield from facts
     for first, second in combinations_with_replacement([fact for fact in facts if fact.signs != ZERO], 2):
-        if first.poly.total_degree() + second.poly.total_degree() <= degree + 1:
+        small = len(first.poly) * len(second.poly) <= MAX_TERMS
+        if small and first.poly.total_degree() + second.poly.total_degree() <= degree + 1:
             yield Constraint(quotient.times(first.poly, second.poly), sign_of.times(first.signs, second.signs))
     used = quotient.support(inequality.poly)
     for i, j in combinations(used, 2):

@@ -30,7 +30,8 @@ from symbolic import quotient
 from symbolic.quotient import Poly, TooLarge
 
 MAX_MOVES = 80
-MAX_CONSTRAINT_TERMS = 1_500
+MAX_TERMS = 4_000
+MAX_CONSTRAINT_TERMS = 1_000
 # Each zero pattern costs a pass over the constraints.
 MAX_ZERO_PATTERNS = 64
 
@@ -152,10 +153,14 @@ class Region:
         return None if constraint is None else self._after(constraint)
 
     def _most_promising(self) -> Constraint | None:
-        for constraint in self.constraints:
+        ranks = {}
+        for constraint in sorted(self.constraints, key=lambda c: (c.signs != ZERO, len(c.poly))):
             if constraint not in self._options:
                 self._options[constraint] = best_option(constraint, self.generators, self._factored_sign)
-        ranks = {c: option.rank for c in self.constraints if (option := self._options[c])}
+            if option := self._options[constraint]:
+                if option.is_unbeatable:
+                    return constraint
+                ranks[constraint] = option.rank
         return min(ranks, key=ranks.__getitem__, default=None)
 
     def _after(self, used: Constraint) -> tuple[Callable[[Poly], Poly], Region] | None:
@@ -205,13 +210,13 @@ class Region:
 
     def _sign_after_moves(self, poly: Poly, wanted: Signs) -> Signs:
         region, found = self, self.evident(poly)
-        while not _enough(found, wanted) and region.step:
+        while not _enough(found, wanted) and len(poly) <= MAX_TERMS and region.step:
             move, region = region.step
             if (moved := move(poly)) is not poly:
                 poly, found = moved, found & region.evident(moved)
         if region.empty:
             return NONE
-        if _enough(found, wanted):
+        if _enough(found, wanted) or len(poly) > MAX_TERMS:
             return found
         return found & _over_factors(poly, wanted, region._sign_by_division)
 
@@ -245,7 +250,7 @@ def _enough(found: Signs, wanted: Signs) -> bool:
 
 
 def _over_factors(poly: Poly, wanted: Signs, sign: Callable[[Poly, Signs], Signs]) -> Signs:
-    if poly.total_degree() <= 1 or len(poly) > quotient.MAX_FACTORED_TERMS:
+    if poly.total_degree() <= 1 or len(poly) > MAX_TERMS:
         return sign(poly, wanted)
     constant, parts = quotient.factorise(poly)
     found = sign_of.of_number(constant)

@@ -11,10 +11,8 @@ from symbolic import quotient, tree
 from symbolic.quotient import Poly, Quotient
 from symbolic.tree import Root, Statement, compare
 
-MAX_TERMS = 3_000
 
-
-def without_a_root(goal: Goal) -> Iterator[list[Statement]]:
+def without_a_root(goal: Goal, most_terms: int) -> Iterator[list[Statement]]:
     """Lists of statements that together imply the target, and have one root fewer."""
     if not (reading := read(goal)) or len(reading[1]) != 1 or not _roots(reading[0]):
         return
@@ -34,7 +32,7 @@ def without_a_root(goal: Goal) -> Iterator[list[Statement]]:
     root, j, a, b = parts
     a, b = Quotient.of(a, value.denominator), Quotient.of(b, value.denominator)
     first, second = a**root.index, b**root.index * setting.ring.quotient(root.arg) ** j
-    if len(first.numerator) + len(second.numerator) > MAX_TERMS:
+    if len(first.numerator) + len(second.numerator) > most_terms:
         return
     if root.index % 2:
         yield [compare(expr(first + second), op)]

@@ -49,9 +49,9 @@ def difference(comparison: Compare) -> Expr:
 
 @lru_cache(maxsize=1 << 10)
 def comparisons(facts: tuple[Statement, ...]) -> tuple[Compare, ...]:
-    """The facts that compare finite values, with rational powers as roots."""
+    """The facts that compare finite values, in their plainer form."""
     plain = (part for f in facts for part in tree.conjuncts(tree.negate(f.arg) if isinstance(f, Not) else f))
-    return tuple(knowledge.with_roots(fact) for fact in plain if isinstance(fact, Compare) and is_comparison(fact))
+    return tuple(knowledge.plainer(fact) for fact in plain if isinstance(fact, Compare) and is_comparison(fact))
 
 
 class Setting:
@@ -172,7 +172,7 @@ def alternatives(statement: Statement) -> list[Compare] | None:
         case Truth(False):
             return []
         case Compare() if is_comparison(statement):
-            return [knowledge.with_roots(statement)]
+            return [knowledge.plainer(statement)]
         case Not(Compare() | And() as arg):
             return alternatives(tree.negate(arg))
         case Or(args):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import z3
 
@@ -14,11 +15,14 @@ from proofs_check.provers.polynomial.system import Compound, Formula, System, pi
 from symbolic import quotient
 
 # z3's own count of work, per step of the ladder.
-WORK_PER_STEP = 1_500
-# z3 can overrun any limit, the more so the larger its polynomials.
-MAX_SIZE = 6_000
-MAX_DEGREE = 64
+WORK_PER_STEP = 2_000
+# z3 can overrun any limit, the more so the larger its polynomials. These cap each engine's size and degree.
+LIMITS = {"nlsat": (6_000, 64), "smt": (1_500, 5)}
+SIZE_PER_STEP = 40
 SHARE_OF_TIME = 0.4
+
+# A context is slow to make. One for each claim keeps its answers independent of the claims before it.
+_CONTEXTS: WeakKeyDictionary[Ladder, Any] = WeakKeyDictionary()
 
 _RELATIONS = {
     signs.ZERO: "(= {} 0.0)",
@@ -56,12 +60,17 @@ class Answer:
 def solve(system: System, attempt: Attempt, ladder: Ladder) -> Answer:
     if system.formula is False:
         return Answer(contradictory=True)
-    if system.size > MAX_SIZE or any(c.poly.total_degree() > MAX_DEGREE for c in system.constraints):
-        return Answer()
     # Relaxing a bound integer could make a formula false.
     integers = system.integers if attempt.integers else system.integers & system.bound
-    context = z3.Context()
-    solver = _solver(attempt, bool(integers), bool(system.bound), context)
+    engine = "smt" if integers else attempt.engine
+    most_size, most_degree = LIMITS[engine]
+    if system.size > min(most_size, SIZE_PER_STEP * attempt.steps):
+        return Answer()
+    if any(constraint.poly.total_degree() > most_degree for constraint in system.constraints):
+        return Answer()
+    ladder.spend(2 + system.size // SIZE_PER_STEP)
+    context = _CONTEXTS.get(ladder) or _CONTEXTS.setdefault(ladder, z3.Context())
+    solver = _solver(engine, attempt.shuffle, bool(system.bound), context)
     solver.set("rlimit", attempt.steps * WORK_PER_STEP)
     solver.set("timeout", 1 + int(min(1000 * ladder.seconds_left() * SHARE_OF_TIME, 10 * attempt.steps + 200)))
     try:
@@ -81,12 +90,12 @@ def _is_generator(name: str) -> bool:
     return name[0] == "x" and name[1:].isdigit()
 
 
-def _solver(attempt: Attempt, integers: bool, quantifiers: bool, context: Any) -> Any:
-    if integers or attempt.engine == "smt":
+def _solver(engine: str, shuffle: int, quantifiers: bool, context: Any) -> Any:
+    if engine == "smt":
         return z3.Then("simplify", "solve-eqs", "smt", ctx=context).solver()
     if quantifiers:
         return z3.Then("simplify", "nra", ctx=context).solver()
-    order = {"shuffle_vars": True, "seed": attempt.shuffle} if attempt.shuffle else {}
+    order = {"shuffle_vars": True, "seed": shuffle} if shuffle else {}
     return z3.With(z3.Tactic("qfnra-nlsat", context), **order).solver()
 
 

@@ -12,7 +12,7 @@ from proofs_check.provers.polynomial.inequality import Inequality
 from symbolic import domain
 from tests.provers.polynomial.false_goals import false_goal
 
-NAMES = [rung.module.rpartition(".")[2] for rung in RUNGS]
+NAMES = sorted({rung.module.rpartition(".")[2] for rung in RUNGS})
 GOALS = {"coefficient_signs": 500, "contradiction": 400, "smt": 150, "smt_long": 10, "squares": 30, "products": 30}
 FOR_ROOTS = ("squaring", "squaring_long", "holder")
 
