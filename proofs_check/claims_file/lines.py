@@ -19,8 +19,8 @@ _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
 _BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _KEYWORD = re.compile(r"\s*([A-Za-z]+)(?![\w^'])(:(?!=))?")
 _DEFINER = re.compile(r"\s*\\((re)?newcommand|providecommand|g?def|let|Declare[A-Za-z]+)(?![A-Za-z])")
-# A `%` that touches a digit is kept, to be refused as a percentage.
-_COMMENT = re.compile(r"(\\.)|(?<=\d)(%).*|%.*")
+# A `%` that touches a digit, or follows one and starts no words, is kept, to be refused as a percentage.
+_COMMENT = re.compile(r"(\\.)|(?<=\d)(%|[^\S\n]%(?= *(?:$|[,.<>=)]))).*|%.*", re.MULTILINE)
 _PROSE = re.compile(r"(?:\b[a-z]{2,},? ){2}[a-z]{2}|^[^=<>\\]*[a-z]{2}[.,;]\s*$")
 _CONTINUES = re.compile(
     r"\s*(?:[-+*/=<>&^(,−≤≥]|\\(?:[lg]eq?|neq?|cdot|times|implies|iff|quad)(?![a-z])|(?:and|or|if|for|is)\b)"

@@ -167,7 +167,8 @@ class _Survey:
     def _before(self, name: str, item: Syntax, following: Syntax) -> bool:
         """Notes what follows the name, and says whether it may be a date."""
         has_power = bool(item.parts) and self.names.settle(item.value) is item.value
-        if following.kind != "bracket" or following.value[0] != "(" or has_power:
+        is_round = following.kind == "bracket" and following.value[0] == "("
+        if not is_round or (has_power and not holds_arguments(following, self.names)):
             self.standing.add(name)
             return False
         date = dated_by(following.parts[0], self.names)

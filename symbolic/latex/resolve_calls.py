@@ -10,7 +10,7 @@ from symbolic import tree as t
 from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import DELTA, core, doubtful_runs, factors, numeral, runs, spelling
 from symbolic.latex.inference import holds_arguments
-from symbolic.latex.names import Meaning
+from symbolic.latex.names import STANDARD_FUNCTIONS, Meaning
 from symbolic.latex.resolve_names import NameResolver
 from symbolic.latex.symbols import Symbol, is_latin, is_letter
 from symbolic.latex.syntax import Syntax
@@ -72,7 +72,8 @@ class CallResolver(NameResolver):
             doubtful = name not in self.names.factors or numeral(bracket.parts[0]) is not None
         if doubtful:
             stem = symbol._replace(primes=0).name
-            remedy = rf"add `function {stem}(x)` or `real {name}`, or write `{name} \cdot (…)`"
+            as_function = f"constant {stem}" if stem in STANDARD_FUNCTIONS else f"function {stem}(x)"
+            remedy = rf"add `{as_function}` or `real {name}`, or write `{name} \cdot (…)`"
             raise ReadError(span, f"`{name}(…)` may be a call or a product", remedy)
 
     def _refuse_label(self, symbol: Symbol, exponent: Syntax, span: Span) -> None:
@@ -135,6 +136,8 @@ class CallResolver(NameResolver):
             return self._postfixed(self._applied(meaning, orders, self._arguments(bracket), span), following), at + 2
         if meaning.role == "constant":
             raise ReadError(span, f"`{name}` is a function here", f"write `{name}(x)`")
+        if power:
+            self._refuse_label(items[at].value, power, span)
         call = self._applied(meaning, orders, self._declared_arguments(meaning, span), span)
         return t.Pow(call, self.expression(power), span=span) if power else call, at + 1
 
