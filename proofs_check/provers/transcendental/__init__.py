@@ -22,6 +22,7 @@ RUNGS: tuple[Rung, ...] = (
     Rung(f"{__name__}.bases", 21, steps=6_000, needs=ATOMS),
     Rung(f"{__name__}.tangents", 22, steps=500, needs=ATOMS),
     Rung(f"{__name__}.radicals", 23, steps=4_000, needs=_WITH_ROOTS),
+    Rung(f"{__name__}.groups", 24, steps=300, needs=ATOMS),
     Rung(f"{__name__}.factors", 25, steps=6_000, needs=ATOMS),
     Rung(f"{__name__}.derivative_sign", 30, steps=5_000, needs=ATOMS),
     Rung(f"{__name__}.contraposition", 32, steps=3_000, needs=ATOMS),

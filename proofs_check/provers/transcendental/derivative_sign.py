@@ -31,7 +31,9 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
 
 
 def _plans(claim: Inequality, ladder: Ladder) -> Iterator[list[Subgoal]]:
+    """Sets of plausible subgoals, of which any one set is enough."""
     axes: dict[Var, tuple[Axis, list[Expr]]] = {}
+    postponed = []
     for form in forms.forms(claim):
         if form.var not in axes:
             axis = Axis(form.var, claim.setting)
@@ -39,10 +41,17 @@ def _plans(claim: Inequality, ladder: Ladder) -> Iterator[list[Subgoal]]:
         axis, ties = axes[form.var]
         # Only the first step may make things harder, or the search would never end.
         effort = NORMAL if form.is_progress or ladder.effort > NORMAL else WITHOUT_CALCULUS
-        stationary = _roots((part for part, power in rational.factors(form.slope)[1] if power > 0), axis)
+        stationary = list(_roots([part for part, power in rational.factors(form.slope)[1] if power > 0], axis))
         for anchor in dict.fromkeys([*stationary, *ties, *axis.bounds[1], *axis.bounds[-1], INFINITY, -INFINITY]):
-            if plan := _from_anchor(claim, form, axis, anchor, effort):
+            if not (plan := _from_anchor(claim, form, axis, anchor, effort)):
+                continue
+            values = [subgoal.target for subgoal in plan if not atoms.depends(subgoal.target, axis.moving)]
+            if anchor in stationary or not any(map(atoms.weight, values)):
                 yield plan
+            else:
+                # A slack anchor leaves a second inequality, which may be no easier than the first.
+                postponed.append(plan)
+    yield from postponed
 
 
 def _ties(expr: Expr, var: Var) -> list[Expr]:
@@ -53,7 +62,7 @@ def _ties(expr: Expr, var: Var) -> list[Expr]:
     return [gap for gap in dict.fromkeys(map(rational.normal, gaps)) if atoms.depends(gap, var)][:MAX_TIES]
 
 
-def _roots(equations: Iterator[Expr] | list[Expr], axis: Axis) -> Iterator[Expr]:
+def _roots(equations: list[Expr], axis: Axis) -> Iterator[Expr]:
     for equation in equations:
         if atoms.depends(equation, axis.var):
             root = solving.only_root(equation, axis.var, axis.setting)
@@ -70,7 +79,7 @@ def _from_anchor(claim: Inequality, form: Form, axis: Axis, anchor: Expr, effort
                 return None
             subgoals += found
     if not is_infinite(anchor) and not setting.holds(compare(var, "!=", anchor)):
-        tie = Subgoal(axis.at(anchor), compare(tree.substitute(claim.expr, {var: anchor}), claim.op), NORMAL)
+        tie = axis.goal_at(anchor, claim.expr, claim.op)
         if not tie.setting.plausible(tie.target):
             return None
         subgoals.append(tie)

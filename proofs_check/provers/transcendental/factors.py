@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from proofs_check.provers.base import Goal, Ladder, Proof
-from proofs_check.provers.transcendental import atoms
-from proofs_check.provers.transcendental.setting import Setting, Subgoal, against_zero, normalised, prove_all
+from proofs_check.provers.transcendental import atoms, monotone
+from proofs_check.provers.transcendental.setting import Setting, Subgoal, against_zero, prove_all
 from symbolic import rational, tree
 from symbolic.tree import Expr
 
@@ -21,11 +21,11 @@ def unsettled(expr: Expr, setting: Setting) -> tuple[int, list[tuple[Expr, int]]
             sign *= known ** abs(power)
         elif power % 2 or (power > 0 and not setting.is_nonzero(part)):
             left.append((part, 2 - power % 2))
-    return sign, sorted(left, key=lambda pair: atoms.weight(pair[0]))
+    return sign, sorted(left, key=lambda pair: (atoms.weight(pair[0]), len(pair[0].children)))
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
-    setting, target = normalised(goal, ladder)
+    setting, target = monotone.with_lighter_facts(goal, ladder)
     comparison = against_zero(target)
     if not comparison or comparison[1] == "=" or not atoms.weight(comparison[0]):
         return None

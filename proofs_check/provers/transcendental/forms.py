@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from proofs_check.provers.base import Goal, Ladder
-from proofs_check.provers.transcendental import atoms, factors, segments
-from proofs_check.provers.transcendental.setting import Setting, against_zero, normalised
+from proofs_check.provers.transcendental import atoms, factors, monotone, segments
+from proofs_check.provers.transcendental.setting import Setting, against_zero
 from symbolic import powers, quotient, rational, tree
 from symbolic.differentiate import derivative
 from symbolic.tree import ONE, Expr, Op, Var
@@ -40,12 +41,11 @@ class Form:
     divisor: Expr
     expr: Expr
     slope: Expr
-    difficulty: Difficulty
     is_progress: bool
 
 
 def inequality(goal: Goal, ladder: Ladder) -> Inequality | None:
-    setting, target = normalised(goal, ladder)
+    setting, target = monotone.with_lighter_facts(goal, ladder)
     comparison = against_zero(target)
     if not comparison or comparison[1] == "=" or not atoms.weight(comparison[0]):
         return None
@@ -67,9 +67,10 @@ def forms(claim: Inequality) -> list[Form]:
             claim.setting.ladder.spend()
             expr = rational.normal(claim.expr / divisor)
             slope = slope_of(expr, var)
-            after = difficulty(slope, var)
-            found.append(Form(var, divisor, expr, slope, after, after < before))
-    return sorted(found, key=lambda form: (not form.is_progress, form.difficulty, atoms.weight(form.slope)))
+            found.append(Form(var, divisor, expr, slope, difficulty(slope, var) < before))
+    return sorted(
+        found, key=lambda form: (not form.is_progress, difficulty(form.slope), difficulty(form.slope, form.var))
+    )
 
 
 def slope_of(expr: Expr, var: Var) -> Expr:
@@ -98,23 +99,31 @@ def _varying_part(expr: Expr, var: Var) -> Expr:
     return tree.multiply(*(part**power for part, power in rational.factors(expr)[1] if atoms.depends(part, var)))
 
 
-def difficulty(expr: Expr, var: Var) -> Difficulty:
-    """Of the hardest factor above the line: its atoms, its number of terms in them, and its coefficients' degrees."""
-    ring = rational.Ring(expr, var)
-    parts = quotient.factorise(ring.quotient(expr).numerator)[1]
-    return max((_difficulty_of(part, ring, var) for part, power in parts if power % 2), default=EASIEST)
+def difficulty(expr: Expr, var: Var | None = None) -> Difficulty:
+    """Of the hardest factor above the line: its atoms, its number of terms in them, and its coefficients' degrees.
+
+    Only what depends on the variable counts, if one is given.
+    """
+    ring, parts = _odd_factors(expr)
+    return max((_difficulty_of(part, ring, var) for part in parts), default=EASIEST)
 
 
-def _difficulty_of(factor: quotient.Poly, ring: rational.Ring, var: Var) -> Difficulty:
+@lru_cache(maxsize=1 << 10)
+def _odd_factors(expr: Expr) -> tuple[rational.Ring, list[quotient.Poly]]:
+    ring = rational.Ring(expr)
+    return ring, [part for part, power in quotient.factorise(ring.quotient(expr).numerator)[1] if power % 2]
+
+
+def _difficulty_of(factor: quotient.Poly, ring: rational.Ring, var: Var | None) -> Difficulty:
     moving = [i for i in quotient.support(factor) if atoms.weight(ring.atoms[i], var)]
+    plain = [i for i in quotient.support(factor) if i not in moving and atoms.depends(ring.atoms[i], var)]
     degrees: dict[tuple[int, ...], int] = {}
     for monomial in factor.monoms():
         group = tuple(monomial[i] for i in moving)
-        degrees[group] = max(degrees.get(group, 0), int(monomial[ring.index[var]]))
+        degrees[group] = max(degrees.get(group, 0), sum(int(monomial[i]) for i in plain))
     found = [ring.atoms[i] for i in moving]
     if all(atoms.is_call_of(atom, "exp") for atom in found) and len(degrees) <= 2:
         # A lone exponential is positive, and two terms are compared by their logarithms.
         found = [atoms.argument(atom) for atom in found] if len(degrees) == 2 else []
-        if any(degrees.values()) and found:
-            found.append(tree.apply("ln", var))
+        found += [tree.apply("ln", ring.atoms[i]) for i in plain[:1] if found]
     return atoms.weight(tree.Add(tuple(found)), var), len(degrees), sum(degrees.values())

@@ -47,7 +47,7 @@ def _on_interval(claim: Inequality, form: Form, axis: Axis, low: Expr, high: Exp
         if not is_infinite(value):
             ends.append(Subgoal(parameters, compare(sign * value, ">="), NORMAL))
         if not claim.setting.holds(beyond(form.var, end, side)):
-            ends.append(Subgoal(axis.at(end), compare(tree.substitute(claim.expr, {form.var: end}), claim.op), NORMAL))
+            ends.append(axis.goal_at(end, claim.expr, claim.op))
     if not all(end.setting.plausible(end.target) for end in ends):
         return None
     for subgoal in _no_minimum(sign * expr, sign * slope, var, claim.op, inside):

@@ -13,9 +13,9 @@ from math import lcm
 from typing import Any
 
 from numeric import kernel
-from proofs_check.provers.base import Goal, Ladder, Proof
+from proofs_check.provers.base import QUICK, Goal, Ladder, Proof
 from proofs_check.provers.transcendental import atoms, quadrants
-from proofs_check.provers.transcendental.setting import Setting, against_zero, normalised
+from proofs_check.provers.transcendental.setting import Setting, against_zero, normalised, once_per_goal
 from symbolic import rational, tree
 from symbolic.tree import ONE, ZERO, Expr, Num, Statement, apply
 
@@ -24,14 +24,33 @@ MAX_POWER = 24
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
-    setting, target = normalised(goal, ladder)
+    setting, target = with_lighter_facts(goal, ladder)
     lighter = _restated(target, setting)
-    facts = [_restated(fact, setting) for fact in setting.facts if not _is_evident(fact, setting)]
-    facts = [fact for fact in facts if not _is_trivial(fact)]
-    if lighter == target and set(facts) <= set(setting.facts):
+    if lighter == target and setting.facts == normalised(goal, ladder)[0].facts:
         return None
-    found = setting.assuming(*facts).prove(lighter)
+    # The dearer rungs will see these facts anyway, so they are called here only for a target that is really new.
+    is_new = not atoms.weight(lighter) or not set(_factors_of(lighter)) <= set(_factors_of(target))
+    found = setting.prove(lighter, ladder.effort if is_new else min(ladder.effort, QUICK))
     return found and setting.proof(METHOD, found)
+
+
+@once_per_goal
+def with_lighter_facts(goal: Goal, ladder: Ladder) -> tuple[Setting, Any]:
+    setting, target = normalised(goal, ladder)
+    facts = [_restated(fact, setting) for fact in setting.facts if not _is_evident(fact, setting)]
+    return setting.assuming(*(fact for fact in facts if not _is_trivial(fact))), target
+
+
+def _factors_of(statement: Statement) -> list[Expr]:
+    """The transcendental factors of the comparisons in it, but for lone exponentials."""
+    if comparison := against_zero(statement):
+        parts = (part for part, _ in rational.factors(comparison[0])[1])
+        return [part for part in parts if atoms.weight(part) and not atoms.is_call_of(part, "exp")]
+    return [f for part in statement.children if isinstance(part, Statement) for f in _factors_of(part)]
+
+
+def _burden(statement: Statement) -> tuple[atoms.Weight, int]:
+    return atoms.weight(statement), len(_factors_of(statement))
 
 
 def _is_trivial(fact: Statement) -> bool:
@@ -52,9 +71,9 @@ def _restated(statement: Any, setting: Setting) -> Statement:
         return statement.map(lambda part: _restated(part, setting))
     if comparison := against_zero(statement):
         expr, op = comparison
-        lighter = same_sign(expr, setting)
-        if atoms.weight(lighter) < atoms.weight(statement):
-            return tree.compare(lighter, op)
+        lighter = tree.compare(same_sign(expr, setting), op)
+        if _burden(lighter) < _burden(statement):
+            return lighter
     return statement
 
 

@@ -9,8 +9,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from proofs_check.provers.base import NORMAL
 from proofs_check.provers.transcendental import atoms
-from proofs_check.provers.transcendental.setting import Setting, against_zero
+from proofs_check.provers.transcendental.setting import Setting, Subgoal, against_zero
 from symbolic import asymptotics, rational, tree
 from symbolic.differentiate import smoothness
 from symbolic.tree import INFINITY, Expr, Node, Num, Pow, Statement, Var
@@ -94,10 +95,17 @@ class Axis:
     def moved(self, node: tree.N) -> tree.N:
         return node if self.moving == self.var else tree.substitute(node, {self.var: self.moving})
 
-    def at(self, point: Expr) -> Setting:
-        """What is known where the variable equals the point, which is defined."""
+    def goal_at(self, point: Expr, expr: Expr, op: tree.Op) -> Subgoal:
+        """That `expr op 0` where the variable equals the point, which is defined."""
+        value = tree.substitute(expr, {self.var: point})
+        if self.parameters.defines(value):
+            target = tree.compare(self.parameters.normal(value), op)
+            # These facts are the ones that the neighbouring segments use, so one proof may serve for all.
+            if self.parameters.plausible(target):
+                return Subgoal(self.parameters, target, NORMAL)
         usable = (fact for fact in self.setting.facts if self.var.kind == "real" or is_elementary(fact, self.var))
-        return self.parameters.assuming(*(tree.substitute(fact, {self.var: point}) for fact in usable))
+        there = self.parameters.assuming(*(tree.substitute(fact, {self.var: point}) for fact in usable))
+        return Subgoal(there, tree.compare(value, op), NORMAL)
 
     def between(self, low: Expr, high: Expr) -> Setting:
         """The open interval between two of the variable's bounds."""

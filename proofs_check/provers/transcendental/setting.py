@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, wraps
 from typing import Any, NamedTuple
 
+from numeric import kernel
 from proofs_check import search
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.polynomial.setting import connected
@@ -33,7 +34,9 @@ class Setting:
         return self.ladder.prove(self.facts, target, self.ladder.effort if effort is None else effort)
 
     def plausible(self, target: Statement) -> bool:
-        self.ladder.spend()
+        if isinstance(target, Compare) and isinstance(target.left, Num) and isinstance(target.right, Num):
+            return kernel.truth(target, {}) is kernel.Outcome.TRUE
+        self.ladder.spend(3)
         return search.plausible(self.facts, target)
 
     def is_worth_trying(self, target: Statement) -> bool:
@@ -109,18 +112,30 @@ def prove_all(subgoals: Iterable[Subgoal]) -> list[Proof] | None:
     return found
 
 
+Reading = Callable[[Goal, Ladder], tuple[Setting, Any]]
+
+
+def once_per_goal(read: Reading) -> Reading:
+    """Keeps a reading of the goal on the goal, so that all the rungs that see it share the work."""
+
+    @wraps(read)
+    def remembered(goal: Goal, ladder: Ladder) -> tuple[Setting, Any]:
+        if (key := f"_{read.__name__}") not in goal.__dict__:
+            goal.__dict__[key] = read(goal, ladder)
+        return goal.__dict__[key]
+
+    return remembered
+
+
+@once_per_goal
 def normalised(goal: Goal, ladder: Ladder) -> tuple[Setting, Any]:
-    """The facts and the target in one normal form. The work is done once for all the rungs that see the goal."""
-    cache = goal.__dict__
-    if "_normalised" not in cache:
-        setting = Setting(connected(goal.facts, goal.target), ladder)
-        form = powers.NormalForm(setting.is_positive)
-        ladder.spend()
-        target, *facts = form.of(goal.target, *setting.facts)
-        facts += [tree.compare(base, ">") for base in form.positives if not isinstance(base, Num)]
-        cache["_normalised"] = facts, target, setting.trusts
-    facts, target, trusts = cache["_normalised"]
-    return Setting(facts, ladder, set(trusts)), target
+    """The facts that bear on the target, and the target, in one normal form."""
+    setting = Setting(connected(goal.facts, goal.target), ladder)
+    form = powers.NormalForm(setting.is_positive)
+    ladder.spend()
+    target, *facts = form.of(goal.target, *setting.facts)
+    facts += [tree.compare(base, ">") for base in form.positives if not isinstance(base, Num)]
+    return setting.given(facts), target
 
 
 def against_zero(statement: Statement) -> tuple[Expr, Op] | None:
