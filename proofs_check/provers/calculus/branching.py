@@ -89,6 +89,10 @@ def _both(test: Statement, condition: Statement, setting: Setting) -> Statement:
         return FALSE
     if condition != TRUE and setting.given(condition).shows(test, QUICK):
         return condition
+    if isinstance(test, Compare) and test.op == "!=":
+        for strict in (replace(test, op="<"), replace(test, op=">")):
+            if setting.given(test, condition).shows(strict, QUICK) and setting.given(strict).shows(condition, QUICK):
+                return strict
     return tree.all_of([test, condition])
 
 

@@ -1,4 +1,4 @@
-"""Replaces sums, products, integrals and limits by their values, each guarded by the condition under which it has one."""
+"""Replaces sums, products, integrals and limits by their values, guarded by the conditions under which they exist."""
 
 from __future__ import annotations
 
@@ -134,8 +134,17 @@ def _finite_only(value: Expr) -> Expr:
     return value
 
 
+def _along_integers(node: Limit) -> Limit:
+    """Partial sums exist only at whole numbers, whether or not the variable is declared an integer."""
+    ranges = (part for part in tree.walk(node.body) if isinstance(part, Sum | Product))
+    if node.point not in INFINITIES or not any(moves(part.upper, node.var) for part in ranges):
+        return node
+    var = tree.fresh(Var(node.var.name, "integer"), node)
+    return replace(node, var=var, body=at(node.body, node.var, var))
+
+
 def _limit(written: Limit, setting: Setting, exact_only: bool, read: Callable[[Expr], Expr]) -> Expr:
-    node = _with_own_variable(written, setting)
+    node = _with_own_variable(_along_integers(written), setting)
     assert isinstance(node, Limit)
     point = closed(node.point, setting, exact_only=True)
 

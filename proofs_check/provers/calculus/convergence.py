@@ -1,4 +1,4 @@
-"""Shows that a sum, product or integral with no closed form has a value: by continuity, or by comparison at its ends."""
+"""Shows that a sum, product or integral with no closed form has a value: by continuity, or by comparison."""
 
 from __future__ import annotations
 

@@ -55,7 +55,7 @@ def _case(goal: Goal, var: Var, value: int, ladder: Ladder) -> Proof | None:
 
 
 def _step(goal: Goal, var: Var, first: int, ladder: Ladder) -> Proof | None:
-    """The claim, that the facts imply the target, at n + 1. Its case n gives the target once the facts are shown at n."""
+    """The hypothesis is that the facts at n imply the target at n, so those facts must follow from them at n + 1."""
     later = Setting(tuple(at(fact, var, var + 1) for fact in goal.facts), ladder).given(compare(var, ">=", first))
     if not all(later.shows(fact) for fact in goal.facts if moves(fact, var)):
         return None

@@ -21,7 +21,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     values: dict[Expr, Expr] = {}
     for node in outer_operators(*comparisons):
         with suppress(NoMethod, Fork):
-            values[node] = forms.of(node)
+            values[node] = _in_unknowns(node, forms)
     if values.keys().isdisjoint(outer_operators(goal.target)):
         return None
     facts = [tree.substitute(fact, values) if isinstance(fact, Compare) else fact for fact in goal.facts]
@@ -33,6 +33,12 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
         relations = list(forms.by_parts())
     found = ladder.prove([*facts, *relations], target, setting.effort) if relations else None
     return found and proof("integration by parts", found, setting.proof(""))
+
+
+def _in_unknowns(node: Sum | Integral, forms: LinearForms) -> Expr:
+    """A factor that comes out of the body may hold a sum of its own."""
+    value = forms.of(node)
+    return tree.substitute(value, {inner: _in_unknowns(inner, forms) for inner in outer_operators(value)})
 
 
 def outer_operators(*nodes: Node) -> list[Sum | Integral]:

@@ -8,19 +8,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
+from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.calculus.setting import Setting, at, moves
 from symbolic import tree
 from symbolic.tree import Apply, Expr, Shape, Statement, Var, compare
 
 _OPPOSITE = {"increasing": "decreasing", "decreasing": "increasing", "convex": "concave", "concave": "convex"}
 _KINKS = ("abs", "max", "min")
+# Many of the parts that are tried are false, and the definition is slow to give up on those.
+WITHOUT_THE_DEFINITION = 57
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(shape := goal.target, Shape):
         return None
-    setting = Setting(goal.facts, ladder, min(ladder.effort, NORMAL))
+    setting = Setting(goal.facts, ladder, min(ladder.effort, WITHOUT_THE_DEFINITION))
     for needed in _reductions(shape, setting):
         parts = []
         for part in needed:

@@ -72,7 +72,7 @@ def _positive(slope: Expr, var: Var, where: Setting, strict: bool) -> Proof | No
 
 
 def _pieces(expr: Expr, var: Var) -> Iterator[tuple[tuple[Statement, ...], Expr]]:
-    """Smooth formulas, each with closed conditions under which it is the expression. Together they cover every point."""
+    """Smooth formulas, each with closed conditions under which it is the expression. They cover every point."""
     kink = _innermost_kink(expr, var)
     if kink is None:
         yield (), expr

@@ -56,9 +56,11 @@ def _has_sign(node: Sum | Integral, op: Op, setting: Setting) -> bool:
     body, lower, upper, strict = at(node.body, node.var, var), node.lower, node.upper, op in ("<", ">")
     if (var.kind == "integer") != isinstance(node, Sum) or lower == tree.INFINITY or upper == -tree.INFINITY:
         return False
-    if INFINITIES.keys().isdisjoint((lower, upper)) and (strict or isinstance(node, Integral)):
-        if not setting.shows(compare(lower, "<" if strict and isinstance(node, Integral) else "<=", upper)):
-            return False
+    # A reversed sum is empty, but a reversed integral changes sign.
+    order_matters = INFINITIES.keys().isdisjoint((lower, upper)) and (strict or isinstance(node, Integral))
+    ordered = compare(lower, "<" if strict and isinstance(node, Integral) else "<=", upper)
+    if order_matters and not setting.shows(ordered):
+        return False
     inside = setting.given(*Range(var, lower, upper, setting).contains(var))
     if inside.shows(compare(body, op)):
         return True

@@ -57,8 +57,8 @@ class Approach:
     def integrable(self, expr: Expr, setting: Setting) -> bool:
         """Whether the integral up to the point converges; or the sum, as monomials are monotone in the end.
 
-        The integral of a monomial m converges exactly when m t (ln t)(ln ln t)... tends to zero, with one more logarithm
-        taken than m can hold.
+        The integral of a monomial m converges exactly when m t (ln t)(ln ln t)... tends to zero, with one more
+        logarithm taken than m can hold.
         """
         weight = level(0) if self.point in INFINITIES else UNIT / level(0)
         for depth in range(1, MAX_LOGARITHMS + 2):

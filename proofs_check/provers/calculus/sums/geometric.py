@@ -1,4 +1,7 @@
-"""Sums of P(k) r^k. With D the forward difference, Q = sum of (-r D)^j P / (r - 1)^(j + 1) has r Q(k+1) - Q(k) = P(k)."""
+"""Sums of P(k) r^k, with P a polynomial.
+
+With D the forward difference, Q = sum over j of (-r D)^j P / (r - 1)^(j + 1) has r Q(k + 1) - Q(k) = P(k).
+"""
 
 from __future__ import annotations
 
