@@ -119,7 +119,7 @@ class NameResolver(ABC):
             cause = f"`{min(stray)}` runs over `{symbol.stem}` in a sum, product or limit, but is free in `{name}`"
             raise ReadError(span, cause, f"add `integer {min(stray)}` and write `for all {min(stray)}`, or rename it")
         declared = [meaning for meaning in names.meanings.values() if family(meaning.symbol) == family(symbol)]
-        general = {m.kind for m in declared if m.symbol.letters & (indices | (running or set()))}
+        general: set[t.Kind] = {m.kind for m in declared if m.symbol.letters & (indices | (running or set()))}
         if not indices:
             return t.Var(name, min(general), span=span) if general else self.plain(name, span)
         subscript = self._subscript(symbol.label, indices, span)
@@ -142,7 +142,8 @@ class NameResolver(ABC):
         if general and set(kinds.values()) == {indexed.kind} or set(kinds.values()) <= {"real"}:
             return indexed
         if not general and len(ranges) == 1 and ranges[0] and all(type(p) in (str, t.Var) for p in indexed.subscript):
-            reached = {kinds.get(indexed.member(lambda _, at=at: at).name, "real") for at in ranges[0]}  # type: ignore[misc]
+            members = [indexed.member(lambda _, at=at: at) for at in ranges[0]]  # type: ignore[misc]
+            reached: set[t.Kind] = {kinds.get(member.name, "real") for member in members}
             if len(reached) == 1:
                 return t.Indexed(indexed.stem, indexed.subscript, indexed.suffix, reached.pop(), span=span)
         cause = f"only some members of `{indexed.stem}` are declared `integer` or `random`"
