@@ -16,8 +16,7 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
-from numeric.floats import Floats
-from numeric.kernel import Undefined, Unknown
+from numeric.berk_nash.tape import Tape
 from numeric.kernel.evaluator import Evaluator
 from numeric.kernel.scalars import ball, rational
 from numeric.rational_matrix import rational_matrix
@@ -28,7 +27,7 @@ BITS = 512
 GRID_POINTS = 1200
 Point = tuple[Fraction, ...]
 _EDGE = 1e-12  # Floats stay this far inside the box, where the slope of a root is finite.
-_STEP = 1e-5
+_HUGE = 1e100  # The radius of an enclosure that is not known.
 
 
 def as_ball(entry: Any) -> arb:
@@ -69,7 +68,7 @@ class Points:
 
 @dataclass(frozen=True, eq=False)
 class Box:
-    """Q_θ = Σ_k coefficients[k] · features[k](θ), where `slopes[i][k]` is the derivative of feature k in θ_i.
+    """Q_θ = Σ_k coefficients[k] · features[k](θ), with the features' derivatives in `slopes[i]` and `curvatures[i][j]`.
 
     Methods on floats take places in the unit cube, which stands for the box, and give slopes in those coordinates.
     """
@@ -79,6 +78,7 @@ class Box:
     upper: Point
     features: tuple[Expr, ...]
     slopes: tuple[tuple[Expr, ...], ...]
+    curvatures: tuple[tuple[tuple[Expr, ...], ...], ...]
     coefficients: np.ndarray
 
     @staticmethod
@@ -89,7 +89,8 @@ class Box:
         slopes = tuple(tuple(ONE if feature == var else ZERO for feature in features) for var in variables)
         coefficients = np.array([corner, *(other - corner for other in others)], dtype=object)
         zeros, ones = (Fraction(0),) * len(others), (Fraction(1),) * len(others)
-        return Box(variables, zeros, ones, features, slopes, coefficients)
+        flat = (((ZERO,) * len(features),) * len(others),) * len(others)
+        return Box(variables, zeros, ones, features, slopes, flat, coefficients)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -142,25 +143,6 @@ class Box:
         """The kernel's derivatives in the parameters with these numbers."""
         return self._combined([self.slopes[i] for i in directions], point)
 
-    def _over(self, low: Point, high: Point) -> Evaluator:
-        return Evaluator(dict(zip(self.variables, map(_span, low, high), strict=True)))
-
-    def clear_of_zero(self, expr: Expr) -> bool:
-        """Whether one enclosure shows that the expression is nowhere 0 in the box."""
-        middle, radius = _enclosure(self._over(self.lower, self.upper), expr)
-        return abs(middle) > radius
-
-    def enclosures(self, lows: np.ndarray, highs: np.ndarray, slopes: bool) -> tuple[np.ndarray, np.ndarray]:
-        """Centres and radii, by cell, of the features and then of their slopes. An unknown one has a huge radius."""
-        rows = (self.features, *self.slopes) if slopes else (self.features,)
-        found = np.empty((len(lows), len(rows), len(self.features), 2))
-        with ctx.workprec(80):
-            for cell, (low, high) in enumerate(zip(lows, highs, strict=True)):
-                evaluator = self._over(self.point(low), self.point(high))
-                found[cell] = [[_enclosure(evaluator, expr) for expr in row] for row in rows]
-        found[:, 1:] *= self.widths.astype(float)[: len(rows) - 1, None, None]
-        return found[..., 0], found[..., 1] * (1 + 1e-15) + np.abs(found[..., 0]) * 1e-15
-
     # In floats.
 
     @cached_property
@@ -168,30 +150,53 @@ class Box:
         """The coefficients, with a row for each feature."""
         return self.coefficients.reshape(len(self.features), -1).astype(float)
 
-    def _float_values(self, rows: Sequence[Sequence[Expr]], places: np.ndarray) -> np.ndarray:
-        points = np.array(self.lower, dtype=float) + self.widths.astype(float) * places.clip(_EDGE, 1 - _EDGE)
-        floats = Floats({var: points[..., i] for i, var in enumerate(self.variables)})
-        values = np.empty((*places.shape[:-1], len(rows), len(self.features)))
-        with np.errstate(all="ignore"):
-            for i, k in np.ndindex(values.shape[-2:]):
-                values[..., i, k] = floats.estimate(rows[i][k]).value
-        return values
+    @cached_property
+    def _tapes(self) -> tuple[Tape, Tape]:
+        second = [row for rows in self.curvatures for row in rows]
+        derivatives = [expr for row in (self.features, *self.slopes, *second) for expr in row]
+        return Tape(self.features, self.variables), Tape(derivatives, self.variables)
 
-    def _kernels(self, values: np.ndarray) -> np.ndarray:
-        return (values @ self.table).reshape(*values.shape[:-1], *self.coefficients.shape[1:])
+    @cached_property
+    def _frame(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The lower corner, the widths, and the factors that turn derivatives in θ into derivatives in the cube."""
+        widths = self.widths.astype(float)
+        return np.array(self.lower, dtype=float), widths, np.concatenate([[1], widths, np.outer(widths, widths).flat])
+
+    def _enclosed(self, tape: Tape, lows: np.ndarray, highs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        corner, widths, _ = self._frame
+        low, high = (corner + widths * ends for ends in (lows, highs))
+        low, high = tape.enclose(
+            low - 1e-15 * (abs(corner) + widths * lows), high + 1e-15 * (abs(corner) + widths * highs)
+        )
+        with np.errstate(all="ignore"):
+            known = high - low < _HUGE
+            return np.where(known, (low + high) / 2, 0), np.where(known, (high - low) / 2, _HUGE)
+
+    def enclosures(self, lows: np.ndarray, highs: np.ndarray, derivatives: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Centres and radii, by cell, of the features; then of their slopes, and then of their second derivatives."""
+        shape = len(lows), -1, len(self.features)
+        centres, radii = (part.reshape(shape) for part in self._enclosed(self._tapes[derivatives], lows, highs))
+        scales = self._frame[2][: centres.shape[1], None]
+        return centres * scales, (radii + 1e-15 * (radii + np.abs(centres))) * scales
+
+    def clear_of_zero(self, expr: Expr) -> bool:
+        """Whether one enclosure shows that the expression is nowhere 0 in the box."""
+        whole = np.zeros((1, self.dimension)), np.ones((1, self.dimension))
+        middle, radius = self._enclosed(Tape([expr], self.variables), *whole)
+        return bool((abs(middle) > radius * (1 + 1e-12)).all())
+
+    def _at(self, places: np.ndarray, derivatives: bool) -> np.ndarray:
+        inside = places.reshape(-1, self.dimension).clip(_EDGE, 1 - _EDGE)
+        values = self.enclosures(inside, inside, derivatives)[0] @ self.table
+        return values.reshape(*places.shape[:-1], -1, *self.coefficients.shape[1:])
 
     def float_kernels(self, places: np.ndarray) -> np.ndarray:
-        return self._kernels(self._float_values([self.features], places)[..., 0, :])
+        return self._at(places, derivatives=False)[..., 0, :, :]
 
     def float_jets(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The kernels at the places, with their first derivatives and, by central differences, their second."""
-        size, steps = self.dimension, _STEP * np.eye(self.dimension)
-        inside = places[:, None].clip(2 * _STEP, 1 - 2 * _STEP)
-        stencil = np.concatenate([places[:, None], inside + steps, inside - steps], axis=1)
-        values = self._float_values([self.features, *self.slopes], stencil)
-        slopes = values[:, :, 1:] * self.widths.astype(float)[:, None]
-        curvature = (slopes[:, 1 : size + 1] - slopes[:, size + 1 :]) / (2 * _STEP)
-        return self._kernels(values[:, 0, 0]), self._kernels(slopes[:, 0]), self._kernels(curvature)
+        """The kernels at the places, with their first and second derivatives."""
+        size, found = self.dimension, self._at(places, derivatives=True)
+        return found[:, 0], found[:, 1 : size + 1], found[:, size + 1 :].reshape(-1, size, size, *found.shape[2:])
 
     @cached_property
     def grid(self) -> np.ndarray:
@@ -208,19 +213,3 @@ class Box:
 
 
 Family = Points | Box
-
-
-def _span(low: Fraction, high: Fraction) -> Fraction | arb:
-    if low == high:
-        return low
-    # Rounding must not carry a cell that ends at 0 out of the domain of a root.
-    cell = as_ball(low).union(as_ball(high))
-    return cell.nonnegative_part() if low >= 0 else cell
-
-
-def _enclosure(evaluator: Evaluator, expr: Expr) -> tuple[float, float]:
-    try:
-        value = ball(evaluator.value(expr))
-    except (Undefined, Unknown):
-        return 0.0, 1e100
-    return float(value.mid()), float(value.rad())

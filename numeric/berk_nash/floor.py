@@ -5,7 +5,7 @@ Write P = m Q for the law of transitions. Since -ln is convex, for any positive 
     K(m, θ)  ≥  Σ P ln(Q / R) + Σ P (1 - Q_θ / R).
 
 With R the kernel at a point of an affine family, the right side is affine in θ and is least at a corner. Otherwise R is
-the kernel at the centre of a cell, the last sum is enclosed by the mean value theorem, and cells are halved until each
+the kernel at the centre of a cell, the last sum is enclosed by Taylor's theorem, and cells are halved until each
 is settled. The bound's shortfall is of second order in a cell's width.
 """
 
@@ -22,7 +22,7 @@ from numeric.berk_nash.divergence import divergence
 from numeric.berk_nash.families import BITS, Box, Point, as_ball
 from numeric.berk_nash.problem import SubjectiveMDP
 
-MAX_CELLS = 20_000
+MAX_CELLS = 60_000
 _ROUNDING = float(np.finfo(float).eps)
 
 
@@ -80,9 +80,9 @@ def _cell_floors(
     seen = law > 0
     law, truth, table = law[seen], truth[seen], box.table[:, seen]
     slack = (len(law) + len(table) + 20) * _ROUNDING
-    middle = (lows + highs) / 2
-    at_centre, centre_error = (part[:, 0] for part in box.enclosures(middle, middle, slopes=False))
-    centres, radii = box.enclosures(lows, highs, slopes=True)
+    middle, half = (lows + highs) / 2, (highs - lows) / 2
+    at_centre, centre_error = box.enclosures(middle, middle, derivatives=True)
+    centres, radii = box.enclosures(lows, highs, derivatives=True)
 
     def log_ratio(reference: np.ndarray) -> np.ndarray:
         logs = np.log(truth / reference)
@@ -92,14 +92,17 @@ def _cell_floors(
         """The most that Σ weight · feature can be. `sizes` bounds the terms that cancel in each weight."""
         return (weights * centre + np.abs(weights) * radius + slack * sizes * (np.abs(centre) + radius)).sum(axis=-1)
 
-    reference = np.maximum(at_centre @ table, 1e-100)
-    weights, sizes = (law / reference) @ table.T, (law / reference) @ np.abs(table).T
-    steepest = np.maximum(
-        *(top(sign * weights[:, None], sizes[:, None], centres[:, 1:], radii[:, 1:]) for sign in (1, -1))
+    reference = np.maximum(at_centre[:, 0] @ table, 1e-100)
+    weights, sizes = ((law / reference @ part.T)[:, None] for part in (table, np.abs(table)))
+    central, across = (
+        [top(sign * weights, sizes, *enclosed) for sign in (1, -1)]
+        for enclosed in ((at_centre, centre_error), (centres, radii))
     )
-    mean_value = top(weights, sizes, at_centre, centre_error) + (steepest * (highs - lows) / 2).sum(axis=1)
-    tangent = log_ratio(reference) + law.sum() - np.minimum(mean_value, top(weights, sizes, centres[:, 0], radii[:, 0]))
+    first, second = slice(1, box.dimension + 1), slice(box.dimension + 1, None)
+    bends = np.maximum(*across)[:, second] * (half[:, :, None] * half[:, None]).reshape(len(half), -1)
+    taylor = central[0][:, 0] + (np.maximum(*central)[:, first] * half).sum(axis=1) + bends.sum(axis=1) / 2
+    tangent = log_ratio(reference) + law.sum() - np.minimum(taylor, across[0][:, 0])
     # Where the kernel nears 0 the tangent is too steep, but K is at least its value at the kernel's largest entries.
-    largest = top(table.T, np.abs(table).T, centres[:, :1], radii[:, :1])
+    largest = centres[:, 0] @ table + (radii[:, 0] + slack * (np.abs(centres) + radii)[:, 0]) @ np.abs(table)
     floors = np.fmax(tangent, log_ratio(largest.clip(1e-100, 1)))
     return np.nan_to_num(floors, nan=-np.inf), np.log(truth / reference) @ law

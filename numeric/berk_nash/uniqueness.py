@@ -85,7 +85,7 @@ class _BoxBeliefs:
         edges = np.linspace(self.low, self.high, max(int(_CELLS ** (1 / box.dimension)), 2) + 1)
         cells = np.array(list(product(range(len(edges) - 1), repeat=box.dimension)))
         lows, highs = (np.take_along_axis(edges, cells + side, axis=0) for side in (0, 1))
-        centres, radii = box.enclosures(lows, highs, slopes=True)
+        centres, radii = (part[:, : box.dimension + 1] for part in box.enclosures(lows, highs, derivatives=True))
         radii = ((radii + 1e-12 * np.abs(centres)) @ np.abs(box.table)).reshape(len(cells), -1, *shape)
         centres = (centres @ box.table).reshape(radii.shape)
         least, most = (centres - radii)[:, :1].clip(0, 1), (centres + radii)[:, :1].clip(1 / _HUGE, 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 from flint import arb, ctx
 
 from numeric import kernel
+from numeric.berk_nash import tape
 from numeric.berk_nash.families import BITS, Box, Point, Points, balls
 from proofs_check.claims_file import read_expression
 from proofs_check.errors import InputError
@@ -25,7 +27,6 @@ from symbolic.tree import Expr, Num, Var
 MAX_FORMULA_LENGTH = 2000
 MAX_FEATURES = 600
 Namer = Callable[[int, int | None], str]  # Says where a row, or an entry of it, stands in the file.
-_SMOOTH_FUNCTIONS = tree.FUNCTIONS - {"abs", "max", "min", "floor", "ceil", "factorial", "binom", "Gamma", "det"}
 _SMOOTH_NODES = Num | Var | tree.Const | tree.Add | tree.Neg | tree.Mul | tree.Div | tree.Pow | tree.Root
 _LOST_BACKSLASHES = "\t\b\f\r\n\a\v"
 _TINY = Fraction(1, 10**100)
@@ -127,10 +128,11 @@ def finite_family(entries: np.ndarray, variables: Sequence[Var], points: Sequenc
 
 def box_family(entries: np.ndarray, variables: Sequence[Var], lower: Point, upper: Point, name: Namer) -> Box:
     """The kernels are checked exactly at the corners, which settles an affine family, and otherwise on a grid too."""
+    entries = np.frompyfunc(_folded, 1, 1)(entries)
     for (pair, state), expr in np.ndenumerate(entries):
         for node in tree.walk(expr):
-            smooth = isinstance(node, _SMOOTH_NODES) or getattr(node, "function", "") in _SMOOTH_FUNCTIONS
-            if tree.free_variables(node) and not smooth:
+            smooth = isinstance(node, _SMOOTH_NODES) or getattr(node, "function", "") in tape.FUNCTIONS
+            if not smooth:
                 raise InputError(
                     f"{name(pair, state)}: on a box, a formula must be smooth in θ, with no cases, max, min, "
                     "absolute value, factorial or integral; list the points of Θ instead"
@@ -140,12 +142,26 @@ def box_family(entries: np.ndarray, variables: Sequence[Var], lower: Point, uppe
     if len(features) > MAX_FEATURES:
         raise InputError(f"model: the formulas may have at most {MAX_FEATURES} different terms in all")
     table = np.array([[terms[expr].get(feature, Fraction(0)) for expr in entries.flat] for feature in features])
+    numbers = range(len(variables))
     slopes = tuple(tuple(derivative(feature, var) for feature in features) for var in variables)
-    box = Box(tuple(variables), lower, upper, features, slopes, table.reshape(-1, *entries.shape))
+    curvatures = tuple(
+        tuple(tuple(derivative(slope, variables[max(i, j)]) for slope in slopes[min(i, j)]) for j in numbers)
+        for i in numbers
+    )
+    box = Box(tuple(variables), lower, upper, features, slopes, curvatures, table.reshape(-1, *entries.shape))
     places = [*product((0, 1), repeat=box.dimension), [Fraction(29 + 7 * i, 97) for i in range(box.dimension)]]
     for place in places if box.affine else [*places, *_doubtful_places(box)]:
         _checked_kernel(entries, variables, box.point(place), name)
     return box
+
+
+def _folded(expr: Any) -> Any:
+    """The formula with each rational constant worked out, so that an exponent such as 1/2 is a number."""
+    if isinstance(expr, Expr) and expr.children and not tree.free_variables(expr):
+        with suppress(InputError):
+            if isinstance(value := _value(expr, {}), Fraction):
+                return Num(value)
+    return expr.map(_folded)
 
 
 def _doubtful_places(box: Box) -> list[Sequence[Any]]:
