@@ -13,9 +13,10 @@ from math import inf
 
 from flint import arb, ctx, fmpq
 
-from numeric.kernel.arithmetic import HALF, ONE, ZERO, inverse
+from numeric.kernel.arithmetic import HALF, ONE, ZERO, inverse, limited
 from numeric.kernel.germs import LEAST_START, LOG, Germ, combined, span, terms_of, trend
 from numeric.kernel.jets import taylor
+from numeric.kernel.polynomials import exact_integral
 from numeric.kernel.scalars import NEGATIVE, NOUGHT, POSITIVE, Undefined, Unknown, Value, ball, sign, signs
 
 Function = Callable[[Value], Value]
@@ -145,6 +146,9 @@ def integral(f: Function, lower: Value, upper: Value) -> Value:
     width = upper - lower
     if signs(width) == NOUGHT:
         return ZERO
+    if isinstance(lower, fmpq) and isinstance(upper, fmpq):
+        with suppress(Unknown, Undefined):
+            return limited(exact_integral(f, lower, upper))
     try:
         return _from_zero(lambda s: f(s * width + lower), ONE) * ball(width)
     except Undefined:

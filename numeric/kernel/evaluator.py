@@ -20,6 +20,7 @@ from symbolic import tree
 from symbolic.tree import Expr, Statement, Var
 
 _MAX_TERMS = 50_000
+_TERMS_PER_SAMPLE = 12
 _SIGNS_THAT_SATISFY = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 _OSCILLATING = ("sin", "cos", "tan", "floor", "ceil", "Gamma", "factorial")
 
@@ -191,7 +192,7 @@ class Evaluator:
             raise Unknown("one limiting process lies within another")
 
         def at(point: Value) -> Value:
-            self._spend(1)
+            self._spend(1 if isinstance(binder, tree.Sum) else _TERMS_PER_SAMPLE)
             return self.within({binder.var: point}).value(binder.body)
 
         return at

@@ -35,8 +35,7 @@ class Aim(NamedTuple):
 def _instances(formula: Statement) -> Iterator[Statement]:
     """A few instances of a `for all`, which bound the coefficients of a function."""
     if isinstance(formula, t.ForAll) and t.free_variables(formula.domain) <= {*formula.variables}:
-        points = list(grid(range_of(formula), {}))
-        for values in points[:1] + points[1 - _INSTANCES :]:
+        for values in islice(grid(range_of(formula), {}), _INSTANCES):
             if all(isinstance(value, Fraction) for value in values.values()):
                 instance = t.substitute(formula.body, {var: t.Num(value) for var, value in values.items()})
                 yield from t.conjuncts(needed(unguarded(instance)))

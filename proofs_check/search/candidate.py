@@ -11,15 +11,16 @@ from random import Random
 from numeric.kernel import Algebraic, Outcome
 from numeric.kernel.witness import PASSES, Examination, Interval, Pass, Witness, examine
 from numeric.region import EDGE, Region
-from proofs_check.provers.base import Ladder, Proof, proof
+from proofs_check.provers.base import QUICK, Ladder, Proof, proof
 from proofs_check.search import planner
 from proofs_check.search.functions import Function, instantiated
 from proofs_check.search.logic import Opened, Quantifier, cases, mapped, needed, statements_of
-from proofs_check.search.points import Values, draws, point, tamed
+from proofs_check.search.points import Values, draws, far_out, point, tamed
+from proofs_check.search.sequences import over_members
 from symbolic import tree as t
 from symbolic.tree import Expr, Problem, Statement, Var
 
-_LINE = (0, 1, -1, 3, -3, EDGE, -EDGE, 7, -7, 16, -16)
+_LINE = (0, 3, -3, 400, -400, 1, -1, EDGE, -EDGE, 9, -9, 20, -20)
 _MAX_CASES = 4
 
 
@@ -29,7 +30,9 @@ class Candidate:
     functions: Mapping[str, Function] = field(default_factory=dict)
 
     def actual(self, problem: Problem) -> Problem:
-        return mapped(problem, lambda statement: instantiated(statement, self.functions))
+        problem = mapped(problem, lambda statement: instantiated(statement, self.functions))
+        chance = self.witness.distribution.values if self.witness.distribution else ()
+        return over_members(problem, self.witness.values, [*self.witness.values, *chance])
 
 
 def quantifiers(problem: Problem) -> list[Quantifier]:
@@ -47,6 +50,7 @@ def grid(region: Region, given: Values) -> Iterator[Values]:
     for coordinates, tolerance in islice(spread, 3 if not region.free else None):
         if (values := point(region, tamed(region, coordinates), tolerance, given)) is not None:
             yield values
+    yield from filter(None, far_out(region, Random(0), 10 * (dimension > 1), given))
 
 
 def _regions(quantifier: Quantifier) -> Iterator[Region]:
@@ -88,15 +92,25 @@ def polynomial(number: Algebraic, var: Var) -> Expr:
     return t.add(*reversed([coefficient * var**power for power, coefficient in enumerate(number.coefficients)]))
 
 
-def _by_proof(statement: Statement, witness: Witness, ladder: Ladder, effort: int) -> Proof | None:
-    """That a `for all` or a shape holds at the witness, or that an `exists` fails."""
+def _by_proof(
+    quantifier: Quantifier, stated: Statement, witness: Witness, ladder: Ladder, effort: int
+) -> tuple[Outcome | None, Proof | None]:
+    """Proves at the witness that a `for all`, which may be `stated` as a shape, holds; or that an `exists` fails."""
     closed, facts = _described(dict(witness.values))
-    statement = t.substitute(statement, closed)
-    if isinstance(statement, t.Exists):
-        apart = {var: t.fresh(var, *facts) for var in statement.variables}
-        parts = [t.substitute(part, apart) for part in (statement.domain, statement.body)]
-        return ladder.prove([*facts, *parts], t.FALSE, effort)
-    return ladder.prove(facts, statement, effort)
+    quantifier = t.substitute(quantifier, closed)
+    apart = {var: t.fresh(var, *facts) for var in quantifier.variables}
+    domain, body = (t.substitute(part, apart) for part in (quantifier.domain, quantifier.body))
+    exists = isinstance(quantifier, t.Exists)
+    goal = ([*facts, domain, body], t.FALSE) if exists else (facts, t.substitute(stated, closed))
+    shown = ladder.prove(*goal, QUICK)
+    if not shown and not facts:
+        from proofs_check.search.screen import may_hold
+
+        # The screen says no only of an instance that the kernel has verified.
+        if not may_hold(tuple(t.conjuncts(domain)), t.Not(body) if exists else body):
+            return Outcome.TRUE if exists else Outcome.FALSE, None
+    shown = shown or ladder.prove(*goal, effort)
+    return shown and (Outcome.FALSE if exists else Outcome.TRUE), shown
 
 
 def open_quantifiers(problem: Problem, witness: Witness) -> list[Quantifier]:
@@ -126,9 +140,12 @@ def verified(
     proofs = []
     for quantifier in open_quantifiers(problem, witness):
         stated = instantiated(shapes[quantifier], candidate.functions) if quantifier in shapes else quantifier
-        if outcome := by_instance(quantifier, witness):
+        outcome, shown = by_instance(quantifier, witness), None
+        if outcome is None:
+            outcome, shown = _by_proof(quantifier, stated, witness, ladder, effort)
+        if outcome is not None:
             known[quantifier] = outcome
-        elif shown := _by_proof(stated, witness, ladder, effort):
-            known[quantifier] = Outcome.FALSE if isinstance(quantifier, t.Exists) else Outcome.TRUE
-            proofs.append(shown)
+        proofs += [shown] if shown else []
+        if quantifier in problem.assumptions and outcome is not Outcome.TRUE:
+            break
     return examine(problem, witness, known, passes), proof("", *proofs)

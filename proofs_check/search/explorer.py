@@ -37,7 +37,7 @@ def explore(problem: Problem, ladder: Ladder, seed: int = 0, effort: int = NORMA
     search = Search(problem, ladder, seed, effort)
     hunts: list[_Hunt] = []
     with suppress(Finished):
-        for reduction in islice(reductions(search.opened.problem, search.rng, _may_be_met), search.budget.reductions):
+        for reduction in islice(reductions(search.opened, search.rng, _may_be_met), search.budget.reductions):
             hunts.append(hunt := _Hunt(search, reduction, thorough=len(hunts) < _THOROUGH_REDUCTIONS))
             hunt.glance()
             if not search.quick:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations_with_replacement, count
+from itertools import combinations_with_replacement
 from random import Random
 
 from symbolic import tree as t
@@ -62,29 +62,29 @@ def instantiated(root: N, functions: Mapping[str, Function]) -> N:
 
 
 Curve = Callable[[Expr], Expr]
-_EVERYWHERE: tuple[Curve, ...] = (
-    lambda x: x**2,
-    lambda x: t.apply("exp", -x),
-    lambda x: t.apply("exp", x),
-    lambda x: x**3,
-    lambda x: 1 / (1 + t.apply("exp", -x)),
-    lambda x: t.apply("arctan", x),
-    lambda x: t.Root(1 + x**2),
-    lambda x: 1 / (1 + x**2),
-    lambda x: x**4,
-    lambda x: t.apply("ln", 1 + t.apply("exp", x)),
+# Each curve, and whether it is defined everywhere. Early ones differ most in the signs of their derivatives.
+_CURVES: tuple[tuple[Curve, bool], ...] = (
+    (lambda x: x**2, True),
+    (lambda x: 1 / x, False),
+    (lambda x: t.apply("ln", x), False),
+    (lambda x: t.apply("exp", -x), True),
+    (lambda x: t.apply("exp", x), True),
+    (lambda x: t.apply("arctan", x), True),
+    (lambda x: t.Root(x), False),
+    (lambda x: x**3, True),
+    (lambda x: 1 / (1 + x), False),
+    (lambda x: t.Root(1 + x**2), True),
+    (lambda x: 1 / (1 + t.apply("exp", -x)), True),
+    (lambda x: 1 / (1 + x**2), True),
+    (lambda x: t.Root(x) * x, False),
+    (lambda x: 1 / x**2, False),
+    (lambda x: (x - 1) ** 4, True),
+    (lambda x: (x - 1) ** 3, True),
+    (lambda x: t.apply("ln", 1 + x), False),
+    (lambda x: t.apply("ln", 1 + t.apply("exp", x)), True),
+    (lambda x: x * t.apply("ln", x), False),
 )
-_ON_A_HALF_LINE: tuple[Curve, ...] = (
-    lambda x: 1 / x,
-    lambda x: t.apply("ln", x),
-    lambda x: 1 / (1 + x),
-    lambda x: t.Root(x),
-    lambda x: 1 / x**2,
-    lambda x: t.apply("ln", 1 + x),
-    lambda x: t.Root(x) * x,
-    lambda x: 1 / t.Root(x),
-    lambda x: x * t.apply("ln", x),
-)
+_EVERYWHERE = tuple(curve for curve, total in _CURVES if total)
 
 
 class _Family:
@@ -94,9 +94,7 @@ class _Family:
         self.name, self.rng, self.total = uses[0].name, rng, total
         self.xs = tuple(map(Var, uses[0].parameters))
         self.order = max(sum(use.orders) for use in uses)
-        self.curves = (
-            _EVERYWHERE if total else (_EVERYWHERE[0], *_ON_A_HALF_LINE[:4], *_EVERYWHERE[1:], *_ON_A_HALF_LINE[4:])
-        )
+        self.curves = _EVERYWHERE if total else tuple(curve for curve, _ in _CURVES)
 
     def coefficient(self, index: int | str) -> Var:
         return Var(f"#{self.name}{index}")
@@ -135,7 +133,6 @@ class _Family:
             yield [t.multiply(*(t.Root(x, size + 1) for x in self.xs))]
             yield [1 / t.add(*(1 / x for x in self.xs))]
         for curve in self.curves[:6]:
-            yield [curve(x) for x in self.xs]
             yield [*(curve(x) for x in self.xs), curve(t.add(*self.xs))]
 
     def candidates(self, pointwise: bool) -> Iterator[Function]:
@@ -145,12 +142,25 @@ class _Family:
         else:
             yield self.polynomial(1)
             yield from ([self.polynomial(2)] if len(self.xs) > 1 else [])
-            for terms in self.classics():
-                yield self.spanned([*terms, t.ONE])
-                yield self.spanned([*terms, *self.xs, t.ONE])
-            for _ in count():
+            classics = list(self.classics())
+            # Curves with a linear part start from the middle of the list, so that neighbours differ.
+            middle = len(classics) // 2
+            for bare, tilted in zip(classics, classics[middle:] + classics[:middle], strict=True):
+                yield self.spanned([*bare, t.ONE])
+                yield self.spanned([*tilted, *self.xs, t.ONE])
+            while True:
                 terms = [self.curve() for _ in range(self.rng.choice([2, 2, 3]))]
                 yield self.spanned([*terms, *(self.xs if self.rng.random() < 0.5 else ()), t.ONE])
+
+
+def slope_conditions(shape: t.Shape) -> Iterator[Statement]:
+    """What an assumed shape asks of a smooth function's derivatives. It is far easier to screen than its definition."""
+    if calls(shape.expr) and shape.var.kind == "real":
+        slope = derivative(shape.expr, shape.var)
+        slope = slope if shape.shape in ("increasing", "decreasing") else derivative(slope, shape.var)
+        var = Var(f"#{shape.var.name}")
+        signed = t.compare(slope, ">=" if shape.shape in ("increasing", "convex") else "<=")
+        yield t.ForAll((var,), *(t.substitute(part, {shape.var: var}) for part in (shape.domain, signed)))
 
 
 def candidates(name: str, statements: Sequence[Statement], rng: Random) -> Iterator[Function]:

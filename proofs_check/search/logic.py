@@ -29,7 +29,7 @@ class Opened(NamedTuple):
 
     problem: Problem
     domains: tuple[Statement, ...]
-    shapes: dict[Statement, Statement]
+    shapes: dict[Statement, t.Shape]
 
 
 def opened(problem: Problem) -> Opened:
@@ -39,7 +39,7 @@ def opened(problem: Problem) -> Opened:
     """
     taken = {var.name for var in t.variables_of(*statements_of(problem))}
     domains: list[Statement] = []
-    shapes: dict[Statement, Statement] = {}
+    shapes: dict[Statement, t.Shape] = {}
 
     def renamed(var: Var) -> Var:
         name = var.name

@@ -71,12 +71,12 @@ def drawn(region: Region, rng: Random, count: int) -> Iterator[Values | None]:
         yield point(region, tamed(region, coordinates), tolerance)
 
 
-def far_out(region: Region, rng: Random, count: int) -> Iterator[Values | None]:
+def far_out(region: Region, rng: Random, count: int, given: Values | None = None) -> Iterator[Values | None]:
     """Points with one variable, or a few, at a scale beyond floating point."""
     for turn in range(count if region.free else 0):
         scale = _FAR_SCALES[turn // 2 % len(_FAR_SCALES)] * (-1) ** turn
         chosen = rng.sample(range(len(region.free)), rng.choice([1, 1, len(region.free)]))
-        yield point(region, [scale if i in chosen else rng.gauss(0, 1) for i in range(len(region.steps))], 0.3)
+        yield point(region, [scale if i in chosen else rng.gauss(0, 1) for i in range(len(region.steps))], 0.3, given)
 
 
 def completed(region: Region, start: Values) -> Values | None:

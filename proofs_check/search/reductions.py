@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice, tee
 from random import Random
@@ -16,7 +16,7 @@ from proofs_check.search.candidate import Candidate
 from proofs_check.search.closed_values import folded, tidied
 from proofs_check.search.distributions import with_outcomes
 from proofs_check.search.functions import Function, instantiated
-from proofs_check.search.logic import mapped, statements_of
+from proofs_check.search.logic import Opened, mapped, statements_of
 from proofs_check.search.points import Values
 from proofs_check.search.sequences import with_lengths
 from symbolic import tree as t
@@ -103,8 +103,12 @@ def _interleaved(streams: Iterator[Iterator[Reduction]]) -> Iterator[Reduction]:
         started = started or [*islice(streams, 1)]
 
 
-def reductions(problem: Problem, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[Reduction]:
+def reductions(opened: Opened, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[Reduction]:
     """Plainest first. `admits` guesses whether a problem's assumptions can be met."""
+    problem = opened.problem
+    shapes = [opened.shapes[s] for s in problem.assumptions if s in opened.shapes]
+    slopes = [condition for shape in shapes for condition in functions.slope_conditions(shape)]
+    problem = replace(problem, assumptions=(*slopes, *problem.assumptions))
     families = _with_functions(problem, rng, admits)
 
     def over_families(

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
+from typing import Any
 
 from numeric import kernel
+from numeric.kernel.evaluator import Evaluator
+from numeric.region import ends
 from proofs_check.search.logic import mapped, statements_of
+from proofs_check.search.planner import region
 from symbolic import tree as t
 from symbolic.tree import Expr, Node, Problem, Statement, Var
 
 _MAX_LENGTH = 40
 _MAX_LENGTHS = 3
-_LABELLED = re.compile(r"(?P<stem>.+?)_\{?(?P<index>[a-zA-Z])(?P<shift>[+-]\d+)?\}?(?P<suffix>(\^.*|')?)")
 
 
 def _holds_family(node: Node) -> bool:
@@ -41,32 +45,59 @@ def _unrolled(node: Node) -> Node:
     return node.map(_unrolled) if _holds_family(node) else node
 
 
-def _as_likely_meant(problem: Problem, unrolled: Problem, lengths: Mapping[Var, int]) -> Iterator[Statement]:
-    """Subscripts outside a sum are labels, but `x_n` is likely meant as the last member, and `x_i > 0` of them all.
+def _finite_range(fact: t.ForAll, values: Mapping[Var, Any]) -> range | None:
+    with suppress(kernel.Unknown, kernel.Undefined):
+        (step,) = region(
+            tuple(c for c in t.conjuncts(fact.domain) if isinstance(c, t.Compare) and c.op != "="), fact.variables
+        ).steps
+        lower, upper = ends(step, Evaluator(values))
+        if lower and upper and lower.exact and upper.exact and upper.near - lower.near <= _MAX_LENGTH:
+            return range(int(lower.near.floor()), int(upper.near.ceil()) + 1)
+    return None
 
-    A witness that meets these extra conditions is one on either reading.
+
+def _instances(fact: Statement, values: Mapping[Var, Any], present: Collection[Var]) -> Iterator[Statement]:
+    if not (isinstance(fact, t.ForAll) and _holds_family(fact) and [v.kind for v in fact.variables] == ["integer"]):
+        yield fact
+        return
+    (index,) = fact.variables
+    families = [node for node in t.walk(fact.body) if isinstance(node, t.Indexed) and index in t.free_variables(node)]
+    indices: Iterable[int] | None = _finite_range(fact, values)
+    if indices is not None:
+        indices = [
+            k for k in indices if kernel.Outcome.TRUE in kernel.truth(fact.domain, {**values, index: Fraction(k)})
+        ]
+    elif all(family.subscript == (index,) for family in families) and index not in t.free_variables(
+        t.substitute(fact.body, dict.fromkeys(families, t.ZERO))
+    ):
+        named = {int(number) for var in present for number in re.findall(r"-?\d{1,9}", var.name)}
+        given = (k for k in sorted(named) if any(f.member(lambda _, k=k: k) in present for f in families))  # type: ignore[misc]
+        indices = list(given) or [1]
+    yield from [fact] if indices is None else (t.substitute(fact.body, {index: t.as_expr(k)}) for k in indices)
+
+
+def over_members(problem: Problem, values: Mapping[Var, Any], present: Collection[Var]) -> Problem:
+    """The problem with each assumption on all members of a family replaced by instances that are enough for it.
+
+    Over a finite range these are all its instances. Otherwise, if it speaks of one index at a time, they are those at
+    the members that are `present`: every other member can be a copy of one of these.
     """
-    families = {(node.stem, node.suffix) for node in t.walk(*statements_of(problem)) if isinstance(node, t.Indexed)}
-    known = {var.name: length for var, length in lengths.items()}
-    variables = t.variables_of(*statements_of(unrolled))
-    labels = {
-        var: found
-        for var in variables
-        if (found := _LABELLED.fullmatch(var.name)) and (found["stem"], found["suffix"]) in families
-    }
+    numbers = {var: value for var, value in values.items() if isinstance(value, Fraction)}
+    return replace(
+        problem, assumptions=tuple(s for fact in problem.assumptions for s in _instances(fact, numbers, present))
+    )
 
-    def member(var: Var, index: int) -> Var:
-        label = str(index + int(labels[var]["shift"] or 0))
-        return t.Indexed(labels[var]["stem"], (label,), labels[var]["suffix"], var.kind).member(_integer)
 
-    generic = [var for var in labels if labels[var]["index"] not in known]
-    yield from (t.Compare(var, "=", member(var, known[labels[var]["index"]])) for var in labels if var not in generic)
-    for assumption in unrolled.assumptions:
-        own = [var for var in generic if var in t.free_variables(assumption)]
-        for index in range(_MAX_LENGTH + 1):
-            members = {var: member(var, index) for var in own}
-            if own and set(members.values()) <= set(variables):
-                yield t.substitute(assumption, members)
+def _written_out(problem: Problem, values: Mapping[Var, Fraction]) -> Problem:
+    def unrolled(statement: Statement) -> Statement:
+        return statement if isinstance(statement, t.ForAll) and _holds_family(statement) else _unrolled(statement)  # type: ignore[return-value]
+
+    fixed = {var: t.Num(n) for var, n in values.items()}
+    plain = written = mapped(problem, lambda statement: unrolled(t.substitute(statement, fixed)))
+    # The instances of one assumption may bring in members of which another speaks.
+    for _ in range(2):
+        written = mapped(over_members(plain, {}, t.variables_of(*statements_of(written))), unrolled)
+    return written
 
 
 def with_lengths(problem: Problem) -> Iterator[tuple[Problem, dict[Var, Fraction]]]:
@@ -79,16 +110,14 @@ def with_lengths(problem: Problem) -> Iterator[tuple[Problem, dict[Var, Fraction
         bound for n in nodes if isinstance(n, t.Sum | t.Product) and _holds_family(n) for bound in (n.lower, n.upper)
     ]
     parts += [index for n in nodes if isinstance(n, t.Indexed) for index in n.subscript if isinstance(index, Expr)]
+    parts += [n.domain for n in nodes if isinstance(n, t.ForAll) and _holds_family(n)]
     counts = [var for var in t.variables_of(*parts) if var in t.variables_of(*statements_of(problem))]
     named = [int(n.value) + d for n in nodes if isinstance(n, t.Num) and 4 <= n.value <= _MAX_LENGTH for d in (0, 1)]
     sizes = list(dict.fromkeys([2, 1, 3, 4, 0, 5, *sorted(named), 8]))
     choices = product(sizes, repeat=len(counts)) if len(counts) <= _MAX_LENGTHS else [(n,) * len(counts) for n in sizes]
     for choice in sorted(choices, key=lambda lengths: sum(map(sizes.index, lengths))):
         values = {var: Fraction(n) for var, n in zip(counts, choice, strict=True)}
-        own = (s for s in problem.assumptions if t.free_variables(s) <= values.keys())
+        own = (s for s in problem.assumptions if t.free_variables(s) <= values.keys() and not _holds_family(s))
         if all(kernel.Outcome.TRUE in kernel.truth(s, values) for s in own):
-            fixed = {var: t.Num(n) for var, n in values.items()}
             with suppress(kernel.Unknown, kernel.Undefined):
-                plain = mapped(problem, lambda s, fixed=fixed: _unrolled(t.substitute(s, fixed)))  # type: ignore[misc]
-                extra = _as_likely_meant(problem, plain, dict(zip(counts, choice, strict=True)))
-                yield Problem((*plain.assumptions, *extra), plain.target, plain.regularity), values
+                yield _written_out(problem, values), values

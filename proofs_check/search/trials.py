@@ -12,7 +12,7 @@ from numeric.kernel import Outcome, Undefined, Unknown
 from numeric.kernel.scalars import ball
 from numeric.kernel.witness import PASSES, Examination, Pass, Witness, examine
 from numeric.region import Region
-from proofs_check.provers.base import NORMAL
+from proofs_check.provers.base import NORMAL, QUICK
 from proofs_check.search.aims import Aims
 from proofs_check.search.candidate import presumed, quantifiers, verified
 from proofs_check.search.exploration import Finished, Search
@@ -23,6 +23,7 @@ from symbolic import tree as t
 
 # Up to this height, sides that agree to thousands of bits are a tie rather than a vanishing exponential.
 _MODEST_HEIGHT = 50
+_PROOFS_PER_REDUCTION = 2
 
 
 def _holds_at_ties(statement: t.Statement) -> bool:
@@ -62,6 +63,9 @@ class Trials:
         self.plain = not self.quantified and self.problem == search.opened.problem
         self._passes: Sequence[Pass] = PASSES[:1] if self.aims.dear else PASSES[1:]
         self._tie_is_harmless = _holds_at_ties(self.problem.target)
+        self._trials_left = self._refutations_left = (
+            _PROOFS_PER_REDUCTION if reduction.functions else search.budget.proofs
+        )
         self._seen: set[tuple[object, ...]] = set()
 
     def _examined(self, values: Values, counting: bool = False) -> Examination:
@@ -80,7 +84,7 @@ class Trials:
         if values is None or (key := tuple(values.items())) in self._seen:
             return None
         self._seen.add(key)
-        counting = self.search.trials_left > (0 if self.found.defined else -self.search.budget.proofs)
+        counting = self._trials_left > 0 and (self.search.trials_left > 0 or not self.found.defined)
         found = self._examined(values, counting)
         if found.assumed is Outcome.DEFINED and (fallback := boxed(values)) not in (None, values):
             values, found = fallback, self._examined(fallback, counting)
@@ -92,12 +96,12 @@ class Trials:
             self.search.doubt("it fails at a point that could not be shown to meet the assumptions")
         return found
 
-    def _verified(self, values: Values, passes: Sequence[Pass]) -> Examination | None:
+    def _verified(self, values: Values, passes: Sequence[Pass], effort: int | None = None) -> Examination | None:
         """Examines the whole witness against the problem as it was given, and keeps it if it refutes it."""
         search = self.search
         if (candidate := self.reduction.candidate(values)) is None:
             return None
-        found, shown = verified(search.opened, candidate, search.ladder, max(search.effort, NORMAL), passes)
+        found, shown = verified(search.opened, candidate, search.ladder, effort or max(search.effort, NORMAL), passes)
         if found.refutes:
             from proofs_check.search.evidence import refutation
 
@@ -121,16 +125,21 @@ class Trials:
 
     def _refute(self, values: Values, region: Region) -> None:
         search = self.search
-        if search.refutations_left > 0 or self.found.counterexample:
+        if min(search.refutations_left, self._refutations_left) > 0 or self.found.counterexample:
             search.refutations_left -= 1
+            self._refutations_left -= 1
             small = self._smallest(values, region)
-            for choice in [small] if small is values else [small, values]:
-                if size(choice) < search.witness_size:
-                    self._verified(choice, PASSES[:2] if self.aims.dear else PASSES)
+            # A long witness that needs a proof is most often a point at which the screen for quantifiers missed.
+            suspect = self.quantified and not is_short(small)
+            if size(small) < search.witness_size:
+                whole = self._verified(small, PASSES[:2] if self.aims.dear else PASSES, QUICK if suspect else None)
+                if not suspect and (whole is None or whole.may_refute):
+                    search.doubt("it seems to fail at a point, but what a counterexample needs could not be proved")
             search.second_looks -= bool(self.found.counterexample)
             if self.found.counterexample and (is_short(small) or not search.second_looks or self.aims.dear):
                 raise Finished
-        search.doubt("it seems to fail at a point, but what a counterexample needs there could not be proved")
+        elif not self.quantified:
+            search.doubt("it seems to fail at a point, but no counterexample could be verified")
 
     def _count(self, values: Values, found: Examination) -> None:
         bits = self._passes[0][1]
@@ -147,6 +156,7 @@ class Trials:
             if not (news or held):
                 return
             self.search.trials_left -= self.quantified
+            self._trials_left -= self.quantified
             whole = self._verified(values, self._passes[:2])
             if whole is None or not whole.feasible:
                 return
