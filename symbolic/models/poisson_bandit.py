@@ -117,7 +117,9 @@ def exponent_by_lambert() -> Derivation:
 @cache
 def conclusive_exponent() -> sp.Expr:
     """μ_N when λ0 = 0, where the equation's right side vanishes."""
-    return Derivation().solve("λ0 = 0", [exponent_equation().result.left.subs(lambda0, 0)], [mu])[mu]
+    return Derivation().solve("a bad arm has no successes", [exponent_equation().result.left.subs(lambda0, 0)], [mu])[
+        mu
+    ]
 
 
 @cache
@@ -162,10 +164,10 @@ def _first_order(steps: Derivation, name: str, flow: sp.Expr, used: sp.Expr, aft
     discount, payoff = sp.exp(-r * period), sp.Symbol(name)
     none, one = (p * _chance(lambda1, count, used) + (1 - p) * _chance(lambda0, count, used) for count in (0, 1))
     total = (1 - discount) * flow + discount * (none * s + one * after_success)
-    steps.given("two or more successes are of order Δ²", payoff, total)
+    steps.given("two or more successes are of second order", payoff, total)
     slope = r * (flow - s) + used * ARRIVAL * (after_success - s)
     series = total.subs(period, 0) + total.diff(period).subs(period, 0) * period
-    return steps.equals("to first order in Δ", payoff, series, s + slope * period)
+    return steps.equals("to first order in the period", payoff, series, s + slope * period)
 
 
 @cache

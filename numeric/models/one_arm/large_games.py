@@ -29,13 +29,13 @@ def cutoff_if_revealed(delta: Fraction, theta_high: Fraction, theta_low: Fractio
     """The belief at which staying is worth 0, if the state is announced one stage later."""
 
     def staying(p: arb) -> arb:
-        high, low = (ball(theta + delta * max(0, theta / (1 - delta))) for theta in (theta_high, theta_low))
+        high, low = (ball(theta + delta * max(Fraction(0), theta / (1 - delta))) for theta in (theta_high, theta_low))
         return p * high + (1 - p) * low
 
     return certified_root(staying, 0, 1, DIGITS)
 
 
-def _log_chances(game: Game, cutoff: float, good: bool) -> tuple[float, float]:
+def _log_chances(game: Game, cutoff: float, good: bool) -> tuple[Floats, Floats]:
     """Of leaving and of staying at stage 1."""
     leave, stay = (tail(cutoff - game.start, good) for tail in (game.payoffs.below, game.payoffs.above))
     with np.errstate(divide="ignore"):
@@ -56,7 +56,7 @@ def public_news(game: Game, cutoff: float, exits: Floats | float, rivals: float)
 
 def critical_share(game: Game, cutoff: float) -> Bounded:
     """The share of exits at which the public news changes sign."""
-    rarity = -min(*_log_chances(game, cutoff, True), *_log_chances(game, cutoff, False))
+    rarity = -float(np.min([_log_chances(game, cutoff, good) for good in (True, False)]))
     if rarity > -math.log(UNDERFLOW):
         raise NotConverged("an exit at stage 1 is impossible, sure, or too nearly so for floats; move p0 nearer pi_c")
     share = brentq(lambda rho: public_news(game, cutoff, rho, 1), 0, 1, xtol=1e-300, rtol=1e-15)
@@ -75,7 +75,7 @@ def _reply_to_count(walk: Walk, cutoff: float, rivals: int) -> float:
     news = np.maximum(public_news(game, cutoff, exits[likely], rivals), -600)
 
     def staying(y: float) -> float:
-        return math.expm1(y) + game.delta * chances @ walk.expected_at(walk.alone, y + news)
+        return math.expm1(y) + game.delta * float(chances @ walk.expected_at(walk.alone, y + news))
 
     return brentq(staying, math.log1p(-game.delta) - 1, walk.alone.cutoff + 0.1 * walk.payoffs.scale, xtol=1e-13)
 

@@ -72,7 +72,7 @@ class Payoffs(ABC):
         x = (self.high + self.low) / 2 + spread * np.sinh(t)
         roots = np.exp((self.log_density(x, True) + self.log_density(x, False)) / 2)
         with np.errstate(divide="ignore"):
-            return math.sqrt(max(0, -8 * np.log(np.trapezoid(roots * spread * np.cosh(t), t))))
+            return math.sqrt(max(0.0, -8 * float(np.log(np.trapezoid(roots * spread * np.cosh(t), t)))))
 
     def _tail(self, z: Any, good: bool, lower: bool) -> Floats:
         """P(Z ≤ z) or P(Z > z), each with a small relative error."""

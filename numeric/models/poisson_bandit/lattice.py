@@ -50,7 +50,7 @@ ALONE = Move(1, 1)
 
 
 class Payoff(NamedTuple):
-    """An unknown payoff function. Past the last layer it is taken at its upper bound if `optimistic`, else its lower."""
+    """An unknown payoff function. Past the last layer it is at its upper bound if `optimistic`, else its lower."""
 
     moves: Sequence[Move]
     optimistic: bool = False

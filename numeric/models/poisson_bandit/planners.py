@@ -27,6 +27,6 @@ def symmetric_planner(lattice: Lattice, anchor: float, barred_below: float = -ma
 
 
 def asymmetric_planner(lattice: Lattice, anchor: float, barred_below: float = -math.inf) -> Solution:
-    """The same with any number of experimenters: a bound on the average payoff of every equilibrium that is so barred."""
+    """The same with any number of experimenters: a bound on the average payoff of each equilibrium so barred."""
     players = lattice.game.N
     return _best(lattice, anchor, [Move(arms, arms / players) for arms in range(1, players + 1)], barred_below)

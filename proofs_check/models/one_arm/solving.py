@@ -14,7 +14,7 @@ from numeric.models.one_arm.equilibrium import Reply, equilibrium, mixed_entry
 from numeric.models.one_arm.game import Game
 from numeric.models.one_arm.simulation import SIGNIFICANT, Strategy, simulate
 from numeric.models.one_arm.walk import Walk, belief_between, cutoff_alone
-from numeric.value import Bounded, NotConverged, Number, bounded, right_digits
+from numeric.value import Bounded, NotConverged, Number, bounded
 from proofs_check.errors import InputError
 from proofs_check.model import Comparison, Outcome, Params
 from proofs_check.models.one_arm import closed_forms
@@ -26,8 +26,8 @@ LEAST_GAP = 5e-13
 
 
 def game_of(params: Params) -> Game:
-    primitives = (params[name] for name in ("delta", "theta_high", "theta_low", "sigma", "p0"))
-    return Game.of(*primitives, params.get("sigma_low"), params.get("degrees"))
+    names = ("delta", "theta_high", "theta_low", "sigma", "p0", "sigma_low", "degrees")
+    return Game.of(*(params[name] for name in names))
 
 
 @dataclass
@@ -78,15 +78,16 @@ def _add_cutoffs(report: _Report, rough: Reply, fine: Reply, stages: int) -> Non
     unseen = []
     for n in range(1, stages + 1):
         known = math.isfinite(rough.dropped[n] + fine.dropped[n])
-        if known and right_digits(cutoff := belief_between(game, rough.dropped[n], fine.dropped[n], gap), 1):
+        cutoff = belief_between(game, rough.dropped[n], fine.dropped[n], gap) if known else None
+        if cutoff and 10 * cutoff.error < cutoff.value:
             report.values[f"pi_dropped_{n}"] = cutoff
         else:
             unseen.append(f"pi_dropped_{n}")
     if unseen:
         report.notes.append(f"Left out, since such an exit is impossible or too rare to resolve: {', '.join(unseen)}.")
     report.notes.append(
-        f"The cutoffs are those of a symmetric equilibrium in which both enter, with a horizon of {len(fine.active) - 1} "
-        f"stages. A best reply moves them by at most {fine.residual:.1e} in log-odds."
+        f"The cutoffs are those of a symmetric equilibrium in which both enter, with a horizon of "
+        f"{len(fine.active) - 1} stages. A best reply moves them by at most {fine.residual:.1e} in log-odds."
     )
 
 
@@ -127,16 +128,16 @@ def _add_large_game(report: _Report, params: Params) -> None:
     if game.start <= walks[1].alone.cutoff:
         raise InputError("the large game assumes p0 > pi_star, so that all enter; raise p0 or leave out players")
     lowest = game.position(bounded(closed_forms.large_game_cutoff(params, 1)).value)
-    highest = (large_games.highest_first_cutoff(walk, lowest, params["players"]) for walk in walks)
-    report.values["pi_stage_1_at_most"] = belief_between(game, *highest, least_gap=1e-11)
+    rough, fine = (large_games.highest_first_cutoff(walk, lowest, params["players"]) for walk in walks)
+    report.values["pi_stage_1_at_most"] = belief_between(game, rough, fine, least_gap=1e-11)
     report.notes.append("With this many players, a symmetric stage-1 cutoff lies between pi_c and pi_stage_1_at_most.")
     if params["exits"] is not None:
         news = large_games.public_news(game, lowest, params["exits"], params["players"] - 1)
         if not math.isfinite(news):
             raise NotConverged("so many exits at stage 1 are impossible, or too rare for floats; change exits or p0")
         for name, cutoffs in (("least", (lowest, lowest)), ("most", [walk.alone.cutoff for walk in walks])):
-            shifted = (cutoff - news for cutoff in cutoffs)
-            report.values[f"pi_stage_2_at_{name}"] = belief_between(game, *shifted, 1e-13 * params["players"])
+            rough, fine = (float(cutoff - news) for cutoff in cutoffs)
+            report.values[f"pi_stage_2_at_{name}"] = belief_between(game, rough, fine, 1e-13 * params["players"])
         report.notes.append("The bounds at stage 2 take the stage-1 cutoffs at their limit pi_c.")
 
 

@@ -119,14 +119,13 @@ def _compiled() -> _Compiled:
     """Once for all parameters, since walking the expressions would cost as much as finding the root."""
     primitives, equation = [SYMBOLS[name] for name in _PRIMITIVES], derived.p_hat_equation().result
     slack = _after_success((equation.left - equation.right).xreplace({derived.p_hat: derived.p}))
-    (after,) = slack.atoms(_Max)
     constants = (*primitives, derived.mu, derived.mu_1, derived.p_1, derived.p)
-    clamped, rest = on_balls(after, {}, *constants), on_balls(slack, {}, *constants, after)
     return _Compiled(
         on_balls(derived.exponent_by_lambert().result.right, {}, *primitives),
         on_balls(derived.planner_cutoff().result.right, {}, *primitives, derived.mu),
         on_balls(derived.jump().result.right, {}, *primitives, derived.p),
-        lambda *args: rest(*args, clamped(*args)),
+        # The root finder's inner loop, as straight-line code. Its only numbers are whole, so no float can enter.
+        sp.lambdify(constants, slack, [{"Max": arb.max}], dummify=True, cse=True),
     )
 
 

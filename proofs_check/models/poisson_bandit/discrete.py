@@ -66,8 +66,8 @@ def _markov(game: Game, period: float, belief: Fraction, selection: str) -> Repo
     }
     rows = {"W_markov": found.markov, "W_sustained": found.good, "W_punished": found.bad}
     return values | {name: _payoff(game, row[at]) for name, row in rows.items()}, [
-        f"Each kappa is a symmetric Markov mixture at p, given the {selection} at lower beliefs. With that as fallback, "
-        f"all-risky is {'' if found.risky_sustained[at] else 'not '}sustained at p, "
+        f"Each kappa is a symmetric Markov mixture at p, given the {selection} at lower beliefs. "
+        f"With that as fallback, all-risky is {'' if found.risky_sustained[at] else 'not '}sustained at p, "
         f"and all-safe is {'' if found.safe_enforced[at] else 'not '}enforced."
     ]
 

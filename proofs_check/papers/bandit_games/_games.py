@@ -27,7 +27,7 @@ CONCLUSIVE = [_game(1, 1, 2, 0, 1, players) for players in (2, 3, 5)]
 
 @st.composite
 def games(draw: st.DrawFn, ratio: st.SearchStrategy[Fraction] = SHARE) -> dict[str, Any]:
-    """With λ0/λ1 drawn from `ratio`. p̂ nears p_1* exponentially as r grows, so r is kept to where they can be told apart."""
+    """λ0/λ1 is drawn from `ratio`. r is bounded, since p̂ nears p_1* exponentially as it grows."""
     high, h, players = draw(POSITIVE), draw(POSITIVE), draw(st.integers(2, 50))
     low = high * draw(ratio)
     s = (low + (high - low) * draw(SHARE)) * h

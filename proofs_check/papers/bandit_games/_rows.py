@@ -48,7 +48,8 @@ class Row:
 
     def distance(self, beliefs: Floats, values: Floats, players: int, cutoff: Number) -> float:
         """From the continuous-time value of so many players who stop at the cutoff."""
-        some = slice(None, None, 1 + len(beliefs) // _POINTS_COMPARED)
+        # The error depends on a point's remainder modulo N, so the stride must meet every remainder.
+        some = slice(None, None, 1 + self.game.N * (len(beliefs) // (_POINTS_COMPARED * self.game.N)))
         limit = sampled(closed_forms.value_function({**self.params, "N": players}, cutoff), beliefs[some])
         return float(np.abs(values[some] + float(self.game.s) - limit).max())
 

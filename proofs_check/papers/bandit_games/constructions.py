@@ -109,9 +109,7 @@ def _sustained_ever_lower(**game: Any) -> bool | Fails:
 
 def _safe_enforced(**game: Any) -> bool | Fails:
     found = _conclusive(game, 0.005)
-    beliefs = found.beliefs[~found.safe_enforced]
-    failures = beliefs[beliefs > float(closed_forms.single_agent_cutoff(game, 15)) + 0.02]
-    return not failures.size or Fails({"not enforced at": failures[0]})
+    return bool(found.safe_enforced.all()) or Fails({"not enforced at": found.beliefs[~found.safe_enforced]})
 
 
 def _of_automaton(id: str, place: str, statement: str, holds: Callable[..., bool | Fails], note: str) -> Entry:
@@ -132,7 +130,7 @@ ENTRIES = [
         "With a short period, the automaton is an equilibrium",
         _is_equilibrium,
         "The choices must be made in order: the lower cutoff between p̂ and p_1*, then the upper one, then the period. "
-        "For a fixed upper cutoff, a lower one too near p̂ fails at every period.",
+        "For a fixed upper cutoff, a lower one too near p̂ fails however short the period.",
     ),
     _of_automaton(
         "hkr-no-incentives",
@@ -174,6 +172,6 @@ ENTRIES = [
         "hkr-l0-punish",
         "With that equilibrium as the reward, all can be made to play safe",
         _safe_enforced,
-        "It is checked from a little above p_1* up to 0.9. Just above p_1* it can fail, and there the players must mix.",
+        "It is checked at beliefs up to 0.9. Just above p_1* the reward must have the players mix.",
     ),
 ]

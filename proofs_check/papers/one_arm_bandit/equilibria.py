@@ -171,8 +171,8 @@ ENTRIES = [
         "There is a symmetric equilibrium: its cutoffs are a best reply, and no simulated deviation gains",
         _no_profitable_deviation,
         ANY_FAMILY[1:],
-        note="The proof's continuity fails at stage 0, where the belief is the prior. Priors above π*, where all enter, "
-        "and the rest, where all may leave, need treating apart.",
+        note="The proof's continuity fails at stage 0, where the belief is the prior. Priors above π*, "
+        "where all enter, and the rest, where all may leave, need treating apart.",
     ),
     _entry(
         "rsv-thm4-printed",
@@ -277,7 +277,7 @@ ENTRIES = [
         "Situation A is worth at most D, and F at most E",
         _chain_of_situations,
         NORMAL,
-        note="As transcribed, D has player j's belief where it means i's, and the last comparison has D where it means F.",
+        note="As transcribed, D has player j's belief where it means i's, and the last comparison has D for F.",
     ),
     unchecked(
         "rsv-extensions",

@@ -83,14 +83,15 @@ def _is_cutoff_rule(tree: Tree) -> bool:
 
 def measure(density: tuple[Fraction, ...], lower: Fraction, upper: Fraction) -> Fraction:
     """Of an interval, under a density that is constant between whole numbers."""
-    overlaps = (max(0, min(upper, cell + 1) - max(lower, cell)) for cell in range(len(density)))
+    cells = map(Fraction, range(len(density)))
+    overlaps = (max(Fraction(0), min(upper, cell + 1) - max(lower, cell)) for cell in cells)
     return sum((height * overlap for height, overlap in zip(density, overlaps, strict=True)), Fraction(0))
 
 
 def _translates_continuously(density: tuple[Fraction, ...], ends: list[int], nudge: Fraction) -> bool:
     intervals = list(pairwise(Fraction(end, 2) for end in sorted(ends)))[::2]
-    moved = [sum(measure(density, a + shift, b + shift) for a, b in intervals) for shift in (-nudge, nudge)]
-    return abs(moved[1] - moved[0]) <= 2 * nudge * len(intervals) * max(density)
+    changes = (measure(density, a + nudge, b + nudge) - measure(density, a - nudge, b - nudge) for a, b in intervals)
+    return abs(sum(changes, Fraction(0))) <= 2 * nudge * len(intervals) * max(density)
 
 
 def _on_trees(id: str, place: str, statement: str, holds: Callable[..., bool], note: str = "") -> Entry:

@@ -1,0 +1,26 @@
+"""Helpers for showing that a catalogue's checks can fail."""
+
+from proofs_check import registry
+from proofs_check.verdict import Verdict
+
+
+def wrap(owner, name, change):
+    """A fault that replaces `owner.name` by `change(right, *args)`."""
+
+    def plant(monkeypatch):
+        right = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *args, **more: change(right, *args, **more))
+
+    return plant
+
+
+def assert_caught(paper, monkeypatch, plant, ids):
+    plant(monkeypatch)
+    entries = registry.paper(paper).entries
+    assert [id for id in ids if entries[id].run(0).verdict not in (Verdict.REFUTED, Verdict.MISMATCH)] == []
+
+
+def without_a_fault(paper, faults):
+    """The entries, other than errata, for which no fault is planted."""
+    caught = {id for _, ids in faults.values() for id in ids}
+    return {id for id, entry in registry.paper(paper).entries.items() if not entry.source.erratum} - caught
