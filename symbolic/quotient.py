@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import comb, gcd, lcm, prod
@@ -56,6 +55,8 @@ def content(*polys: Poly) -> Fraction:
 
 
 def times(a: Poly, b: Poly) -> Poly:
+    if a.is_one() or b.is_one():
+        return b if a.is_one() else a
     work = len(a) * len(b)
     if work > MAX_PRODUCTS or a.total_degree() + b.total_degree() > MAX_DEGREE:
         raise TooLarge
@@ -78,6 +79,8 @@ def _room(a: Poly, b: Poly) -> int:
 def power(poly: Poly, exponent: int) -> Poly:
     if exponent > 2 and exponent * max((c.height_bits() for c in poly.coeffs()), default=0) > MAX_BITS:
         raise TooLarge
+    if poly.is_one():
+        return poly
     result = poly.context().constant(1)
     for bit in bin(exponent)[2:]:
         result = times(result, result)
@@ -178,9 +181,3 @@ class Quotient:
             raise ZeroDenominator
         lead = self.numerator.leading_coefficient()
         return Quotient(self.denominator / lead, self.numerator / lead) ** -exponent
-
-
-def product(polys: Iterable[Poly], start: Poly) -> Poly:
-    for poly in polys:
-        start = times(start, poly)
-    return start

@@ -50,7 +50,13 @@ def _normal_if_possible(node: Node) -> Node:
 @lru_cache(maxsize=1 << 14)
 def canonical(atom: Expr) -> Expr:
     """The atom with its arguments in normal form."""
-    return atom.map(_normal_if_possible)
+    return _shared(atom.map(_normal_if_possible))
+
+
+@lru_cache(maxsize=1 << 14)
+def _shared(atom: Expr) -> Expr:
+    """One object for equal atoms, which then compare at once."""
+    return atom
 
 
 @lru_cache(maxsize=1 << 15)

@@ -1,16 +1,13 @@
-"""Comparisons whose sides differ by a constant, as rational functions of their atoms."""
+"""Equations whose sides are the same rational function of their atoms. No fact is needed."""
 
 from __future__ import annotations
 
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
-from proofs_check.provers.polynomial import setting, signs
-from symbolic.rational import Ring
+from proofs_check.provers.polynomial.setting import alternatives, difference
+from symbolic import rational
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
-    for target in setting.alternatives(goal.target) or ():
-        gap = Ring(target).quotient(setting.difference(target))
-        constant = gap.denominator.is_one() and gap.numerator.is_constant()
-        if constant and signs.of_number(gap.numerator.leading_coefficient()) <= signs.ALLOWED[target.op]:
-            return proof("rational identity", trusts=["FLINT"])
+    if any(target.op == "=" and rational.is_zero(difference(target)) for target in alternatives(goal.target) or ()):
+        return proof("rational identity", trusts=["FLINT"])
     return None

@@ -62,6 +62,7 @@ def _plainer_atom(node: Node) -> Node:
     return node
 
 
+@lru_cache(maxsize=1 << 14)
 def is_finite(node: Node) -> bool:
     return tree.INFINITY not in rational.atoms(node)
 

@@ -26,7 +26,7 @@ def _symbols(node: Node) -> frozenset[Hashable]:
     return frozenset({*tree.free_variables(node), *rational.atoms(node), *functions})
 
 
-def connected(facts: Iterable[Statement], target: Statement) -> tuple[Statement, ...]:
+def connected(facts: Iterable[tree.N], target: Statement) -> tuple[tree.N, ...]:
     """The facts that a chain of shared symbols links to the target, or all of them if it has no symbol."""
     symbols = {fact: _symbols(fact) for fact in facts}
     reached = set(_symbols(target))
@@ -43,6 +43,7 @@ def is_comparison(statement: Statement) -> bool:
     return isinstance(statement, Compare) and knowledge.is_finite(statement)
 
 
+@lru_cache(maxsize=1 << 14)
 def difference(comparison: Compare) -> Expr:
     return comparison.left if comparison.right == tree.ZERO else Add((comparison.left, Neg(comparison.right)))
 
@@ -62,9 +63,11 @@ class Setting:
         self.facts = tuple(dict.fromkeys([*facts, *(axiom for axiom in axioms if isinstance(axiom, Compare))]))
         self._atoms = atoms
         self._conditional = [a for a in axioms if isinstance(a, Implies) and a.conclusion not in self.facts]
-        self.ring = Ring(*self.facts, *self._conditional, *atoms, spare=len(self.facts) + 2)
+        # An upper bound may need a slack of its own. A bare sign never does.
+        slacks = sum(fact.op not in ("=", "!=") and not _is_bare_sign(fact) for fact in self.facts)
+        self.ring = Ring(*self.facts, *self._conditional, *atoms, spare=slacks + 2)
         self.integers = {i for i, atom in enumerate(self.ring.atoms) if tree.is_integer(atom)}
-        self._signs: dict[tuple[Expr, Signs], Signs] = {}
+        self._signs: dict[Expr, tuple[Signs, bool]] = {}
 
     @cached_property
     def constraints(self) -> list[Constraint]:
@@ -110,13 +113,17 @@ class Setting:
 
     def sign(self, expr: Expr, wanted: Signs = NONE) -> Signs:
         """The possible signs of a defined expression: from its parts as written, then as a rational function."""
-        if (expr, wanted) not in self._signs:
-            found = ANY if wanted == ZERO else self._sign_from_parts(expr)
-            if len(found) > 1 and not found <= wanted:
-                with suppress(TooLarge):
-                    found &= self._rational_sign(expr, wanted)
-            self._signs[expr, wanted] = found
-        return self._signs[expr, wanted]
+        found, final = self._signs.get(expr, (ANY, False))
+        if final or found <= wanted:
+            return found
+        if wanted != ZERO:
+            found &= self._sign_from_parts(expr)
+        if len(found) > 1 and not found <= wanted:
+            with suppress(TooLarge):
+                found &= self._rational_sign(expr, wanted)
+        # A search that was not cut short has found all that it can.
+        self._signs[expr] = found, len(found) <= 1 or not (found <= wanted or wanted in (ZERO, NONZERO))
+        return found
 
     def _sign_from_parts(self, expr: Expr) -> Signs:
         match expr:
@@ -144,7 +151,13 @@ class Setting:
         return sign_of.times(self.region.sign(value.numerator, NONE if needed == ANY else needed), below)
 
 
-def _axioms_of(atoms: frozenset[Expr]) -> list[Statement]:
+def _is_bare_sign(fact: Compare) -> bool:
+    sides = (fact.left, fact.right)
+    return tree.ZERO in sides and not rational.atoms(fact).isdisjoint(sides)
+
+
+@lru_cache(maxsize=256)
+def _axioms_of(atoms: frozenset[Expr]) -> tuple[Statement, ...]:
     """Those of the atoms, and of the atoms in their arguments. The branches of cases may be undefined, and are left."""
     found: list[Statement] = []
     seen: set[Expr] = set()
@@ -154,7 +167,7 @@ def _axioms_of(atoms: frozenset[Expr]) -> list[Statement]:
         new = [axiom for axioms in own for axiom in axioms if knowledge.is_finite(axiom)]
         found += new
         atoms = frozenset().union(*map(rational.atoms, new)) - seen
-    return found
+    return tuple(found)
 
 
 _cached_setting = lru_cache(maxsize=256)(Setting)
@@ -162,7 +175,7 @@ _cached_setting = lru_cache(maxsize=256)(Setting)
 
 @lru_cache(maxsize=1 << 10)
 def _setting(facts: tuple[Statement, ...], target: Statement) -> Setting:
-    relevant = tuple(fact for fact in connected(comparisons(facts), target) if isinstance(fact, Compare))
+    relevant = connected(comparisons(facts), target)
     return _cached_setting(relevant, rational.atoms(target).difference(*map(rational.atoms, relevant)))
 
 

@@ -97,6 +97,8 @@ def from_coefficients(poly: Poly, generators: Sequence[Signs]) -> Signs:
     first = coefficients[0] > 0
     if any((coefficient > 0) != first for coefficient in coefficients):
         return ANY
+    if poly.is_constant():
+        return POSITIVE if first else NEGATIVE
     support = quotient.support(poly)
     if free := [i for i in support if -1 in generators[i]]:
         strides, shifts = poly.deflation_index()

@@ -109,3 +109,19 @@ def false_goal(seed, atoms=None):
     """Facts, target and the point. `atoms` is None, "roots" or "all"."""
     maker = Maker(seed, atoms)
     return maker.facts(), maker.target(), maker.point
+
+
+def cyclic_goal(seed):
+    """A cyclic sum against its own value at (1, 1, 1), which is often its extreme: too strict, or off by a little."""
+    rng = random.Random(seed)
+    a, b, c = variables = list(map(Var, "abc"))
+    k = rng.randint(1, 3)
+    forms = [a**2 / (b + k * c), a / (b + c), 1 / (a + k), a ** (k + 1), a * b, Root(a * k + 4 - k), Root(a * (3 * b + c))]
+    term = rng.choice([*forms, a / Root(a**2 + 8 * b * c)])
+    turns = (dict(zip(variables, variables[i:] + variables[:i], strict=True)) for i in range(3))
+    total = tree.add(*(tree.substitute(term, turn) for turn in turns))
+    level = rng.choice([a + b + c, a + b + c, 3 * a * b * c, a * b + b * c + c * a, a**2 + b**2 + c**2])
+    facts = [*(compare(var, ">") for var in variables), compare(level, rng.choice(["=", "=", ">=", "<="]), 3)]
+    point = dict.fromkeys(variables, Fraction(1))
+    op, shift = rng.choice([(">", 0), ("<", 0), (">=", 1), ("<=", -1)])
+    return facts, compare(total, op, evaluate(total, point) + Fraction(shift, 10**13)), point

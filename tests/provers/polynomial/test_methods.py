@@ -10,7 +10,7 @@ SIMPLEX = "assume a, b, c, d > 0\nassume a + b + c + d = 1\n"
 
 # The rungs, the text with a place for the part that varies, what makes it true there, and what makes it false.
 CASES = [
-    ("integrality", "integer n\nclaim \\binom{2}{n(n+1)/@} \\ge 0 or 1 = 1", "2", "4"),
+    ("integrality", "integer n\nclaim 0 \\cdot \\binom{x}{n(n+1)/@} = 0", "2", "4"),
     ("contradiction", "assume x + y > 2\nclaim x > 1 or y > @", "1", "1.01"),
     ("ideal", "assume x^2 + y^2 = 1, x^3 + y^3 = 1\nclaim x^2 y^2 (3 - 2 x y) = @", "0", "1"),
     ("squaring", "assume a, b > 0\nclaim \\sqrt{a^2 + b^2} < a + @ b", "1", "0.99"),

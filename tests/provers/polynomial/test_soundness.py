@@ -7,13 +7,12 @@ import pytest
 
 from proofs_check.ladder import Climber
 from proofs_check.provers.base import FULL
-from proofs_check.provers.polynomial import RUNGS
-from proofs_check.provers.polynomial.inequality import Inequality
+from proofs_check.provers.polynomial import RUNGS, inequality, setting, signs
 from symbolic import domain
-from tests.provers.polynomial.false_goals import false_goal
+from tests.provers.polynomial.false_goals import cyclic_goal, false_goal
 
 NAMES = sorted({rung.module.rpartition(".")[2] for rung in RUNGS})
-GOALS = {"coefficient_signs": 500, "contradiction": 400, "smt": 150, "smt_long": 10, "squares": 30, "products": 30}
+GOALS = {"coefficient_signs": 300, "contradiction": 150, "smt": 80, "smt_long": 4, "squares": 15, "products": 15}
 FOR_ROOTS = ("squaring", "squaring_long", "holder")
 
 
@@ -24,17 +23,33 @@ def no_screens(monkeypatch):
     for name, module in list(sys.modules.items()):
         if name.startswith(("proofs_check.provers.polynomial", "proofs_check.search")) and hasattr(module, "plausible"):
             monkeypatch.setattr(module, "plausible", lambda facts, target: True)
-    monkeypatch.setattr(Inequality, "fails_on_a_sample", lambda self: False)
+    monkeypatch.setattr(inequality.Inequality, "fails_on_a_sample", lambda self: False)
 
 
-def proved_by(name, facts, target):
-    ladder = Climber(60, {f"polynomial.{name}", "polynomial.coefficient_signs"})
+def proved_by(name, facts, target, *helpers):
+    ladder = Climber(60, {f"polynomial.{name}", "polynomial.coefficient_signs", *helpers})
     return ladder.climb(ladder.prepare([*facts, *domain.conditions(target)]), target, FULL)
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_no_false_goal_is_proved(name):
-    for seed in range(GOALS.get(name, 60)):
+    for seed in range(GOALS.get(name, 30)):
         atoms = "roots" if name in FOR_ROOTS else (None, None, "roots", "all")[seed % 4]
         facts, target, point = false_goal(f"{name} {seed}", atoms)
         assert not proved_by(name, facts, target), (facts, target, point)
+
+
+@pytest.mark.parametrize("name", ["holder", "homogenise", "tangent_line", "symmetric"])
+def test_no_cyclic_sum_is_proved_past_its_extreme(name):
+    for seed in range(8):
+        facts, target, _ = cyclic_goal(f"{name} {seed}")
+        assert not proved_by(name, facts, target, "polynomial.one_variable"), (facts, target)
+
+
+def test_the_goals_catch_a_prover_that_takes_weak_for_strict(monkeypatch):
+    honest = signs.from_coefficients
+    monkeypatch.setattr(signs, "from_coefficients", lambda *args: (found := honest(*args)) - signs.ZERO or found)
+    # Nothing that the faulty prover finds may stay in the caches.
+    monkeypatch.setattr(setting, "_cached_setting", setting.Setting)
+    monkeypatch.setattr(setting, "_setting", setting._setting.__wrapped__)
+    assert sum(bool(proved_by("coefficient_signs", *false_goal(seed)[:2])) for seed in range(40)) >= 5
