@@ -16,7 +16,7 @@ from symbolic import powers, rational, tree
 from symbolic.differentiate import derivative
 from symbolic.tree import INFINITY, ONE, PI, ZERO, Add, Apply, Div, Expr, Mul, Neg, Num, Pow, Root, Var, apply
 
-MAX_CANCELLATIONS = 3
+MAX_CANCELLATIONS = 5
 MAX_LARGE_TERMS = 5
 
 # A scale's logarithm, as the coefficient of each w^a ln(w)^b. The key (0, 0) stands for ln(ln(w)).
@@ -49,7 +49,7 @@ def limit(expr: Expr, var: Var, point: Expr, side: int, holds: Callable[[tree.St
     for depth in range(MAX_CANCELLATIONS + 1):
         expansion = _Expansion(w, holds)
         try:
-            prepared = expansion.with_logs_split(tree.substitute(expr, {var: near}), depth)
+            prepared = expansion.with_scales_out(tree.substitute(expr, {var: near}), depth)
             coefficient, scale = expansion.leading(rational.normal(prepared), depth)
             growth = expansion.growth(scale)
             return ZERO if growth < 0 else coefficient if growth == 0 else expansion.sign(coefficient) * INFINITY
@@ -87,19 +87,26 @@ class _Expansion:
         total = {key: rational.normal(first.get(key, ZERO) + power * second.get(key, ZERO)) for key in first | second}
         return {key: value for key, value in total.items() if value != ZERO}
 
-    def with_logs_split(self, expr: Expr, depth: int) -> Expr:
-        """Writes ln u as ln c + ln S + ln(u / cS), so that the large parts of logarithms cancel by algebra alone."""
+    def with_scales_out(self, expr: Expr, depth: int) -> Expr:
+        """Writes u as cS (u / cS) under each logarithm and root, so that their large parts cancel by algebra alone."""
         if self.w not in tree.free_variables(expr) or not isinstance(expr, powers.TRANSPARENT):
             return expr
-        expr = expr.map(lambda child: self.with_logs_split(child, depth))
-        if not (isinstance(expr, Apply) and expr.function == "ln"):
+        expr = expr.map(lambda child: self.with_scales_out(child, depth))
+        if not (isinstance(expr, Root) or (isinstance(expr, Apply) and expr.function == "ln")):
             return expr
-        coefficient, scale = self._positive(arg := rational.normal(expr.args[0]), depth)
+        arg = rational.normal(expr.arg if isinstance(expr, Root) else expr.args[0])
+        coefficient, scale = self._positive(arg, depth)
         if LOG in scale:
             return expr
-        sizes = (self.w**k if key == POWER else apply("exp", k * self._basis(key)) for key, k in scale.items())
-        rest = rational.normal(arg / tree.multiply(coefficient, *sizes))
+        rest = rational.normal(arg / (coefficient * self._size(scale)))
+        if isinstance(expr, Root):
+            size = self._size(self.times({}, scale, ONE / expr.index))
+            return self.tidy(Root(coefficient, expr.index)) * size * (ONE if rest == ONE else Root(rest, expr.index))
         return self.tidy(apply("ln", coefficient)) + self._log(scale) + (ZERO if rest == ONE else apply("ln", rest))
+
+    def _size(self, scale: Scale) -> Expr:
+        parts = (self.w**k if key == POWER else apply("exp", k * self._basis(key)) for key, k in scale.items())
+        return tree.multiply(*parts)
 
     def _log(self, scale: Scale) -> Expr:
         return tree.add(*(k * self._basis(key) for key, k in scale.items()))
@@ -184,6 +191,8 @@ class _Expansion:
         a, b = key = max(ratio, default=LOG)
         if a > 0:
             rate, gain = a * ratio[key], {POWER: tree.as_expr(1 - a), LOG: tree.as_expr(-b)}
+        elif key > POWER:
+            rate, gain = b * ratio[key], {POWER: ONE, LOG: tree.as_expr(1 - b)}
         else:
             rate, gain = ratio.get(POWER, ZERO) + 1, {POWER: ONE}
         if not self.is_positive(rational.normal(-rate)):
@@ -203,7 +212,7 @@ class _Expansion:
             a, b = scale.get(POWER, ZERO), scale.get(LOG, ZERO)
             if coefficient == ZERO or max(scale) > POWER or not (isinstance(a, Num) and isinstance(b, Num)):
                 break
-            if (key := (a.value, b.value)) != POWER and key[0] <= 0:
+            if (key := (a.value, b.value)) < POWER:
                 break
             large = self.times(large, {key: coefficient})
             exponent = rational.normal(exponent - coefficient * self._basis(key))

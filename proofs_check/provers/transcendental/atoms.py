@@ -64,6 +64,11 @@ def grouped(expr: Expr, atoms: list[Expr]) -> dict[tuple[int, ...], Expr]:
     return {degrees: ring.expr(ring.context.from_dict(terms)) for degrees, terms in groups.items()}
 
 
+def exponent_of(degrees: tuple[int, ...], exponentials: list[Expr]) -> Expr:
+    """The logarithm of a monomial in exponentials."""
+    return tree.add(*(degree * argument(atom) for degree, atom in zip(degrees, exponentials, strict=True)))
+
+
 def binomial(polynomial: Expr, atom: Expr) -> tuple[Expr, int, Expr] | None:
     """(a, k, b) such that the polynomial is a atom^k + b, with k > 0. The atom may still occur inside other atoms."""
     groups = grouped(polynomial, [atom])

@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from proofs_check.provers.base import NORMAL
+from proofs_check.provers.base import NORMAL, QUICK
 from proofs_check.provers.transcendental import atoms
 from proofs_check.provers.transcendental.setting import Setting, Subgoal, against_zero
 from symbolic import asymptotics, rational, tree
@@ -162,4 +162,4 @@ def end_value(expr: Expr, var: Var, end: Expr, side: int, parameters: Setting) -
         if parameters.defines(value):
             return parameters.normal(value)
     parameters.ladder.spend(5)
-    return asymptotics.limit(expr, var, end, side, parameters.holds)
+    return asymptotics.limit(expr, var, end, side, lambda statement: parameters.holds(statement, QUICK))

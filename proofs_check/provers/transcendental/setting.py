@@ -22,7 +22,7 @@ class Setting:
         self.facts = tuple(dict.fromkeys(facts))
         self.ladder = ladder
         self.trusts = set() if trusts is None else trusts
-        self._answers: dict[Statement, bool] = {}
+        self._answers: dict[tuple[Statement, int], bool] = {}
 
     def given(self, facts: Iterable[Statement]) -> Setting:
         return Setting(facts, self.ladder, self.trusts)
@@ -43,13 +43,13 @@ class Setting:
         """The screen on a prover's own goal. Tests turn it off, so that it cannot hide an unsound step."""
         return self.plausible(target)
 
-    def holds(self, statement: Statement) -> bool:
-        """Whether the cheap algebraic rungs show it. They never call back, so that asking is always safe."""
-        if statement not in self._answers:
-            found = self.prove(statement, ALGEBRAIC)
+    def holds(self, statement: Statement, effort: int = ALGEBRAIC) -> bool:
+        """Whether it is shown. The algebraic rungs never call back, so they may be asked even while normalising."""
+        if (statement, effort) not in self._answers:
+            found = self.prove(statement, effort)
             self.trusts.update(found.trusts if found else ())
-            self._answers[statement] = found is not None
-        return self._answers[statement]
+            self._answers[statement, effort] = found is not None
+        return self._answers[statement, effort]
 
     def defines(self, node: Node) -> bool:
         return all(map(self.holds, domain.conditions(node)))

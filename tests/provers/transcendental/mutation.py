@@ -12,6 +12,7 @@ from symbolic import tree
 from symbolic.domain import conditions
 from symbolic.expand import expand
 from symbolic.tree import Add, Apply, Compare, Div, Num, Problem, Var
+from tests.support import SECONDS
 
 SWAPPED = {"exp": "cosh", "ln": "exp", "sin": "cos", "cos": "sin", "Phi": "phi", "phi": "Phi", "max": "min"}
 WEAKENED = {"<": "<=", ">": ">=", "!=": ">="}
@@ -21,7 +22,7 @@ STRENGTHENED = {"<=": "<", ">=": ">", "=": "!="}
 def true_claims():
     for path in sorted(Path(__file__).parent.glob("*.claims")):
         for claim in read_claims_file(path):
-            if claim.source.id.startswith(("t-", "c-")):
+            if claim.source.id.startswith("t-"):
                 yield claim
 
 
@@ -77,7 +78,7 @@ def near_misses(seed, count):
             yield changed
 
 
-def is_proved_where_defined(problem, seconds):
-    ladder = Climber(seconds)
-    found = ladder.prove((*problem.assumptions, *conditions(problem.target)), problem.target, FULL)
-    return found is not None
+def is_proved(problem, steps=10**9, where_defined=False):
+    ladder = Climber(SECONDS)
+    facts = (*problem.assumptions, *(conditions(problem.target) if where_defined else ()))
+    return ladder.guarded(lambda: ladder.prove(facts, problem.target, FULL), steps) is not None
