@@ -222,9 +222,11 @@ class Floats:
             spent = np.logical_or.accumulate(np.isinf(error), axis=0)
             value, error = np.where(spent, 0.0, value), np.where(spent, 0.0, error)
             reached = (~spent).sum(axis=0)
-            last = np.where(steps >= 0.9 * reached - 2, abs(value), 0.0).sum(axis=0)
             total, size = value.sum(axis=0), abs(value).sum(axis=0)
-            tail = np.where((last < 1e-6 * size) & np.isinf(count), 100 * last, np.inf)
+            # The tail is taken to shrink, from one doubling of the length to the next, as the last terms did.
+            late, early = (np.where(steps >= reached * share, abs(value), 0.0).sum(axis=0) for share in (0.5, 0.25))
+            ratio = late / (early - late + _TINY)
+            tail = np.where((ratio < 0.8) & (reached > 16), 2 * late * ratio / (1 - ratio), np.inf)
             error = error.sum(axis=0) + EPSILON * size + np.where(reached < count, tail, 0.0)
         return _checked(total, error, np.isnan(total) | (lower != np.floor(lower)) | (upper != np.floor(upper)))
 

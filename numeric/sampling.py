@@ -136,6 +136,14 @@ class Hunt:
         truth = at.truth(statement)
         return np.where(np.isnan(truth), 1.0 if lenient else -1.0, 2 * truth - 1)
 
+    def assumed_margin(self, statement: Statement, at: Floats) -> Array:
+        """Lenient, except that a strict comparison fails where its sides are the very same float."""
+        margin = self.margin(statement, at, True)
+        if isinstance(statement, tree.Compare) and statement.op in ("<", ">", "!="):
+            left, right = at.estimate(statement.left), at.estimate(statement.right)
+            return np.where((left.value == right.value) & np.isfinite(left.error + right.error), -1e-3, margin)
+        return margin
+
     def _everywhere(self, statement: Statement, at: Floats) -> Array:
         """The least margin on a grid over the quantifier's domain."""
         region, absent = self.ranges[statement], isinstance(statement, tree.Not)
@@ -157,7 +165,7 @@ class Hunt:
         """Feasible points rank above others. Of points that are found, plain ones with a clear margin come first."""
         at = place(self.region, u, {}, wanted)
         nought = np.zeros(u.shape[1:])
-        shortfall = sum((np.minimum(self.margin(part, at, True), 0) for part in self.assumed), nought)
+        shortfall = sum((np.minimum(self.assumed_margin(part, at), 0) for part in self.assumed), nought)
         margin = self.margin(self.wanted, at, False) + nought
         found = _FOUND + np.log(margin) - abs(u).clip(max=EDGE / 4).sum(axis=0)
         score = np.where(shortfall < 0, _INFEASIBLE + shortfall, np.where(margin > 0, found, margin))
@@ -251,7 +259,7 @@ class Cloud:
         with np.errstate(all="ignore"):
             self._u, wanted = _aimed(hunt, size // _ISLANDS, np.random.default_rng(0))
             self._at = place(hunt.region, self._u, {}, wanted)
-            margins = (hunt.margin(part, self._at, True) > 0 for part in hunt.assumed)
+            margins = (hunt.assumed_margin(part, self._at) > 0 for part in hunt.assumed)
             self._feasible = reduce(np.logical_and, margins, np.ones(self._u.shape[1:], dtype=bool))
 
     def meeting(self, statement: Statement) -> Iterator[list[float]]:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from numeric.kernel import Outcome, Undefined, Unknown
+from numeric.kernel import Outcome
 from numeric.kernel.witness import examine
 from proofs_check.claim import Claim
 from proofs_check.claims_file import read_claims
 from proofs_check.errors import InputError
 from proofs_check.search import notation
 from proofs_check.search.candidate import by_instance, open_quantifiers
-from proofs_check.search.logic import opened
+from proofs_check.search.logic import opened, statements_of
+from proofs_check.search.sequences import missing_member
 from symbolic import tree as t
 from symbolic.expand import ExpansionError, expand
 from symbolic.rational import TooLarge
@@ -65,18 +66,14 @@ def _link(written: t.Problem, texts: dict[str, str]) -> tuple[Status, str]:
     found = examine(problem, witness, shown)
     if found.refutes:
         return "holds", ""
-    if Outcome.TRUE not in found.assumed & found.regular or not found.may_refute:
-        met = Outcome.TRUE in found.assumed and (Outcome.TRUE in found.regular or Outcome.FALSE not in found.target)
+    if not found.may_refute:
+        met = Outcome.TRUE in found.assumed and Outcome.FALSE not in found.target
         return "fails", "the claim is not false at the witness" if met else "the witness does not meet the assumptions"
-    nodes = list(t.walk(problem.target, *problem.assumptions, *problem.regularity))
-    try:
-        _ = [
-            witness.evaluator().value(member)
-            for member in nodes
-            if isinstance(member, t.Var) and member in witness.values
-        ]
-    except (Undefined, Unknown):
+    nodes = list(t.walk(*statements_of(problem)))
+    if any(witness.evaluator().truth(t.Defined(var)) is not Outcome.TRUE for var in witness.values):
         return "fails", "a value of the witness is not a number"
+    if missing := missing_member(problem, witness):
+        return "fails", f"the witness gives no value for {missing.name}"
     if any(isinstance(node, t.ForAll | t.Exists) for node in nodes):
         return "skipped", "nothing contradicts it, but a quantified statement needs a proof"
     if any(isinstance(node, _BEYOND_THE_KERNEL) for node in nodes):

@@ -59,7 +59,7 @@ def _tight(radius: arb, size: arb) -> bool:
 def series(term: Function) -> arb:
     """term(0) + term(1) + ..."""
     partial, size, done, best = arb(0), arb(0), 0, None
-    for count in (2 * LEAST_START * 4**n for n in range(4 if ctx.prec <= 64 else 5)):
+    for count in (2 * LEAST_START * 4**n for n in range(3 if ctx.prec <= 64 else 5)):
         values = [ball(term(fmpq(k))) for k in range(done, count)]
         partial, size, done = sum(values, partial), sum(map(abs, values), size), count
         with suppress(Unknown):

@@ -63,14 +63,14 @@ class Aims:
         self.assumed = tuple(part for s in problem.assumptions for part in t.conjuncts(needed(s)))
         self.wanted = t.all_of([needed(problem.target, False), *map(needed, problem.regularity)])
         self._variables = tuple(t.variables_of(*statements_of(problem)))
-        self._instances = tuple(instance for part in self.assumed for instance in _instances(part))
+        self.instances = tuple(instance for part in self.assumed for instance in _instances(part))
         sided = [c for s in statements_of(problem) for c in conditions(s) if isinstance(c, Compare)]
         self._optional = (*(part for s in domains for part in t.conjuncts(needed(s))), *sided)
 
-    def _region(self, constraints: Sequence[Statement], variety: int = 0) -> Region:
-        given = tuple(dict.fromkeys((*constraints, *self._instances)))
+    def _region(self, constraints: Sequence[Statement], variety: int = 0, defined: bool = True) -> Region:
+        given = tuple(dict.fromkeys((*constraints, *self.instances)))
         variables = tuple(dict.fromkeys((*self._variables, *t.variables_of(*given))))
-        optional = tuple(s for s in self._optional if t.free_variables(s) <= {*variables})
+        optional = tuple(s for s in self._optional if defined and t.free_variables(s) <= {*variables})
         return planner.region(given, variables, optional, variety, self.dear)
 
     @cached_property
@@ -78,6 +78,10 @@ class Aims:
         found = (pair for formula in (*self.assumed, self.wanted) for pair in universals(formula))
         regions = {formula: range_of(quantifier) for formula, quantifier in found}
         return {formula: region for formula, region in regions.items() if not region.equations}
+
+    def anywhere(self) -> Region:
+        """The assumptions, with no regard to where the target is defined."""
+        return self._region(self.assumed, defined=False)
 
     def broad(self, varieties: int) -> Iterator[Aim]:
         """The assumptions alone: their equations solved in several ways, and their alternatives one at a time."""

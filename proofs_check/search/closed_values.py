@@ -17,6 +17,8 @@ from numeric.kernel.scalars import Value, fraction
 from symbolic import tree as t
 from symbolic.tree import Expr, Var
 
+_MAX_NODES = 40
+
 
 def tidied(node: Any) -> Any:
     """The node rebuilt by the operators, which drop zero terms and unit factors."""
@@ -89,6 +91,7 @@ def folded(expr: Expr, values: Mapping[Var, Any]) -> Fraction | Expr:
 
     choices = [fold(expr)]
     with suppress(Unknown):
-        choices.insert(0, _written(Evaluator(values, EXACT).value(expr)))
+        if sum(1 for _ in t.walk(choices[0])) <= _MAX_NODES:
+            choices.insert(0, _written(Evaluator(values, EXACT).value(choices[0])))
     best = min(choices, key=lambda choice: len(repr(choice)))
     return best.value if isinstance(best, t.Num) else best

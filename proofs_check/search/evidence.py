@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
 from flint import ctx, fmpq
@@ -47,6 +48,14 @@ def _text(value: Value, digits: int, exact: bool = True) -> str:
     )
 
 
+def _number(text: str) -> Decimal | str:
+    """The text as something that is equal for 1 and 1.000."""
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        return text
+
+
 class _Sides:
     def __init__(self, candidate: Candidate, target: Statement) -> None:
         self.candidate = candidate
@@ -69,7 +78,7 @@ class _Sides:
                 values = [at.extended(instantiated(side, self.candidate.functions)) for side in sides]
                 tied = not any(isinstance(v, float) for v in values) and len(signs(values[0] - values[1]) - {0}) != 1
                 for digits in () if tied else _DIGITS:
-                    if len({_text(value, digits, exact=False) for value in values}) > 1:
+                    if len({_number(_text(value, digits, exact=False)) for value in values}) > 1:
                         return [_text(value, digits) for value in values]
                 return [_text(value, _DIGITS[0]) for value in values]
         return []

@@ -45,8 +45,8 @@ class Budget(NamedTuple):
 
 _BUDGETS = {
     QUICK: Budget(4, 3, 0, 600, 15, 8, 3, 1.0),
-    NORMAL: Budget(48, 2, 8, 3000, 40, 12, 5, 2.0),
-    FULL: Budget(160, 4, 32, 12000, 300, 48, 12, 4.0),
+    NORMAL: Budget(20, 2, 4, 1200, 10, 3, 1, 1.0),
+    FULL: Budget(120, 4, 32, 12000, 300, 64, 8, 4.0),
 }
 # After a long witness, so many more are shrunk in the hope of a short one.
 _SECOND_LOOKS = 5
@@ -66,12 +66,15 @@ class Search:
         self.opened, self.ladder = opened(problem), ladder
         self.rng = Random(f"{seed} {self.effort}")
         self.found = Exploration()
-        self.trials_left = self.refutations_left = self.budget.proofs
+        self.trials_left, self.refutations_left = self.budget.proofs, self.budget.proofs + 2
         self.witness_size, self.second_looks = math.inf, _SECOND_LOOKS
         self._deadline = time.process_time() + self.budget.seconds
 
+    def is_late(self) -> bool:
+        return time.process_time() > self._deadline or not (self.quick or self.ladder.seconds_left())
+
     def check_time(self) -> None:
-        if time.process_time() > self._deadline or not (self.quick or self.ladder.seconds_left()):
+        if self.is_late():
             raise Finished
 
     def doubt(self, reason: str) -> None:

@@ -61,7 +61,9 @@ class _Hunt:
         self.trials = Trials(search, reduction)
         self.problem, self.aims, self.thorough = reduction.problem, self.trials.aims, thorough
         alone = self.problem == search.opened.problem
-        self.share = (1.0 if alone else 0.25 if thorough else 0.04) * min(1.0, (_TYPICAL_NODES / self.aims.size) ** 0.6)
+        # The dearest methods wait for the last search, unless the problem is plain.
+        self.deep = thorough and (search.effort == FULL or self.trials.plain)
+        self.share = (1.0 if alone else 0.12 if thorough else 0.03) * min(1.0, (_TYPICAL_NODES / self.aims.size) ** 0.6)
         self.share /= 6 if self.aims.dear else 1
 
     def _scaled(self, count: float, least: int) -> int:
@@ -76,11 +78,13 @@ class _Hunt:
 
     def glance(self) -> None:
         """Exact points that meet the assumptions."""
-        points = self._scaled(self.budget.points, 3)
+        points = self._scaled(self.budget.points / (3 if self.aims.dear else 1), 3)
         for aim in self.aims.broad(self.budget.varieties if self.thorough else 1):
             self._sample(aim.region, 6 * points if self.search.quick and self.trials.plain else points)
             if self.search.quick and self.found.defined:
                 raise Finished
+        if not self.found.feasible and self.thorough:
+            self._sample(self.aims.anywhere(), points)
 
     def seek_any_point(self) -> None:
         """Optimises towards a point at which the target is defined, for assumptions that are hard to meet."""
@@ -94,19 +98,26 @@ class _Hunt:
 
     def pursue(self) -> None:
         """Goes after the ways in which the target could fail."""
-        ties = islice(self.aims.ties(self.rng), self._scaled(2 * self.budget.cases, 6) * self.thorough)
-        for aim in chain(self._narrow(4 if self.thorough else 1), ties):
-            self._sample(aim.region, self._scaled(self.budget.points / 10, 3))
         broad = list(self.aims.broad(self.budget.varieties if self.thorough else 1))
-        if self.trials.plain and not self.aims.dear:
+        if self.aims.dear:  # Each exact point costs as much as thousands in floats.
+            self._optimise(broad[0], 1)
+        tied = self.deep and (self.search.effort == FULL or self.aims.size <= _TYPICAL_NODES / 2)
+        ties = islice(self.aims.ties(self.rng), self._scaled(2 * self.budget.cases, 4) * tied)
+        for aim in chain(self._narrow(3 if self.thorough else 1), ties):
+            self._sample(aim.region, self._scaled(self.budget.points / 10, 3))
+        if self.search.effort == FULL and self.trials.plain and not self.aims.dear:
             for values in far_out(broad[0].region, self.rng, self._scaled(self.budget.points / 4, 6)):
                 self.trials.attempt(values, broad[0].region)
         self.seek_any_point()
-        for aim in broad:
+        for aim in broad[self.aims.dear :]:
             self._optimise(aim, 1 / len(broad))
-        for aim in (narrow := list(self._narrow(2 * self.thorough))):
+        for aim in (narrow := list(self._narrow(1)) if self.deep else []):
             self._optimise(aim, 1 / (1 + len(narrow)))
-        if self.thorough and not features(*statements_of(self.problem)) & _BEYOND_Z3:
+        if (
+            self.thorough
+            and (self.search.effort == FULL or not self.found.feasible)
+            and not features(*statements_of(self.problem)) & _BEYOND_Z3
+        ):
             self._ask_z3()
 
     def _optimise(self, aim: Aim, share: float) -> None:
@@ -116,10 +127,12 @@ class _Hunt:
         region = aim.region
         share /= 1 + 4 * len(region.equations) + bool(self.aims.ranges)
         reach = _REACH_WITH_QUANTIFIERS if self.trials.quantified else EDGE
-        hunt = sampling.Hunt(region, self.aims.assumed, aim.wanted, self.aims.ranges, reach)
+        hunt = sampling.Hunt(region, (*self.aims.assumed, *self.aims.instances), aim.wanted, self.aims.ranges, reach)
         effort = self._scaled(self.budget.samples * share, 300), self._scaled(self.budget.generations * share, 6)
         suggested = sampling.suggestions(hunt, *effort, self.rng.getrandbits(32))
-        for rank, (coordinates, violated) in enumerate(suggested[: 4 if self.thorough and not self.aims.dear else 1]):
+        for rank, (coordinates, violated) in enumerate(
+            suggested[: 4 if self.search.effort == FULL and self.deep and not self.aims.dear else 1]
+        ):
             # A point that only came close may round to an exact tie, or fail by less than floats can see.
             tolerances = _TOLERANCES if violated else _TOLERANCES[: 7 if rank == 0 and self.trials.plain else 2]
             results = [self.trials.attempt(point(region, coordinates, tolerance), region) for tolerance in tolerances]
@@ -130,7 +143,7 @@ class _Hunt:
     def _ask_z3(self) -> None:
         from proofs_check.provers.polynomial.smt import find_point
 
-        goals = [[*self.aims.assumed, self.aims.wanted]] if self.search.effort == FULL or self.trials.plain else []
+        goals = [[*self.aims.assumed, self.aims.wanted]] if self.search.effort == FULL else []
         for goal in goals + ([] if self.found.feasible else [list(self.aims.assumed)]):
             self.search.check_time()
             if (model := find_point(goal, self.search.ladder)) is None:

@@ -73,9 +73,10 @@ _CURVES: tuple[tuple[Curve, bool], ...] = (
     (lambda x: t.Root(x), False),
     (lambda x: x**3, True),
     (lambda x: 1 / (1 + x), False),
-    (lambda x: t.Root(1 + x**2), True),
-    (lambda x: 1 / (1 + t.apply("exp", -x)), True),
     (lambda x: 1 / (1 + x**2), True),
+    (lambda x: t.apply("ln", 1 + (x + 1) ** 2), True),
+    (lambda x: 1 / (1 + t.apply("exp", -x)), True),
+    (lambda x: t.Root(1 + x**2), True),
     (lambda x: t.Root(x) * x, False),
     (lambda x: 1 / x**2, False),
     (lambda x: (x - 1) ** 4, True),
@@ -88,10 +89,13 @@ _EVERYWHERE = tuple(curve for curve, total in _CURVES if total)
 
 
 class _Family:
-    """Builds one function's candidates. `total` asks for those that are defined everywhere."""
+    """Builds one function's candidates. `total` asks for those that are defined everywhere.
 
-    def __init__(self, uses: Sequence[Call], total: bool, rng: Random) -> None:
-        self.name, self.rng, self.total = uses[0].name, rng, total
+    A function that is `bounded` by 0 all along, as demand is, is first tried with no constant term.
+    """
+
+    def __init__(self, uses: Sequence[Call], total: bool, bounded: bool, rng: Random) -> None:
+        self.name, self.rng, self.total, self.bounded = uses[0].name, rng, total, bounded
         self.xs = tuple(map(Var, uses[0].parameters))
         self.order = max(sum(use.orders) for use in uses)
         self.curves = _EVERYWHERE if total else tuple(curve for curve, _ in _CURVES)
@@ -125,7 +129,9 @@ class _Family:
             yield from ([curve(x)] for curve in self.curves[:7])
             yield [t.apply("exp", rate * x)]
             yield from ([] if self.total else [[x**rate]])
-            yield from ([curve(x)] for curve in self.curves[7:])
+            yield from ([curve(x)] for curve in self.curves[7:12])
+            yield [t.apply("arctan", rate * x)]
+            yield from ([curve(x)] for curve in self.curves[12:])
             return
         size = len(self.xs)
         if not self.total:
@@ -143,10 +149,10 @@ class _Family:
             yield self.polynomial(1)
             yield from ([self.polynomial(2)] if len(self.xs) > 1 else [])
             classics = list(self.classics())
-            # Curves with a linear part start from the middle of the list, so that neighbours differ.
+            # Past the first two, curves with a linear part start from the middle of the list, so that neighbours differ.
             middle = len(classics) // 2
-            for bare, tilted in zip(classics, classics[middle:] + classics[:middle], strict=True):
-                yield self.spanned([*bare, t.ONE])
+            for bare, tilted in zip(classics, classics[:2] + classics[middle:] + classics[2:middle], strict=True):
+                yield self.spanned(bare if self.bounded and len(bare) == 1 else [*bare, t.ONE])
                 yield self.spanned([*tilted, *self.xs, t.ONE])
             while True:
                 terms = [self.curve() for _ in range(self.rng.choice([2, 2, 3]))]
@@ -169,4 +175,6 @@ def candidates(name: str, statements: Sequence[Statement], rng: Random) -> Itera
     quantifiers = [node for node in binders if isinstance(node, t.ForAll | t.Exists)]
     # Where being undefined would make a statement false, only a function with no gaps is a fair example.
     total = any(isinstance(node, t.Exists) or name in calls(node.domain) for node in quantifiers)
-    return _Family(calls(*statements)[name], total, rng).candidates(pointwise=not quantifiers)
+    signs = [n.body for n in quantifiers if isinstance(n.body, t.Compare) and n.body.right == t.ZERO]
+    bounded = any(isinstance(s.left, Call) and s.left.name == name and not any(s.left.orders) for s in signs)
+    return _Family(calls(*statements)[name], total, bounded, rng).candidates(pointwise=not quantifiers)

@@ -38,7 +38,23 @@ def affine(expr: Expr, var: Var) -> tuple[Expr, Expr] | None:
     return None
 
 
+@lru_cache(maxsize=256)
+def degrees(equation: Expr) -> dict[Var, int]:
+    """The degree of the equation's numerator in each variable that it holds; 0 for one that is inside a function."""
+    try:
+        ring = rational.Ring(equation)
+        powers = ring.quotient(equation).numerator.degrees()
+    except rational.TooLarge:
+        return dict.fromkeys(t.free_variables(equation), 0)
+    held = {atom: int(power) for atom, power in zip(ring.atoms, powers, strict=False) if power > 0}
+    inside = {var: 0 for atom in held if not isinstance(atom, Var) for var in t.free_variables(atom)}
+    return {atom: power for atom, power in held.items() if isinstance(atom, Var)} | inside
+
+
 def linear_root(equation: Expr, var: Var) -> Expr | None:
+    """For an equation of degree 1 in the variable."""
+    if line := affine(equation, var):
+        return -line[1] / line[0]
     found = rational.solve_linear(equation, var)
     return found and found[0]
 

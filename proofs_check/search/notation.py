@@ -64,7 +64,7 @@ def written(candidate: Candidate) -> dict[str, str]:
 
 
 def _expression(text: str, variables: Iterable[Var]) -> Expr:
-    by_name = {var.name: var for var in variables}
+    by_name = {var.name: var for var in variables if latex(var) in text}
     expr = expand_expression(read_expression(text, list(by_name)), Scope())
     if strangers := [var.name for var in t.variables_of(expr) if var.name not in by_name]:
         raise InputError(f"{text} holds {strangers[0]}, which has no value")

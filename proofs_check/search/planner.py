@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from numeric import kernel
 from numeric.region import Bound, Region, Step
-from proofs_check.search.isolate import affine, closed_root, linear_root
+from proofs_check.search.isolate import affine, closed_root, degrees, linear_root
 from symbolic import rational
 from symbolic import tree as t
 from symbolic.domain import unguarded
@@ -47,8 +47,9 @@ def _is_finite(statement: Statement, ops: tuple[str, ...]) -> bool:
 def _solutions(equation: Expr, order: list[Var], side: int) -> Iterator[tuple[Var, Expr]]:
     """Ways to solve the equation, those that keep values rational first."""
     real = [var for var in order if var.kind != "integer"]
-    attempts = [(var, False) for var in real] + [(var, True) for var in real]
-    for var, closed in attempts + [(var, False) for var in order if not real]:
+    degree = degrees(equation)
+    attempts = [(var, False) for var in real or order if degree[var] == 1]
+    for var, closed in attempts + [(var, True) for var in real if degree[var] in (0, 2)]:
         with suppress(rational.TooLarge):
             value = closed_root(equation, var, side) if closed else linear_root(equation, var)
             if value is not None and sum(1 for _ in t.walk(value)) < _MAX_SOLUTION_NODES:
@@ -59,12 +60,6 @@ def _spoils(var: Var, value: Expr, others: Sequence[Statement]) -> bool:
     """Whether a constant value breaks a constraint on that variable alone."""
     alone = (other for other in others if t.free_variables(other) == {var})
     return not t.free_variables(value) and any(kernel.Outcome.TRUE not in kernel.truth(s, {var: value}) for s in alone)
-
-
-def _holders(equation: Expr) -> frozenset[Var]:
-    with suppress(rational.TooLarge):
-        return t.free_variables(rational.normal(equation))
-    return t.free_variables(equation)
 
 
 def _eliminated(
@@ -80,7 +75,7 @@ def _eliminated(
         equations.sort(key=lambda equation: len(t.free_variables(equation)))
         equation = equations.pop(0)
         shared = {var: sum(var in t.free_variables(other) for other in equations + hard) / 8 for var in variables}
-        order = sorted(_holders(equation) & {*variables}, key=lambda var: (burden[var] + shared[var], var.name))
+        order = sorted(degrees(equation).keys() & {*variables}, key=lambda var: (burden[var] + shared[var], var.name))
         ways = _solutions(equation, order, -1 if variety % 2 else 1)
         if way := next((way for way in ways if not _spoils(*way, others)), None):
             solved.append(way)
@@ -89,7 +84,7 @@ def _eliminated(
             hard.append(equation)
     unknowns: dict[Var, Expr] = {}
     for equation in hard:
-        choices = [var for var in variables if var in _holders(equation) and var not in unknowns and var.kind == "real"]
+        choices = [var for var in variables if var in degrees(equation) and var not in unknowns and var.kind == "real"]
         if choices:
             unknowns[min(choices, key=lambda var: burden[var])] = equation
     return solved, unknowns

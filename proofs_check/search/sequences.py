@@ -12,6 +12,7 @@ from typing import Any
 
 from numeric import kernel
 from numeric.kernel.evaluator import Evaluator
+from numeric.kernel.witness import Witness
 from numeric.region import ends
 from proofs_check.search.logic import mapped, statements_of
 from proofs_check.search.planner import region
@@ -98,6 +99,16 @@ def _written_out(problem: Problem, values: Mapping[Var, Fraction]) -> Problem:
     for _ in range(2):
         written = mapped(over_members(plain, {}, t.variables_of(*statements_of(written))), unrolled)
     return written
+
+
+def missing_member(problem: Problem, witness: Witness) -> Var | None:
+    """A member of a family that the problem needs at the witness's lengths, and that has no value."""
+    given = {*witness.values, *(witness.distribution.values if witness.distribution else ())}
+    lengths = {var: x for var, x in witness.values.items() if var.kind == "integer" and isinstance(x, Fraction)}
+    with suppress(kernel.Unknown, kernel.Undefined):
+        needed = t.variables_of(*statements_of(_written_out(problem, lengths)))
+        return next((var for var in needed if var not in given), None)
+    return None
 
 
 def with_lengths(problem: Problem) -> Iterator[tuple[Problem, dict[Var, Fraction]]]:

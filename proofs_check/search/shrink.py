@@ -14,7 +14,7 @@ from proofs_check.search.points import Values, approximately, completed
 from symbolic import tree as t
 
 _PLAIN = tuple(map(Fraction, ("1", "0", "2", "-1", "1/2", "3", "1/3", "2/3", "-2", "4", "1/4", "3/4", "-1/2")))
-_SHORT, _IRRATIONAL = 8, 40
+_SHORT, _IRRATIONAL, _UNWIELDY = 8, 40, 600
 _MAX_APPROXIMATIONS = 40
 
 
@@ -23,7 +23,7 @@ def _length(value: Any) -> float:
         height = abs(value.numerator) + value.denominator
         return height.bit_length() + height / 2 ** height.bit_length() + 0.3 * (value < 0)
     nodes = t.walk(value) if isinstance(value, t.Expr) else None
-    return _IRRATIONAL + (sum(_length(n.value) if isinstance(n, t.Num) else 1 for n in nodes) if nodes else 200)
+    return _IRRATIONAL + (sum(_length(n.value) if isinstance(n, t.Num) else 1 for n in nodes) if nodes else 50)
 
 
 def size(values: Values) -> float:
@@ -32,6 +32,11 @@ def size(values: Values) -> float:
 
 def is_short(values: Values) -> bool:
     return all(_length(value) <= _SHORT for value in values.values())
+
+
+def is_unwieldy(values: Values) -> bool:
+    """Whether some closed form is so long that a small interval says more."""
+    return any(isinstance(value, t.Expr) and len(repr(value)) > _UNWIELDY for value in values.values())
 
 
 def _approximations(value: Fraction) -> Iterator[Fraction]:
@@ -53,7 +58,9 @@ def _simpler(value: Fraction) -> list[Fraction]:
     return sorted({*_PLAIN, *islice(_approximations(value), _MAX_APPROXIMATIONS)}, key=lambda x: (_length(x), x))
 
 
-def shrunk(values: Values, region: Region, accepts: Callable[[Values], bool], tries: int) -> Values:
+def shrunk(
+    values: Values, region: Region, accepts: Callable[[Values], bool], tries: int, late: Callable[[], bool]
+) -> Values:
     """Greedy descent on the total length. Variables that are tied move together, and also alone."""
     improved = True
     while improved:
@@ -70,7 +77,7 @@ def shrunk(values: Values, region: Region, accepts: Callable[[Values], bool], tr
                         free = {other: simpler if other in moved else values[other] for other in region.free}
                         trial = completed(region, {**free, **near})
                         tries -= 1
-                        if tries < 0:
+                        if tries < 0 or late():
                             return values
                         if trial is not None and size(trial) < size(values) and accepts(trial):
                             values, improved = trial, True

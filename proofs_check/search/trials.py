@@ -18,7 +18,7 @@ from proofs_check.search.candidate import presumed, quantifiers, verified
 from proofs_check.search.exploration import Finished, Search
 from proofs_check.search.points import Values, boxed, drawn
 from proofs_check.search.reductions import Reduction
-from proofs_check.search.shrink import is_short, shrunk, size
+from proofs_check.search.shrink import is_short, is_unwieldy, shrunk, size
 from symbolic import tree as t
 
 # Up to this height, sides that agree to thousands of bits are a tie rather than a vanishing exponential.
@@ -66,6 +66,7 @@ class Trials:
         self._trials_left = self._refutations_left = (
             _PROOFS_PER_REDUCTION if reduction.functions else search.budget.proofs
         )
+        self._closer_looks = 0 if search.quick else 2
         self._seen: set[tuple[object, ...]] = set()
 
     def _examined(self, values: Values, counting: bool = False) -> Examination:
@@ -75,6 +76,15 @@ class Trials:
             found = presumed(self.problem, Witness(values), self._passes[:1])
         harmless = found.feasible and found.target is Outcome.DEFINED and self._tie_is_harmless
         unsettled = Outcome.TRUE in found.assumed and not found.feasible and not self.quantified
+        if (
+            self.aims.dear
+            and found.feasible
+            and found.target is Outcome.DEFINED
+            and not _sides_agree(self.problem.target, Witness(values), PASSES[0][1])
+            and self._closer_looks
+        ):
+            self._closer_looks -= 1
+            return presumed(self.problem, Witness(values), PASSES[1:2])
         if (unsettled or (found.may_refute and not found.refutes and not harmless)) and self._passes[1:]:
             return presumed(self.problem, Witness(values), self._passes[1:])
         return found
@@ -115,13 +125,17 @@ class Trials:
             return self._examined(trial).refutes and self.reduction.candidate(trial) is not None
 
         tries = 40 if self.aims.dear else 150 if self.quantified or region.equations else 800
-        plain = (v for v in drawn(region, Random(0), tries // 30) if v and size(v) < size(values) and refutes(v))
+        plain = (
+            v
+            for v in drawn(region, Random(0), tries // 30)
+            if v and size(v) < size(values) and not self.search.is_late() and refutes(v)
+        )
         values = min(plain, key=size, default=values)
         # A case of its own may tie down variables that the assumptions leave free.
         for within in dict.fromkeys([region, *(aim.region for aim in self.aims.broad(2))]):
             if all(step.var in values for step in within.steps):
-                values = shrunk(values, within, refutes, tries if within is region else tries // 3)
-        return values
+                values = shrunk(values, within, refutes, tries if within is region else tries // 3, self.search.is_late)
+        return box if is_unwieldy(values) and (box := boxed(values)) and refutes(box) else values
 
     def _refute(self, values: Values, region: Region) -> None:
         search = self.search
@@ -130,7 +144,7 @@ class Trials:
             self._refutations_left -= 1
             small = self._smallest(values, region)
             # A long witness that needs a proof is most often a point at which the screen for quantifiers missed.
-            suspect = self.quantified and not is_short(small)
+            suspect = self.quantified and not is_short({v: x for v, x in small.items() if isinstance(x, Fraction)})
             if size(small) < search.witness_size:
                 whole = self._verified(small, PASSES[:2] if self.aims.dear else PASSES, QUICK if suspect else None)
                 if not suspect and (whole is None or whole.may_refute):

@@ -1,0 +1,67 @@
+"""Replay accepts a report's witnesses only as they stand."""
+
+import pytest
+
+from proofs_check.errors import InputError
+from proofs_check.replay import replay
+
+SQUARE = "assume 0 < x < 1\nclaim x^2 > x/2"
+ROOT = "assume x^3 = x + 1\nclaim x > 2"
+BOX = "assume x = \\exp(-x)\nclaim x > 1"
+COIN = "random X\nclaim E[X^2] = (E[X])^2"
+UTILITY = "function u(c)\nassume u'(c) > 0 for all c > 0\nassume c > 0\nclaim u''(c) < 0"
+SEQUENCE = "integer n, i\nassume n \\ge 2\nassume x_i > 0 for all i\nclaim \\sum_{i=1}^n x_i > 3"
+
+
+@pytest.mark.parametrize(
+    ("script", "witness", "status"),
+    [
+        (SQUARE, {"x": "1/3"}, "holds"),
+        (SQUARE, {"x": "2/3"}, "fails"),
+        (SQUARE, {"x": "0"}, "fails"),
+        (SQUARE, {}, "fails"),
+        (SQUARE, None, "fails"),
+        (SQUARE, {"x": 0.25}, "fails"),
+        (SQUARE, {"x": "1/0"}, "fails"),
+        (SQUARE, {"x": "x"}, "fails"),
+        (SQUARE, {"x": r"\frac{1}{"}, "fails"),
+        (SQUARE, {"x": "9^{9^{9^9}}"}, "fails"),
+        (SQUARE, {"x": "1/3", "y": "1"}, "fails"),
+        ("claim 0 < x^2 + 1 < 2", {"x": "1"}, "holds"),
+        ("claim 0 < x^2 + 1 < 2", {"x": "0"}, "fails"),
+        ("claim \\frac{1}{x} > 0", {"x": "0"}, "fails"),
+        ("integer n\nclaim n^2 \\ge n", {"n": "1/2"}, "fails"),
+        ("claim x^2 is increasing in x", {"x^{(1)}": "-1", "x^{(2)}": "0"}, "holds"),
+        ("claim x^2 is increasing in x", {"x^{(1)}": "1", "x^{(2)}": "0"}, "fails"),
+        (ROOT, {"x": r"\text{the root of } x^3 - x - 1 \text{ in } [1.32, 1.33]"}, "holds"),
+        (ROOT, {"x": r"\text{the root of } x^3 - x - 1 \text{ in } [1.42, 1.43]"}, "fails"),
+        (ROOT, {"x": "1.324717957244746"}, "fails"),
+        (BOX, {"x": r"\text{the solution in } [0.567143, 0.567144]"}, "holds"),
+        (BOX, {"x": r"\text{the solution in } [0.567144, 0.567145]"}, "fails"),
+        (COIN, {"X": "(0, 1)", r"\Pr": "(1/2, 1/2)"}, "holds"),
+        (COIN, {"X": "(1, 1)", r"\Pr": "(1/2, 1/3)"}, "fails"),
+        (COIN, {"X": "(0, 1, 2)", r"\Pr": "(1/2, 1/2)"}, "fails"),
+        (UTILITY, {"u(c)": "c^2", "c": "1"}, "skipped"),
+        (UTILITY, {"u(c)": "c^2 - c", "c": "1"}, "fails"),
+        (UTILITY, {"u(c)": r"\ln c", "c": "1"}, "fails"),
+        (SEQUENCE, {"n": "2", "x_1": "1", "x_2": "1"}, "holds"),
+        (SEQUENCE, {"n": "2", "x_1": "1", "x_2": "-1"}, "fails"),
+        (SEQUENCE, {"n": "3", "x_1": "1", "x_2": "1"}, "fails"),
+        ("", {"x": "1"}, "skipped"),
+        ("claim x^23 > 0", {"x": "-1"}, "fails"),
+    ],
+)
+def test_a_witness_is_checked_as_it_stands(script, witness, status):
+    (found,) = replay({"claims": [{"id": "a", "verdict": "refuted", "script": script, "witness": witness}]})
+    assert (found.id, found.status) == ("a", status), found.reason
+    assert bool(found.reason) == (status != "holds")
+
+
+def test_only_refuted_entries_are_replayed():
+    assert replay({"claims": [{"id": "a", "verdict": "proved"}]}) == []
+
+
+@pytest.mark.parametrize("report", [[], {}, {"claims": [1]}])
+def test_what_is_not_a_report_is_refused(report):
+    with pytest.raises(InputError):
+        replay(report)
