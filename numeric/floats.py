@@ -224,7 +224,9 @@ class Floats:
             reached = (~spent).sum(axis=0)
             total, size = value.sum(axis=0), abs(value).sum(axis=0)
             # The tail is taken to shrink, from one doubling of the length to the next, as the last terms did.
-            late, early = (np.where(steps >= reached * share, abs(value), 0.0).sum(axis=0) for share in (0.5, 0.25))
+            late, early = (
+                np.where(steps >= reached * share, abs(value) + error, 0.0).sum(axis=0) for share in (0.5, 0.25)
+            )
             ratio = late / (early - late + _TINY)
             tail = np.where((ratio < 0.8) & (reached > 16), 2 * late * ratio / (1 - ratio), np.inf)
             error = error.sum(axis=0) + EPSILON * size + np.where(reached < count, tail, 0.0)

@@ -21,6 +21,7 @@ from symbolic import tree
 from symbolic.tree import Expr, Statement, Var
 
 EDGE = 48.0
+_MAX_BITS = 3000
 
 
 class Bound(NamedTuple):
@@ -122,12 +123,14 @@ def _integer(u: float, lower: End | None, upper: End | None) -> fmpq:
 def placed(
     region: Region, coordinates: Sequence[float], tolerance: float, given: Mapping[Var, Any]
 ) -> dict[Var, Any] | None:
-    """The simplest values within `tolerance` of the coordinates; None if some range is empty."""
+    """The simplest values within `tolerance` of the coordinates; None if some range is empty or has an unwieldy end."""
     values = dict(given)
     at = Evaluator(values)
     for step, u in zip(region.steps, coordinates, strict=True):
         lower, upper = ends(step, at)
-        if lower and upper and lower.near > upper.near:
+        if (lower and upper and lower.near > upper.near) or any(
+            e and e.near.height_bits() > _MAX_BITS for e in (lower, upper)
+        ):
             return None
         edge = lower if u == -EDGE else upper if u == EDGE else None
         u = min(max(u, -step.reach), step.reach)

@@ -22,6 +22,7 @@ from numeric.kernel.scalars import (
     POSITIVE,
     Real,
     Signs,
+    Undefined,
     Unknown,
     Value,
     ball,
@@ -134,9 +135,12 @@ class Germ(Real):
 
     def _expanded(self, function: Callable[[Value], Value], centre: Value) -> Value:
         """function(centre + this), where this tends to 0."""
-        total = function(centre)
         if not self.terms:
-            return total
+            return function(centre)
+        try:
+            total = function(centre)
+        except Undefined:
+            raise Unknown("an argument tends to a singular point") from None
         near = taylor(function, ball(centre), _TAYLOR_TERMS)
         remainder = taylor(function, ball(centre) + self.ball().union(arb(0)), _TAYLOR_TERMS + 1)[-1]
         power: Value = ONE

@@ -8,6 +8,8 @@ from fractions import Fraction
 from itertools import islice
 from random import Random
 
+from flint import ctx
+
 from numeric.kernel import Algebraic, Outcome
 from numeric.kernel.witness import PASSES, Examination, Interval, Pass, Witness, examine
 from numeric.region import EDGE, Region
@@ -65,11 +67,13 @@ def by_instance(quantifier: Quantifier, witness: Witness) -> Outcome | None:
     """The outcome, if one instance shows it: a true `exists`, or a `for all` that is false or undefined."""
     exists = isinstance(quantifier, t.Exists)
     inner = Problem((quantifier.domain,), quantifier.body)
-    given = {var: value for var, value in witness.values.items() if not isinstance(value, Interval)}
+    # As balls, the witness's own intervals are never taken for unknowns of an equation in the quantifier.
+    with ctx.workprec(PASSES[1][1]):
+        given = dict(witness.evaluator().values)
     for region in dict.fromkeys(_regions(quantifier)):
         passes = PASSES[:3] if exists and (region.solved or region.equations) else PASSES[:1]
         for values in grid(region, given):
-            found = examine(inner, Witness({**witness.values, **values}, witness.distribution), passes=passes)
+            found = examine(inner, Witness(values, witness.distribution), passes=passes)
             if found.feasible and (found.target is Outcome.TRUE if exists else Outcome.TRUE not in found.target):
                 return found.target
     return None

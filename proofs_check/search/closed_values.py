@@ -18,6 +18,14 @@ from symbolic import tree as t
 from symbolic.tree import Expr, Var
 
 _MAX_NODES = 40
+_MAX_BITS = 3000
+
+
+def printable(number: fmpq) -> Fraction:
+    """Raises `Unknown` for a number that is too long to be part of a witness."""
+    if number.height_bits() > _MAX_BITS:
+        raise Unknown("a number is too long to print")
+    return fraction(number)
 
 
 def tidied(node: Any) -> Any:
@@ -41,7 +49,7 @@ def tidied(node: Any) -> Any:
 def _atom(atom: Atom) -> Expr:
     match atom.kind:
         case "integer":
-            return t.as_expr(int(atom.of))
+            return t.Num(printable(fmpq(atom.of)))
         case "sum":
             return _written(atom.of)
         case "pi":
@@ -54,10 +62,10 @@ def _atom(atom: Atom) -> Expr:
 def _product(monomial: Monomial) -> Expr:
     """Integers with the same exponent share one root."""
     bases: dict[Fraction, list[Expr]] = defaultdict(list)
-    rates = [fraction(exponent) * _written(atom.of) for atom, exponent in monomial if atom.kind == "exp"]
+    rates = [printable(exponent) * _written(atom.of) for atom, exponent in monomial if atom.kind == "exp"]
     for atom, exponent in monomial:
         if atom.kind != "exp":
-            bases[fraction(exponent)].append(_atom(atom))
+            bases[printable(exponent)].append(_atom(atom))
     powers = [(t.multiply(*sorted(parts, key=repr)), exponent) for exponent, parts in sorted(bases.items())]
     factors = [t.Root(base, n.denominator) if n.numerator == 1 and n < 1 else base**n for base, n in powers]
     return t.multiply(*factors, *([t.apply("exp", t.add(*sorted(rates, key=repr)))] if rates else []))
@@ -65,10 +73,10 @@ def _product(monomial: Monomial) -> Expr:
 
 def _written(value: Value) -> Expr:
     if isinstance(value, fmpq):
-        return t.Num(fraction(value))
+        return t.Num(printable(value))
     if not isinstance(value, Form):
         raise Unknown("a ball has no closed form")
-    terms = [fraction(coefficient) * _product(monomial) for monomial, coefficient in value.terms.items()]
+    terms = [printable(coefficient) * _product(monomial) for monomial, coefficient in value.terms.items()]
     return t.add(*sorted(terms, key=lambda term: (isinstance(term, t.Neg), repr(term))))
 
 
@@ -76,13 +84,13 @@ def folded(expr: Expr, values: Mapping[Var, Any]) -> Fraction | Expr:
     """The value if it is rational. Otherwise its exact form, or the expression with its rational parts worked out."""
     at = Evaluator(values)
     if isinstance(value := at.value(expr), fmpq):
-        return fraction(value)
+        return printable(value)
 
     def fold(node: Any) -> Any:
         if isinstance(node, Expr):
             with suppress(Undefined, Unknown):
                 if isinstance(part := at.value(node), fmpq):
-                    return t.Num(fraction(part))
+                    return t.Num(printable(part))
         if isinstance(node, Var) and isinstance(values.get(node), Expr):
             return fold(values[node])
         if t.bound_variables(node):

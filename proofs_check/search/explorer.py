@@ -137,7 +137,13 @@ class _Hunt:
             tolerances = _TOLERANCES if violated else _TOLERANCES[: 7 if rank == 0 and self.trials.plain else 2]
             results = [self.trials.attempt(point(region, coordinates, tolerance), region) for tolerance in tolerances]
             last = next(filter(None, reversed(results)), None)
-            if violated and aim.wanted == self.aims.wanted and last and last.may_refute:
+            if (
+                violated
+                and aim.wanted == self.aims.wanted
+                and last
+                and last.may_refute
+                and (self.aims.dear or Outcome.UNDEFINED in last.target)
+            ):
                 self.search.doubt("it fails in floating point at a point where it could not be evaluated rigorously")
 
     def _ask_z3(self) -> None:

@@ -149,7 +149,7 @@ class _Family:
             yield self.polynomial(1)
             yield from ([self.polynomial(2)] if len(self.xs) > 1 else [])
             classics = list(self.classics())
-            # Past the first two, curves with a linear part start from the middle of the list, so that neighbours differ.
+            # After the first two, curves with a linear part start from the middle, so that neighbours differ.
             middle = len(classics) // 2
             for bare, tilted in zip(classics, classics[:2] + classics[middle:] + classics[2:middle], strict=True):
                 yield self.spanned(bare if self.bounded and len(bare) == 1 else [*bare, t.ONE])

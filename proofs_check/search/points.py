@@ -19,7 +19,7 @@ from numeric.kernel.witness import Interval, Witness, jacobian
 from numeric.region import EDGE, Bound, Region, Step, ends, placed, position, simplest_near
 from numeric.roots import certified_root
 from numeric.value import NotConverged
-from proofs_check.search.closed_values import folded
+from proofs_check.search.closed_values import folded, printable
 from symbolic import rational as polynomials
 from symbolic import tree as t
 from symbolic.tree import Expr, Var
@@ -29,7 +29,6 @@ Values = dict[Var, Any]
 _BITS = 192
 _BOX_DIGITS = 15
 _MAX_DEGREE = 40
-_MAX_WITNESS_BITS = 3000
 _FAR_SCALES = (25, 120, 1500, 500)
 _SCAN = (-40, -24, -14, -9, -6, -4, -3, -2, -1, -0.5, 0, 0.5, 1, 2, 3, 4, 6, 9, 14, 24, 40)
 _NO_POINT = (Undefined, Unknown, NotConverged, ZeroDivisionError, polynomials.TooLarge)
@@ -82,21 +81,23 @@ def far_out(region: Region, rng: Random, count: int, given: Values | None = None
 def completed(region: Region, start: Values) -> Values | None:
     """The point with these free values. The unknowns of the region's equations move to a root close by."""
     with suppress(*_NO_POINT), ctx.workprec(_BITS):
-        values = {var: folded(value, start) if isinstance(value, Expr) else value for var, value in start.items()}
+        own = {step.var for step in region.steps}
+        values = {v: folded(x, start) if v in own and isinstance(x, Expr) else x for v, x in start.items()}
         if region.equations:
             values.update(_roots(region, values))
         for var, value in region.solved:
             values[var] = folded(value, values)
-        if any(isinstance(x, Fraction) and rational(x).height_bits() > _MAX_WITNESS_BITS for x in values.values()):
-            return None
-        return boxed(values) if any(isinstance(value, arb) for value in values.values()) else values
+        if any(isinstance(values[step.var], arb) for step in region.roots):
+            box = boxed(values)
+            return box and values | {var: box[var] for var in own | dict(region.solved).keys()}
+        return values
     return None
 
 
 def approximately(var: Var, values: Values) -> Fraction:
     with ctx.workprec(_BITS):
         value = Witness(values).evaluator().value(var)
-        return fraction(value if isinstance(value, fmpq) else dyadic(ball(value)))
+        return printable(value if isinstance(value, fmpq) else dyadic(ball(value)))
 
 
 def _around(centre: Fraction) -> Interval:
@@ -146,7 +147,7 @@ def _polynomial_root(equation: Expr, step: Step, values: Values) -> Fraction | A
     lower, upper = ends(step, Evaluator(values))
     found: list[tuple[Fraction, Fraction | Algebraic]] = []
     for factor, _ in fmpz_poly([int(number * scale) for number in numbers]).factor()[1]:
-        coefficients = tuple(map(int, factor.coeffs()))
+        coefficients = tuple(int(printable(fmpq(c))) for c in factor.coeffs())
         roots = [fraction(dyadic(root.real)) for root, _ in factor.complex_roots() if root.imag.is_zero()]
         if len(coefficients) == 2:
             found.append((exact := Fraction(-coefficients[0], coefficients[1]), exact))

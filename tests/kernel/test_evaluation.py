@@ -162,3 +162,12 @@ def test_moments_and_statements_about_outcomes():
 
 def test_an_integer_variable_needs_an_integer():
     assert not examine(problem("integer n\nclaim n^2 \\ge n"), Witness({t.Var("n", "integer"): HALF})).feasible
+
+
+def test_a_pole_at_an_end_does_not_undefine_an_integral_that_converges():
+    body = t.Mul((X, t.apply("Gamma", X)))
+    assert Outcome.TRUE in kernel.truth(t.compare(t.Integral(X, body, t.ZERO, t.ONE), ">"), {})
+
+
+def test_a_polynomial_has_an_exact_integral():
+    assert kernel.evaluate(read_expression(r"\int_y^1 (x - y)^2\,dx", ["y"]), {Y: HALF}) == Fraction(1, 24)
