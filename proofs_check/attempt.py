@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from proofs_check.ladder import Climber, Facts
-from proofs_check.provers.base import NORMAL, QUICK, Proof, features, proof
+from proofs_check.provers.base import CALCULUS, NORMAL, QUICK, Proof, features, proof
 from proofs_check.search import plausible
 from symbolic import tree as t
 from symbolic.chance import at_outcome, is_random, surely
 from symbolic.domain import conditions, side_conditions, unguarded
+from symbolic.expand import expand
+from symbolic.scope import Scope
 from symbolic.tree import Expr, Problem, Statement, Var
-
-_CALCULUS = frozenset({"Sum", "Product", "Integral", "Limit"})
 
 
 @dataclass(frozen=True)
@@ -59,23 +59,36 @@ def attempt(problem: Problem, ladder: Climber, effort: int) -> Attempt:
 
 def with_closed_forms(problem: Problem, ladder: Climber) -> tuple[Problem, Proof]:
     """The same problem, with the sums, products, integrals and limits that can be evaluated."""
-    if not features(problem.target, *problem.assumptions) & _CALCULUS:
+    if not features(problem.target, *problem.assumptions) & CALCULUS:
         return problem, Proof()
     from proofs_check.provers.calculus.closed_forms import close
 
     statements = [*problem.assumptions, problem.target]
     proofs = []
     for n, statement in enumerate(statements):
-        if features(statement) & _CALCULUS:
+        if features(statement) & CALCULUS:
             others = facts_of(tuple(s for m, s in enumerate(statements[:-1]) if m != n))
             statements[n], found = ladder.guarded(lambda: close(statement, others, ladder)) or (statement, Proof())  # noqa: B023
             proofs.append(found)
     return Problem(tuple(statements[:-1]), statements[-1], problem.regularity), proof("", *proofs)
 
 
-def closed_near(expr: Expr, variables: tuple[Var, ...], assumptions: Facts, ladder: Climber) -> Expr:
+def in_closed_form(
+    statement: Statement, scope: Scope, ladder: Climber, written: Problem | None = None
+) -> tuple[Problem, Proof]:
+    """Differentiating under a sum or an integral needs conditions that differentiating its closed form does not."""
+    problem = written or expand(statement, scope)
+    found = list(t.walk(problem.target, *problem.assumptions))
+    if any(isinstance(node, t.Guarded) and not node.exact for node in found):
+        # Along an implicit function more moves than the variable itself, so only open conditions are sure to last.
+        assumed = tuple(s for s in problem.assumptions if not scope.implicits or _is_open(s))
+        problem = expand(statement, scope, lambda expr, variables: _closed_near(expr, variables, assumed, ladder))
+    return with_closed_forms(problem, ladder)
+
+
+def _closed_near(expr: Expr, variables: tuple[Var, ...], assumptions: Facts, ladder: Climber) -> Expr:
     """`expr` in closed form, using only assumptions that go on holding when the variables move a little."""
-    if not features(expr) & _CALCULUS:
+    if not features(expr) & CALCULUS:
         return expr
     steady = tuple(s for s in assumptions if not t.free_variables(s) & set(variables) or _is_open(s))
     closed = with_closed_forms(Problem(steady, t.compare(expr, "=", Var("#"))), ladder)[0].target

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofs_check.attempt import Attempt, attempt, closed_near, contradiction, with_closed_forms
+from proofs_check.attempt import Attempt, attempt, contradiction, in_closed_form
 from proofs_check.claim import Claim
 from proofs_check.ladder import Climber
 from proofs_check.provers.base import FULL, NORMAL, QUICK, Proof, proof
@@ -119,7 +119,7 @@ class _Case:
         if effort < FULL and (refutation := self._search(effort)):
             return refutation
         if self.closed is None:
-            self._close()
+            self.closed, self.closing = in_closed_form(self.statement, self.scope, self.ladder, self.written)
             if self.closed != self.written and (refutation := self._search(effort)):
                 return refutation
         assert self.closed is not None
@@ -141,17 +141,6 @@ class _Case:
     @property
     def _proved(self) -> bool:
         return bool(self.attempt and self.attempt.proof)
-
-    def _close(self) -> None:
-        problem = self.written
-        if any(isinstance(node, t.Guarded) and not node.exact for node in t.walk(problem.target, *problem.assumptions)):
-            # Differentiating under a sum or an integral needs conditions that its closed form may do without.
-            assumed = self.written.assumptions if not self.scope.implicits else self._parameters_only()
-            problem = expand(self.statement, self.scope, lambda e, by: closed_near(e, by, assumed, self.ladder))
-        self.closed, self.closing = with_closed_forms(problem, self.ladder)
-
-    def _parameters_only(self) -> tuple[Statement, ...]:
-        return tuple(s for s in self.written.assumptions if not (isinstance(s, t.Compare) and s.op == "="))
 
     def _search(self, effort: int) -> Finding | None:
         closed = self.closed if self.closed != self.written else None

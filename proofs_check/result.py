@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from proofs_check.options import Options
 from proofs_check.report.document import Document, Reportable
 from proofs_check.verdict import Finding, Source, Verdict
+
+MAX_REPAIRS = 3
 
 
 @dataclass(frozen=True)
@@ -22,12 +24,12 @@ class Link:
 
 @dataclass(frozen=True)
 class Repair:
-    """A changed statement, or an added assumption, under which the claim gets `verdict`."""
+    """An edited statement, one with its right side worked out afresh, or an added assumption, with its verdict."""
 
     latex: str
     verdict: Verdict
     edit: str
-    is_assumption: bool = False
+    kind: Literal["edit", "side", "assumption"] = "edit"
 
 
 @dataclass(frozen=True)

@@ -81,4 +81,4 @@ def _result(item: Claim | Derive | Program, done: Done) -> Result:
         from symbolic.latex.printer import latex
 
         result = replace(result, read_as=latex(item.statement))
-    return replace(result, source=item.source, seconds=done.seconds)
+    return replace(result, source=item.source, seconds=result.seconds or done.seconds)

@@ -6,15 +6,33 @@ import time
 from collections.abc import Iterator
 
 from proofs_check import registry
-from proofs_check.claim import Claim
+from proofs_check.claim import Claim, Derive
 from proofs_check.options import Options
 from proofs_check.referee import rulings
 from proofs_check.result import Result
-from proofs_check.verdict import Source
+from proofs_check.verdict import Source, Verdict
 
 
-def check_claim(claim: Claim, options: Options) -> Iterator[Result]:
-    yield from rulings(claim, options.timeout, options.seed)
+def check_claim(claim: Claim, options: Options) -> Iterator[Result | None]:
+    for result in rulings(claim, options.timeout, options.seed):
+        yield result
+    # The verdict is safe with the parent by now, so the advice gets a time limit of its own.
+    if result.verdict is Verdict.REFUTED and options.repair:
+        from proofs_check.repair import with_repairs
+
+        yield None
+        yield from with_repairs(claim, result, options.timeout, options.seed)
+    elif result.verdict is Verdict.PROVED and options.unneeded:
+        from proofs_check.repair.unneeded import with_unneeded
+
+        yield None
+        yield from with_unneeded(claim, result, options.timeout, options.seed)
+
+
+def derive(request: Derive, options: Options) -> Iterator[Result]:
+    from proofs_check.derive import derivations
+
+    yield from derivations(request, options.timeout, options.seed)
 
 
 def list_entries(paper: str) -> Iterator[list[Source]]:

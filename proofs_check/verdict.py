@@ -27,6 +27,10 @@ class Verdict(StrEnum):
         return list(Verdict).index(self)
 
 
+# The verdicts under which a claim stands, best first.
+HOLDS = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.SUPPORTED)
+
+
 @dataclass(frozen=True)
 class Source:
     """Where a claim stands and what it says of itself."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from symbolic.tree import Expr, Statement, Var
+from symbolic.tree import Expr, Statement, Var, variables_of
 
 
 @dataclass(frozen=True)
@@ -29,3 +29,11 @@ class Scope:
     assumptions: tuple[Statement, ...] = ()
     definitions: dict[str, Definition] = field(default_factory=dict)
     implicits: tuple[Implicit, ...] = ()
+
+    @property
+    def variables(self) -> list[Var]:
+        """The names that stand for a value in it, defined ones last."""
+        values = {name: definition for name, definition in self.definitions.items() if not definition.parameters}
+        equations = [equation for system in self.implicits for equation in system.equations]
+        used = variables_of(*self.assumptions, *equations, *(definition.body for definition in values.values()))
+        return list(dict.fromkeys([*used, *map(Var, values)]))

@@ -1,9 +1,8 @@
 """Shorthand for tests that state a claim as text."""
 
-from proofs_check.claims_file import read_claims
-
-from proofs_check.attempt import attempt, with_closed_forms
+from proofs_check.attempt import attempt, in_closed_form
 from proofs_check.claim import Claim
+from proofs_check.claims_file import read_claims
 from proofs_check.ladder import Climber
 from proofs_check.provers.base import FULL
 from symbolic.expand import expand
@@ -36,5 +35,6 @@ def verdict(text, effort=FULL):
 def proves(text, only=None, effort=FULL):
     """Whether the ladder alone, with no search for a counterexample, shows the claim true and defined."""
     ladder = Climber(SECONDS, only)
-    found = attempt(with_closed_forms(problem(text), ladder)[0], ladder, effort)
+    read = claim(text)
+    found = attempt(in_closed_form(read.statement, read.scope, ladder)[0], ladder, effort)
     return bool(found.proof) and not found.unshown

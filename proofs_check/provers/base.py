@@ -13,6 +13,8 @@ from symbolic.tree import Node, Statement
 # A call to the ladder tries the rungs that cost no more than its effort.
 QUICK, NORMAL, FULL = 19, 59, 99
 
+CALCULUS = frozenset({"Sum", "Product", "Integral", "Limit"})
+
 
 @dataclass(frozen=True)
 class Goal:

@@ -9,13 +9,14 @@ from typing import Any
 
 from proofs_check import registry
 from proofs_check.report.document import Card, Code, Document, Math, Paste, Picture, Row, Tone, versions
-from proofs_check.result import Report, Result
+from proofs_check.result import MAX_REPAIRS, Report, Result
 from proofs_check.verdict import Finding, Verdict
 
 SCHEMA = 1
 MAX_REGIONS = 8
 COVERAGE = {"statement": "the whole statement", "step": "one step", "instances": "finite instances"}
 _TONES: dict[int, Tone] = {2: "error", 1: "bad", 3: "open"}
+_REPAIRS = {"edit": "likely fix", "side": "in fact", "assumption": "or assume"}
 _FIRST = ("error", "bad", "open", "erratum")
 
 
@@ -113,7 +114,7 @@ def _rows(result: Result) -> Iterator[Row]:
         yield Row("statement", (source.statement,))
     elif source.statement.replace(" ", "") != result.read_as.replace(" ", ""):
         yield Row("as transcribed" if source.paper else "as written", (Code(" ".join(source.statement.split())),))
-    yield Row("read as", (Math(result.read_as),))
+    yield Row("read as", (Math("" if result.derived else result.read_as),))
     yield Row("where", _listed(map(Math, result.definitions), ",  "))
     yield Row("assuming", _listed(map(Math, result.assumptions), ",  "))
     yield Row("derived", (Math(result.derived), Paste(result.derived)))
@@ -127,7 +128,7 @@ def _rows(result: Result) -> Iterator[Row]:
     yield Row("cause" if result.verdict is Verdict.ERROR else "detail", (finding.message,))
     for repair in result.repairs:
         pieces = Math(repair.latex), f"  ({repair.edit}; {repair.verdict})", Paste(repair.latex)
-        yield Row("or assume" if repair.is_assumption else "likely fix", pieces)
+        yield Row(_REPAIRS[repair.kind], pieces)
     if result.unneeded is not None:
         yield Row("not needed", _listed(map(Math, result.unneeded)) or ("no assumption could be dropped",))
     yield Row("note", (source.note,))
@@ -156,8 +157,8 @@ def _claim_data(result: Result) -> dict[str, Any]:
         "assumptions": result.assumptions,
         **_finding_data(result.finding),
         "links": [{"read_as": link.read_as, **_finding_data(link.finding)} for link in result.links],
-        "repairs": [repair.latex for repair in result.repairs if not repair.is_assumption],
-        "missing_assumptions": [repair.latex for repair in result.repairs if repair.is_assumption],
+        "repairs": [repair.latex for repair in result.repairs if repair.kind != "assumption"][:MAX_REPAIRS],
+        "missing_assumptions": [repair.latex for repair in result.repairs if repair.kind == "assumption"],
         "repair_details": [asdict(repair) for repair in result.repairs],
         "derived": result.derived,
         "unneeded": result.unneeded,

@@ -16,11 +16,11 @@ from symbolic.tree import Expr, Problem, Statement, Var
 
 
 def expand_expression(expr: Expr, scope: Scope) -> Expr:
-    return _expander(scope)(expr)
+    return expander_for(scope)(expr)
 
 
 def expand(statement: Statement, scope: Scope, before_derivative: Simplifier | None = None) -> Problem:
-    expander = _expander(scope, before_derivative)
+    expander = expander_for(scope, before_derivative)
     motion = expander.motion
     assumed = expander.statements(scope.assumptions)
     equations = expander.statements(equation for system in scope.implicits for equation in system.equations)
@@ -40,7 +40,7 @@ def expand(statement: Statement, scope: Scope, before_derivative: Simplifier | N
     return Problem((*assumed, *equations, *differentiated), target, tuple(regular))
 
 
-def _expander(scope: Scope, before_derivative: Simplifier | None = None) -> Expander:
+def expander_for(scope: Scope, before_derivative: Simplifier | None = None) -> Expander:
     expander = Expander(scope, before_derivative)
     for system in scope.implicits:
         equations = expander.statements(system.equations)

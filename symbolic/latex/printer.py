@@ -39,6 +39,23 @@ def latex(node: t.Node, beside: Iterable[str] = ()) -> str:
     return _Printer(names.union(beside)).show(node)
 
 
+def authored(node: t.Node, variables: Iterable[t.Var]) -> str:
+    """For pasting where these names are known to be variables, so that `a(1 - b)` needs no dot."""
+    known = frozenset(variables)
+    names = {part.name for part in t.walk(node, *known) if isinstance(part, t.Var | t.Call)}
+    return _Printer(names, known).show(node)
+
+
+def _may_be_an_argument(bracket: t.Expr) -> bool:
+    """Anything but a plain sum, and also a sum such as `t + 1`."""
+    inside = bracket.base if isinstance(bracket, t.Pow) else bracket
+    return (
+        not isinstance(inside, t.Add)
+        or (isinstance(inside.terms[0], t.Var) and inside.terms[0].name == "t")
+        or (len(inside.terms) == 2 and isinstance(inside.terms[0], t.Var) and not t.free_variables(inside.terms[1]))
+    )
+
+
 def name_latex(name: str) -> str:
     """A name of several letters is set upright, to tell it from a product."""
     return _WORD.sub(r"\\mathrm{\g<0>}", name)
@@ -88,8 +105,8 @@ def _states_its_variables(node: t.ForAll | t.Exists) -> bool:
 
 
 class _Printer:
-    def __init__(self, names: set[str]) -> None:
-        self.names = names
+    def __init__(self, names: set[str], factors: frozenset[t.Var] = frozenset()) -> None:
+        self.names, self.factors = names, factors
 
     def show(self, node: t.Node, level: _Level = _Level.QUANTIFIER, last: bool = True) -> str:
         """`last` says that no factor follows, so that `\\ln x` needs no brackets."""
@@ -177,7 +194,11 @@ class _Printer:
             bracketed = after_text.startswith(("(", r"\left("))
             if (
                 after_text[0].isdigit()
-                or (named and bracketed)
+                or (
+                    named
+                    and bracketed
+                    and (getattr(before, "base", before) not in self.factors or _may_be_an_argument(after))
+                )
                 or before_text in ("d", r"\Delta", "0", "1")
                 or before_text.startswith("d^")
                 or (before_text[-1].isdigit() and isinstance(before, t.Num) and after_text.startswith(r"\frac"))

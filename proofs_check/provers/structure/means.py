@@ -48,7 +48,7 @@ class Means:
 
     def mean(self, expr: Expr) -> Expr:
         """Of something with a finite mean. Each term's is finite too if all but one are bounded by polynomials."""
-        terms = _terms(expr)
+        terms = random_terms(expr)
         rough = [m for m in terms or () if not all(map(has_finite_moments, m))]
         if terms is None or len(rough) > 1:
             terms = {(expr,): ONE}
@@ -85,7 +85,7 @@ def _is_a_term(atom: Expr, expr: Expr) -> bool:
     return False
 
 
-def _terms(expr: Expr) -> dict[Monomial, Expr] | None:
+def random_terms(expr: Expr) -> dict[Monomial, Expr] | None:
     """The expression as a polynomial in its random atoms, if it is one."""
     # Each atom hides behind a variable, so that X and |X| count as unrelated.
     hidden = {atom: Var(f"#{n}") for n, atom in enumerate(ordered(filter(is_random, atoms(expr))))}
