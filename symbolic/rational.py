@@ -13,7 +13,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 
 from symbolic import quotient, tree
-from symbolic.quotient import Poly, Quotient, TooLarge
+from symbolic.quotient import Monomial, Poly, Quotient, TooLarge
 from symbolic.tree import Add, Div, Expr, Mul, Neg, Node, Num, Pow, Var
 
 __all__ = [
@@ -122,7 +122,7 @@ class Ring:
         scale = quotient.to_fmpq(quotient.content(value.numerator, value.denominator))
         return self.expr(value.numerator / scale) / self.expr(value.denominator / scale)
 
-    def _term(self, monomial: quotient.Monomial, coefficient: Fraction) -> Expr:
+    def _term(self, monomial: Monomial, coefficient: Fraction) -> Expr:
         return tree.multiply(coefficient, *(self.atoms[i] ** degree for i, degree in enumerate(monomial) if degree))
 
 

@@ -25,6 +25,7 @@ RUNGS: tuple[Rung, ...] = (
     Rung(f"{__name__}.holder", 64, steps=3_000, needs=_ROOTS | {"Div"}),
     Rung(f"{__name__}.am_gm", 65, steps=1_500),
     Rung(f"{__name__}.squaring_long", 66, steps=3_000, needs=_ROOTS),
+    Rung(f"{__name__}.endpoints", 68, steps=3_000),
     Rung(f"{__name__}.orderings", 69, steps=2_500),
     Rung(f"{__name__}.symmetric", 70, steps=1_700),
     Rung(f"{__name__}.products", 72, steps=600),

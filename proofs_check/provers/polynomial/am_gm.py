@@ -35,7 +35,9 @@ def _is_covered(inequality: Inequality, ladder: Ladder) -> bool:
     for mean in demand:
         if not (givers := _able_to_average(list(supply), mean, used)):
             return False
-        columns += ({b: 1, mean: 1} | {(mean, i): b[i] - mean[i] for i in used if b[i] != mean[i]} for b in givers)
+        for b in givers:
+            offsets: Vector = {(mean, i): b[i] - mean[i] for i in used if b[i] != mean[i]}
+            columns.append({b: 1, mean: 1, **offsets})
     positive = {j for j, monomial in enumerate(supply) if all(0 not in generators[i] for i in used if monomial[i])}
     return is_nonnegative_combination(columns, {**supply, **demand}, positive if inequality.strict else None, ladder)
 

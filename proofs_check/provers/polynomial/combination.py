@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from flint import fmpq_mat
 
@@ -12,7 +13,7 @@ from numeric.floats import as_float
 from proofs_check.provers.base import Ladder
 from symbolic.quotient import TooLarge, to_fmpq, to_fraction
 
-Vector = Mapping[Hashable, Fraction | int]
+Vector = Mapping[Any, Fraction | int]
 
 MAX_EXACT_ENTRIES = 1_500_000
 MAX_ENTRIES = 400_000

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from typing import cast
 
 from flint import fmpz
 
@@ -47,19 +48,22 @@ def plainer(node: tree.N) -> tree.N:
 
     The result is defined wherever the node is, and equal to it.
     """
-    return node if tree.bound_variables(node) else _plainer_atom(node.map(plainer))  # type: ignore[return-value]
+    if tree.bound_variables(node):
+        return node
+    changed = node.map(plainer)
+    return cast(tree.N, _plainer_atom(changed)) if isinstance(changed, Pow | Root | Apply) else changed
 
 
-def _plainer_atom(node: Node) -> Node:
-    if isinstance(node, Pow) and not tree.free_variables(node.exponent):
-        exponent = rational.canonical(Pow(tree.ONE, node.exponent)).children[1]
+def _plainer_atom(atom: Expr) -> Expr:
+    if isinstance(atom, Pow):
+        exponent = rational.canonical(Pow(tree.ONE, atom.exponent)).children[1]
         if isinstance(exponent, Num) and 1 < exponent.value.denominator <= MAX_ROOT_INDEX:
-            return _plainer_atom(Root(node.base, exponent.value.denominator)) ** exponent.value.numerator  # type: ignore[operator]
-    if isinstance(node, Apply | Root) and not any(map(rational.atoms, node.children)):
+            return _plainer_atom(Root(atom.base, exponent.value.denominator)) ** exponent.value.numerator
+    elif not any(map(rational.atoms, atom.children)):
         with suppress(Undefined, Unknown):
-            if isinstance(value := evaluate(node, {}), Fraction):
+            if isinstance(value := evaluate(atom, {}), Fraction):
                 return Num(value)
-    return node
+    return atom
 
 
 @lru_cache(maxsize=1 << 14)

@@ -5,7 +5,7 @@ The candidates are those that can cancel a term that is in the way, and a linear
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations, combinations_with_replacement
 
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
@@ -79,7 +79,7 @@ def _blocks(inequality: Inequality) -> Iterator[Constraint]:
             yield Constraint((context.gen(i) + direction * context.gen(j)) ** 2, NONNEGATIVE)
 
 
-def _shifts(terms: dict[Monomial, object], monomial: Monomial) -> Iterator[Monomial]:
+def _shifts(terms: Iterable[Monomial], monomial: Monomial) -> Iterator[Monomial]:
     """The monomials that take one of the terms to this one."""
     for term in terms:
         shift = tuple(a - b for a, b in zip(monomial, term, strict=True))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache, cached_property
 from math import ceil, floor
 
@@ -26,7 +27,7 @@ ALLOWED: dict[Op, Signs] = {
 }
 
 
-def of_number(number: float) -> Signs:
+def of_number(number: Fraction) -> Signs:
     return POSITIVE if number > 0 else NEGATIVE if number < 0 else ZERO
 
 

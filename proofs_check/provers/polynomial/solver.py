@@ -72,7 +72,7 @@ def solve(system: System, attempt: Attempt, ladder: Ladder) -> Answer:
     context = _CONTEXTS.get(ladder) or _CONTEXTS.setdefault(ladder, z3.Context())
     solver = _solver(engine, attempt.shuffle, bool(system.bound), context)
     solver.set("rlimit", attempt.steps * WORK_PER_STEP)
-    solver.set("timeout", 1 + int(min(1000 * ladder.seconds_left() * SHARE_OF_TIME, 10 * attempt.steps + 200)))
+    solver.set("timeout", 1 + int(min(1000 * ladder.seconds_left() * SHARE_OF_TIME, 10 * attempt.steps + 500)))
     try:
         solver.from_string(_Script(integers).of(system))
         outcome = solver.check()

@@ -45,7 +45,7 @@ def _attempts(inequality: Inequality) -> Iterator[tuple[Poly, list[Block]]]:
         used = sorted(set(quotient.support(poly)).union(*(fact.support for fact in facts)))
         lowest = int(max(poly.total_degree(), *(fact.poly.total_degree() for fact in facts)))
         for degree in range(lowest, lowest + 3):
-            blocks = []
+            blocks: list[Block] = []
             for multiplier in (poly.context().constant(1), *(fact.poly for fact in facts)):
                 room = degree - int(multiplier.total_degree())
                 monomials = _monomials(inequality, used, [(tuple(used), 0, room)])

@@ -28,7 +28,8 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
         if not (own := _by_variable(terms, variables, total)):
             continue
         rest, mean, gaps = own.pop(None, tree.ZERO), rational.normal(total / len(variables)), []
-        for var, term in own.items():
+        for var in variables:
+            term = own[var]
             height, slope = (tree.substitute(part, {var: mean}) for part in (term, derivative(term, var)))
             tangent = height + slope * (var - mean)
             gaps.append(compare(term, ">=", tangent))

@@ -116,7 +116,15 @@ def cyclic_goal(seed):
     rng = random.Random(seed)
     a, b, c = variables = list(map(Var, "abc"))
     k = rng.randint(1, 3)
-    forms = [a**2 / (b + k * c), a / (b + c), 1 / (a + k), a ** (k + 1), a * b, Root(a * k + 4 - k), Root(a * (3 * b + c))]
+    forms = [
+        a**2 / (b + k * c),
+        a / (b + c),
+        1 / (a + k),
+        a ** (k + 1),
+        a * b,
+        Root(a * k + 4 - k),
+        Root(a * (3 * b + c)),
+    ]
     term = rng.choice([*forms, a / Root(a**2 + 8 * b * c)])
     turns = (dict(zip(variables, variables[i:] + variables[:i], strict=True)) for i in range(3))
     total = tree.add(*(tree.substitute(term, turn) for turn in turns))

@@ -18,6 +18,7 @@ CASES = [
     ("smt", "assume x^2 + y^2 \\le 1\nclaim x + y^3 < @", "1.2", "1"),
     ("smt", "assume x > 0\nclaim exists y \\in (0, @): y^2 + y = x/(1+x)", "1", "0.6"),
     ("smt", "integer n\nclaim n^2 \\ne @", "2", "4"),
+    ("endpoints", "assume -3 \\le x \\le 3\nclaim x^4 + (x - y)^2 @ 81 + 2 y^2 + 18", "\\le", "<"),
     ("smt_long", "claim x^4 + y^4 + 1 \\ge @ x y", "2.8", "2.9"),
     ("factorwise one_variable", "assume x \\ne 0\nclaim x^2 + @ x y + y^2 \\ne 0", "1", "2"),
     ("orderings", POSITIVE + "claim a^3 + b^3 + c^3 + @ a b c \\ge a b (a+b) + b c (b+c) + c a (c+a)", "3", "2.99"),

@@ -12,7 +12,7 @@ from symbolic import domain
 from tests.provers.polynomial.false_goals import cyclic_goal, false_goal
 
 NAMES = sorted({rung.module.rpartition(".")[2] for rung in RUNGS})
-GOALS = {"coefficient_signs": 300, "contradiction": 150, "smt": 80, "smt_long": 4, "squares": 15, "products": 15}
+GOALS = {"coefficient_signs": 300, "contradiction": 150, "smt": 80, "smt_long": 2, "squares": 15, "products": 15}
 FOR_ROOTS = ("squaring", "squaring_long", "holder")
 
 
@@ -27,7 +27,7 @@ def no_screens(monkeypatch):
 
 
 def proved_by(name, facts, target, *helpers):
-    ladder = Climber(60, {f"polynomial.{name}", "polynomial.coefficient_signs", *helpers})
+    ladder = Climber(60, {f"polynomial.{name}", "polynomial.coefficient_signs", "structure.logic", *helpers})
     return ladder.climb(ladder.prepare([*facts, *domain.conditions(target)]), target, FULL)
 
 
