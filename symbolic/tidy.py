@@ -17,9 +17,13 @@ from symbolic.tree import ONE, Expr, Node, Num, Var
 MAX_COLLECTED_TERMS = 40
 
 
-def length(expr: Expr) -> int:
-    """About the number of symbols that a reader sees, brackets aside."""
-    return len(re.findall(r"\\[A-Za-z]+|[^\s{}^_()]", re.sub(r"\\left|\\right|\\cdot|_\{[^{}]*\}|_.", "", latex(expr))))
+def length(expr: Expr) -> float:
+    """About the number of symbols that a reader takes in. Brackets count for little, and in `(1 - x)` for nothing."""
+    text = latex(expr)
+    return (
+        len(re.findall(r"\\[A-Za-z]+|[^\s{}^_()]", re.sub(r"\\left|\\right|\\cdot|_\{[^{}]*\}|_.", "", text)))
+        + len(re.findall(r"\((?!1 )", text)) / 4
+    )
 
 
 def _is_negative(term: Expr) -> bool:

@@ -120,11 +120,14 @@ def corrected_side(bench: Bench, earlier: tuple[Repair, ...]) -> Iterator[Repair
     equation = bench.claim.statement
     if not (isinstance(equation, t.Compare) and equation.op == "=" and bench.has_time(0.8)):
         return
-    said = [equation.left, *(edited.right for edited in bench.offered if isinstance(edited, t.Compare))]
+    said = [
+        equation.left,
+        *(edited.right for edited in bench.offered if isinstance(edited, t.Compare) and edited.op == "="),
+    ]
     with suppress(ExpansionError, rational.TooLarge):
         for form in islice(Workings(bench.claim.scope, bench.seconds / 8).forms(equation.left), 2):
             corrected = t.Compare(equation.left, "=", form)
-            longest = 1.3 * length(equation.right) + 2 if earlier else MAX_SIDE_LENGTH
+            longest = 1.3 * length(equation.right) + 2 if said[1:] else MAX_SIDE_LENGTH
             if length(form) > longest or any(leaves(form) == leaves(side) for side in said):
                 return
             if (verdict := bench.hear(corrected)) in HOLDS:

@@ -36,7 +36,9 @@ def test_the_first_repair_is_what_was_meant_and_reads_back(scope, slip, fix):
     assert verdict(f"{scope}\nclaim {fix}") == "proved"
 
 
-@pytest.mark.parametrize("text", [r"claim J \ge 0", "assume a, b > 0\nclaim a < b", r"claim \min(r, 1000) = r"])
+@pytest.mark.parametrize(
+    "text", [r"claim J \ge 0", "assume a, b > 0\nclaim a < b", "assume r \\ne 0\nclaim -1/r is increasing in r"]
+)
 def test_nothing_trivial_is_offered(text):
     assert repairs(text, "edit") == []
 
