@@ -11,6 +11,7 @@ from numeric.berk_nash.families import BITS, Box, Points, as_ball
 from numeric.berk_nash.problem import SubjectiveMDP
 
 _LEAST = 1e-14  # Floats treat a smaller probability as this one, so that every divergence is finite.
+NEGLIGIBLE = 1e-11
 _STARTS = 8
 _FRACTIONS = 0.25 ** np.arange(12)
 
@@ -58,7 +59,8 @@ def jets(problem: SubjectiveMDP, places: np.ndarray) -> Jets:
     assert isinstance(problem.family, Box)
     kernels, slopes, curvatures = problem.family.float_jets(places)
     floored = np.maximum(kernels, _LEAST)
-    ratios = problem.float_truth / floored
+    # Where a model rules a move out, K is finite only if its row is unused, and then the row has no slope.
+    ratios = problem.float_truth / floored * (kernels > NEGLIGIBLE)
     second = np.einsum("jls,jals,jbls->jabl", ratios / floored, slopes, slopes)
     second -= np.einsum("jls,jabls->jabl", ratios, curvatures)
     return Jets(kernels, slopes, row_divergences(problem, kernels), -np.einsum("jls,jals->jal", ratios, slopes), second)

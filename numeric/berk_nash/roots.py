@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx
 
+from numeric.berk_nash.divergence import NEGLIGIBLE
 from numeric.berk_nash.equations import Equations, Guess, Primitives
 from numeric.berk_nash.families import BITS, Box, balls, centres, entrywise
 from numeric.berk_nash.homotopy import RANK_TOLERANCE, newton
 from numeric.berk_nash.problem import SubjectiveMDP
 from numeric.kernel import Undefined, Unknown
 
-NEGLIGIBLE = 1e-11
 Condition = tuple[int, int | None, Fraction]  # The unknown with the first number, less that with the second, is this.
 _midpoints = entrywise(arb.mid)
 _logs = entrywise(lambda entry: entry.log() if entry > 0 else arb(-690))
@@ -122,7 +122,7 @@ class Root:
         else:
             kernels = balls(family.kernels)
             slopes = np.empty((len(kernels), 0, *kernels.shape[1:]), dtype=object)
-        ratios = np.where(kernels > 0, numbers.truth / np.where(kernels > 0, kernels, 1), 0)
+        ratios = np.where(kernels > NEGLIGIBLE, numbers.truth / kernels, 0)
         rows = (numbers.truth * (_logs(numbers.truth) - _logs(kernels))).sum(axis=2)
         row_slopes = -(slopes * ratios[:, None]).sum(axis=3)
         kernel = np.tensordot(guess.weights, kernels, 1)

@@ -96,7 +96,7 @@ class _Collection:
 
 
 def equilibria(problem: SubjectiveMDP, digits: int = 20) -> list[Equilibrium]:
-    """Every equilibrium that the search finds, the perfect ones first. There may be others: see `uniqueness`."""
+    """Every equilibrium that the search finds, the perfect ones first. There may be others: see `completeness`."""
     collection = _Collection(problem, digits)
     root, first = _first(problem, digits, Fraction(0))
     collection.add(first)

@@ -45,7 +45,7 @@ def path_ends(problem: SubjectiveMDP, attempt: int, tremble: Fraction = Fraction
         equations = Equations(problem, anchors, tremble, bias)
         for vector, t in follow(equations):
             guess = _sharpened(equations, vector, t)
-            if root := settle(problem, guess, tremble):
+            if root := settle(problem, guess, tremble) or settle(problem, _on_edges(guess, t), tremble):
                 if (place := better_place(root)) is not None:
                     anchors = np.vstack([anchors, place])
                     break
@@ -62,6 +62,12 @@ def _sharpened(equations: Equations, vector: np.ndarray, t: float) -> Guess:
     intents = smooth.intents * ((unknowns.choices > 0) | leading)
     guess = Guess(intents, smooth.masses, smooth.places, weights / weights.sum())
     return merged(guess) if isinstance(problem.family, Box) else guess
+
+
+def _on_edges(guess: Guess, t: float) -> Guess:
+    """A belief can near an edge that rules out a move just as its state dies out. Only the limit is a root."""
+    places = np.where(np.minimum(guess.places, 1 - guess.places) < t, guess.places.round(), guess.places)
+    return guess._replace(masses=guess.masses * (guess.masses > t), places=places)
 
 
 def _best_policies(problem: SubjectiveMDP, kernels: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ from numeric.berk_nash.equilibrium import Equilibrium, exhausts_learning
 from numeric.berk_nash.families import Box
 from numeric.berk_nash.problem import Belief, Profile, SubjectiveMDP
 from numeric.berk_nash.solver import MAX_EQUILIBRIA, equilibria, one_equilibrium
-from numeric.berk_nash.uniqueness import at_most_one
+from numeric.berk_nash.completeness import is_complete
 from numeric.berk_nash.verify import GLOBAL_TOLERANCE, Residuals, verify
 from numeric.value import Bounded, Number
 from proofs_check.model import Comparison, Outcome, Params, require
@@ -89,7 +89,7 @@ def _described(problem: SubjectiveMDP, names: Sequence[str], found: Equilibrium)
 
 def _found(problem: SubjectiveMDP, names: Sequence[str], tremble: Fraction, digits: int) -> Outcome:
     found = [one_equilibrium(problem, digits, tremble)] if tremble else equilibria(problem, digits)
-    complete = not tremble and len(found) == 1 and at_most_one(problem)
+    complete = not tremble and is_complete(problem, [one.profile for one in found])
     values: dict[str, Number | str] = {"equilibria": len(found), "complete": _WORDS[complete or None]}
     comparisons, notes = [], []
     for number, one in enumerate(found, 1):
@@ -100,7 +100,7 @@ def _found(problem: SubjectiveMDP, names: Sequence[str], tremble: Fraction, digi
         if not one.isolated:
             notes.append(f"Equilibrium {number} appears to be one of a continuum, of which the others are not listed.")
     if complete:
-        notes.append("Eliminating beliefs and actions in turn leaves just this strategy and distribution.")
+        notes.append("Eliminating beliefs and actions in turn leaves no other strategy or distribution.")
     else:
         stopped = f" The search stops at {MAX_EQUILIBRIA}." * (len(found) >= MAX_EQUILIBRIA)
         notes.append("There may be equilibria that are not listed." + stopped)

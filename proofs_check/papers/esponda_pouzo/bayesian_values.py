@@ -20,6 +20,7 @@ from proofs_check.models.smdp.examples import investment
 from proofs_check.papers.esponda_pouzo._random_problems import NEAR, Case, best, cases, pure, towards
 
 ANY = {"case": cases(regular=False)}
+STATIC = {"case": cases(regular=False, static=True)}
 AGENT = "the Bellman equation with beliefs, solved exactly"
 HORIZON = 2
 
@@ -216,7 +217,7 @@ ENTRIES = [
         "section 5",
         "If the state bears on neither payoffs nor transitions, the value of experimentation is never negative.",
         experimenting_never_hurts,
-        {"case": cases(regular=False, static=True)},
+        STATIC,
         examples=12,
     ),
 ]
