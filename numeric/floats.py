@@ -75,6 +75,7 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Array], Callable[..., Array] | None]] 
     "Phi": (_special("ndtr"), None),
     "phi": (lambda x: np.exp(-x * x / 2) / math.sqrt(2 * math.pi), None),
 }
+_UNROUNDED = {_FUNCTIONS[name][0] for name in ("abs", "floor", "ceil", "max", "min")}
 
 
 def _checked(value: Array, error: Array, undefined: Array, *args: Estimate) -> Estimate:
@@ -93,7 +94,7 @@ def _applied(function: Callable[..., Array], outside: Callable[..., Array] | Non
     values = [arg.value for arg in args]
     # Some functions, such as nan^0, would hide an undefined argument.
     value = function(*values) + 0 * sum(values)
-    error = 2 * EPSILON * abs(value) + _TINY
+    error = np.float64(0) if function in _UNROUNDED else 2 * EPSILON * abs(value) + _TINY
     undefined = np.False_ if outside is None else outside(*values)
     for position, arg in enumerate(args):
         if np.any(arg.error):
@@ -108,7 +109,8 @@ def _applied(function: Callable[..., Array], outside: Callable[..., Array] | Non
 
 def _times(a: Estimate, b: Estimate) -> Estimate:
     value = a.value * b.value
-    return Estimate(value, abs(a.value) * b.error + (abs(b.value) + b.error) * a.error + EPSILON * abs(value) + _TINY)
+    rounding = EPSILON * abs(value) + _TINY * ((a.value != 0) & (b.value != 0))
+    return Estimate(value, abs(a.value) * b.error + (abs(b.value) + b.error) * a.error + rounding)
 
 
 class Floats:
@@ -155,7 +157,9 @@ class Floats:
                 a, b = self.estimate(numerator), self.estimate(denominator)
                 value = a.value / b.value
                 error = (a.error + abs(value) * b.error) / np.maximum(abs(b.value) - b.error, 0)
-                return _checked(value, error + EPSILON * abs(value) + _TINY, (b.value == 0) & (b.error == 0), a, b)
+                return _checked(
+                    value, error + EPSILON * abs(value) + _TINY * (a.value != 0), (b.value == 0) & (b.error == 0), a, b
+                )
             case tree.Pow(base, exponent):
                 return self._power(self.estimate(base), self.estimate(exponent), tree.is_integer(exponent))
             case tree.Root(arg, index):
@@ -181,12 +185,12 @@ class Floats:
 
     def _chosen(self, condition: Statement, truth: Array, first: Estimate, second: Estimate) -> Estimate:
         """The first where the condition is true. Where rounding could change that, neither is known."""
-        value = np.where(truth == 1, first.value, second.value) + 0 * truth
-        error = np.where(truth == 1, first.error, second.error)
+        value: Array = np.where(truth == 1, first.value, second.value) + 0 * truth
+        error: Array = np.where(truth == 1, first.error, second.error)
         for node in tree.walk(condition):
             if isinstance(node, tree.Compare):
                 left, right = self.estimate(node.left), self.estimate(node.right)
-                close = abs(left.value - right.value) < left.error + right.error
+                close: Array = abs(left.value - right.value) < left.error + right.error
                 value, error = np.where(close, 1.0, value), np.where(close, np.inf, error)
         return Estimate(value, error)
 

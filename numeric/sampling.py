@@ -30,7 +30,8 @@ _POLISHING_GENERATIONS = 12
 
 def _range(step: Step, at: Floats) -> tuple[Array, Array, Array, Array]:
     """The ends of a variable's range, and whether each is closed."""
-    lower, upper, low_closed, high_closed = np.float64(-np.inf), np.float64(np.inf), np.False_, np.False_
+    unbounded: list[Array] = [np.float64(-np.inf), np.float64(np.inf), np.False_, np.False_]
+    lower, upper, low_closed, high_closed = unbounded
     for bound in step.bounds:
         slope = at.estimate(bound.slope).value
         end = -at.estimate(bound.offset).value / slope

@@ -20,7 +20,7 @@ from symbolic.rational import TooLarge
 
 Status = Literal["holds", "fails", "skipped"]
 _BEST_FIRST = ("holds", "skipped", "fails")
-_BEYOND_THE_KERNEL = (t.ForAll, t.Exists, t.Sum, t.Product, t.Integral, t.Limit)
+_BEYOND_THE_KERNEL = (t.Sum, t.Product, t.Integral, t.Limit)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ def _link(written: t.Problem, texts: dict[str, str]) -> tuple[Status, str]:
     problem = opened(written).problem
     candidate = notation.read(texts, problem)
     problem, witness = candidate.actual(problem), candidate.witness
-    shown = {q: outcome for q in open_quantifiers(problem, witness) if (outcome := by_instance(q, witness))}
+    shown: dict[t.Statement, Outcome] = {
+        q: outcome for q in open_quantifiers(problem, witness) if (outcome := by_instance(q, witness))
+    }
     found = examine(problem, witness, shown)
     if found.refutes:
         return "holds", ""

@@ -22,6 +22,7 @@ from numeric.kernel.scalars import NEGATIVE, NOUGHT, POSITIVE, Undefined, Unknow
 Function = Callable[[Value], Value]
 
 _TAYLOR_ORDER = 14
+_TERMS_PER_BIT = 8
 _MAX_INTEGRAL_BITS = 80
 
 
@@ -59,12 +60,12 @@ def _tight(radius: arb, size: arb) -> bool:
 def series(term: Function) -> arb:
     """term(0) + term(1) + ..."""
     partial, size, done, best = arb(0), arb(0), 0, None
-    for count in (2 * LEAST_START * 4**n for n in range(3 if ctx.prec <= 64 else 5)):
+    for count in (2 * LEAST_START * 4**n for n in range(5)):
         values = [ball(term(fmpq(k))) for k in range(done, count)]
         partial, size, done = sum(values, partial), sum(map(abs, values), size), count
         with suppress(Unknown):
             best = partial + _tail(term(Germ.variable(fmpq(count))), fmpq(count), series=True)
-            if _tight(best.rad(), size):
+            if _tight(best.rad(), size) or count >= _TERMS_PER_BIT * ctx.prec:
                 break
     if best is None:
         raise Unknown("the tail of a series could not be bounded")

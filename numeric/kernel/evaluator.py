@@ -175,7 +175,7 @@ class Evaluator:
             outcome = self.truth(expr.condition)
             if outcome is Outcome.TRUE:
                 return expr.value
-            raise Undefined if expr.exact and Outcome.TRUE not in outcome else Unknown("a closed form may not apply")
+            raise Undefined if expr.exact and not outcome & Outcome.TRUE else Unknown("a closed form may not apply")
         for condition, value in expr.branches:
             outcome = self.truth(condition)
             if not outcome.settled:

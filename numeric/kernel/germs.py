@@ -79,6 +79,10 @@ def span(scale: Scale, start: fmpq) -> arb:
     return (rate.upper() * _size(top, start)).exp().union(arb(0))
 
 
+def _faster_first(a: Term, b: Term) -> int:
+    return trend(combined(b[1], a[1], -ONE))
+
+
 class Germ(Real):
     def __init__(self, terms: Iterable[Term], start: fmpq) -> None:
         self.start = start
@@ -104,7 +108,7 @@ class Germ(Real):
         return Germ(terms, self.start)
 
     def _ordered(self) -> list[Term]:
-        return sorted(self.terms, key=cmp_to_key(lambda a, b: trend(combined(b[1], a[1], -ONE))))
+        return sorted(self.terms, key=cmp_to_key(_faster_first))
 
     def __add__(self, other: Value) -> Germ:
         return self._new([*self.terms, *terms_of(other)])
@@ -198,4 +202,4 @@ def _as_growth(scale: Scale) -> Growth:
 
 
 def terms_of(x: Value) -> list[Term]:
-    return x.terms if isinstance(x, Germ) else [(x, {})]
+    return x.terms if isinstance(x, Germ) else [(fmpq(x) if isinstance(x, int) else x, {})]

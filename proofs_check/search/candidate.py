@@ -79,9 +79,15 @@ def by_instance(quantifier: Quantifier, witness: Witness) -> Outcome | None:
     return None
 
 
+def _unsettled(quantifier: Quantifier) -> Outcome:
+    """The outcome if no instance settles the quantifier."""
+    return Outcome.FALSE if isinstance(quantifier, t.Exists) else Outcome.TRUE
+
+
 def _described(values: Values) -> tuple[dict[Var, Expr], list[Statement]]:
     """The values that can be put in, and facts about the rest."""
-    closed, facts = {}, []
+    closed: dict[Var, Expr] = {}
+    facts: list[Statement] = []
     for var, value in values.items():
         if isinstance(value, Algebraic | Interval):
             facts += [t.compare(var, ">=", value.lower), t.compare(var, "<=", value.upper)]
@@ -114,7 +120,7 @@ def _by_proof(
         if not may_hold(tuple(t.conjuncts(domain)), t.Not(body) if exists else body):
             return Outcome.TRUE if exists else Outcome.FALSE, None
     shown = shown or ladder.prove(*goal, effort)
-    return shown and (Outcome.FALSE if exists else Outcome.TRUE), shown
+    return (_unsettled(quantifier) if shown else None), shown
 
 
 def open_quantifiers(problem: Problem, witness: Witness) -> list[Quantifier]:
@@ -128,8 +134,7 @@ def presumed(problem: Problem, witness: Witness, passes: Sequence[Pass]) -> Exam
     for quantifier in open_quantifiers(problem, witness):
         if Outcome.TRUE not in found.assumed:
             break
-        unsettled = Outcome.FALSE if isinstance(quantifier, t.Exists) else Outcome.TRUE
-        known[quantifier] = by_instance(quantifier, witness) or unsettled
+        known[quantifier] = by_instance(quantifier, witness) or _unsettled(quantifier)
         found = examine(problem, witness, known, passes)
     return found
 

@@ -15,6 +15,7 @@ from symbolic.domain import conditions
 from symbolic.tree import Call, Expr, N, Node, Statement, Var
 
 _MAX_COEFFICIENTS = 40
+_STRETCHES = tuple(map(Fraction, ("1", "1", "1", "2", "10", "1/10")))
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class _Family:
         first, second = self.rng.choice(self.curves), self.rng.choice(self.curves)
         if x != y:
             return self.rng.choice([x * y, first(x + y), first(x) * second(y), self.rng.choice(_EVERYWHERE)(x - y)])
-        return first(x * self.rng.choice([1, 1, 1, 2, 10, Fraction(1, 10)]))
+        return first(x * self.rng.choice(_STRETCHES))
 
     def classics(self) -> Iterator[list[Expr]]:
         rate = self.coefficient("rate")

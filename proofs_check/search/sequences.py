@@ -117,7 +117,7 @@ def with_lengths(problem: Problem) -> Iterator[tuple[Problem, dict[Var, Fraction
     if not any(isinstance(node, t.Indexed) for node in nodes):
         yield problem, {}
         return
-    parts = [
+    parts: list[Node] = [
         bound for n in nodes if isinstance(n, t.Sum | t.Product) and _holds_family(n) for bound in (n.lower, n.upper)
     ]
     parts += [index for n in nodes if isinstance(n, t.Indexed) for index in n.subscript if isinstance(index, Expr)]

@@ -74,20 +74,24 @@ class Trials:
         found = examine(self.problem, Witness(values), passes=self._passes[:1])
         if self.quantified and Outcome.TRUE in found.assumed and (counting or found.may_refute):
             found = presumed(self.problem, Witness(values), self._passes[:1])
-        harmless = found.feasible and found.target is Outcome.DEFINED and self._tie_is_harmless
-        unsettled = Outcome.TRUE in found.assumed and not found.feasible and not self.quantified
-        if (
-            self.aims.dear
-            and found.feasible
-            and found.target is Outcome.DEFINED
-            and not _sides_agree(self.problem.target, Witness(values), PASSES[0][1])
-            and self._closer_looks
-        ):
-            self._closer_looks -= 1
-            return presumed(self.problem, Witness(values), PASSES[1:2])
-        if (unsettled or (found.may_refute and not found.refutes and not harmless)) and self._passes[1:]:
-            return presumed(self.problem, Witness(values), self._passes[1:])
+        if self._needs_a_closer_look(values, found):
+            return presumed(self.problem, Witness(values), PASSES[1:2] if self.aims.dear else self._passes[1:])
         return found
+
+    def _needs_a_closer_look(self, values: Values, found: Examination) -> bool:
+        overlapping = found.feasible and found.target is Outcome.DEFINED
+        if self.aims.dear:
+            wide = (
+                overlapping
+                and self._closer_looks > 0
+                and not _sides_agree(self.problem.target, Witness(values), PASSES[0][1])
+            )
+            self._closer_looks -= wide
+            return wide
+        if overlapping:
+            return not self._tie_is_harmless
+        unsettled = Outcome.TRUE in found.assumed and not found.feasible and not self.quantified
+        return unsettled or (found.may_refute and not found.refutes)
 
     def attempt(self, values: Values | None, region: Region) -> Examination | None:
         self.search.check_time()

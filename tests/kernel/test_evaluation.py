@@ -38,6 +38,7 @@ def outcome(statement):
         (r"\lim_{x \to 0} (2^x/2 + 8^x/2)^{1/x}", "4"),
         (r"\lim_{x \to 0} \frac{1 - \cos x}{x^2}", "1/2"),
         (r"\lim_{x \to 0^+} x \ln x", "0"),
+        (r"\lim_{x \to \infty} \Phi(x)^{x/2}", "1"),
     ],
 )
 def test_a_tie_is_decided_and_a_near_tie_is_not_taken_for_one(left, right):

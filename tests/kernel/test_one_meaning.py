@@ -136,18 +136,18 @@ def test_sympy_has_the_same_value_wherever_a_tree_is_defined():
             assert abs(complex(found.evalf(30)) - float(expected)) <= 1e-12 * (1 + abs(expected)), (expr, at)
 
 
-def test_z3_finds_a_statement_possible_at_a_point_exactly_if_it_is_true_there():
-    decided = 0
+def test_z3_rules_out_no_statement_that_is_true_at_a_point_and_nearly_all_that_are_not():
+    # The translation may know too little of a root to rule it out, but may never know too much.
+    agreed = 0
     for statement, at, expected in judged(lambda rng: oracle.statement(rng, rng.randint(0, 1), True), Random(8), 250):
         facts = [*(t.compare(var, "=", x) for var, x in at.items()), *consequences(statement)]
         try:
             answer = solve(System.of(abstract(facts)), Attempt(100), Climber(60))
         except TooLarge:
             continue
-        if answer.contradictory or answer.model is not None:
-            assert answer.contradictory == (not expected), (statement, at)
-            decided += 1
-    assert decided > 200
+        assert not (expected and answer.contradictory), (statement, at)
+        agreed += answer.model is not None if expected else answer.contradictory
+    assert agreed > 220
 
 
 def test_a_closed_form_that_may_not_apply_is_unknown_and_not_undefined():
