@@ -1,4 +1,4 @@
-"""Sines and cosines by the addition formulas: the point (cos, sin) of a sum of angles is the product of their points."""
+"""Sines and cosines by the addition formulas: as complex numbers, the points (cos, sin) multiply when angles add."""
 
 from __future__ import annotations
 

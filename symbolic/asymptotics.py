@@ -131,6 +131,7 @@ class _Expansion:
             case Pow(base) if power := rational.integer_exponent(expr):
                 return self._product([(base, power)], depth)
             case Pow(base, exponent):
+                self._positive(base, depth)
                 return self._exp(exponent * apply("ln", base), depth)
             case Root(arg, index):
                 coefficient, scale = self._positive(arg, depth)
@@ -183,11 +184,12 @@ class _Expansion:
         self.cancelled = True
         if not depth:
             return weak
-        slope = rational.normal(derivative(expr, self.w) - expr * derivative(self._log(weak.scale), self.w))
+        divisor = self._divisor(expr, weak.scale)
+        slope = rational.normal(derivative(expr, self.w) - expr * derivative(self._log(divisor), self.w))
         if slope == ZERO:
             return NOTHING
         coefficient, scale = self.leading(slope, depth - 1)
-        ratio = self.times(scale, weak.scale, -ONE)
+        ratio = self.times(scale, divisor, -ONE)
         a, b = key = max(ratio, default=LOG)
         if a > 0:
             rate, gain = a * ratio[key], {POWER: tree.as_expr(1 - a), LOG: tree.as_expr(-b)}
@@ -198,6 +200,15 @@ class _Expansion:
         if not self.is_positive(rational.normal(-rate)):
             return weak
         return Term(rational.normal(coefficient / rate), self.times(scale, gain))
+
+    def _divisor(self, expr: Expr, scale: Scale) -> Scale:
+        """A scale that is at least as large. With the highest explicit power of w, it is a derivative in 1/w."""
+        ring = rational.Ring(expr, self.w)
+        degree = int(ring.quotient(expr).numerator.degrees()[ring.index[self.w]])
+        power = scale.get(POWER, ZERO)
+        if scale.keys() <= {POWER} and isinstance(power, Num) and degree > max(power.value, 0):
+            return {POWER: tree.as_expr(degree)}
+        return scale
 
     def _basis(self, key: Key) -> Expr:
         log = apply("ln", self.w)

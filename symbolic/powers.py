@@ -17,8 +17,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from math import factorial, prod
-from typing import Any
+from typing import Any, TypeGuard
 
 from flint import fmpz
 
@@ -30,6 +31,9 @@ from symbolic.tree import ONE, PI, ZERO, Apply, Const, Div, Expr, Node, Num, Pow
 MAX_REFINEMENTS = 24
 MAX_EXPONENT_STEPS = 200
 MAX_ANGLE_STEPS = 24
+# Other fractional powers, such as x^0.36, would give polynomials of high degree, so they are left as exponentials.
+ROOT_INDEX = 12
+MULTIPLES = (0, 1, -1, 2, -2, 3, -3)
 MAX_SHIFT = 24
 MAX_FACTORED_BITS = 64
 
@@ -58,6 +62,8 @@ def _relation(atom: Expr) -> tuple[int, Expr] | None:
     match atom:
         case Root(arg, index):
             return index, arg
+        case Apply("exp", (tree.Mul((Num(share), Apply("ln", (base,)))),)) if share.denominator > 1:
+            return share.denominator, base**share.numerator
         case Apply("cos", args):
             return 2, 1 - Apply("sin", args) ** 2
         case Pow(base, _) if base == MINUS_ONE:
@@ -97,6 +103,8 @@ class NormalForm:
             self.positives: list[Expr] = []
             self._exponents = Lattice(ONE, self._exponent_divisions, MAX_EXPONENT_STEPS)
             self._angles = Lattice(PI, self._angle_divisions, MAX_ANGLE_STEPS)
+            self._integers = Lattice(ONE, {}, 1)
+            self._fractions: dict[Expr, list[Fraction]] = {}
             self._gammas: list[Expr] = []
             self._done: dict[Node, Node] = {}
             try:
@@ -132,9 +140,18 @@ class NormalForm:
             return ZERO if not tree.is_integer(exponent) or self._is_positive(exponent) else Pow(ZERO, exponent)
         if self._sign_of_base(written, base, 1):
             return self._exp(exponent * self._ln(base))
-        if tree.is_integer(exponent) and self._sign_of_base(written, base, -1):
-            return _alternating(exponent) * self._exp(exponent * self._ln(-base))
+        if self._sign_of_base(written, base, -1):
+            return self._parity(exponent) * self._exp(exponent * self._ln(-base))
         return Pow(base, exponent)
+
+    def _parity(self, exponent: Expr) -> Expr:
+        """(-1)^exponent. As a negative base has this exponent, its value is an integer, like those of the basis."""
+        if tree.is_integer(exponent):
+            return _alternating(exponent)
+        coordinates = self._integers.coordinates(reduced(exponent))
+        if any(q.denominator > 1 for q in coordinates.values()):
+            return Pow(MINUS_ONE, exponent)
+        return tree.multiply(*(Pow(MINUS_ONE, element) for element, q in coordinates.items() if q % 2))
 
     def _root(self, written: Expr, arg: Expr, index: int) -> Expr:
         arg = reduced(arg)
@@ -197,18 +214,33 @@ class NormalForm:
     def _exp(self, exponent: Expr) -> Expr:
         exponent = reduced(exponent)
         coordinates = self._exponents.coordinates(exponent)
+        result: Expr = ONE
+        for element, power in coordinates.items():
+            if _is_logarithm(element) and ROOT_INDEX % power.denominator:
+                for share, count in self._shares(element, power):
+                    coordinates[element] -= count * share
+                    result *= apply("exp", rational.normal(share * element)) ** count
         steps = self._exponents.steps(coordinates)
         if steps is None:
             return apply("exp", exponent)
-        result: Expr = ONE
         for element, divisions, count in steps:
-            if isinstance(element, Apply) and element.function == "ln":
+            if _is_logarithm(element):
                 whole, rest = divmod(abs(count), divisions)
-                power = element.args[0] ** whole * (_radical(element.args[0], divisions) ** rest)
+                factor = element.args[0] ** whole * Root(element.args[0], divisions) ** rest
             else:
-                power = apply("exp", rational.normal(element / divisions)) ** abs(count)
-            result = result * power if count > 0 else result / power
+                factor = apply("exp", rational.normal(element / divisions)) ** abs(count)
+            result = result * factor if count > 0 else result / factor
         return result
+
+    def _shares(self, logarithm: Expr, power: Fraction) -> list[tuple[Fraction, int]]:
+        """Small multiples of the fractions met so far with this base, or a new one, that leave only roots to take."""
+        known = self._fractions.setdefault(logarithm, [])
+        for index, counts in product((1, ROOT_INDEX), product(MULTIPLES, repeat=min(len(known), 3))):
+            shares = list(zip(known, counts, strict=False))
+            if index % (power - sum(share * count for share, count in shares)).denominator == 0:
+                return shares
+        known.append(power % 1)
+        return [(known[-1], 1)]
 
     def _ln(self, positive: Expr) -> Expr:
         constant, parts = rational.factors(reduced(positive))
@@ -251,8 +283,8 @@ class NormalForm:
         return apply("ln", factor)
 
 
-def _radical(base: Expr, index: int) -> Expr:
-    return Root(base, index) if index > 1 else base
+def _is_logarithm(element: Expr) -> TypeGuard[Apply]:
+    return isinstance(element, Apply) and element.function == "ln"
 
 
 def _alternating(exponent: Expr) -> Expr:

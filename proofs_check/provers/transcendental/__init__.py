@@ -9,8 +9,7 @@ ATOMS = frozenset(
     {"power", "e", "exp", "ln", "log", "Phi", "phi", "sinh", "cosh", "tanh"}
     | {"sin", "cos", "tan", "arcsin", "arccos", "arctan"}
 )
-_WITH_ROOTS = ATOMS | {"Root"}
-_ANY_FUNCTION = _WITH_ROOTS | {"pi", "Gamma", "factorial"}
+_ANY_FUNCTION = ATOMS | {"Root", "pi", "Gamma", "factorial"}
 
 RUNGS: tuple[Rung, ...] = (
     Rung(f"{__name__}.closed", 4, needs=_ANY_FUNCTION | {"Approx", "binom", "floor", "ceil"}),
@@ -22,7 +21,6 @@ RUNGS: tuple[Rung, ...] = (
     Rung(f"{__name__}.jensen", 21, steps=300, needs=ATOMS),
     Rung(f"{__name__}.equations", 22, steps=6_000, needs=ATOMS),
     Rung(f"{__name__}.bases", 22, steps=6_000, needs=ATOMS),
-    Rung(f"{__name__}.radicals", 23, steps=4_000, needs=_WITH_ROOTS),
     Rung(f"{__name__}.groups", 24, steps=300, needs=ATOMS),
     Rung(f"{__name__}.factors", 25, steps=6_000, needs=ATOMS),
     Rung(f"{__name__}.derivative_sign", 30, steps=5_000, needs=ATOMS),

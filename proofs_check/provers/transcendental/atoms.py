@@ -38,8 +38,9 @@ def transcendentals(node: Node) -> tuple[Apply, ...]:
 
 @lru_cache(maxsize=1 << 12)
 def height(atom: Expr, var: Var | None = None) -> int:
-    """How deeply the functions of a variable are nested: 1 for ln x, 2 for exp(a ln x)."""
-    return 1 + max((height(inner, var) for inner in transcendentals(atom)[:-1] if depends(inner, var)), default=0)
+    """How deeply the functions of a variable are nested. exp counts double, so that logarithms are the lighter form."""
+    inner = (height(other, var) for other in transcendentals(atom)[:-1] if depends(other, var))
+    return 1 + is_call_of(atom, "exp") + max(inner, default=0)
 
 
 def weight(node: Node, var: Var | None = None) -> Weight:

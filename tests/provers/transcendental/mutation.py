@@ -22,7 +22,7 @@ STRENGTHENED = {"<=": "<", ">=": ">", "=": "!="}
 def true_claims():
     for path in sorted(Path(__file__).parent.glob("*.claims")):
         for claim in read_claims_file(path):
-            if claim.source.id.startswith("t-"):
+            if claim.source.id.startswith(("t-", "c-")):
                 yield claim
 
 

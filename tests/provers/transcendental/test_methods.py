@@ -68,13 +68,6 @@ CASES = [
         ["x^a > 0", ("x \\ge 0\ninteger n\nassume n \\ge 0", r"x^n \le x^{n/2 + 1} + 2^n x")],
     ),
     (
-        "radicals",
-        LAWS,
-        "x > 0",
-        r"x^{3/2} + 2 \ge 3\sqrt{x}",
-        [r"x + 1 > 2\sqrt{x}", r"\sqrt{x} \le x"],
-    ),
-    (
         "groups",
         ORDER,
         "x > 0, y > 0",
@@ -125,7 +118,7 @@ CASES = [
     ),
     (
         "lemmas",
-        {"polynomial.smt"},
+        set(),
         "x > 0",
         r"e^x > \ln(x) + 2",
         [r"e^x > \ln(x) + 2.4", r"\ln(x) < x - 1", r"x^a \ge 1 + a(x-1)"],

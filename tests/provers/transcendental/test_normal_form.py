@@ -12,7 +12,15 @@ from symbolic.rational import TooLarge
 from symbolic.tree import INFINITY, Add, Apply, Div, Mul, Neg, Num, Pow, Root, Var
 
 X, Y, N = Var("x"), Var("y"), Var("n", "integer")
-LEAVES = [X, X, Y, N, tree.PI, tree.E, *(Num(Fraction(n)) for n in ("-1", "0", "2", "1/2", "6", "-2/3"))]
+LEAVES = [
+    X,
+    X,
+    Y,
+    N,
+    tree.PI,
+    tree.E,
+    *(Num(Fraction(n)) for n in ("-1", "0", "2", "1/2", "6", "-2/3", "0.36", "-0.7")),
+]
 FUNCTIONS = "exp exp ln ln ln sinh cosh tanh sin cos tan arctan arcsin arccos Phi phi Gamma factorial".split()
 BITS = 300
 
@@ -71,6 +79,7 @@ def test_the_normal_form_keeps_values(seed, trials=250):
         (r"1/x", "0", -1, "-inf"),
         (r"\sin(x)", None, -1, None),
         (r"x^{y-1}", "0", 1, None),
+        (r"(y - y)^x", "0", 1, None),
     ],
 )
 def test_limits(text, point, side, expected):

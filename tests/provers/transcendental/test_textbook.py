@@ -11,7 +11,7 @@ CLAIMS = list(true_claims())
 
 @pytest.mark.parametrize("claim", CLAIMS, ids=[claim.source.id for claim in CLAIMS])
 def test_true_claims_are_proved(claim):
-    assert is_proved(expand(claim.statement, claim.scope))
+    assert is_proved(expand(claim.statement, claim.scope), where_defined=claim.source.id.startswith("c-"))
 
 
 @pytest.mark.parametrize("seed", range(2))
