@@ -126,7 +126,12 @@ def instances(
         if not count:
             return Finding(Verdict.UNDECIDED, method, "there was no case to check")
         verdict = Verdict.PROVED if exhaustive else Verdict.SUPPORTED
-        return Finding(verdict, method, f"holds in {'all ' * exhaustive}{count} case{'s' * (count > 1)}", trials=count)
+        return Finding(
+            verdict,
+            method,
+            f"holds in {'all ' * (exhaustive and count > 1)}{count} case{'s' * (count > 1)}",
+            trials=count,
+        )
 
     coverage = covers if exhaustive or erratum else "instances"
     return Entry(Source(id, statement, erratum=erratum, place=place, covers=coverage, note=note), run)

@@ -22,6 +22,7 @@ from symbolic.tree import Problem, Statement
 _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.ERROR)
 # The dearest provers stop at this share of the time, so that the last search still gets its turn.
 _PROVING_SHARE = 0.75
+_LONGEST_SIDE = 200
 
 
 class Conflict(RuntimeError):
@@ -92,6 +93,16 @@ def _script(claim: Claim) -> str:
     return standalone(claim)
 
 
+def _as_written(sides: tuple[tuple[str, str], ...], statement: Statement) -> tuple[tuple[str, str], ...]:
+    """The search names each side with its definitions and derivatives written out, which can fill a page."""
+    while isinstance(statement, t.Implies):
+        statement = statement.conclusion
+    scalar = isinstance(statement, t.Compare) and not any(isinstance(node, t.Matrix) for node in t.walk(statement))
+    if scalar and len(sides) == 2:
+        return tuple((latex(side), value) for side, (_, value) in zip(statement.children, sides, strict=True))
+    return sides if all(len(side) <= _LONGEST_SIDE for side, _ in sides) else ()
+
+
 class _Case:
     """One link of a claim, and the evidence gathered on it."""
 
@@ -149,9 +160,9 @@ class _Case:
             if found.counterexample:
                 if self._proved:
                     raise Conflict(f"{latex(self.statement)} was both proved and refuted")
-                if problem is not closed:
-                    return found.counterexample
-                return replace(found.counterexample, trusts=(*found.counterexample.trusts, "a proved closed form"))
+                finding = found.counterexample
+                trusts = (*finding.trusts, "a proved closed form") if problem is closed else finding.trusts
+                return replace(finding, trusts=trusts, sides=_as_written(finding.sides, self.statement))
             self.feasible |= found.feasible
             self.defined |= found.defined
             self.trials += found.trials

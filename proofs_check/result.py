@@ -30,6 +30,8 @@ class Repair:
     verdict: Verdict
     edit: str
     kind: Literal["edit", "side", "assumption"] = "edit"
+    old: str = ""
+    new: str = ""
 
 
 @dataclass(frozen=True)

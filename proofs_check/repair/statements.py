@@ -12,7 +12,7 @@ from itertools import islice
 from statistics import fmean
 
 from proofs_check.derive.forms import Workings
-from proofs_check.provers.base import FULL
+from proofs_check.provers.base import FULL, features
 from proofs_check.repair.bench import Bench
 from proofs_check.repair.triviality import comparisons, is_trivial, leaves
 from proofs_check.result import MAX_REPAIRS, Repair
@@ -21,7 +21,6 @@ from symbolic import rational
 from symbolic import tree as t
 from symbolic.edits import Edit, single_edits
 from symbolic.expand import ExpansionError, expand_expression
-from symbolic.latex.printer import latex
 from symbolic.tidy import length
 from symbolic.tree import Expr, Statement
 
@@ -42,10 +41,16 @@ def edited_statements(bench: Bench, earlier: tuple[Repair, ...]) -> Iterator[Rep
         verdict = bench.hear(statement)
         if verdict is Verdict.SUPPORTED and dear_hearings:
             verdict, dear_hearings = bench.hear(statement, effort=FULL), dear_hearings - 1
-        if verdict in HOLDS and not _has_impossible_premise(statement, bench):
+        # An edit that is true only by leaving the claim undefined mends nothing.
+        narrowed = verdict is Verdict.CONDITIONAL and bool(
+            (features(edit.new) - features(edit.old)) & {"Root", "power"}
+        )
+        if verdict in HOLDS and not narrowed and not _has_impossible_premise(statement, bench):
             offered.append(statement)
             ranking.ceiling = min(ranking.ceiling, cost + COST_MARGIN)
-            yield Repair(bench.written(statement), verdict, _described(edit))
+            small = all(isinstance(node, Expr) and length(node) <= 8 for node in (edit.old, edit.new))
+            old, new = (bench.written(node) if small else "" for node in (edit.old, edit.new))
+            yield Repair(bench.written(statement), verdict, edit.kind, old=old, new=new)
             if len(offered) == MAX_REPAIRS:
                 return
 
@@ -59,6 +64,9 @@ class _Ranking:
 
     def __iter__(self) -> Iterator[tuple[float, Edit, Statement]]:
         edits = [*_roundings(self.bench), *single_edits(self.original, self.bench.names)[:MAX_EDITS]]
+        if isinstance(self.original, t.Shape):
+            # Almost any curve has some shape, so only the commonest slips count as evidence here.
+            edits = [edit for edit in edits if edit.cost < 1.3]
         queue: list[tuple[float, int, Statement | None]] = [(edit.cost, n, None) for n, edit in enumerate(edits)]
         seen = {self.original}
         while queue and queue[0][0] <= self.ceiling and self.bench.has_time(0.6):
@@ -82,11 +90,6 @@ class _Ranking:
                 share = t.Div(t.apply("abs", new.left - new.right), t.add(*(t.apply("abs", term) for term in terms)))
                 slacks.append(fmean(self.bench.values(share) or [0.0]))
         return max(slacks)
-
-
-def _described(edit: Edit) -> str:
-    small = all(isinstance(node, Expr) and length(node) <= 8 for node in (edit.old, edit.new))
-    return f"{edit.kind}: {latex(edit.new)} in place of {latex(edit.old)}" if small else edit.kind
 
 
 def _roundings(bench: Bench) -> Iterator[Edit]:

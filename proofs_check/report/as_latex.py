@@ -38,7 +38,7 @@ def _piece(piece: str) -> str:
 
 def _joined(pieces: Iterable[str]) -> str:
     # TeX reads a line at a time into a buffer of fixed size.
-    return "%\n".join(_piece(piece) for piece in pieces if piece)
+    return "%\n{}".join(_piece(piece) for piece in pieces if piece)
 
 
 def _picture(picture: Picture | None, folder: str) -> list[str]:

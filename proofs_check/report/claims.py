@@ -127,7 +127,8 @@ def _rows(result: Result) -> Iterator[Row]:
         yield Row("only where", (Math(condition),))
     yield Row("cause" if result.verdict is Verdict.ERROR else "detail", (finding.message,))
     for repair in result.repairs:
-        pieces = Math(repair.latex), f"  ({repair.edit}; {repair.verdict})", Paste(repair.latex)
+        change = (Math(repair.new), " in place of ", Math(repair.old)) if repair.old else (repair.edit,)
+        pieces = Math(repair.latex), "  (", *change, f"; {repair.verdict})", Paste(repair.latex)
         yield Row(_REPAIRS[repair.kind], pieces)
     if result.unneeded is not None:
         yield Row("not needed", _listed(map(Math, result.unneeded)) or ("no assumption could be dropped",))
