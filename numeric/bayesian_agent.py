@@ -13,6 +13,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from numeric.berk_nash.families import Point, centres
 from numeric.berk_nash.problem import SubjectiveMDP
@@ -21,7 +22,7 @@ from numeric.value import Bounded
 
 MAX_WORK = 60_000  # Posteriors times the points that each has, in one exact evaluation.
 MAX_DEPTH = 200
-Policy = Callable[[int, np.ndarray], Sequence[float]]  # A state and a belief give the probabilities of its actions.
+Policy = Callable[[int, np.ndarray], ArrayLike]  # A state and a belief give the probabilities of its actions.
 
 
 class _OutOfWork(Exception):

@@ -73,7 +73,9 @@ class MDP:
     def __init__(self, rewards: Any, transitions: Any, states: Any, discount: float) -> None:
         _check_discount(discount)
         self.sparse = hasattr(transitions, "tocsr")
-        self.transitions = transitions.tocsr().astype(float) if self.sparse else np.asarray(transitions, dtype=float)
+        self.transitions: Any = (
+            transitions.tocsr().astype(float) if self.sparse else np.asarray(transitions, dtype=float)
+        )
         self.rewards, self.states, self.discount = np.asarray(rewards, dtype=float), np.asarray(states), float(discount)
         pairs, self.size = self.transitions.shape
         if self.rewards.shape != (pairs,) or self.states.shape != (pairs,) or not np.isfinite(self.rewards).all():

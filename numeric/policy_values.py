@@ -31,7 +31,7 @@ class PolicyValues:
     def __init__(self, rewards: np.ndarray, transitions: Any, discount: float) -> None:
         self._all_rewards, self._all_rows, self._discount = rewards, transitions, discount
         self._dense = isinstance(transitions, np.ndarray)
-        lengths = () if self._dense else np.diff(transitions.indptr)
+        lengths = np.empty(0) if self._dense else np.diff(transitions.indptr)
         self._row_length = int(lengths[0]) if len(lengths) and (lengths == lengths[0]).all() else 0
         self.pairs = np.full(transitions.shape[1], -1)
         self._chain: Any = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from flint import fmpq, fmpq_mat
@@ -12,7 +12,7 @@ from numeric.value import exact
 Rational = int | Fraction
 
 
-def rational_matrix(rows: Sequence[Sequence[Rational]]) -> fmpq_mat:
+def rational_matrix(rows: Iterable[Iterable[Rational]]) -> fmpq_mat:
     return fmpq_mat([[fmpq(int(entry.numerator), int(entry.denominator)) for entry in row] for row in rows])
 
 

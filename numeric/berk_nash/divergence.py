@@ -71,7 +71,7 @@ def local_minima(problem: SubjectiveMDP, outcomes: np.ndarray) -> tuple[np.ndarr
     box = problem.family
     assert isinstance(box, Box)
     remaining = np.argsort(row_divergences(problem, box.sample) @ outcomes, kind="stable")
-    starts = []
+    starts: list[np.ndarray] = []
     while len(remaining) and len(starts) < _STARTS:
         starts.append(box.grid[remaining[0]])
         remaining = remaining[np.abs(box.grid[remaining] - starts[-1]).max(axis=1) > 0.25]

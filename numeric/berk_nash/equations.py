@@ -5,7 +5,7 @@ Each of the conditions "a ≥ 0, b ≥ 0, ab = 0" gets one unknown y, with a = �
 
     choices   y for each pair:       a is σ - ε, and b is what the action loses
     shares    y for each atom of μ:  a is its weight, and b is how far its K is above the least
-    pushes    y for each coordinate: θ = φ(y) - φ(y - 1) lies in [0, 1], and θ - y is the slope of K
+    pushes    y for each coordinate: θ = φ(y) - φ(y - 1) lies in [0, 1], and b = θ - y has b + b³ = the slope of K
 
 For t > 0, payoffs are mixed with an arbitrary bias, atoms are pulled to their anchors, and the true chain restarts
 with probability t², so that it has one stationary law. The atoms of a finite Θ are all its points, and do not move.
@@ -118,13 +118,14 @@ class Equations:
         on_edge = (guess.places <= 0) | (guess.places >= 1)
         choices = np.where(guess.intents > 0, guess.intents, worth - tops[problem.origin])
         shares = np.where(guess.weights > 0, guess.weights, least - heights)
-        pushes = guess.places - on_edge * (local.row_slopes @ outcomes)
+        slopes = local.row_slopes @ outcomes
+        pushes = guess.places - on_edge * slopes / np.cbrt(1 + slopes**2)
         return np.concatenate([choices, tops, guess.masses, shares, [least], pushes.ravel()])
 
     def residuals(
         self, vectors: np.ndarray, guess: Guess, t: Any, numbers: Primitives, kernel: Any, rows: Any, row_slopes: Any
     ) -> np.ndarray:
-        """For a stack of vectors, in any arithmetic. `kernel` is the believed one; `rows` are the atoms' divergences."""
+        """For a stack of vectors, in any arithmetic. `kernel` is the believed one, and `rows` the divergences."""
         problem, y = self.problem, self.split(vectors)
         losses, strategy = guess.intents - y.choices, guess.intents + numbers.tremble
         values = y.tops - problem.state_sums(losses, axis=1) * numbers.tremble
@@ -133,7 +134,9 @@ class Equations:
         arrivals = (outcomes @ numbers.truth) * (1 - t * t) + t * t / len(problem.states)
         heights, slopes = (rows * outcomes[:, None]).sum(axis=2), (row_slopes * outcomes[:, None, None]).sum(axis=3)
         wide = np.asarray(t)[..., None]
-        pulls = slopes * (1 - wide) + (guess.places - self.anchors) * wide + y.pushes - guess.places
+        # The cube lets an edge hold back even the infinite slope of a root.
+        beyond = y.pushes - guess.places
+        pulls = slopes * (1 - wide) + (guess.places - self.anchors) * wide + beyond + beyond * beyond * beyond
         parts = [
             worth * (1 - t) + t * self.bias + losses - y.tops[:, problem.origin],
             problem.state_sums(strategy, axis=1) - 1,

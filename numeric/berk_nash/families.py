@@ -6,7 +6,7 @@ Fractions, or balls where a formula is irrational.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -112,7 +112,7 @@ class Box:
         ends = zip(self.lower, point, self.upper, strict=False)
         return len(point) == self.dimension and all(low <= value <= high for low, value, high in ends)
 
-    def point(self, place: Sequence[Any]) -> Point:
+    def point(self, place: Iterable[Any]) -> Point:
         return tuple(low + width * Fraction(u) for low, width, u in zip(self.lower, self.widths, place, strict=True))
 
     def moving(self, pairs: np.ndarray) -> np.ndarray:

@@ -105,7 +105,10 @@ class Root:
             numbers, vector = Primitives._make(map(balls, given)), entrywise(arb)(self.vector)
             last = np.inf
             while True:
-                residual = self._with_conditions(self._precise(vector, numbers), vector, balls).astype(float)
+                try:
+                    residual = self._with_conditions(self._precise(vector, numbers), vector, balls).astype(float)
+                except (Undefined, Unknown):
+                    return None
                 step = inverse @ residual
                 size = max(np.abs(step).max(), np.abs(residual).max())
                 if not size < last / 10:
@@ -117,8 +120,11 @@ class Root:
     def _precise(self, vector: np.ndarray, numbers: Primitives) -> np.ndarray:
         family = self.equations.problem.family
         guess = self.equations.read(vector[None], signs=self.vector[None])
+        # A coordinate that is held at an edge does not move, and the slope there, which may be infinite, is not needed.
+        held = np.abs(self.equations.split(self.vector).pushes - 0.5) > 0.5 + NEGLIGIBLE
         if isinstance(family, Box):
-            kernels, slopes = map(np.array, zip(*(_precise_jet(family, place) for place in guess.places[0])))
+            found = [_precise_jet(family, *atom) for atom in zip(guess.places[0], held, strict=True)]
+            kernels, slopes = map(np.array, zip(*found, strict=True))
         else:
             kernels = balls(family.kernels)
             slopes = np.empty((len(kernels), 0, *kernels.shape[1:]), dtype=object)
@@ -126,18 +132,17 @@ class Root:
         rows = (numbers.truth * (_logs(numbers.truth) - _logs(kernels))).sum(axis=2)
         row_slopes = -(slopes * ratios[:, None]).sum(axis=3)
         kernel = np.tensordot(guess.weights, kernels, 1)
-        return self.equations.residuals(vector[None], guess, 0, numbers, kernel, rows, row_slopes)[0]
+        residual = self.equations.residuals(vector[None], guess, 0, numbers, kernel, rows, row_slopes)[0]
+        residual[len(residual) - held.size :][held.ravel()] = 0
+        return residual
 
 
-def _precise_jet(box: Box, place: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _precise_jet(box: Box, place: np.ndarray, held: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     point = [value.mid() for value in balls(np.array(box.lower)) + balls(box.widths) * place]
     kernel = balls(box.kernel(point))
     slopes = np.full((box.dimension, *kernel.shape), arb(0))
-    for i, width in enumerate(box.widths):
-        try:
-            slopes[i] = balls(box.kernel_slopes(point, [i])[0]) * balls(width)
-        except (Undefined, Unknown):
-            continue  # A root's slope is infinite at an edge, where the coordinate does not move anyway.
+    for i in np.flatnonzero(~held):
+        slopes[i] = balls(box.kernel_slopes(point, [i])[0]) * balls(box.widths[i])
     return kernel, slopes
 
 

@@ -74,7 +74,7 @@ def _best_policies(problem: SubjectiveMDP, kernels: np.ndarray) -> np.ndarray:
     """The pairs that are optimal under each of the kernels, by policy iteration on all of them at once."""
     rewards = (kernels * problem.unit_payoffs.astype(float)).sum(axis=2)
     each, discount = np.arange(len(kernels))[:, None], float(problem.discount)
-    groups, worth, policies = problem.by_state(range(len(problem.pairs))), rewards, np.empty(0)
+    groups, worth, policies = problem.by_state(range(len(problem.pairs))), rewards, np.empty(0, dtype=int)
     for _ in range(50):
         before = policies
         policies = np.stack([pairs[worth[:, pairs].round(11).argmax(axis=1)] for pairs in groups], axis=1)

@@ -1,4 +1,4 @@
-"""Each property of subjective MDPs catches a planted fault: a dropped hypothesis, a reversed bound or a wrong formula."""
+"""Each property catches a planted fault: a dropped hypothesis, a reversed bound or a wrong formula."""
 
 from dataclasses import replace
 from fractions import Fraction

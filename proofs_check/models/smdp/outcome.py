@@ -1,4 +1,4 @@
-"""What `solve smdp` reports: the equilibria or a given profile's residuals, the conditions, and the Bayesian's values."""
+"""What `solve smdp` reports: equilibria or a profile's residuals, the conditions, and a Bayesian's values."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from math import inf
 
 from numeric.bayesian_agent import BayesianAgent
 from numeric.berk_nash import conditions
+from numeric.berk_nash.completeness import is_complete
 from numeric.berk_nash.conditions import Answer
 from numeric.berk_nash.equilibrium import Equilibrium, exhausts_learning
 from numeric.berk_nash.families import Box
 from numeric.berk_nash.problem import Belief, Profile, SubjectiveMDP
 from numeric.berk_nash.solver import MAX_EQUILIBRIA, equilibria, one_equilibrium
-from numeric.berk_nash.completeness import is_complete
 from numeric.berk_nash.verify import GLOBAL_TOLERANCE, Residuals, verify
 from numeric.value import Bounded, Number
 from proofs_check.model import Comparison, Outcome, Params, require
@@ -95,7 +95,7 @@ def _found(problem: SubjectiveMDP, names: Sequence[str], tremble: Fraction, digi
     for number, one in enumerate(found, 1):
         values.update((f"{number}.{name}", value) for name, value in _described(problem, names, one))
         for name, bound in _residuals(one.residuals).items():
-            allowed = GLOBAL_TOLERANCE * (max(problem.payoff_span, 1) if name.startswith("optimality") else 1)
+            allowed = GLOBAL_TOLERANCE * (1 + problem.payoff_span * name.startswith("optimality"))
             comparisons.append(Comparison(f"{number}.{name}", 0, _between(0, bound), allowed))
         if not one.isolated:
             notes.append(f"Equilibrium {number} appears to be one of a continuum, of which the others are not listed.")

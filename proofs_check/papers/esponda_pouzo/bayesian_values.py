@@ -1,4 +1,4 @@
-"""Section 5: the Bellman equation with beliefs, Theorem 2, and the example in which experimenting has negative value."""
+"""Section 5: the Bellman equation with beliefs, Theorem 2, and the value of experimentation."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ def learning_values_behave(case: Case) -> bool:
     shorter, most = horizon_worth(problem, case.kernels, belief, HORIZON - 1), case.largest_payoff
     converges = abs(here - shorter).max() <= problem.discount ** (HORIZON - 1) * most
     continuous = abs(here - there).max() <= most * abs(belief - other).sum() / (1 - problem.discount)
-    return converges and continuous and (best(problem, near) <= best(problem, here)).all()
+    return converges and continuous and bool((best(problem, near) <= best(problem, here)).all())
 
 
 def limit_belief(case: Case, closest: list[int]) -> list[int]:
@@ -83,7 +83,7 @@ def limit_belief(case: Case, closest: list[int]) -> list[int]:
 
 
 def steady_states_are_equilibria(case: Case, exhaustive: bool) -> bool:
-    """Takes the pure strategies that a Bayesian may follow when all but sure of the points closest to their outcomes."""
+    """Takes pure strategies that a Bayesian may follow when all but sure of the points closest to their outcomes."""
     problem = case.problem
     agent = BayesianAgent(problem, case.points)
     candidates = [pure(problem, problem.plan(kernel)[1]) for kernel in case.kernels] + [
@@ -107,7 +107,7 @@ def experimenting_never_hurts(case: Case) -> bool:
     problem, belief = case.problem, case.beliefs[0]
     fixed = np.tensordot(belief, case.kernels, 1)[None]
     learning = continuation(problem, case.kernels, belief, HORIZON)
-    return (learning >= continuation(problem, fixed, np.array([Fraction(1)]), HORIZON)).all()
+    return bool((learning >= continuation(problem, fixed, np.array([Fraction(1)]), HORIZON)).all())
 
 
 def _example(delta: Fraction, mu: Fraction) -> Prospects:

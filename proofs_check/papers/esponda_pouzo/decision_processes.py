@@ -64,7 +64,7 @@ def optimal_strategies_behave(case: Case) -> bool:
     problem = case.problem
     optimal = best(problem, problem.plan(problem.truth)[1])
     nearby = best(problem, problem.plan(towards(problem.truth, case.kernels[0], NEAR))[1])
-    return (nearby <= optimal).all() and optimal_mixture_attains_the_value(case)
+    return bool((nearby <= optimal).all()) and optimal_mixture_attains_the_value(case)
 
 
 def a_pure_strategy_is_optimal(case: Case) -> bool:

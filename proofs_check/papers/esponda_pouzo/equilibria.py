@@ -182,7 +182,7 @@ ENTRIES = [
     lemma(
         "prop-1",
         "Proposition 1",
-        "With a correct and strongly identified model, (σ, m) is an equilibrium just when σ is optimal and m stationary.",
+        "With a correct, strongly identified model, (σ, m) is an equilibrium just if σ is optimal and m stationary.",
         equilibrium_just_if_optimal,
         CORRECT,
         examples=15,

@@ -39,7 +39,7 @@ def history(case: Case, seed: int) -> History:
     problem = case.problem
     first, second = (problem.by_state(mixed_enough(problem, s, Fraction(1, 10)).astype(float)) for s in case.strategies)
 
-    def policy(state: int, belief: np.ndarray) -> list[float]:
+    def policy(state: int, belief: np.ndarray) -> np.ndarray:
         return (first if belief[0] > 0.5 else second)[state]
 
     path = simulate(BayesianAgent(problem, case.points, exact=False), case.beliefs[0], policy, PERIODS, seed)
