@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -31,8 +32,8 @@ class Outcome(NamedTuple):
 NOWHERE, UNKNOWN = Outcome(ZERO, FALSE), Outcome(ZERO, FALSE, exact=False)
 
 
-def by_cases(method: Callable[[Setting], Expr], setting: Setting) -> Outcome:
-    """Bound variables count as parameters in here, so the outcome may depend on them."""
+def by_cases(method: Callable[[Setting], Expr], setting: Setting, exact_only: bool = True) -> Outcome:
+    """With `exact_only`, it gives up at the first case of which nothing is known."""
     forks = 0
 
     def run(case: Setting, depth: int) -> Outcome:
@@ -49,18 +50,24 @@ def by_cases(method: Callable[[Setting], Expr], setting: Setting) -> Outcome:
         forks += 1
         if depth == MAX_DEPTH or forks > MAX_FORKS or fork.test in case.facts or fork.otherwise in case.facts:
             return UNKNOWN
-        return _joined(fork, run(case.given(fork.test), depth + 1), run(case.given(fork.otherwise), depth + 1), case)
+        outcomes = []
+        for answer in (fork.test, fork.otherwise):
+            outcomes.append(run(case.given(answer), depth + 1))
+            if exact_only and not outcomes[-1].exact:
+                return UNKNOWN
+        return _joined(fork, outcomes[0], outcomes[1], replace(case, allowance=None))
 
-    return run(replace(setting.given(*setting.local), bound=frozenset(), local=()), 0)
+    return run(setting, 0)
 
 
 def in_every_case(holds: Callable[[Setting], bool], setting: Setting) -> bool:
     """Whether `holds` says True under every answer to its forks."""
 
     def method(case: Setting) -> Expr:
-        if not holds(case):
-            raise NoMethod
-        return ZERO
+        with suppress(NoValue):
+            if holds(case):
+                return ZERO
+        raise NoMethod
 
     return by_cases(method, setting).condition == TRUE
 

@@ -10,7 +10,7 @@ from proofs_check.provers.calculus.branching import by_cases
 from proofs_check.provers.calculus.integrals.definite import integral
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.limits.two_sided import SidesDiffer, limit
-from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, Setting, at, moves
+from proofs_check.provers.calculus.setting import INFINITIES, Allowance, NoMethod, Setting, at, moves
 from proofs_check.provers.calculus.sums.products import product
 from proofs_check.provers.calculus.sums.summation import summation
 from symbolic import tree
@@ -104,7 +104,7 @@ def _ranged(written: Ranged, setting: Setting) -> Expr:
         case.require_defined(lower, upper)
         return _METHODS[type(node)](node.var, body, unguarded(lower), unguarded(upper), case)
 
-    attempt = replace(setting, used=[])
+    attempt = replace(setting, used=[], allowance=Allowance())
     outcome = by_cases(evaluate, attempt)
     if outcome.exact:
         setting.used.extend(attempt.used)
@@ -150,7 +150,7 @@ def _limit(written: Limit, setting: Setting, exact_only: bool, read: Callable[[E
 
     def evaluate(case: Setting) -> Expr:
         def body_near(approach: Approach) -> Expr:
-            return closed(node.body, case.given(approach.nearby()), exact_only=True)
+            return closed(node.body, replace(case, allowance=None).given(approach.nearby()), exact_only=True)
 
         case.require_defined(point)
         try:
@@ -161,8 +161,8 @@ def _limit(written: Limit, setting: Setting, exact_only: bool, read: Callable[[E
                 raise NoMethod from None
             raise
 
-    attempt = replace(setting, used=[])
-    outcome = by_cases(evaluate, attempt)
+    attempt = replace(setting, used=[], allowance=Allowance())
+    outcome = by_cases(evaluate, attempt, exact_only)
     if not outcome.exact and (exact_only or outcome.condition == FALSE):
         return written
     setting.used.extend(attempt.used)

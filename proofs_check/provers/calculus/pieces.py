@@ -12,7 +12,7 @@ from proofs_check.provers.calculus.continuity import has_no_jumps
 from proofs_check.provers.calculus.roots import roots
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, Setting, at, moves
 from proofs_check.provers.calculus.terms import degree
-from symbolic import tree
+from symbolic import rational, tree
 from symbolic.domain import side_conditions, unguarded
 from symbolic.tree import Apply, Compare, Expr, Statement, Var, compare
 
@@ -72,6 +72,12 @@ class Range:
         match expr := expr.map(self.formula):
             case Apply("abs", (arg,)):
                 return arg if self.truth(compare(arg, ">=")) else -arg
+            case Apply("floor" | "ceil" as function, (arg,)) if not self.discrete:
+                sign = 1 if function == "floor" else -1
+                if isinstance(sample := rational.normal(at(sign * arg, self.var, self._sample())), tree.Num):
+                    step = floor(sample.value)
+                    if all(map(self.truth, (compare(sign * arg, ">=", step), compare(sign * arg, "<", step + 1)))):
+                        return tree.as_expr(sign * step)
             case Apply("max" | "min" as function, (best, *others)):
                 for other in others:
                     best = best if self.truth(compare(best, ">=" if function == "max" else "<=", other)) else other

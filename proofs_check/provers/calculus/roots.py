@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from proofs_check.provers.calculus.setting import NoMethod, Setting, moves
+from proofs_check.provers.calculus.setting import NoMethod, Setting, literal_integer, moves
 from proofs_check.provers.calculus.terms import Expander, Term
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import rational, tree
 from symbolic.tree import Apply, Expr, Pow, Root, Var, apply, compare
+
+MAX_RIGHT_ANGLES = 10
 
 
 def roots(expr: Expr, var: Var, setting: Setting) -> list[Expr]:
@@ -50,6 +52,8 @@ def _where(atom: Expr, value: Expr, var: Var, setting: Setting) -> list[Expr]:
             return roots(arg - apply("exp", value), var, setting)
         case Apply("exp", (arg,)):
             return roots(arg - apply("ln", value), var, setting) if setting.is_(value, ">") else []
+        case Apply("sin" | "cos" as name, (angle,)) if (height := literal_integer(value)) is not None:
+            return _turning_points(angle, (name == "sin") == (height != 0), var, setting)
         case Root(arg, index):
             return roots(arg - value**index, var, setting)
         case Pow(base, exponent) if not moves(base, var) and setting.is_(base, ">"):
@@ -59,6 +63,15 @@ def _where(atom: Expr, value: Expr, var: Var, setting: Setting) -> list[Expr]:
                 return roots(base - Pow(value, 1 / exponent), var, setting)
             return []
     raise NoMethod
+
+
+def _turning_points(angle: Expr, odd: bool, var: Var, setting: Setting) -> list[Expr]:
+    """Where the angle is an odd, or else an even, number of right angles, if it stays within a few turns."""
+    bound = MAX_RIGHT_ANGLES * tree.PI / 2
+    if not setting.shows(tree.all_of([compare(-bound, "<", angle), compare(angle, "<", bound)])):
+        raise NoMethod
+    counts = range(odd - MAX_RIGHT_ANGLES, MAX_RIGHT_ANGLES, 2)
+    return [root for count in counts for root in roots(angle - count * tree.PI / 2, var, setting)]
 
 
 def _of_two_terms(factor: Expr, var: Var, setting: Setting) -> list[Expr]:

@@ -47,6 +47,22 @@ def literal_integer(expr: Expr) -> int | None:
     return int(value.value) if isinstance(value, Num) and tree.is_integer(value) else None
 
 
+@dataclass
+class Allowance:
+    """How much one closed form may ask of the ladder, so that a hopeless one leaves time for other methods."""
+
+    left: int = 1200
+    asked: set[tuple[tuple[Statement, ...], Statement, int]] = field(default_factory=set)
+
+    def charge(self, facts: tuple[Statement, ...], statement: Statement, effort: int) -> None:
+        if (facts, statement, effort) not in self.asked:
+            # Long questions and hard ones cost more.
+            self.left -= (1 + sum(1 for _ in tree.walk(statement)) // 10) * (1 if effort <= QUICK else 3)
+            if self.left < 0:
+                raise NoMethod
+            self.asked.add((facts, statement, effort))
+
+
 @dataclass(frozen=True)
 class Setting:
     """`facts` are about the parameters. `local` ones confine the `bound` variables, to a set that is never empty.
@@ -61,6 +77,7 @@ class Setting:
     local: tuple[Statement, ...] = ()
     aliases: tuple[tuple[Var, Expr], ...] = ()
     used: list[Proof] = field(default_factory=list)
+    allowance: Allowance | None = None
 
     def given(self, *facts: Statement) -> Setting:
         return replace(self, facts=(*self.facts, *facts))
@@ -95,6 +112,8 @@ class Setting:
             for var, value in self.aliases:
                 statement = at(statement, var, value)
         effort = effort or self.effort
+        if self.allowance:
+            self.allowance.charge(facts, statement, effort)
         found = self.ladder.prove(facts, statement, min(effort, QUICK))
         if not found and effort > QUICK and plausible(facts, statement):
             found = self.ladder.prove(facts, statement, effort)

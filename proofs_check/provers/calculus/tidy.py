@@ -10,6 +10,7 @@ from math import factorial
 
 from proofs_check.provers.calculus.setting import Setting
 from symbolic import rational, tree
+from symbolic.powers import reduced
 from symbolic.tree import ONE, PI, ZERO, Apply, Expr, Num, Pow, Root, apply, compare
 
 MAX_FACTORIAL = 60
@@ -20,9 +21,11 @@ _VALUES: dict[Expr, Expr] = {
     apply("Phi", 0): ONE / 2,
     apply("ln", 1): ZERO,
     apply("ln", tree.E): ONE,
-    apply("arctan", 1): PI / 4,
-    apply("arcsin", 1): PI / 2,
-    apply("arcsin", -1): -PI / 2,
+}
+# By the square of the argument.
+_ANGLES: dict[tuple[str, Expr], Expr] = {
+    **{("arcsin", ONE * quarters / 4): PI / share for quarters, share in ((1, 6), (2, 4), (3, 3), (4, 2))},
+    **{("arctan", ONE * thirds / 3): PI / share for thirds, share in ((1, 6), (3, 4), (9, 3))},
 }
 
 
@@ -89,6 +92,9 @@ def _applied(call: Apply, setting: Setting) -> Expr:
         case Apply("sin" | "cos" as name, (angle,)) if isinstance(turns := rational.normal(2 * angle / PI), Num):
             if tree.is_integer(turns):
                 return tree.as_expr((0, 1, 0, -1)[(int(turns.value) + (name == "cos")) % 4])
+        case Apply("arcsin" | "arctan" as name, (arg,)) if not tree.free_variables(arg):
+            if (angle := _ANGLES.get((name, reduced(arg**2)))) and (sign := setting.known_sign(arg)):
+                return sign * angle
     return _VALUES.get(call, call)
 
 

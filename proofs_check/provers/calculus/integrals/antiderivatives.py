@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from proofs_check.provers.calculus.integrals.substitutions import by_chain_rule, by_inverting
 from proofs_check.provers.calculus.partial_fractions import partial_fractions, root_and_slope
@@ -16,6 +16,7 @@ from symbolic.tree import ONE, PI, ZERO, Apply, E, Expr, Root, Var, apply
 
 MAX_DEPTH = 7
 MAX_SUBSTITUTIONS = 2
+MAX_TERMS_TRIED = 40
 # Functions whose derivatives are simpler than they are.
 _DIFFERENTIATED_AWAY = ("ln", "Phi", "arctan", "arcsin")
 
@@ -28,6 +29,8 @@ class Integrator:
     setting: Setting
     depth: int = 0
     substitutions: int = 0
+    # Shared with every integrator made from this one, so that a hopeless search ends soon.
+    tried: list[Term] = field(default_factory=list)
 
     @property
     def expander(self) -> Expander:
@@ -41,6 +44,9 @@ class Integrator:
 
     def of_term(self, term: Term) -> Expr:
         self.setting.ladder.spend()
+        self.tried.append(term)
+        if len(self.tried) > MAX_TERMS_TRIED:
+            raise NoMethod
         for base, exponent in term.powers:
             parts = rational.coefficients(base, self.var)
             if parts and len(parts) > 1 and not self.setting.is_(parts[-1], "!="):
@@ -178,7 +184,7 @@ class Integrator:
         return None
 
     def _after(self, new: Var, value: Expr, integrand: Expr) -> Expr:
-        inner = Integrator(new, self.setting.naming(new, value), self.depth, self.substitutions + 1)
+        inner = replace(self, var=new, setting=self.setting.naming(new, value), substitutions=self.substitutions + 1)
         return at(inner.of(integrand), new, value)
 
     def _by_parts(self, term: Term) -> Expr | None:
@@ -192,7 +198,8 @@ class Integrator:
         return None
 
     def _lowering_the_polynomial(self, term: Term) -> Expr | None:
-        if not moves(term.coefficient, self.var):
+        # Lowering the polynomial must not be undone by a power of another.
+        if not moves(term.coefficient, self.var) or any(degree(base, self.var) for base, _ in term.powers):
             return None
         integrated = self.of(Term(ONE, term.powers).expr)
         return term.coefficient * integrated - self.of(derivative(term.coefficient, self.var) * integrated)

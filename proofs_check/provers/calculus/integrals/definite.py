@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from itertools import chain
 
 from proofs_check.provers.calculus.continuity import continuous, has_no_jumps
 from proofs_check.provers.calculus.integrals.antiderivatives import MAX_SUBSTITUTIONS, Integrator
-from proofs_check.provers.calculus.integrals.standard import standard_integral
-from proofs_check.provers.calculus.integrals.substitutions import by_inverting
+from proofs_check.provers.calculus.integrals.standard import normal_mixture, standard_integral
+from proofs_check.provers.calculus.integrals.substitutions import by_half_angle, by_inverting
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.pieces import Cut, Range
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, Setting, at, moves
@@ -93,11 +94,13 @@ def _value_at(expr: Expr, end: Approach, span: Range) -> Expr:
 
 
 def _piece(formula: Expr, span: Range, substitutions: int = 0) -> Expr:
-    integrator = Integrator(span.var, span.inside)
     antiderivative, others = ZERO + ZERO, []
-    for term in integrator.expander.terms(formula):
+    for term in Expander(span.var, span.inside).terms(formula):
+        with suppress(NoMethod):
+            others.append(normal_mixture(term, span))
+            continue
         try:
-            antiderivative += integrator.of_term(term)
+            antiderivative += Integrator(span.var, span.inside).of_term(term)
         except NoMethod:
             others.append(_without_antiderivative(term, span, substitutions))
     first, last = (_value_at(antiderivative, end, span) for end in approaches(span))
@@ -116,7 +119,8 @@ def _without_antiderivative(term: Term, span: Range, substitutions: int) -> Expr
         with suppress(NoMethod, NoValue):
             mirrored = Range(span.var, -span.upper, tree.INFINITY, span.outside)
             return _piece(at(term.expr, span.var, -span.var), mirrored, substitutions)
-    for new, value, integrand in by_inverting(term, Expander(span.var, span.inside)):
+    expander = Expander(span.var, span.inside)
+    for new, value, integrand in chain(by_inverting(term, expander), by_half_angle(term, expander)):
         with suppress(NoMethod, NoValue):
             ends = [_value_at(value, end, span) for end in approaches(span)]
             pieces = convergent_pieces(new, integrand, ends[0], ends[1], span.outside)

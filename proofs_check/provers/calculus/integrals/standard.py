@@ -9,7 +9,7 @@ from proofs_check.provers.calculus.integrals.antiderivatives import total_expone
 from proofs_check.provers.calculus.partial_fractions import in_powers_of, root_and_slope
 from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, at, literal_integer, moves
-from proofs_check.provers.calculus.terms import Expander, Term, line
+from proofs_check.provers.calculus.terms import Expander, Term, line, polynomial
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import rational, tree
 from symbolic.tree import INFINITY, ONE, PI, ZERO, Apply, Expr, Root, apply
@@ -71,6 +71,30 @@ def _moment(a: Expr, weight: Term, span: Range) -> Expr:
     return start * _gamma(a, span) / (-found[1]) ** a
 
 
+def normal_mixture(term: Term, span: Range) -> Expr:
+    """For X normal with mean m and variance v, and s^2 = 1 + b^2 v, z = (a + b m)/s:
+
+    E Phi(a + b X) = Phi(z), and E (X - m) Phi(a + b X) = v b phi(z)/s.
+    """
+    var = span.var
+    factors = [b for b, e in term.powers if isinstance(b, Apply) and b.function == "Phi" and e == ONE]
+    if len(factors) != 1 or not {span.lower, span.upper} <= INFINITIES.keys():
+        raise NoMethod
+    weight, index = term.without(*factors), line(factors[0].args[0], var)
+    exponent, linear = polynomial(total_exponent(weight, var, span.outside), var), polynomial(term.coefficient, var)
+    if not index or len(exponent) != 3 or len(linear) > 2 or not span.outside.is_(exponent[2], "<"):
+        raise NoMethod
+    variance = rational.normal(-1 / (2 * exponent[2]))
+    mean, spread = exponent[1] * variance, Root(1 + index[1] ** 2 * variance)
+    z = (index[0] + index[1] * mean) / spread
+    tilt = (*linear, ZERO)[1] * variance * index[1] * apply("phi", z) / spread
+    return (
+        at(weight.kernel, var, mean)
+        * Root(2 * PI * variance)
+        * (at(term.coefficient, var, mean) * apply("Phi", z) + tilt)
+    )
+
+
 def _log_of_wave(term: Term, span: Range) -> Expr:
     """Over whole half-periods the mean of ln(a + b cos x) is ln((a + sqrt(a^2 - b^2))/2), by Jensen's formula.
 
@@ -120,13 +144,17 @@ def _table(x: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:
     yield sin(x) ** 2 / x**2, INFINITY, PI / 2
 
 
+def _functions(expr: Expr) -> set[str]:
+    return {part.function for part in tree.walk(expr) if isinstance(part, Apply)}
+
+
 def _tabulated(term: Term, span: Range) -> Expr:
     """An entry of the table, after a linear change of variable that may turn the interval round."""
     var, expander = span.var, Expander(span.var, span.inside)
     if span.lower in INFINITIES:
         raise NoMethod
     for integrand, end, value in _table(var):
-        if (end == INFINITY) != (span.upper == INFINITY):
+        if (end == INFINITY) != (span.upper == INFINITY) or _functions(integrand) != _functions(term.kernel):
             continue
         if end == INFINITY:
             inner = (part.args[0] for part in tree.walk(term.kernel) if isinstance(part, Apply))

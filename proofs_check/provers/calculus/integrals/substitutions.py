@@ -57,7 +57,8 @@ def by_inverting(term: Term, expander: Expander) -> Iterator[Change]:
     var, setting = expander.var, expander.setting
     new = setting.fresh(Var("u"), term.expr)
     inner = (part for base, exponent in term.powers for part in (exponent, base))
-    for value in list(dict.fromkeys(_invertible(tree.walk(*inner, term.kernel), var)))[:MAX_CANDIDATES]:
+    values = list(dict.fromkeys(_invertible(tree.walk(*inner, term.kernel), var)))
+    for value in [value for value in values if _simplifies(value, term, var)][:MAX_CANDIDATES]:
         match value:
             case Apply(function, (linear,)):
                 inverse: Expr = apply("exp" if function == "ln" else "ln", new)
@@ -71,6 +72,42 @@ def by_inverting(term: Term, expander: Expander) -> Iterator[Change]:
             integrand = at(tree.substitute(term.expr, {value: new}), var, old) * derivative(old, new)
             named = setting.naming(new, value)
             yield Change(new, value, tree.rewrite(integrand, lambda part, s=named: _in_terms(part, Expander(new, s))))
+
+
+def by_half_angle(term: Term, expander: Expander) -> Iterator[Change]:
+    """u = tan(angle/2) makes sine and cosine rational, within half a turn of zero."""
+    var, setting = expander.var, expander.setting
+    waves = [atom for atom in rational.atoms(term.expr) if moves(atom, var)]
+    if not waves or not all(isinstance(wave, Apply) and wave.function in ("sin", "cos") for wave in waves):
+        return
+    angle, *others = {wave.parts()[1][0] for wave in waves}
+    found = line(angle, var)
+    within = tree.all_of([compare(-tree.PI, "<", angle), compare(angle, "<", tree.PI)])
+    if found and not others and setting.is_(found[1], "!=") and setting.shows(within):
+        u = setting.fresh(Var("u"), term.expr)
+        values = {apply("sin", angle): 2 * u / (1 + u**2), apply("cos", angle): (1 - u**2) / (1 + u**2)}
+        integrand = tree.substitute(rational.normal(term.expr), values) * 2 / (found[1] * (1 + u**2))
+        yield Change(u, apply("tan", angle / 2), rational.normal(integrand))
+
+
+def _simplifies(value: Expr, term: Term, var: Var) -> bool:
+    """Whether the variable occurs only in ways that the inverse of `value` will not make worse."""
+    exponential, linear = isinstance(value, Apply) and value.function == "exp", value.children[0]
+    exponent = value.exponent if isinstance(value, Pow) else None
+
+    def absorbed(part: tree.Node) -> bool:
+        match part:
+            case _ if not moves(part, var) or part == value:
+                return True
+            case Apply("exp", (arg,)) | Pow(_, arg) if line(arg, var):
+                return exponential or exponent == ONE / 2
+            case Apply("ln", (arg,)) | Pow(arg, _) | Root(arg) if arg == linear:
+                return not exponential
+            case Var():
+                return isinstance(exponent, tree.Num)
+        return all(map(absorbed, part.children))
+
+    return absorbed(term.kernel if exponential else term.without(linear).kernel)  # type: ignore[arg-type]
 
 
 def _in_terms(part: tree.Node, expander: Expander) -> tree.Node:
