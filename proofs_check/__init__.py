@@ -18,4 +18,17 @@ def __getattr__(name: str) -> Any:
     raise AttributeError(f"module 'proofs_check' has no attribute {name!r}")
 
 
-__all__ = ["InputError", "NotConverged", "Report", "Result", "Verdict", "check", "formula", "prove", "solve"]  # noqa: F405
+__all__ = [
+    "InputError",
+    "NotConverged",
+    "Report",
+    "Result",
+    "Verdict",
+    "check",
+    "crosscheck",
+    "derive",
+    "plot",
+    "formula",
+    "prove",
+    "solve",
+]  # noqa: F405

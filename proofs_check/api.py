@@ -2,28 +2,71 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from numeric.value import NotConverged
 from proofs_check import solution
-from proofs_check.claims_file import read_single
+from proofs_check.claim import Derive
 from proofs_check.errors import InputError
 from proofs_check.options import Options
+from proofs_check.python_input import read_item
 from proofs_check.result import Report, Result
 from proofs_check.run import run
 from proofs_check.solution import DEFAULT_DIGITS, Solution, formula
 from proofs_check.targets import collect
 from proofs_check.verdict import Verdict
 
-__all__ = ["InputError", "NotConverged", "Report", "Result", "Verdict", "check", "formula", "prove", "solve"]
+__all__ = [
+    "InputError",
+    "NotConverged",
+    "Report",
+    "Result",
+    "Verdict",
+    "check",
+    "crosscheck",
+    "derive",
+    "plot",
+    "formula",
+    "prove",
+    "solve",
+]
 
 
-def prove(statement: str, assume: str | Iterable[str] = (), **options: Any) -> Result:
-    """Checks one statement. An assumption may also be any other line of a claims file, such as `integer n`."""
-    assumptions = [assume] if isinstance(assume, str) else list(assume)
-    return run([read_single(statement, assumptions)], Options(**options))[0]
+def prove(statement: Any, assume: Any = (), **options: Any) -> Result:
+    """Checks one statement, in LaTeX or SymPy. An assumption may also be a line such as `integer n` or `let …`."""
+    return run([read_item("claim", statement, assume)], Options(**options))[0]
+
+
+def derive(expression: Any, assume: Any = (), **options: Any) -> Result:
+    """Works out and checks a closed form, or the solution that `x, y from …` asks for."""
+    return run([read_item("derive", expression, assume)], Options(**options))[0]
+
+
+def crosscheck(
+    formula: Any,
+    solver: Callable[..., Any],
+    assume: Any = (),
+    *,
+    at: Iterable[Mapping[str, Any]] | int = 25,
+    tolerance: float = 1e-8,
+    seed: int = 0,
+) -> Result:
+    """Compares a formula with `solver(**point)`, at the listed points or at so many that meet the assumptions."""
+    from proofs_check.own_solver import beside_solver
+
+    item = read_item("derive", formula, assume)
+    if not (isinstance(item, Derive) and item.expression):
+        raise InputError(getattr(item, "message", "the formula must be one expression"))
+    return beside_solver(item, solver, at, tolerance, seed)
+
+
+def plot(figure: str, /, **params: Any) -> Any:
+    """A figure by name, as a Matplotlib figure."""
+    from proofs_check import figures
+
+    return figures.figure(figure, **params)
 
 
 def check(*targets: str | Path, **options: Any) -> Report:

@@ -158,11 +158,14 @@ def lemma(
         from hypothesis.strategies import fixed_dictionaries
 
         count = 0
+        failure: bool | Fails = False
 
         def fails(case: dict[str, Any]) -> bool:
-            nonlocal count
+            nonlocal count, failure
             outcome = holds(**case)
             count += 1
+            # Hypothesis ends by running the shrunk example once more.
+            failure = failure if outcome else outcome
             return not outcome
 
         quiet = settings(
@@ -179,7 +182,7 @@ def lemma(
             return Finding(Verdict.UNDECIDED, label, "no example met the hypotheses")
         except NoSuchExample:
             return Finding(Verdict.SUPPORTED, label, f"holds on {count} random examples", trials=count)
-        return _refuted(label, case, holds(**case))
+        return _refuted(label, case, failure)
 
     coverage: Coverage = "statement" if erratum else "instances"
     return Entry(Source(id, statement, erratum=erratum, place=place, covers=coverage, note=note), run)

@@ -72,6 +72,7 @@ def _result(claim: Claim, cases: list[_Case], seconds: float) -> Result:
         links=tuple(Link(latex(case.statement), case.finding) for case in cases if len(cases) > 1),
         script=_script(claim) if worst.verdict is Verdict.REFUTED else "",
         seconds=seconds,
+        tree=t.all_of(case.written.target for case in cases) if worst.verdict is not Verdict.ERROR else None,
     )
 
 
@@ -93,12 +94,15 @@ def _script(claim: Claim) -> str:
     return standalone(claim)
 
 
-def _as_written(sides: tuple[tuple[str, str], ...], statement: Statement) -> tuple[tuple[str, str], ...]:
+def _as_written(
+    sides: tuple[tuple[str, str], ...], statement: Statement, target: Statement
+) -> tuple[tuple[str, str], ...]:
     """The search names each side with its definitions and derivatives written out, which can fill a page."""
     while isinstance(statement, t.Implies):
         statement = statement.conclusion
-    scalar = isinstance(statement, t.Compare) and not any(isinstance(node, t.Matrix) for node in t.walk(statement))
-    if scalar and len(sides) == 2:
+    while isinstance(target, t.Implies):
+        target = target.conclusion
+    if isinstance(statement, t.Compare) and isinstance(target, t.Compare) and len(sides) == 2:
         return tuple((latex(side), value) for side, (_, value) in zip(statement.children, sides, strict=True))
     return sides if all(len(side) <= _LONGEST_SIDE for side, _ in sides) else ()
 
@@ -162,7 +166,9 @@ class _Case:
                     raise Conflict(f"{latex(self.statement)} was both proved and refuted")
                 finding = found.counterexample
                 trusts = (*finding.trusts, "a proved closed form") if problem is closed else finding.trusts
-                return replace(finding, trusts=trusts, sides=_as_written(finding.sides, self.statement))
+                return replace(
+                    finding, trusts=trusts, sides=_as_written(finding.sides, self.statement, self.written.target)
+                )
             self.feasible |= found.feasible
             self.defined |= found.defined
             self.trials += found.trials

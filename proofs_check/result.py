@@ -10,6 +10,7 @@ from typing import Any, Literal
 from proofs_check.options import Options
 from proofs_check.report.document import Document, Reportable
 from proofs_check.verdict import Finding, Source, Verdict
+from symbolic.tree import Node
 
 MAX_REPAIRS = 3
 
@@ -52,6 +53,14 @@ class Result(Reportable):
     unneeded: tuple[str, ...] | None = None
     script: str = ""
     seconds: float = 0.0
+    tree: Node | None = field(default=None, repr=False)
+
+    @property
+    def expr(self) -> Any:
+        """What was derived, or else the claim, in SymPy and with its definitions written out."""
+        from symbolic.sympy_bridge import to_sympy
+
+        return self.tree and to_sympy(self.tree)
 
     @property
     def id(self) -> str:

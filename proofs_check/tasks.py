@@ -30,7 +30,7 @@ def check_claim(claim: Claim, options: Options) -> Iterator[Result | None]:
 
 
 def derive(request: Derive, options: Options) -> Iterator[Result]:
-    from proofs_check.derive import derivations
+    from proofs_check.derivation import derivations
 
     yield from derivations(request, options.timeout, options.seed)
 

@@ -32,9 +32,9 @@ def read_claims_file(path: str | Path) -> list[Item]:
     return read_claims(read_text(path), str(path))
 
 
-def read_single(statement: str, assumptions: Sequence[str] = ()) -> Item:
+def read_single(statement: str, assumptions: Sequence[str] = (), keyword: str = "claim") -> Item:
     """One claim. An assumption may start with a keyword of its own, such as `integer` or `let`."""
-    return _read_one("claim", statement, assumptions)
+    return _read_one(keyword, statement, assumptions)
 
 
 def read_statement(text: str, variables: Iterable[str] = ()) -> Statement:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import islice
 from statistics import fmean
 
-from proofs_check.derive.forms import Workings
+from proofs_check.derivation.forms import Workings
 from proofs_check.provers.base import FULL, features
 from proofs_check.repair.bench import Bench
 from proofs_check.repair.triviality import comparisons, is_trivial, leaves

@@ -122,7 +122,9 @@ def _rows(result: Result) -> Iterator[Row]:
         yield Row("links", (f"{link.finding.verdict}: ", Math(link.read_as)))
     yield Row("witness", _listed(shown(f"{name} = {value}") for name, value in (finding.witness or {}).items()))
     for side, value in finding.sides:
-        yield Row("there", (shown(f"{side} = {value}" if side.replace(" ", "") != value else ""),))
+        # Exact values come as fractions, so a decimal is a rounded one.
+        equals = r"\approx" if result.read_as and "." in value else "="
+        yield Row("there", (shown(f"{side} {equals} {value}" if side.replace(" ", "") != value else ""),))
     for condition in finding.conditions:
         yield Row("only where", (Math(condition),))
     yield Row("cause" if result.verdict is Verdict.ERROR else "detail", (finding.message,))

@@ -1,8 +1,8 @@
 import pytest
 
 from proofs_check.claims_file import read_claims
-from proofs_check.derive import derivations
-from proofs_check.derive.forms import Workings
+from proofs_check.derivation import derivations
+from proofs_check.derivation.forms import Workings
 from symbolic.tree import Var
 from tests.support import SECONDS, verdict
 

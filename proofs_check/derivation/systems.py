@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from proofs_check.derive.forms import Workings, eliminated
+from proofs_check.derivation.forms import Workings, eliminated
 from proofs_check.provers.base import NORMAL
 from symbolic import tree as t
 from symbolic.tidy import length

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from proofs_check.claim import Claim, Derive
-from proofs_check.derive.forms import Workings
-from proofs_check.derive.systems import solutions
+from proofs_check.derivation.forms import Workings
+from proofs_check.derivation.systems import solutions
 from proofs_check.provers.base import NORMAL
 from proofs_check.referee import judge
 from proofs_check.result import Result
 from proofs_check.verdict import HOLDS, Finding, Verdict
 from symbolic import tree as t
-from symbolic.expand import ExpansionError
+from symbolic.expand import ExpansionError, expand, expand_expression
 from symbolic.latex.printer import authored, latex
 from symbolic.rational import TooLarge
 from symbolic.tree import Statement
@@ -40,7 +40,12 @@ def derivations(request: Derive, seconds: float, seed: int) -> Iterator[Result]:
             if result.verdict not in HOLDS:
                 continue
             shown = statement.right if isinstance(statement, t.Iff) else getattr(statement, "premise", statement)
-            result = _remarked(replace(result, derived=authored(shown, request.scope.variables)), remark)
+            value = (
+                expand_expression(shown.right, request.scope)
+                if request.expression
+                else expand(shown, request.scope).target
+            )
+            result = _remarked(replace(result, derived=authored(shown, request.scope.variables), tree=value), remark)
             yield result
             for side in _results(shown):
                 signs = (
