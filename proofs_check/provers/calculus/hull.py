@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from proofs_check.provers.base import Goal, features
 from proofs_check.provers.calculus.setting import Setting, at, moves
 from proofs_check.provers.calculus.terms import line
 from symbolic import tree
@@ -20,6 +21,20 @@ class Hull(NamedTuple):
     expr: Expr
     closed: Setting
     interior: Setting
+
+
+def working_facts(goal: Goal) -> tuple[Statement, ...]:
+    """The facts that bear on a shape. The others would only multiply the cases of each subgoal.
+
+    What is known of the shape's variable is in its domain, and definedness short of convergence is soon shown again.
+    """
+    shape = goal.target
+    assert isinstance(shape, tree.Shape)
+    return tuple(fact for fact in goal.facts if not moves(fact, shape.var) and not _is_side_condition(fact))
+
+
+def _is_side_condition(fact: Statement) -> bool:
+    return isinstance(fact, tree.ForAll) and features(fact).isdisjoint({"Call", "Indexed", "Defined", "Moment"})
 
 
 def hull(shape: tree.Shape, setting: Setting, kind: tree.Kind = "real") -> Hull:

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
-from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof
+from proofs_check.provers.base import NORMAL, QUICK, Goal, Ladder, Proof
 from proofs_check.provers.calculus.branching import in_every_case
 from proofs_check.provers.calculus.continuity import continuous, has_no_jumps
 from proofs_check.provers.calculus.existence import Search
@@ -34,7 +35,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     setting = Setting(goal.facts, ladder, min(ladder.effort, NORMAL))
     search = Search.of(claim, claim.variables[0], setting)
     if not search.equations:
-        found = in_every_case(lambda case: _holds_near_an_end(search, case), setting)
+        found = in_every_case(lambda case: _holds_near_an_end(search, case), replace(setting, effort=QUICK))
         return setting.proof("behaviour near an end") if found else None
     found = search.var.kind == "real" and in_every_case(lambda case: _crosses(search, case), setting)
     return setting.proof("the intermediate value theorem") if found else None

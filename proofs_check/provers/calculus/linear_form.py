@@ -55,7 +55,7 @@ class LinearForms:
             alone = len(parts) == 1 and self.setting.shows(compare(weight, "!="))
             if not (alone or is_defined(piece, self.setting)):
                 raise NoMethod
-            value = closed(piece, self.setting, exact_only=True)
+            value: Expr = closed(piece, self.setting, exact_only=True)
             if isinstance(value, Sum | Integral):
                 total = self._summed if isinstance(node, Sum) else self._integrated
                 value = total(term, node.lower, node.upper)

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofs_check.provers.base import Goal, Ladder, Proof, proof
+from proofs_check.provers.base import Goal, Ladder, Proof, features, proof
+from proofs_check.provers.calculus.hull import working_facts
 from proofs_check.provers.calculus.setting import Setting, at, moves
 from symbolic import tree
 from symbolic.tree import Apply, Expr, Shape, Statement, Var, compare
@@ -20,13 +21,13 @@ WITHOUT_THE_DEFINITION = 57
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
-    if not isinstance(shape := goal.target, Shape):
+    if not isinstance(shape := goal.target, Shape) or features(shape.expr).isdisjoint({*_KINKS, "Sum"}):
         return None
-    setting = Setting(goal.facts, ladder, min(ladder.effort, WITHOUT_THE_DEFINITION))
+    setting = Setting(working_facts(goal), ladder, min(ladder.effort, WITHOUT_THE_DEFINITION))
     for needed in _reductions(shape, setting):
         parts = []
         for part in needed:
-            if not (found := ladder.prove(goal.facts, part, setting.effort)):
+            if not (found := ladder.prove(setting.facts, part, setting.effort)):
                 break
             parts.append(found)
         else:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
 from proofs_check.provers.calculus.continuity import continuous
-from proofs_check.provers.calculus.hull import hull
+from proofs_check.provers.calculus.hull import hull, working_facts
 from proofs_check.provers.calculus.setting import Setting, moves
 from symbolic import tree
 from symbolic.differentiate import derivative, smoothness
@@ -25,7 +25,7 @@ HIGHER_DERIVATIVES = 3
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(shape := goal.target, tree.Shape):
         return None
-    setting = Setting(goal.facts, ladder, min(ladder.effort, NORMAL))
+    setting = Setting(working_facts(goal), ladder, min(ladder.effort, NORMAL))
     var, expr, closed, interior = hull(shape, setting)
     if not continuous(expr, var, closed):
         return None

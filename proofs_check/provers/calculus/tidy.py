@@ -93,8 +93,8 @@ def _applied(call: Apply, setting: Setting) -> Expr:
             if tree.is_integer(turns):
                 return tree.as_expr((0, 1, 0, -1)[(int(turns.value) + (name == "cos")) % 4])
         case Apply("arcsin" | "arctan" as name, (arg,)) if not tree.free_variables(arg):
-            if (angle := _ANGLES.get((name, reduced(arg**2)))) and (sign := setting.known_sign(arg)):
-                return sign * angle
+            if (size := _ANGLES.get((name, reduced(arg**2)))) and (sign := setting.known_sign(arg)):
+                return sign * size
     return _VALUES.get(call, call)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from proofs_check.provers.calculus.setting import at, literal_integer, moves
@@ -70,8 +71,8 @@ def by_inverting(term: Term, expander: Expander) -> Iterator[Change]:
         if setting.is_(slope, "!="):
             old = (inverse - intercept) / slope
             integrand = at(tree.substitute(term.expr, {value: new}), var, old) * derivative(old, new)
-            named = setting.naming(new, value)
-            yield Change(new, value, tree.rewrite(integrand, lambda part, s=named: _in_terms(part, Expander(new, s))))
+            simplified = partial(_in_terms, expander=Expander(new, setting.naming(new, value)))
+            yield Change(new, value, tree.rewrite(integrand, simplified))
 
 
 def by_half_angle(term: Term, expander: Expander) -> Iterator[Change]:
