@@ -39,7 +39,7 @@ class Unknowns(NamedTuple):
 
 
 class Guess(NamedTuple):
-    """A profile in floats: σ - ε, the states' masses, and the atoms' places and weights."""
+    """A profile to be verified: σ - ε, the states' masses, and the atoms' places and weights."""
 
     intents: np.ndarray
     masses: np.ndarray

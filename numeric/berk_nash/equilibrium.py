@@ -47,9 +47,8 @@ def _error_for(digits: int) -> Fraction:
 def certified(root: Root, digits: int) -> Equilibrium | None:
     """The equilibrium at a root, if it can be refined and the verifier accepts it."""
     error, pinned = _error_for(digits), root.pinned()
-    if not pinned or (vector := pinned.refined(error)) is None:
-        return None
-    return _accepted(pinned, pinned.equations.read(vector, signs=pinned.vector), error, root.equations.tremble)
+    guess = pinned and pinned.refined(error)
+    return _accepted(pinned, guess, error, root.equations.tremble) if pinned and guess else None
 
 
 def vanishing_limit(root: Root, digits: int) -> Equilibrium | None:
@@ -61,26 +60,34 @@ def vanishing_limit(root: Root, digits: int) -> Equilibrium | None:
     error, start = _error_for(digits), root.pinned()
     if not start:
         return None
-    latest, vectors, limit, change = start, [], np.zeros(1), Fraction(1)
+    latest, limit, change = start, start.guess, Fraction(1)
+    guesses: list[Guess] = []
     for count in range(1, _MAX_TREMBLES + 1):
         moved = latest.trembling(root.equations.tremble / count)
-        if not moved or (vector := moved.refined(error / 10**_MAX_TREMBLES)) is None:
+        if not moved or not (guess := moved.refined(error / 10**_MAX_TREMBLES)):
             return None
         latest = moved
-        vectors.append(vector)
-        nodes = range(1, count + 1)
-        weights = [prod(Fraction(k, k - j) for j in nodes if j != k) for k in nodes]
-        before, limit = limit, np.array(weights, dtype=object) @ np.array(vectors)
-        if (change := abs(limit - before).max()) < error / 10:
+        guesses.append(guess)
+        before, limit = limit, _extrapolated(guesses)
+        if count > 1:
+            change = max(abs(new - old).max(initial=0) for new, old in zip(limit, before, strict=True))
+        if change < error / 10:
             break
     if change > Fraction(1, 10**15):
         return None
-    for end, vector in ((start, vectors[0]), (latest, vectors[-1])):
-        found = _accepted(end, end.equations.read(vector, signs=end.vector), error, end.equations.tremble)
+    for end, guess in ((start, guesses[0]), (latest, guesses[-1])):
+        found = _accepted(end, guess, error, end.equations.tremble)
         if not (found and found.exhaustive):
             return None
-    found = _accepted(latest, latest.equations.read(limit, signs=latest.vector), max(error, 10 * change), Fraction(0))
+    found = _accepted(latest, limit, max(error, 10 * change), Fraction(0))
     return replace(found, perfect=True) if found else None
+
+
+def _extrapolated(guesses: list[Guess]) -> Guess:
+    """The value at 0 of the polynomial that takes these values at ε, ε/2, ε/3, …, by Lagrange's formula."""
+    nodes = range(1, len(guesses) + 1)
+    weights = np.array([prod(Fraction(k, k - j) for j in nodes if j != k) for k in nodes], dtype=object)
+    return Guess._make((np.stack(parts, axis=-1) * weights).sum(axis=-1) for parts in zip(*guesses, strict=True))
 
 
 def _accepted(root: Root, guess: Guess, error: Fraction, tremble: Fraction) -> Equilibrium | None:

@@ -97,8 +97,8 @@ class Root:
             root = next((t for t in map(Root.settled, trials) if t and ((t.vector > NEGLIGIBLE) == signs).all()), None)
         return root
 
-    def refined(self, error: Fraction) -> np.ndarray | None:
-        """The unknowns as Fractions, once Newton's steps are far below `error`. Only residuals need many digits."""
+    def refined(self, error: Fraction) -> Guess | None:
+        """The profile in Fractions, once Newton's steps are far below `error`. Only residuals need many digits."""
         problem, inverse = self.equations.problem, np.linalg.pinv(self._system(self.vector)[1], RANK_TOLERANCE / 10)
         with ctx.workprec(BITS), np.errstate(all="ignore"):
             given = (problem.truth, problem.unit_payoffs, problem.discount, self.equations.tremble)
@@ -115,7 +115,7 @@ class Root:
                     return None
                 vector, last = _midpoints(vector - step), size
                 if size < error / 100:
-                    return centres(vector)
+                    return self.equations.read(centres(vector), signs=self.vector)
 
     def _precise(self, vector: np.ndarray, numbers: Primitives) -> np.ndarray:
         family = self.equations.problem.family
