@@ -17,6 +17,7 @@ MAX_TERMS = 300_000
 MAX_PRODUCTS = 30_000_000
 MAX_BITS = 1 << 18
 MAX_FACTORED_TERMS = 20_000
+MANY_GENERATORS = 24
 
 
 class TooLarge(Exception):
@@ -93,20 +94,19 @@ def factorise(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
     """A constant and irreducible factors with their powers. Each factor is primitive, and leads with a plus."""
     if len(poly) > MAX_FACTORED_TERMS:
         raise TooLarge
-    if len(poly) > 1 and _is_plainly_irreducible(poly):
-        scale = content(poly) * (1 if poly.leading_coefficient() > 0 else -1)
-        return scale, [(poly / to_fmpq(scale), 1)]
+    degrees = poly.degrees()
+    if 1 in degrees:
+        # a v + b is irreducible once gcd(a, b) is out. With many generators, FLINT takes far longer to find that.
+        index = degrees.index(1)
+        common = poly.derivative(index).gcd(poly.subs({index: 0}))
+        if common.is_one() or len(degrees) > MANY_GENERATORS:
+            (constant, parts), rest = factorise(common), poly / common
+            scale = content(rest) * (1 if rest.leading_coefficient() > 0 else -1)
+            return constant * scale, [*parts, (rest / to_fmpq(scale), 1)]
+    if poly.is_constant():
+        return to_fraction(poly.leading_coefficient()), []
     constant, parts = poly.factor()
     return to_fraction(constant), [(part, int(exponent)) for part, exponent in parts]
-
-
-def _is_plainly_irreducible(poly: Poly) -> bool:
-    """a v + b is, if a and b are coprime. FLINT takes far longer to say so when there are many generators."""
-    degrees = poly.degrees()
-    if 1 not in degrees:
-        return False
-    index = degrees.index(1)
-    return poly.derivative(index).gcd(poly.subs({index: 0})).is_one()
 
 
 def in_powers_of(poly: Poly, index: int) -> list[Poly]:

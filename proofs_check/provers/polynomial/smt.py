@@ -44,7 +44,7 @@ def _is_quantified(*statements: Statement) -> bool:
 
 
 def is_contradictory(system: System, ladder: Ladder, attempts: Sequence[Attempt]) -> bool:
-    forms = [system.without_equations()]
+    forms = [system.without_equations(ladder)]
     forms += [] if forms[0] is system else [system]
     for answer in (solve(form, attempt, ladder) for attempt in attempts for form in forms):
         if answer.contradictory:

@@ -8,17 +8,20 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal, TypeAlias
 
+from proofs_check.provers.base import Ladder
 from proofs_check.provers.polynomial import signs as sign_of
 from proofs_check.provers.polynomial.moves import Substitution
 from proofs_check.provers.polynomial.region import MAX_CONSTRAINT_TERMS, Region
 from proofs_check.provers.polynomial.setting import difference
-from proofs_check.provers.polynomial.signs import ALLOWED, ANY, NONZERO, ZERO, Constraint
+from proofs_check.provers.polynomial.signs import ALLOWED, ANY, NONZERO, ZERO, Constraint, Signs
 from symbolic import tree
+from symbolic.quotient import Poly
 from symbolic.rational import Ring, TooLarge
 from symbolic.tree import And, Compare, Exists, Expr, Not, Or, Statement, Truth
 
 # Past this an elimination costs the solver more than it saves.
 MAX_GROWTH = 4
+MAX_SIZE_FOR_MOVES = 400
 
 
 @dataclass(frozen=True)
@@ -116,27 +119,33 @@ class System:
         others = [_changed(m, inner) for m in _members(self.formula, "and") if not isinstance(m, Constraint)]
         return replace(self, formula=compound("and", [*(c.tightened(integers) for c in known), *large, *others]))
 
-    def without_equations(self) -> System:
+    def without_equations(self, ladder: Ladder) -> System:
         """Solves equations for generators whose coefficients are known not to vanish, the simplest first."""
         system, limit = self, MAX_GROWTH * self.size
         with suppress(TooLarge):
             while not system.bound and (smaller := system._without_one_equation()) and smaller.size <= limit:
+                ladder.spend()
                 system = smaller
         return system
 
     def _without_one_equation(self) -> System | None:
         asserted, integers = self._asserted(), self.integers
         region = Region([ANY] * len(self.atoms), asserted)
-        options = []
-        for equation in (c.poly for c in asserted if c.signs == ZERO):
-            for index, degree in enumerate(equation.degrees()):
-                if degree == 1 and index not in integers:
-                    slope = equation.derivative(index)
-                    if (known := region.sign(slope)) and known <= NONZERO:
-                        options.append(((slope.total_degree(), len(slope), len(equation)), equation, index, known))
-        if not options:
-            return None
-        _, equation, index, known = min(options, key=lambda option: option[0])
+        slopes = [
+            (c.poly.derivative(index), c.poly, index)
+            for c in asserted
+            for index, degree in enumerate(c.poly.degrees() if c.signs == ZERO else ())
+            if degree == 1 and index not in integers
+        ]
+        slopes.sort(key=lambda option: (option[0].total_degree(), len(option[0]), len(option[1])))
+        sign = region.sign if self.size <= MAX_SIZE_FOR_MOVES else region.evident
+        for slope, equation, index in slopes:
+            if (known := sign(slope)) and known <= NONZERO:
+                return self._solved(equation, index, known)
+        return None
+
+    def _solved(self, equation: Poly, index: int, known: Signs) -> System:
+        """`known` are the signs of the generator's coefficient."""
         flip = -1 if known == sign_of.NEGATIVE else 1
         slope, rest = equation.derivative(index) * flip, equation.subs({index: 0}) * flip
         move = Substitution(index, -rest, slope, ZERO, known != NONZERO)

@@ -71,3 +71,12 @@ def test_solve_linear_looks_at_the_numerator():
 def test_huge_powers_are_refused(expr):
     with pytest.raises(rational.TooLarge):
         rational.normal(expr)
+
+
+def test_factors_in_a_ring_with_many_generators():
+    total = Add(tuple(Var(f"z_{{{n}}}") for n in range(30)))
+    expr = -6 * x * y**2 * (2 * total + 4) * (x - y / 3) ** 2
+    constant, parts = rational.factors(expr)
+    assert constant == Fraction(-4, 3)
+    assert sorted(power for _, power in parts) == [1, 1, 2, 2]
+    assert rational.is_zero(rational.factored(expr) - expr)
