@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from proofs_check.api import *  # noqa: F403
+    from proofs_check.api import *
 
 __version__ = "0.1.0"
 
@@ -31,4 +31,4 @@ __all__ = [
     "formula",
     "prove",
     "solve",
-]  # noqa: F405
+]

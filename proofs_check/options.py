@@ -17,6 +17,7 @@ class Options:
     jobs: int | None = None
     seed: int = 0
     only: str = "*"
+    errata_only: bool = False
     require_proof: bool = False
     repair: bool = True
     unneeded: bool = False

@@ -123,6 +123,9 @@ class _Case:
             self.written = expand(statement, scope)
         except ExpansionError as error:
             self.finding, self.settled = Finding(Verdict.ERROR, message=str(error)), True
+        except RecursionError:
+            cause = "written out, the claim nests too deeply; check it in smaller steps"
+            self.finding, self.settled = Finding(Verdict.ERROR, message=cause), True
 
     def advance(self, effort: int) -> None:
         self.finding = self._round(effort) or self._open_finding()

@@ -31,9 +31,9 @@ class Interrupted(KeyboardInterrupt):
 
 def run(items: Sequence[Checkable], options: Options, progress: Progress | None = None) -> Report:
     start = time.monotonic()
-    chosen = [item for item in items if fnmatchcase(item.source.id, options.only) or _is_whole_file(item)]
+    chosen = [item for item in items if _is_wanted(item, options)]
     if not chosen:
-        raise InputError(f"no claim has an id that matches {options.only!r}")
+        raise InputError(f"no {'erratum' if options.errata_only else 'claim'} has an id that matches {options.only!r}")
     results = {n: _unread(item) for n, item in enumerate(chosen) if isinstance(item, Unreadable)}
     pending = [(n, item) for n, item in enumerate(chosen) if not isinstance(item, Unreadable)]
 
@@ -54,8 +54,9 @@ def run(items: Sequence[Checkable], options: Options, progress: Progress | None 
     return report()
 
 
-def _is_whole_file(item: Checkable) -> bool:
-    return isinstance(item, Unreadable) and not item.source.line
+def _is_wanted(item: Checkable, options: Options) -> bool:
+    unreadable_file = isinstance(item, Unreadable) and not item.source.line
+    return unreadable_file or (fnmatchcase(item.source.id, options.only) and item.source.erratum >= options.errata_only)
 
 
 def _unread(item: Unreadable) -> Result:

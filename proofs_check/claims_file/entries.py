@@ -11,7 +11,7 @@ from pathlib import Path
 from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS, Line
 from proofs_check.errors import InputError
 from proofs_check.files import read_text
-from symbolic.latex.errors import ReadError
+from symbolic.latex.errors import MAX_SYMBOLS, ReadError, too_long
 from symbolic.latex.grouping import Head, head
 from symbolic.latex.layout import strip_layout
 from symbolic.latex.lexemes import Lexeme, Stream, scan
@@ -48,6 +48,10 @@ def parse_line(line: Line, macros: Macros, folder: Path) -> Entry:
     if entry.fault:
         return entry
     try:
+        # Even to count the symbols of such a line would take seconds.
+        if len(entry.statement or text) > 8 * MAX_SYMBOLS:
+            entry.statement = f"{entry.statement[:200]}…"
+            raise too_long(line.span)
         if line.keyword == MACRO:
             _define(scan(text, offset), macros)
         elif line.keyword == "paper":

@@ -27,8 +27,16 @@ def prove(args: Namespace) -> int:
 
 
 def _options(args: Namespace) -> Options:
-    only = getattr(args, "only", "*")
-    return Options(args.timeout, args.jobs, args.seed, only, bool(args.require), not args.no_repair, args.unneeded)
+    return Options(
+        args.timeout,
+        args.jobs,
+        args.seed,
+        only=getattr(args, "only", "*"),
+        errata_only=getattr(args, "errata", False),
+        require_proof=bool(args.require),
+        repair=not args.no_repair,
+        unneeded=args.unneeded,
+    )
 
 
 def _run(items: Sequence[Checkable], options: Options, args: Namespace) -> int:

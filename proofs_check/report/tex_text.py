@@ -55,7 +55,7 @@ def _letter(match: re.Match[str]) -> str:
         return escape(unicodedata.normalize("NFD", char) + match[2])
     else:
         text = f"{{[U+{ord(char):04X}]}}"
-    for accent, _ in marks if char.isalpha() else ():
+    for accent, _ in marks[:1] if char.isascii() and char.isalpha() else ():
         text = rf"\{accent}{{{text}}}"
     return text
 

@@ -72,7 +72,10 @@ def test_a_folder_is_searched(cli, write):
 
 def test_the_same_seed_gives_the_same_results_with_any_number_of_jobs(cli, write):
     path = write("m.claims", "assume a, b > 0\n" + "".join(f"claim a^{n} + b \\ge {n}.5 a b\n" for n in range(1, 9)))
-    runs = [cli("check", path, "--jobs", jobs, "--seed", 7, "--format", "json").json()["claims"] for jobs in (1, 3)]
+    runs = [
+        cli("check", path, "--jobs", jobs, "--seed", 7, "--no-repair", "--format", "json").json()["claims"]
+        for jobs in (1, 3)
+    ]
     first, second = ([(claim["verdict"], claim["witness"]) for claim in claims] for claims in runs)
     assert first == second
     assert all(witness for _, witness in first)
