@@ -206,7 +206,7 @@ class _Expansion:
         ring = rational.Ring(expr, self.w)
         degree = int(ring.quotient(expr).numerator.degrees()[ring.index[self.w]])
         power = scale.get(POWER, ZERO)
-        if scale.keys() <= {POWER} and isinstance(power, Num) and degree > max(power.value, 0):
+        if scale.keys() <= {POWER} and isinstance(power, Num) and degree > max(power.value, Fraction(0)):
             return {POWER: tree.as_expr(degree)}
         return scale
 

@@ -45,7 +45,7 @@ class Lattice:
     def steps(self, coordinates: dict[Expr, Fraction]) -> list[tuple[Expr, int, int]] | None:
         """Each element, its divisions, and the number of steps taken along it. None if those would be too many."""
         needed = {b: lcm(self.divisions.get(b, 1), q.denominator) for b, q in coordinates.items()}
-        if any(max(n, abs(n * coordinates[b])) > self.most_steps for b, n in needed.items()):
+        if any(n * max(Fraction(1), abs(coordinates[b])) > self.most_steps for b, n in needed.items()):
             return None
         if any(n != self.divisions.get(b, 1) for b, n in needed.items()):
             self.divisions.update(needed)

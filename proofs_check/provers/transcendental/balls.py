@@ -88,7 +88,7 @@ def _range(expr: Expr, box: Box) -> tuple[Fraction, Fraction]:
 def _bounding_box(variables: list[Var], setting: Setting) -> Box | None:
     """A bound may be a number, or another of the variables or an expression in them."""
     axes = [Axis(var, setting) for var in variables]
-    ends: dict[int, dict[Var, Fraction]] = {1: {}, -1: {}}
+    ends: dict[int, dict[Expr, Fraction]] = {1: {}, -1: {}}
     for axis in axes * len(axes):
         box = {var: (ends[1][var], ends[-1][var]) for var in variables if var in ends[1] and var in ends[-1]}
         for side, known in ends.items():

@@ -68,7 +68,7 @@ class Setting:
         pairs = ((fact.left, fact.right) if fact.op == ">" else (fact.right, fact.left) for fact in ordered)
         return {high for high, low in pairs if isinstance(low, Num) and low.value >= 0}
 
-    def is_plainly_positive(self, expr: Expr) -> bool:
+    def is_plainly_positive(self, expr: Node) -> bool:
         """By its form, which answers most questions far sooner than the ladder would."""
         match expr:
             case Num(value):

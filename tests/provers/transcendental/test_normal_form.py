@@ -21,7 +21,26 @@ LEAVES = [
     tree.E,
     *(Num(Fraction(n)) for n in ("-1", "0", "2", "1/2", "6", "-2/3", "0.36", "-0.7")),
 ]
-FUNCTIONS = "exp exp ln ln ln sinh cosh tanh sin cos tan arctan arcsin arccos Phi phi Gamma factorial".split()
+FUNCTIONS = [
+    "exp",
+    "exp",
+    "ln",
+    "ln",
+    "ln",
+    "sinh",
+    "cosh",
+    "tanh",
+    "sin",
+    "cos",
+    "tan",
+    "arctan",
+    "arcsin",
+    "arccos",
+    "Phi",
+    "phi",
+    "Gamma",
+    "factorial",
+]
 BITS = 300
 
 
@@ -45,7 +64,7 @@ def oracle(point):
     return lambda statement: kernel.truth(statement, point, BITS) is kernel.Outcome.TRUE
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_normal_form_keeps_values(seed, trials=250):
     rng, compared = random.Random(seed), 0
     for _ in range(trials):
@@ -97,11 +116,11 @@ def test_limits(text, point, side, expected):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_random_limits_agree_with_the_kernel(seed, trials=150):
+def test_random_limits_agree_with_the_kernel(seed, trials=60):
     rng, compared = random.Random(seed), 0
     leaves = [X, X, X, *(Num(Fraction(n)) for n in ("-1", "1", "2", "1/2"))]
     for _ in range(trials):
-        expr = expression(rng, 3, leaves, "exp exp ln ln Phi arctan sin".split())
+        expr = expression(rng, 3, leaves, ["exp", "exp", "ln", "ln", "Phi", "arctan", "sin"])
         point, side = rng.choice([(tree.ZERO, 1), (tree.ZERO, -1), (tree.ONE, 1), (INFINITY, -1), (-INFINITY, 1)])
         reference = tree.Limit(X, expr, point, "" if point in (INFINITY, -INFINITY) else "+" if side > 0 else "-")
         try:

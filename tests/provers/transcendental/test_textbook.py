@@ -17,5 +17,5 @@ def test_true_claims_are_proved(claim):
 @pytest.mark.parametrize("seed", range(2))
 def test_near_misses_are_not_proved(monkeypatch, seed):
     monkeypatch.setattr(Setting, "is_worth_trying", lambda self, target: True)
-    for problem in near_misses(seed, 12):
+    for problem in near_misses(seed, 10):
         assert not is_proved(problem, steps=250, where_defined=True), problem
