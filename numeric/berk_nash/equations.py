@@ -129,10 +129,11 @@ class Equations:
         problem, y = self.problem, self.split(vectors)
         losses, strategy = guess.intents - y.choices, guess.intents + numbers.tremble
         values = y.tops - problem.state_sums(losses, axis=1) * numbers.tremble
-        worth = (kernel * (numbers.payoffs + (values - values[:, :1])[:, None] * numbers.discount)).sum(axis=2)
+        onward = (kernel @ (values - values[:, :1])[..., None])[..., 0]
+        worth = np.einsum("nls,ls->nl", kernel, numbers.payoffs) + onward * numbers.discount
         outcomes = strategy * y.masses[:, problem.origin]
         arrivals = (outcomes @ numbers.truth) * (1 - t * t) + t * t / len(problem.states)
-        heights, slopes = (rows * outcomes[:, None]).sum(axis=2), (row_slopes * outcomes[:, None, None]).sum(axis=3)
+        heights, slopes = (rows @ outcomes[..., None])[..., 0], (row_slopes @ outcomes[:, None, :, None])[..., 0]
         wide = np.asarray(t)[..., None]
         # The cube lets an edge hold back even the infinite slope of a root.
         beyond = y.pushes - guess.places

@@ -13,7 +13,7 @@ from flint import arb, ctx
 
 from numeric.berk_nash.divergence import NEGLIGIBLE
 from numeric.berk_nash.equations import Equations, Guess, Primitives
-from numeric.berk_nash.families import BITS, Box, balls, centres, entrywise
+from numeric.berk_nash.families import BITS, Box, Points, balls, centres, entrywise
 from numeric.berk_nash.homotopy import RANK_TOLERANCE, newton
 from numeric.berk_nash.problem import SubjectiveMDP
 from numeric.kernel import Undefined, Unknown
@@ -125,16 +125,28 @@ class Root:
         if isinstance(family, Box):
             found = [_precise_jet(family, *atom) for atom in zip(guess.places[0], held, strict=True)]
             kernels, slopes = map(np.array, zip(*found, strict=True))
+            rows = _precise_rows(numbers.truth, kernels)
+            ratios = np.where(kernels > NEGLIGIBLE, numbers.truth / kernels, 0)
+            row_slopes = -(slopes * ratios[:, None]).sum(axis=3)
         else:
-            kernels = balls(family.kernels)
-            slopes = np.empty((len(kernels), 0, *kernels.shape[1:]), dtype=object)
-        ratios = np.where(kernels > NEGLIGIBLE, numbers.truth / kernels, 0)
-        rows = (numbers.truth * (_logs(numbers.truth) - _logs(kernels))).sum(axis=2)
-        row_slopes = -(slopes * ratios[:, None]).sum(axis=3)
-        kernel = np.tensordot(guess.weights, kernels, 1)
+            kernels, rows = _precise_points(self.equations.problem)
+            row_slopes = np.empty((len(rows), 0, rows.shape[1]), dtype=object)
+        in_use = self.equations.split(self.vector).shares > 0
+        kernel = np.tensordot(guess.weights[:, in_use], kernels[in_use], 1)
         residual = self.equations.residuals(vector[None], guess, 0, numbers, kernel, rows, row_slopes)[0]
         residual[len(residual) - held.size :][held.ravel()] = 0
         return residual
+
+
+def _precise_rows(truth: np.ndarray, kernels: np.ndarray) -> np.ndarray:
+    return (truth * (_logs(truth) - _logs(kernels))).sum(axis=2)
+
+
+@lru_cache(maxsize=2)
+def _precise_points(problem: SubjectiveMDP) -> tuple[np.ndarray, np.ndarray]:
+    assert isinstance(problem.family, Points)
+    kernels = balls(problem.family.kernels)
+    return kernels, _precise_rows(balls(problem.truth), kernels)
 
 
 def _precise_jet(box: Box, place: np.ndarray, held: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
