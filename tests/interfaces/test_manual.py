@@ -1,0 +1,38 @@
+"""The commands and programs in the manual run as they stand."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = ["README.md", "docs/tutorial.md", "docs/commands.md"]
+# These show a slip being found.
+FINDS_A_SLIP = ("scan examples/manuscript.tex", r"prove '\sum", "check monopoly.claims")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_commands(page, cli, write, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    for text in blocks(page, "claims"):
+        write("monopoly.claims", text)
+    commands = re.findall(r"^proofs-check (.*)", "".join(blocks(page, "sh")), re.M)
+    assert commands
+    for command in commands:
+        done = cli(*shlex.split(command))
+        assert done.status == command.startswith(FINDS_A_SLIP), (command, done.out, done.err)
+
+
+def test_ci_runs_the_test_command_of_the_readme():
+    assert blocks("README.md", "sh")[1] in (ROOT / ".ci/run").read_text(encoding="utf-8")
+
+
+def test_python_examples(capsys):
+    exec("\n".join(blocks("docs/python.md", "python")), {})
+    assert r"t \\ge 1" in capsys.readouterr().out
