@@ -10,6 +10,7 @@ from proofs_check.provers.calculus.branching import by_cases
 from proofs_check.provers.calculus.integrals.definite import integral
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.limits.two_sided import SidesDiffer, limit
+from proofs_check.provers.calculus.pieces import Range, has_fitting_variable
 from proofs_check.provers.calculus.setting import INFINITIES, Allowance, NoMethod, Setting, at, moves
 from proofs_check.provers.calculus.sums.products import product
 from proofs_check.provers.calculus.sums.summation import summation
@@ -78,6 +79,8 @@ def _closed(node: Node, setting: Setting, exact_only: bool) -> Node:
             return _compared_limit(node, setting, exact_only)
         case Limit():
             return _limit(node, setting, exact_only, _finite_only)
+        case Sum() | Product() | Integral() if not has_fitting_variable(node):
+            return node
         case Sum() | Product() | Integral():
             return _ranged(node, setting)
     return node.map(lambda child: closed(child, setting, exact_only or isinstance(node, tree.Defined)))
@@ -124,8 +127,7 @@ def _range_facts(node: Ranged, lower: Expr, upper: Expr, setting: Setting) -> li
             break
     else:
         return []
-    links = (pair for pair in ((low, node.var), (node.var, high)) if INFINITIES.keys().isdisjoint(pair))
-    return [compare(a, "<" if isinstance(node, Integral) else "<=", b) for a, b in links]
+    return [*Range(node.var, low, high, setting).contains(node.var)]
 
 
 def _finite_only(value: Expr) -> Expr:

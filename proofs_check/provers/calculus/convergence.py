@@ -7,7 +7,7 @@ from proofs_check.provers.calculus.branching import in_every_case
 from proofs_check.provers.calculus.continuity import continuous, is_defined
 from proofs_check.provers.calculus.integrals.definite import approaches, convergent_pieces, converges_at
 from proofs_check.provers.calculus.limits.one_sided import Approach
-from proofs_check.provers.calculus.pieces import Range
+from proofs_check.provers.calculus.pieces import Range, has_fitting_variable
 from proofs_check.provers.calculus.setting import INFINITIES, Setting, at
 from symbolic import tree
 from symbolic.domain import unguarded
@@ -16,7 +16,7 @@ from symbolic.tree import INFINITY, Expr, Var, compare
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     node = goal.target.expr if isinstance(goal.target, tree.Defined) else None
-    if not isinstance(node, tree.Sum | tree.Product | tree.Integral):
+    if not isinstance(node, tree.Sum | tree.Product | tree.Integral) or not has_fitting_variable(node):
         return None
     setting = Setting(goal.facts, ladder, min(ladder.effort, NORMAL))
     if not all(is_defined(end, setting) for end in (node.lower, node.upper) if end not in INFINITIES):

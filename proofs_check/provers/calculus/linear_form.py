@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from proofs_check.provers.calculus.closed_forms import closed
 from proofs_check.provers.calculus.continuity import continuous, is_defined
+from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, Setting, at, literal_integer, moves
 from proofs_check.provers.calculus.sums.telescoping import shift_between
 from proofs_check.provers.calculus.terms import Expander, Term, polynomial
@@ -68,8 +69,7 @@ class LinearForms:
     def _inside(self, node: Sum | Integral, var: Var) -> Setting:
         if isinstance(node, Integral) and not self._ordered(node.lower, node.upper):
             return self.setting.within(var)
-        links = (pair for pair in ((node.lower, var), (var, node.upper)) if INFINITIES.keys().isdisjoint(pair))
-        return self.setting.within(var, *(compare(a, "<=" if isinstance(node, Sum) else "<", b) for a, b in links))
+        return Range(var, node.lower, node.upper, self.setting).inside
 
     def _ordered(self, lower: Expr, upper: Expr) -> bool:
         if lower in INFINITIES or upper in INFINITIES:

@@ -24,6 +24,11 @@ class Cut(Exception):
         self.point = point
 
 
+def has_fitting_variable(node: tree.Sum | tree.Product | tree.Integral) -> bool:
+    """A range is told to be discrete by the kind of its variable."""
+    return node.var.kind == ("real" if isinstance(node, tree.Integral) else "integer")
+
+
 def middle(lower: Expr, upper: Expr) -> Expr:
     if lower in INFINITIES:
         return tree.ZERO if upper in INFINITIES else upper - 1

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
 from proofs_check.provers.calculus.linearity import outer_operators
-from proofs_check.provers.calculus.pieces import Range
+from proofs_check.provers.calculus.pieces import Range, has_fitting_variable
 from proofs_check.provers.calculus.setting import INFINITIES, Setting, at
 from symbolic import rational, tree
 from symbolic.tree import ZERO, Compare, Integral, Op, Sum, compare
@@ -54,7 +54,7 @@ def _has_sign(node: Sum | Integral, op: Op, setting: Setting) -> bool:
         return False
     var = setting.fresh(node.var, node)
     body, lower, upper, strict = at(node.body, node.var, var), node.lower, node.upper, op in ("<", ">")
-    if (var.kind == "integer") != isinstance(node, Sum) or lower == tree.INFINITY or upper == -tree.INFINITY:
+    if not has_fitting_variable(node) or lower == tree.INFINITY or upper == -tree.INFINITY:
         return False
     # A reversed sum is empty, but a reversed integral changes sign.
     order_matters = INFINITIES.keys().isdisjoint((lower, upper)) and (strict or isinstance(node, Integral))

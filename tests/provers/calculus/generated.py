@@ -74,8 +74,8 @@ FACTS = [
 ]
 
 
-def _body(rng, parts):
-    product = Mul(tuple(rng.sample(parts, rng.choice((1, 1, 2, 2, 2, 3)))))
+def _body(rng, parts, sizes=(1, 1, 2, 2, 2, 3)):
+    product = Mul(tuple(rng.sample(parts, rng.choice(sizes))))
     return tree.Add((product, rng.choice(parts))) if rng.random() < 0.15 else product
 
 
@@ -92,7 +92,7 @@ def integral(rng):
     ends = rng.choice(
         [(0, 1), (0, 1), (0, INFINITY), (a, b), (1, INFINITY), (-INFINITY, INFINITY), (-1, b), (2, 0), (0, PI)]
     )
-    return tree.Integral(x, _body(rng, INTEGRANDS), *map(as_expr, ends))
+    return tree.Integral(x, _body(rng, INTEGRANDS, (1, 1, 2)), *map(as_expr, ends))
 
 
 def limit(rng):

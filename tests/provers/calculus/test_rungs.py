@@ -29,7 +29,7 @@ ONLY_BY = {
     "shape_by_composition": "function f(x)\nassume f''(x) > 0 for all x\n" + r"claim \max(f(z), f(-z)) is convex in z",
     "linearity": "function f(x)\n" + r"claim \int_a^b 2f(x)\,dx = -2\int_b^a f(x)\,dx",
     "termwise": "function f(x)\nassume a < b\n" + r"claim \int_a^b (f(x)^2 + 1)\,dx > 0",
-    "shape_by_definition": "assume x^2 \\ge 1\n" + r"claim x + \frac{x}{|x|} is strictly increasing in x",
+    "shape_by_definition": "assume z^2 \\ge 1\n" + r"claim \exp(z - \frac{1}{2z}) is increasing in z",
     "induction": "integer n\nassume n \\ge 1\n" + r"claim \sum_{k=1}^n k \cdot k! = (n+1)! - 1",
 }
 

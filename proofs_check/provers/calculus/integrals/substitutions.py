@@ -102,6 +102,8 @@ def _simplifies(value: Expr, term: Term, var: Var) -> bool:
                 return True
             case Apply("exp", (arg,)) | Pow(_, arg) if line(arg, var):
                 return exponential or exponent == ONE / 2
+            case Apply("exp", (tree.Add(terms),)) if exponential:
+                return all(line(summand, var) or absorbed(summand) for summand in terms)
             case Apply("ln", (arg,)) | Pow(arg, _) | Root(arg) if arg == linear:
                 return not exponential
             case Var():

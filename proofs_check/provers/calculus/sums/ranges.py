@@ -29,7 +29,7 @@ class Accumulation:
         for end in (lower, upper):
             if end not in INFINITIES:
                 self.setting.require_defined(tree.Guarded(end, tree.IsInteger(end)))
-        if self.var.kind != "integer" or lower == INFINITY or upper == -INFINITY:
+        if lower == INFINITY or upper == -INFINITY:
             raise NoMethod
         if lower == -INFINITY:
             top = ZERO if upper == INFINITY else upper
