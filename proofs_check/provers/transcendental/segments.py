@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from proofs_check.provers.base import NORMAL, QUICK
+from proofs_check.provers.base import NORMAL, QUICK, features
 from proofs_check.provers.transcendental import atoms
 from proofs_check.provers.transcendental.setting import Setting, Subgoal, against_zero
 from symbolic import asymptotics, rational, tree
@@ -45,8 +45,9 @@ class Axis:
     def __init__(self, var: Var, setting: Setting) -> None:
         self.var = var
         self.setting = setting
-        # An integer is moved through the reals between.
-        self.moving = var if var.kind == "real" else tree.fresh(Var(var.name), var, *setting.facts)
+        # An integer is moved through the reals between, and p_1 is moved without the sums over p_i that hold it.
+        is_free = var.kind == "real" and "Indexed" not in features(*setting.facts)
+        self.moving = var if is_free else tree.fresh(Var(var.name), var, *setting.facts)
         self.bounds: dict[int, dict[Expr, bool]] = {1: {}, -1: {}}
         self.ties: list[Statement] = []
         for fact in setting.facts:
