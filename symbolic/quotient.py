@@ -17,6 +17,9 @@ MAX_TERMS = 300_000
 MAX_PRODUCTS = 30_000_000
 MAX_BITS = 1 << 18
 MAX_FACTORED_TERMS = 20_000
+MAX_FACTORED_DEGREE = 64
+MAX_SPARSE_DEGREE = 20
+MAX_SUBSTITUTED_TERMS = 40_000
 MANY_GENERATORS = 24
 
 
@@ -91,7 +94,10 @@ def power(poly: Poly, exponent: int) -> Poly:
 
 
 def factorise(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
-    """A constant and irreducible factors with their powers. Each factor is primitive, and leads with a plus."""
+    """A constant and irreducible factors with their powers. Each factor is primitive, and leads with a plus.
+
+    At a high degree in several generators, the factors may be only squarefree.
+    """
     if len(poly) > MAX_FACTORED_TERMS:
         raise TooLarge
     degrees = poly.degrees()
@@ -105,8 +111,14 @@ def factorise(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
             return constant * scale, [*parts, (rest / to_fmpq(scale), 1)]
     if poly.is_constant():
         return to_fraction(poly.leading_coefficient()), []
-    constant, parts = poly.factor()
+    constant, parts = poly.factor_squarefree() if _is_slow_to_factor(poly) else poly.factor()
     return to_fraction(constant), [(part, int(exponent)) for part, exponent in parts]
+
+
+def _is_slow_to_factor(poly: Poly) -> bool:
+    if len(support(poly)) < 2 or poly.total_degree() <= MAX_SPARSE_DEGREE:
+        return False
+    return poly.total_degree() > MAX_FACTORED_DEGREE or 2 < len(poly) < poly.total_degree() // 2
 
 
 def in_powers_of(poly: Poly, index: int) -> list[Poly]:
@@ -126,11 +138,15 @@ def homogeneous_sum(coefficients: list[Poly], numerator: Poly, denominator: Poly
     for position, coefficient in enumerate(reversed(lower)):
         scale = times(scale, denominator) if position else scale
         result = times(result, numerator) + times(coefficient, scale)
+        if len(result) > MAX_SUBSTITUTED_TERMS:
+            raise TooLarge
     return result
 
 
 def cleared(poly: Poly, index: int, numerator: Poly, denominator: Poly) -> Poly:
     """denominator^d * poly(numerator/denominator), where d is the degree in the generator that is replaced."""
+    if len(poly) > MAX_SUBSTITUTED_TERMS:
+        raise TooLarge
     return homogeneous_sum(in_powers_of(poly, index), numerator, denominator)
 
 

@@ -31,6 +31,8 @@ __all__ = [
     "solve_linear",
 ]
 
+MAX_TREE_TERMS = 10_000
+
 
 def integer_exponent(power: Pow) -> int | None:
     """The exponent, if the power counts as rational in its base."""
@@ -116,6 +118,8 @@ class Ring:
 
     def expr(self, value: Poly | Quotient) -> Expr:
         if not isinstance(value, Quotient):
+            if len(value) > MAX_TREE_TERMS:
+                raise TooLarge
             return tree.add(*(self._term(monomial, number) for monomial, number in quotient.terms(value).items()))
         if value.denominator.is_one():
             return self.expr(value.numerator)

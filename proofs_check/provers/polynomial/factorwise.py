@@ -10,12 +10,16 @@ from proofs_check.provers.polynomial.subgoals import by_any
 from symbolic import rational
 from symbolic.tree import Op, compare
 
+MAX_TERMS = 1_000
+
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not (reading := read(goal)) or len(reading[1]) != 1 or reading[1][0].op == "=":
         return None
     (*_, setting), (target,) = reading[0].refinements(), reading[1]
     allowed = ALLOWED[target.op]
+    if len(setting.ring.quotient(difference(target)).numerator) > MAX_TERMS:
+        return None
     constant, factors = rational.factors(difference(target))
     found, parts, unknown = sign_of.of_number(constant), [], []
     for factor, exponent in factors:

@@ -15,7 +15,7 @@ from proofs_check.provers.polynomial.region import Region
 from proofs_check.provers.polynomial.setting import Setting, difference, read
 from proofs_check.provers.polynomial.signs import ALLOWED, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 from symbolic import quotient
-from symbolic.quotient import Poly
+from symbolic.quotient import Poly, TooLarge
 
 SAMPLES = 40
 _SAMPLE_VALUES = [fmpq(text) for text in ("1", "1", "2", "3", "1/2", "2/3", "5/4", "7", "1/9", "60", "1/70")]
@@ -83,7 +83,11 @@ def after_moves(goal: Goal) -> Inequality | None:
     if not (written := as_written(goal)):
         return None
     region, inequality = written[0].region, written[1]
-    return Inequality(region.last, region.carried(inequality.poly), inequality.strict).simplified()
+    try:
+        return Inequality(region.last, region.carried(inequality.poly), inequality.strict).simplified()
+    except TooLarge:
+        # Returned, so that the failure is cached for the provers that follow.
+        return None
 
 
 def holds_by(method: Callable[[Inequality], bool], goal: Goal) -> bool:

@@ -31,6 +31,7 @@ from symbolic.quotient import Poly, TooLarge
 
 MAX_MOVES = 80
 MAX_TERMS = 4_000
+MAX_DIVIDED_DEGREE = 24
 MAX_CONSTRAINT_TERMS = 1_000
 # Each zero pattern costs a pass over the constraints.
 MAX_ZERO_PATTERNS = 64
@@ -109,7 +110,17 @@ class Region:
             self.constraints = [c for c in self.constraints if index not in c.support]
             return affected
         self.constraints = [c for c in self.constraints if c.poly != monic.poly] + [monic]
-        return []
+        return self._inherited_sign(monic.upward())
+
+    def _inherited_sign(self, constraint: Constraint) -> list[Constraint]:
+        """A free generator that is at least something nonnegative is so itself."""
+        poly, free = constraint.poly, [i for i in constraint.support if -1 in self.generators[i]]
+        if len(free) != 1 or poly.total_degree() != 1 or constraint.signs not in (POSITIVE, NONNEGATIVE):
+            return []
+        bound = sign_of.from_coefficients(-poly.subs({free[0]: 0}), self.generators)
+        if poly.derivative(free[0]).leading_coefficient() < 0 or not bound <= NONNEGATIVE:
+            return []
+        return [Constraint(poly.context().gen(free[0]), sign_of.plus(bound, constraint.signs))]
 
     def evident(self, poly: Poly) -> Signs:
         """The signs that the coefficients, or a constraint on the same polynomial, leave possible."""
@@ -202,7 +213,7 @@ class Region:
     def sign(self, poly: Poly, wanted: Signs = NONE) -> Signs:
         """The possible signs. The search stops once they are all `wanted`."""
         found = self.evident(poly)
-        if _enough(found, wanted):
+        if _enough(found, wanted) or len(poly) > MAX_TERMS:
             return found
         found &= _over_factors(poly, wanted, self._sign_after_moves)
         # A constraint on a product says nothing of the factors one by one.
@@ -228,7 +239,7 @@ class Region:
 
     def _sign_by_division(self, poly: Poly, wanted: Signs) -> Signs:
         found = self.evident(poly)
-        for constraint in self.constraints:
+        for constraint in self.constraints if poly.total_degree() <= MAX_DIVIDED_DEGREE else ():
             if _enough(found, wanted):
                 break
             multiple, remainder = divmod(poly, constraint.poly)
@@ -250,7 +261,7 @@ def _enough(found: Signs, wanted: Signs) -> bool:
 
 
 def _over_factors(poly: Poly, wanted: Signs, sign: Callable[[Poly, Signs], Signs]) -> Signs:
-    if poly.total_degree() <= 1 or len(poly) > MAX_TERMS:
+    if poly.total_degree() <= 1:
         return sign(poly, wanted)
     constant, parts = quotient.factorise(poly)
     found = sign_of.of_number(constant)

@@ -57,7 +57,7 @@ def _by_variable(terms: list[Expr], variables: list[Var], total: Expr) -> dict[V
     """The terms gathered under the one variable that they hold besides the total, if each variable has some."""
     found: dict[Var | None, Expr] = {}
     for term in terms:
-        forms = (_without(term, var, variables, total) for var in variables[:2])
+        forms = (_without(term, var, variables, total) for var in variables[:2] if len(tree.free_variables(term)) > 1)
         counted = [(form, tree.free_variables(form).intersection(variables)) for form in (term, *forms)]
         form, held = min(counted, key=lambda pair: len(pair[1]))
         if len(held) > 1:

@@ -12,6 +12,8 @@ QUICK_RUNGS = {"polynomial.identity", "polynomial.coefficient_signs", "structure
 # Assumptions, a true claim, and a false one close to it.
 CASES = [
     ("0 < x < 1", "1 - x^{30} > 0", "1 - x^{30} > 1 - x^{31}"),
+    ("0 < x < y < 1, 0 < d < 1", "(1 - (d x)^{60})/(1 - d x) < (1 - (d y)^{60})/(1 - d y)", "x^{60} > y^{60}"),
+    ("0 \\le x \\le y", "y \\ge 0", "y > 0"),
     ("0 \\le x \\le 1", "x - x^2 \\ge 0", "x - x^2 > 0"),
     ("0 \\le x \\le 1, a > 0, b > 0", "a x + b (1-x) > 0", "a x > 0"),
     ("0 \\le x < 1, 0 \\le y \\le 1", "1 - x y > 0", "y - x y > 0"),
