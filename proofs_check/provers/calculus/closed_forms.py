@@ -14,8 +14,9 @@ from proofs_check.provers.calculus.pieces import Range, has_fitting_variable
 from proofs_check.provers.calculus.setting import INFINITIES, Allowance, NoMethod, Setting, at, moves
 from proofs_check.provers.calculus.sums.products import product
 from proofs_check.provers.calculus.sums.summation import summation
+from proofs_check.provers.structure.universal import applications
 from symbolic import tree
-from symbolic.domain import unguarded
+from symbolic.domain import conditions, unguarded
 from symbolic.tree import FALSE, ZERO, Compare, Expr, Integral, Limit, N, Node, Product, Statement, Sum, Var, compare
 
 Ranged = Sum | Product | Integral
@@ -175,7 +176,12 @@ def _compared_limit(comparison: Compare, setting: Setting, exact_only: bool) -> 
     """An infinite limit is replaced by a number that compares with the other side as it does."""
     left, right = comparison.left, closed(comparison.right, setting, exact_only)
     assert isinstance(left, Limit)
+    calls = (call for call in applications(right) if not conditions(call))
+    setting = setting.given(*map(tree.Defined, calls))
     if right in INFINITIES:
+        # To say that it is infinite is to say that an unknown function is not smooth there.
+        if any(isinstance(part, tree.Call) for part in tree.walk(left)):
+            return comparison
         sign = _limit(left, setting, exact_only, lambda value: tree.as_expr(INFINITIES.get(value, 0)))
         return comparison if sign == left else Compare(sign, comparison.op, tree.as_expr(INFINITIES[right]))
     if isinstance(right, Limit):

@@ -63,3 +63,9 @@ def test_a_condition_is_given_in_the_plainest_terms():
 
 def test_an_assumption_on_a_name_says_nothing_of_a_bound_variable_of_that_name():
     assert generated.by_kernel(closed(r"\int_{-1}^1 |x|\,dx", "assume x > 0"), {}) == 1
+
+
+@pytest.mark.parametrize("point", ["0^+", "1^-"])
+def test_an_inada_condition_is_left_as_it_stands(point):
+    read = problem("function u(c)\n" + rf"claim \lim_{{c \to {point}}} u'(c) = \infty")
+    assert close(read.target, [], Climber(SECONDS))[0] == read.target

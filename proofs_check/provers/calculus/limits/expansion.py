@@ -5,7 +5,7 @@ Each operation checks the signs that it needs, so an expression that has a serie
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
@@ -211,11 +211,27 @@ class Expansion:
     def _smooth(self, expr: Expr) -> Series:
         """An unknown function, or an integral, whose moving parts all have finite limits."""
         moving = [part for part in (expr.args if isinstance(expr, tree.Call) else (self.var,)) if moves(part, self.var)]
+        if isinstance(expr, tree.Call):
+            self._require_inside_domain(expr, moving)
+        elif isinstance(expr, tree.Integral):
+            for call in (part for part in tree.walk(expr.body) if isinstance(part, tree.Call)):
+                self._require_inside_domain(call, (expr.lower, expr.upper))
         inner = moving[0] if len(moving) == 1 else self.var
         large, fixed, small = scale.by_size(self.of(inner), self.setting)
         if scale.sign(large, self.setting):
             raise NoMethod
         return self._about(lambda z: tree.substitute(expr, {inner: z}), fixed, small)
+
+    def _require_inside_domain(self, call: tree.Call, arguments: Sequence[Expr]) -> None:
+        """Zero is often the edge of an unknown function's domain, as under an Inada condition.
+
+        So the function is taken to be smooth there only if the facts speak of one of its derivatives at zero.
+        """
+        limits = (scale.by_size(self.of(arg), self.setting)[1] for arg in arguments)
+        if any(self.setting.shows(compare(limit, "=")) for limit in limits):
+            known = (part for part in tree.walk(*self.setting.facts) if isinstance(part, tree.Call))
+            if not any(other.name == call.name and any(other.orders) and ZERO in other.args for other in known):
+                raise NoMethod
 
     def _about(self, function: Callable[[Var], Expr], point: Expr, small: Series) -> Series:
         z = self.setting.fresh(Var("z"), function(self.var), point)
