@@ -1,8 +1,8 @@
 """The exact limit, as ε falls to 0, of the stationary law of a chain that is irreducible for ε > 0.
 
 State reduction (Grassmann, Taksar and Heyman, 1985) removes state k by P_ij += P_ik P_kj / Σ_{l≠k} P_kl, and then
-recovers m_k = Σ_i m_i P_ik / Σ_{l≠k} P_kl. It never subtracts, so it can be run on leading terms c ε^r alone: a sum keeps
-the least order r, and adds the coefficients that have it. The limit is c where r is least, and 0 elsewhere.
+recovers m_k = Σ_i m_i P_ik / Σ_{l≠k} P_kl. It never subtracts, so it can be run on leading terms c ε^r alone: a sum
+keeps the least order r, and adds the coefficients that have it. The limit is c where r is least, and 0 elsewhere.
 """
 
 from __future__ import annotations

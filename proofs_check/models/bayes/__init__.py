@@ -104,7 +104,7 @@ MODEL = Model(
                 *(replace(p, default=THREE_COINS[p.name]) for p in (TRUTH, MODELS)),
                 PRIOR,
                 replace(DRAWS, default=400),
-                Parameter("path", "which random path to draw", integer, 5),
+                Parameter("path", "which random path to draw", integer, 12),
             ),
             deferred(f"{__name__}.figure", "draw"),
         )
