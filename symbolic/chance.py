@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from symbolic import tree as t
 from symbolic.tree import Expr, N, Node, Statement
+
+_AT_OUTCOME = r"(\omega)"
 
 
 @lru_cache(maxsize=1 << 16)
@@ -18,9 +20,12 @@ def is_random(node: Node) -> bool:
 
 
 def sure_parts(node: Node) -> Iterator[Node]:
-    """The largest subtrees that are not random and that are evaluated at every outcome."""
+    """The largest factors and other parts that are not random and that are evaluated at every outcome."""
     if not is_random(node):
         yield node
+    elif isinstance(node, t.Div) and not is_random(node.denominator):
+        yield from sure_parts(node.numerator)
+        yield t.Div(t.ONE, node.denominator)
     elif not (isinstance(node, t.Cases) or t.bound_variables(node)):
         for child in node.children:
             yield from sure_parts(child)
@@ -57,15 +62,25 @@ def sure_statement(fact: Statement) -> Statement | None:
     return None
 
 
-def at_outcome(node: N, label: str = r"\omega") -> N:
-    """With each random variable outside a moment replaced by a real one, its value at the outcome `label`."""
+def at_outcome(node: N, copy: int = 0) -> N:
+    """With each random variable outside a moment replaced by a real one, its value at the outcome numbered `copy`."""
+    mark = "#" * copy + _AT_OUTCOME
 
     def visit(part: Node) -> Node:
         match part:
             case t.Var(name, "random"):
-                return t.Var(f"{name}({label})")
+                return t.Var(name + mark)
             case t.Indexed(stem, subscript, suffix, "random"):
-                return t.Indexed(stem, subscript, f"{suffix}({label})")
+                return t.Indexed(stem, subscript, suffix + mark)
         return part.map(visit) if is_random(part) else part
 
     return visit(node)  # type: ignore[return-value]
+
+
+def at_any_outcome(facts: Iterable[Statement], sure: Iterable[Statement]) -> list[Statement]:
+    """What is known at an arbitrary outcome. Facts about the one outcome that a goal speaks of do not carry over."""
+
+    def is_particular(node: Node) -> bool:
+        return (getattr(node, "name", "") + getattr(node, "suffix", "")).endswith(_AT_OUTCOME)
+
+    return [*(fact for fact in facts if not any(map(is_particular, t.walk(fact)))), *map(at_outcome, sure)]

@@ -50,7 +50,9 @@ def _is_informative(extra: t.Compare, found: list[Statement], bench: Bench) -> b
         with suppress(rational.TooLarge, ZeroDivisionError):
             if isinstance(rational.normal((claimed.left - claimed.right) / (extra.left - extra.right)), t.Num):
                 return False
-    return not any(bench.hear(other, extra) is Verdict.PROVED for other in found)
+    return bench.has_possible_premise(claimed, extra) and not any(
+        bench.hear(other, extra) is Verdict.PROVED for other in found
+    )
 
 
 def _comparands(bench: Bench) -> Iterator[tuple[Expr, Expr]]:

@@ -91,6 +91,10 @@ class Bench:
             return True
         return all(Outcome.TRUE in at.truth(instantiated(expanded, point.functions)) for point, at in self._points)
 
+    def has_possible_premise(self, statement: Statement, *assumed: Statement) -> bool:
+        premises = statement.children[:1] if isinstance(statement, t.Iff | t.Implies) else ()
+        return all(self.hear(t.Not(premise), *assumed) is Verdict.REFUTED for premise in premises)  # type: ignore[arg-type]
+
     def hear(self, statement: Statement, *assumed: Statement, effort: int = NORMAL) -> Verdict:
         self.hearings += 1
         scope = replace(self.claim.scope, assumptions=(*self.claim.scope.assumptions, *assumed))

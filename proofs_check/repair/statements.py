@@ -45,7 +45,7 @@ def edited_statements(bench: Bench, earlier: tuple[Repair, ...]) -> Iterator[Rep
         narrowed = verdict is Verdict.CONDITIONAL and bool(
             (features(edit.new) - features(edit.old)) & {"Root", "power"}
         )
-        if verdict in HOLDS and not narrowed and not _has_impossible_premise(statement, bench):
+        if verdict in HOLDS and not narrowed and bench.has_possible_premise(statement):
             offered.append(statement)
             ranking.ceiling = min(ranking.ceiling, cost + COST_MARGIN)
             small = all(isinstance(node, Expr) and length(node) <= 8 for node in (edit.old, edit.new))
@@ -111,12 +111,6 @@ def _same(first: Statement, second: Statement, bench: Bench) -> bool:
         return False
     sizes = [bench.values(t.apply("abs", side)) for s in (first, second) for side in (s.left, s.right)]
     return all(sizes) and all(math.isclose(a, b) for n in (0, 1) for a, b in zip(sizes[n], sizes[n + 2], strict=False))
-
-
-def _has_impossible_premise(statement: Statement, bench: Bench) -> bool:
-    sides = [statement.left] if isinstance(statement, t.Iff) else []
-    sides += [statement.premise] if isinstance(statement, t.Implies) else []
-    return any(bench.hear(t.negate(side)) is not Verdict.REFUTED for side in sides)
 
 
 def corrected_side(bench: Bench, earlier: tuple[Repair, ...]) -> Iterator[Repair]:

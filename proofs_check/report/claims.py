@@ -115,7 +115,7 @@ def _rows(result: Result) -> Iterator[Row]:
     elif source.statement.replace(" ", "") != result.read_as.replace(" ", ""):
         yield Row("as transcribed" if source.paper else "as written", (Code(" ".join(source.statement.split())),))
     yield Row("read as", (Math("" if result.derived else result.read_as),))
-    yield Row("where", _listed(map(Math, result.definitions), ",  "))
+    yield from (Row("where", (Math(definition),)) for definition in result.definitions)
     yield Row("assuming", _listed(map(Math, result.assumptions), ",  "))
     yield Row("derived", (Math(result.derived), Paste(result.derived)))
     for link in result.links:

@@ -37,5 +37,5 @@ def test_a_paper_gets_its_expected_verdicts_and_its_reports_open(paper, tmp_path
 
 
 def test_footnote_18_is_mended_by_its_subscript():
-    (result,) = proofs_check.check("esponda-pouzo", only="fn-18-last-printed", timeout=60)
+    (result,) = proofs_check.check("esponda-pouzo", only="fn-18-printed", timeout=60)
     assert (result.repairs[0].new, result.repairs[0].old) == ("q_{0H}", "q_{1H}")

@@ -14,6 +14,7 @@ RUNGS = (
     Rung(f"{__name__}.moments", 14, _WHOLE_BUDGET, frozenset({"Moment"})),
     Rung(f"{__name__}.instances", 15, _WHOLE_BUDGET, frozenset({"ForAll"})),
     Rung(f"{__name__}.mean_value", 17, 6000, frozenset({"ForAll"})),
+    Rung(f"{__name__}.copies", 20, 3000, frozenset({"Moment"})),
     Rung(f"{__name__}.pieces", 46, 8000, _PIECEWISE),
     Rung(f"{__name__}.alternatives", 55, 5000, frozenset({"Or", "Implies", "Iff"})),
 )

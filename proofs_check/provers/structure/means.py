@@ -12,6 +12,10 @@ from symbolic.tree import ONE, ZERO, Expr, N, Statement, Var
 Monomial = tuple[Expr, ...]
 
 
+def moments_in(*nodes: t.Node) -> bool:
+    return any(isinstance(node, t.Moment) for node in t.walk(*nodes))
+
+
 class Means:
     """`arguments` are those of the expectations met so far, and `spread` those of variances and covariances."""
 
@@ -26,7 +30,7 @@ class Means:
         """Whether each of its moments is one finite number."""
         for node in t.walk(statement):
             if t.bound_variables(node) or isinstance(node, t.Defined):
-                if any(isinstance(part, t.Moment) for part in t.walk(node)):
+                if moments_in(node):
                     return False
             elif isinstance(node, t.Moment) and not (node in self._finite or all(map(has_finite_moments, node.args))):
                 return False
