@@ -25,9 +25,9 @@ Row = tuple[str, float, str, float, float]
 
 
 def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The least CPU time of up to nine runs, fewer if they are slow."""
+    """The least CPU time over about half a second of runs, and over at least two unless they are very slow."""
     times: list[float] = []
-    while len(times) < 9 and (len(times) < 2 or sum(times) < 1) and sum(times) < 4:
+    while sum(times) < (4 if len(times) < 2 else 0.5) and len(times) < 1000:
         start = time.process_time()
         result = work()
         times.append(time.process_time() - start)
