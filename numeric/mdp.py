@@ -83,7 +83,7 @@ class MDP:
         if (np.diff(self.states) < 0).any() or not np.array_equal(np.unique(self.states), np.arange(self.size)):
             raise ValueError("every state needs an action, and the pairs must come in the order of their states")
         self.first = np.searchsorted(self.states, np.arange(self.size))
-        terms = int(np.diff(self.transitions.indptr).max()) if self.sparse else self.size
+        terms = int(np.diff(transitions.tocsr().indptr).max()) if self.sparse else self.size
         self.rounding = row_error(self.transitions) + (terms + 8) * _ROUNDING
         self.actions = np.arange(pairs) - self.first[self.states]
         self.same_choice = np.array_equal(self.first * self.size, np.arange(self.size) * pairs)

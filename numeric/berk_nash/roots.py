@@ -153,7 +153,7 @@ def _precise_jet(box: Box, place: np.ndarray, held: np.ndarray) -> tuple[np.ndar
     point = [value.mid() for value in balls(np.array(box.lower)) + balls(box.widths) * place]
     kernel = balls(box.kernel(point))
     slopes = np.full((box.dimension, *kernel.shape), arb(0))
-    for i in np.flatnonzero(~held):
+    for i in np.flatnonzero(~held).tolist():
         slopes[i] = balls(box.kernel_slopes(point, [i])[0]) * balls(box.widths[i])
     return kernel, slopes
 
