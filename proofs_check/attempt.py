@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from proofs_check.ladder import Climber, Facts
 from proofs_check.provers.base import CALCULUS, NORMAL, QUICK, Proof, features, proof
@@ -26,7 +27,8 @@ class Attempt:
 
 def facts_of(assumptions: tuple[Statement, ...], target: Statement = t.TRUE) -> Facts:
     """An assumption on a random variable holds at every outcome, and so at the one that a target speaks of."""
-    facts = [surely(s) if is_random(s) else s for s in assumptions]
+    # `X < \infty` says nothing, and must not pass for a bound.
+    facts = [surely(s) if is_random(s) else s for s in assumptions if not is_random(s) or unguarded(s) != t.TRUE]
     return (*facts, *(at_outcome(s) for s in assumptions if is_random(s) and is_random(target)))
 
 
@@ -43,18 +45,29 @@ def attempt(problem: Problem, ladder: Climber, effort: int) -> Attempt:
             shown.append(Proof(trusts=found[1].trusts))
         elif not exact:
             return Attempt(None, known, tuple(unshown))
-        elif isinstance(target, t.Shape) and isinstance(condition, t.ForAll):
-            # "Wherever it is defined" narrows a shape's own range, so the try starts again on the narrower one.
-            narrowed = replace(target, domain=t.all_of([target.domain, condition.body]))
+        elif "ForAll" in features(condition):
+            # Assumed whole, such a condition may be plain false. The try starts again on the range where it holds.
+            narrowed, pointwise = _narrowed(target, condition)
             if narrowed == target:
                 return Attempt(None, known, tuple(unshown))
-            again = attempt(Problem((*problem.assumptions, condition.body), narrowed), ladder, effort)
-            return replace(again, unshown=(*unshown, condition.body, *again.unshown))
+            again = attempt(Problem((*problem.assumptions, pointwise), narrowed), ladder, effort)
+            return replace(again, unshown=(*unshown, pointwise, *again.unshown))
         else:
             known = ladder.prepare((*known, condition))
             unshown.append(condition)
     main = ladder.climb(known, unguarded(target), effort)
     return Attempt(main and proof("", main, *shown), known, tuple(unshown))
+
+
+def _narrowed(target: Statement, condition: Statement) -> tuple[Statement, Statement]:
+    """A shape, perhaps under premises, on the values that meet its condition; and the condition on one value."""
+    match target, condition:
+        case t.Shape(domain=domain), t.ForAll(body=body):
+            return replace(target, domain=t.all_of([domain, body])), body
+        case t.Implies(premise, conclusion), t.Implies(given, needed) if given == unguarded(premise):
+            shape, body = _narrowed(conclusion, needed)
+            return t.Implies(premise, shape), t.Implies(given, body)
+    return target, condition
 
 
 def with_closed_forms(problem: Problem, ladder: Climber) -> tuple[Problem, Proof]:
@@ -82,15 +95,18 @@ def in_closed_form(
     if any(isinstance(node, t.Guarded) and not node.exact for node in found):
         # Along an implicit function more moves than the variable itself, so only open conditions are sure to last.
         assumed = tuple(s for s in problem.assumptions if not scope.implicits or _is_open(s))
-        problem = expand(statement, scope, lambda expr, variables: _closed_near(expr, variables, assumed, ladder))
+        problem = expand(statement, scope, partial(_closed_near, assumed, ladder))
     return with_closed_forms(problem, ladder)
 
 
-def _closed_near(expr: Expr, variables: tuple[Var, ...], assumptions: Facts, ladder: Climber) -> Expr:
+def _closed_near(
+    assumptions: Facts, ladder: Climber, expr: Expr, variables: tuple[Var, ...], hidden: frozenset[str]
+) -> Expr:
     """`expr` in closed form, using only assumptions that go on holding when the variables move a little."""
     if not features(expr) & CALCULUS:
         return expr
-    steady = tuple(s for s in assumptions if not t.free_variables(s) & set(variables) or _is_open(s))
+    relevant = (s for s in assumptions if hidden.isdisjoint(var.name for var in t.free_variables(s)))
+    steady = tuple(s for s in relevant if not t.free_variables(s) & set(variables) or _is_open(s))
     closed = with_closed_forms(Problem(steady, t.compare(expr, "=", Var("#"))), ladder)[0].target
     return closed.left if isinstance(closed, t.Compare) and closed.right == Var("#") else expr
 
@@ -107,7 +123,7 @@ def contradiction(problem: Problem, ladder: Climber, effort: int = NORMAL) -> tu
         return found, False
     target = at_outcome(problem.target)
     needed = side_conditions(target)
-    if needed and all(exact for _, exact in needed) and not isinstance(target, t.Shape):
+    if needed and all(exact and "ForAll" not in features(condition) for condition, exact in needed):
         found = ladder.prove((*facts, *conditions(target)), t.FALSE, effort)
         return (found, True) if found else None
     return None

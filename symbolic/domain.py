@@ -69,7 +69,12 @@ def _collect(node: Node) -> Iterator[Condition]:
 
 
 def _may_be_infinite(expr: Expr) -> bool:
-    return isinstance(expr, t.Limit) or expr in _INFINITIES
+    match expr:
+        case t.Neg(inner) | t.Guarded(inner):
+            return _may_be_infinite(inner)
+        case t.Cases(branches):
+            return any(_may_be_infinite(value) for _, value in branches)
+    return isinstance(expr, t.Limit) or expr == t.INFINITY
 
 
 def _holding(test: Statement) -> Iterator[Condition]:
@@ -158,7 +163,7 @@ def _unguarded(node: Node) -> Node:
     bare = node.map(_unguarded)
     match bare:
         case t.Compare(left, op, right) if left in _INFINITIES or right in _INFINITIES:
-            if not (isinstance(left, t.Limit) or isinstance(right, t.Limit)):
+            if all(side in _INFINITIES or not _may_be_infinite(side) for side in (left, right)):
                 return t.Truth(_ordered(_INFINITIES.get(left, 0), op, _INFINITIES.get(right, 0)))
     return bare
 

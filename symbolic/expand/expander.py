@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
 from symbolic import tree as t
+from symbolic.chance import is_random
 from symbolic.domain import side_conditions
 from symbolic.expand.errors import ExpansionError
+from symbolic.expand.families import Families, may_be_member
 from symbolic.expand.matrices import written_out
 from symbolic.expand.motion import Motion
 from symbolic.scope import Scope
@@ -21,16 +23,20 @@ MAX_UNROLLED = 64
 # The names bound around a node, with what stands for each. A definition's names are bound where it is used:
 # after `let P = a - bq`, the integral of P in q sees the q in P.
 Bound = tuple[tuple[str, Expr], ...]
-Simplifier = Callable[[Expr, tuple[Var, ...]], Expr]
+Simplifier = Callable[[Expr, tuple[Var, ...], frozenset[str]], Expr]
 
 
 class Expander:
-    """`before_derivative` may swap what is about to be differentiated for something equal near each allowed point."""
+    """`before_derivative` may swap what is about to be differentiated for something equal near each allowed point.
+
+    It is told the variables that move, and the names that are bound there, of which the assumptions say nothing.
+    """
 
     def __init__(self, scope: Scope, before_derivative: Simplifier | None = None) -> None:
         self.definitions = scope.definitions
-        self.before_derivative = before_derivative or (lambda expr, variables: expr)
+        self.before_derivative = before_derivative or (lambda expr, variables, hidden: expr)
         self.motion = Motion(scope.implicits)
+        self.families = Families()
         self.differentiated_in: list[Var] = []
         self._done: dict[tuple[Node, Bound], Node] = {}
         self._room = MAX_NODES
@@ -61,7 +67,8 @@ class Expander:
             case t.Derivative(body, variables, partial):
                 by = tuple(self._free_to_vary(var, bound) for var in variables)
                 self.differentiated_in += [var for var in by if var.name not in dict(bound)]
-                return self._derivative(self(body, bound), by, partial)
+                self._refuse_taken_at_a_point(body, by, bound)
+                return self._derivative(self(body, bound), by, partial, frozenset(dict(bound)))
             case t.Shape(var):
                 self._free_to_vary(var, bound)
             case t.Sum() | t.Product() | t.Integral() | t.Limit() | t.ForAll() | t.Exists():
@@ -74,10 +81,26 @@ class Expander:
             raise ExpansionError(f"{var.name} is not a free variable, so it cannot be varied; use one that defines it")
         return meant
 
-    def _derivative(self, body: Expr, by: tuple[Var, ...], partial: bool) -> Expr:
+    def _refuse_taken_at_a_point(self, body: Expr, by: tuple[Var, ...], bound: Bound) -> None:
+        """The derivative of `f(1)` in the parameter of `f` is 0 as written, but is meant to be `f'(1)`."""
+        if isinstance(body, t.Call):
+            args = [self(arg, bound) for arg in body.args]
+            for var in by:
+                if (
+                    var.name in body.parameters
+                    and var not in t.variables_of(*args)
+                    and not self.motion.moving(var, *args)
+                ):
+                    raise ExpansionError(
+                        f"{body.name} is applied to values that do not hold {var.name}; "
+                        f"write {body.name}_{{{var.name}}}(…) for its derivative at that point"
+                    )
+
+    def _derivative(self, body: Expr, by: tuple[Var, ...], partial: bool, hidden: frozenset[str]) -> Expr:
         if isinstance(body, t.Matrix):
-            return body.map(lambda entry: self._derivative(entry, by, partial))
-        result = self.motion.differentiated(self.before_derivative(body, by), by, partial) if by else body
+            return body.map(lambda entry: self._derivative(entry, by, partial, hidden))
+        self.families.refuse_varying(by, body)
+        result = self.motion.differentiated(self.before_derivative(body, by, hidden), by, partial) if by else body
         self._use(sum(1 for _ in t.walk(result)))
         return result
 
@@ -88,9 +111,10 @@ class Expander:
             raise ExpansionError(f"{call.name} takes numbers, not matrices")
         body = self(self.definitions[call.name].body, _binding(bound, ((p.name, p) for p in parameters)))
         by = tuple(p for p, order in zip(parameters, call.orders, strict=True) for _ in range(order))
-        value = self._derivative(body, by, partial=True)
         changed = {p: arg for p, arg in zip(parameters, args, strict=True) if p != arg}
+        value = self._derivative(body, by, True, frozenset([*dict(bound), *(p.name for p in changed)]))
         self._refuse_moving(changed, value)
+        _refuse_averaging(changed, value)
         value = t.rewrite(t.substitute(value, changed), lambda n: self._member(n, bound))
         self._use(sum(1 for _ in t.walk(value)))
         for arg in args:
@@ -101,10 +125,11 @@ class Expander:
     def _member(self, node: Node, bound: Bound) -> Node:
         if not isinstance(node, t.Indexed):
             return node
-        if all(_whole(index) is not None for index in node.children):
-            return self(node.member(lambda index: _whole(index) or 0), bound)
+        indices = {index: value for index in node.children if (value := _whole(index)) is not None}
+        if indices.keys() == set(node.children):
+            return self(self.families.member(node, indices), bound)
         for name in self.definitions:
-            if name.startswith(f"{node.stem}_") and name.endswith(node.suffix):
+            if may_be_member(name, node):
                 raise ExpansionError(
                     f"{name} has a definition, which cannot be followed under an index; "
                     f"define a function {node.stem}(k) in its place"
@@ -132,7 +157,8 @@ class Expander:
             return _without_matrices(t.Add(parts) if isinstance(node, t.Sum) else t.Mul(parts))
         return parts[0] if parts else t.ZERO if isinstance(node, t.Sum) else t.ONE
 
-    def _refuse_moving(self, variables: Iterable[Var], *nodes: Node) -> None:
+    def _refuse_moving(self, variables: Collection[Var], *nodes: Node) -> None:
+        self.families.refuse_varying(variables, *nodes)
         for var in variables:
             for moving in self.motion.moving(var, *nodes):
                 raise ExpansionError(
@@ -146,6 +172,18 @@ class Expander:
 
 def _binding(bound: Bound, more: Iterable[tuple[str, Expr]]) -> Bound:
     return tuple((dict(bound) | dict(more)).items())
+
+
+def _refuse_averaging(arguments: dict[Var, Expr], body: Expr) -> None:
+    """A moment in a definition holds a real parameter fixed, so it must not average over what is put in its place."""
+    for parameter, arg in arguments.items():
+        if is_random(arg) and not is_random(parameter):
+            moments = [node for node in t.walk(body) if isinstance(node, t.Moment)]
+            if parameter in t.variables_of(*moments):
+                raise ExpansionError(
+                    f"{parameter.name} is held fixed inside a moment, but is given a random value; "
+                    f"declare `random {parameter.name}` if the moment is to average over it"
+                )
 
 
 def _without_matrices(node: Node) -> Node:

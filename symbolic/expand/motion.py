@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from symbolic import tree as t
@@ -89,11 +89,21 @@ class Motion:
                         f"{other.name} and {var.name} are determined together, so neither is a function of the other; "
                         f"differentiate both in {system.parameters[0].name}"
                     )
-            elif var in t.variables_of(*self.residuals.get(system, ())):
+            elif var in self._behind(system):
                 raise ExpansionError(
                     f"{other.name} depends on {var.name} through its equation, but is not declared a function of it; "
                     f"add {var.name} to its `implicit` line"
                 )
+
+    def _behind(self, system: Implicit) -> set[Var]:
+        """The variables in its equations, and in those of the implicit functions that occur there."""
+        found: set[Var] = set()
+        pending = [system]
+        while pending:
+            new = set(t.variables_of(*self.residuals.get(pending.pop(), ()))) - found
+            found |= new
+            pending += [self.rates[var].system for var in new if var in self.rates]
+        return found
 
     def equations(self) -> tuple[list[Statement], list[Statement]]:
         """The differentiated equations, and the nonzero Jacobians under which a solution extends to a function."""
@@ -103,6 +113,15 @@ class Motion:
             found[system, by] = [t.compare(self.differentiated(r, by), "=") for r in self.residuals[system]]
         regular = [self._regular(system) for system in dict.fromkeys(system for system, _ in found)]
         return [equation for group in found.values() for equation in group], regular
+
+    def existence(self, statement: Statement) -> Iterator[Statement]:
+        """The same for the implicit functions that a statement uses, and of which no derivative has been taken."""
+        differentiated = {rate.system for rate in self.rates.values() if rate.by}
+        for system in dict.fromkeys(self.rates[var].system for var in t.variables_of(statement) if var in self.rates):
+            residuals = self.residuals[system]
+            if system not in differentiated and len(residuals) == len(system.unknowns):
+                yield from t.conjuncts(t.all_of(smoothness(r, u) for r in residuals for u in system.unknowns))
+                yield self._regular(system)
 
     def _regular(self, system: Implicit) -> Statement:
         residuals = self.residuals[system]

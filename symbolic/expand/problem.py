@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from symbolic import tree as t
 from symbolic.chance import is_random
-from symbolic.domain import consequences
+from symbolic.domain import consequences, side_conditions
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.expander import Expander, Simplifier
 from symbolic.expand.motion import Motion
@@ -31,13 +31,13 @@ def expand(statement: Statement, scope: Scope, before_derivative: Simplifier | N
     while isinstance(target, t.Implies) and _belongs_with_assumptions(target, motion):
         assumed, target = assumed + t.conjuncts(target.premise), target.conclusion
     plain = [s for s in assumed if not _shapes(s)]
-    assumed = [_with_domains(s, plain, equations, motion) for s in assumed]
+    assumed = [_where_defined(_with_domains(s, plain, equations, expander)) for s in assumed]
     if isinstance(target, t.Shape) and motion.moving(target.var, *equations):
         _refuse_ties([target.var], assumed)
         return _shape_along_solutions(target, assumed, equations, motion)
-    target = _freed(_with_domains(target, plain, equations, motion), assumed + equations)
+    target = _freed(_with_domains(target, plain, equations, expander), assumed + equations)
     differentiated, regular = motion.equations()
-    return Problem((*assumed, *equations, *differentiated), target, tuple(regular))
+    return Problem((*assumed, *equations, *differentiated), target, (*regular, *motion.existence(target)))
 
 
 def expander_for(scope: Scope, before_derivative: Simplifier | None = None) -> Expander:
@@ -74,17 +74,20 @@ def _refuse_ties(varied: Iterable[Var], statements: Iterable[Statement]) -> None
                 )
 
 
-def _with_domains(node: Statement, known: Sequence[Statement], equations: list[Statement], motion: Motion) -> Statement:
+def _with_domains(
+    node: Statement, known: Sequence[Statement], equations: list[Statement], expander: Expander
+) -> Statement:
     """Gives each shape the assumptions and the premises around it that restrict its variable."""
 
     def inside(part: Statement, *more: Statement) -> Statement:
         added = [s for statement in more for s in t.conjuncts(statement) if not _shapes(s)]
         rebound = set(t.bound_variables(node))
-        return _with_domains(part, [s for s in known if not rebound & t.free_variables(s)] + added, equations, motion)
+        return _with_domains(part, [s for s in known if not rebound & t.free_variables(s)] + added, equations, expander)
 
     match node:
         case t.Shape(var):
-            if motion.moving(var, *equations):
+            expander.families.refuse_varying([var], node.expr, *known)
+            if expander.motion.moving(var, *equations):
                 raise ExpansionError(
                     f"an implicit function moves with {var.name}, so this shape must be a claim of its own; "
                     "here, state it with derivatives"
@@ -98,6 +101,22 @@ def _with_domains(node: Statement, known: Sequence[Statement], equations: list[S
         case t.And() | t.Or() | t.Not() | t.Iff():
             return node.map(inside)
     return node
+
+
+def _where_defined(assumption: Statement) -> Statement:
+    """An assumed shape or `for all` is not about the values of its own variables at which it has no meaning."""
+    if not isinstance(assumption, t.Shape | t.ForAll):
+        return assumption
+    own = set(t.bound_variables(assumption))
+    needed = side_conditions(assumption.expr if isinstance(assumption, t.Shape) else assumption.body)
+    plain = [
+        condition
+        for condition, exact in needed
+        if exact
+        and t.free_variables(condition) <= own
+        and not any(isinstance(n, t.Call | t.Indexed) for n in t.walk(condition))
+    ]
+    return replace(assumption, domain=t.all_of([assumption.domain, *filter(t.free_variables, plain)]))
 
 
 def _freed(target: Statement, assumptions: Sequence[Statement]) -> Statement:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
+from proofs_check.provers.base import CALCULUS, NORMAL, Goal, Ladder, Proof, features, proof
 from symbolic import tree as t
-from symbolic.chance import at_outcome, is_random, sure_statement
+from symbolic.chance import at_any_outcome, at_outcome, is_random, sure_statement
 from symbolic.tree import Expr, Statement
 
 
@@ -22,11 +22,11 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
 def _small(arg: Expr, facts: list[Statement], sure: list[Statement], ladder: Ladder) -> Proof | None:
     size = t.add(1, *(var**2 for var in t.variables_of(arg) if is_random(var)))
     inside = t.And((t.compare(arg, "<=", size), t.compare(arg, ">=", -size)))
-    return ladder.prove([*facts, *map(at_outcome, sure)], at_outcome(inside), min(ladder.effort, NORMAL))
+    return ladder.prove(at_any_outcome(facts, sure), at_outcome(inside), min(ladder.effort, NORMAL))
 
 
 def _on_a_box(arg: Expr, facts: list[Statement], sure: list[Statement], ladder: Ladder) -> Proof | None:
-    if any(isinstance(node, t.Cases | t.Guarded | t.Indexed) or t.bound_variables(node) for node in t.walk(arg)):
+    if features(arg) & {"Cases", "Guarded", "Indexed", "floor", "ceil", *CALCULUS}:
         return None
     bounds = [s for s in sure if isinstance(s, t.Compare)]
     bounds += [t.Compare(s.right, t.MIRRORED[s.op], s.left) for s in bounds]
@@ -37,5 +37,5 @@ def _on_a_box(arg: Expr, facts: list[Statement], sure: list[Statement], ladder: 
             ends = [s.right for s in bounds if s.left == var and s.op in (closed, closed[0]) and not is_random(s.right)]
             if not ends:
                 return None
-            box += [at_outcome(t.compare(var, closed, end)) for end in ends]
-    return ladder.prove([*facts, *box], t.Defined(at_outcome(arg)))
+            box += [t.compare(var, closed, end) for end in ends]
+    return ladder.prove(at_any_outcome(facts, box), t.Defined(at_outcome(arg)))

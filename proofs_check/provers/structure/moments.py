@@ -14,7 +14,7 @@ from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
 from proofs_check.provers.structure.means import Means
 from proofs_check.search import plausible
 from symbolic import tree as t
-from symbolic.chance import at_outcome, has_finite_moments, is_random, sure_statement
+from symbolic.chance import at_any_outcome, at_outcome, has_finite_moments, is_random, sure_statement
 from symbolic.differentiate import derivative, smoothness
 from symbolic.expand.matrices import written_out
 from symbolic.tree import Expr, Op, Statement
@@ -62,7 +62,7 @@ def _positivity(
     margins = [margin for margin in margins if has_finite_moments(margin)]
     pairs = [a * b for a, b in combinations_with_replacement(margins, 2)] if len(margins) <= 4 else []
     equal = [(s.left - s.right) * other for s in sure if isinstance(s, t.Compare) and s.op == "=" for other in basis]
-    known = [*facts, *map(at_outcome, sure)]
+    known = at_any_outcome(facts, sure)
     for expr in dict.fromkeys([*products, *whole, *margins, *pairs, *filter(has_finite_moments, equal)]):
         ops: Sequence[Op] = ("=", ">", "<", ">=", "<=")
         if op := next((op for op in ops if ladder.prove(known, t.compare(at_outcome(expr), op))), None):
@@ -72,7 +72,7 @@ def _positivity(
 def _jensen(
     means: Means, products: list[Expr], facts: list[Statement], sure: list[Statement], ladder: Ladder
 ) -> Iterator[Statement]:
-    known = [*facts, *map(at_outcome, sure)]
+    known = at_any_outcome(facts, sure)
     for expr in products:
         randoms = [var for var in t.variables_of(expr) if is_random(var)]
         if expr in randoms or any(isinstance(node, t.Indexed) for node in t.walk(expr)):

@@ -46,7 +46,8 @@ def instances(fact: t.ForAll, ground: Sequence[Statement]) -> Iterator[Statement
 
 
 def _assignments(fact: t.ForAll, ground: Sequence[Statement]) -> Iterator[dict[Var, Expr]]:
-    used, free = applications(*ground), t.variables_of(*ground)
+    # A bound variable is one number, so a moment would not average over it.
+    used, free = applications(*ground), [var for var in t.variables_of(*ground) if var.kind != "random"]
     partial: dict[tuple[tuple[Var, Expr], ...], None] = {}
     for pattern, call in product(applications(fact.body), used):
         if _head(pattern) == _head(call) and len(pattern.children) == len(call.children):

@@ -1,0 +1,41 @@
+"""Indexed families. `x_1` is a name of its own, so a sum over `x_i` would not see it move."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from symbolic import tree as t
+from symbolic.expand.errors import ExpansionError
+from symbolic.tree import Indexed, Node, Var
+
+
+def may_be_member(name: str, family: Indexed) -> bool:
+    return name.startswith(f"{family.stem}_") and name.endswith(family.suffix)
+
+
+class Families:
+    """Remembers the family of each member that has been written out."""
+
+    def __init__(self) -> None:
+        self._origin: dict[Var, Indexed] = {}
+        self._labels: dict[tuple[Var, int], tuple[str, ...]] = {}
+
+    def member(self, family: Indexed, indices: dict[Node, int]) -> Var:
+        member = family.member(indices.__getitem__)
+        labels = tuple(part if isinstance(part, str) else str(indices[part]) for part in family.subscript)
+        if self._labels.setdefault((member, len(labels)), labels) != labels:
+            raise ExpansionError(f"two members of a family are both written {member.name}; put a comma between indices")
+        self._origin[member] = family
+        return member
+
+    def refuse_varying(self, variables: Iterable[Var], *nodes: Node) -> None:
+        for var in variables:
+            # A member with a number for its index is told apart from the others once they are written out.
+            numbered = any(map(str.isdigit, var.name))
+            for node in t.walk(*nodes) if "_" in var.name else ():
+                family = node if isinstance(node, Indexed) else None if numbered else self._origin.get(node)  # type: ignore[call-overload]
+                if family and may_be_member(var.name, family):
+                    raise ExpansionError(
+                        f"{var.name} may be one of the indexed {family.stem}, which would not move with it; "
+                        f"write its own term out, and give the rest of the sum a name"
+                    )
