@@ -101,6 +101,7 @@ class _Survey:
         self.called: set[str] = set()
         self.undated: set[str] = set()
         self.dated: set[tuple[str, str]] = set()
+        self.superscripts: dict[str, set[str]] = {}
         self.spellings: set[tuple[str, bool]] = set()
         self.e_is_not_a_base = self.e_has_variable_exponent = False
 
@@ -108,6 +109,7 @@ class _Survey:
         names = self.names
         called = self.called | {name for name, date in self.dated if date not in self.undated | set(names.meanings)}
         names.factors = self.standing - called
+        names.numbered = {n for n, above in self.superscripts.items() if above > {"1"} and all(map(str.isdigit, above))}
         names.letters |= self.parameters
         names.exponents |= self.parameters
         names.separate |= self.parameters
@@ -150,6 +152,7 @@ class _Survey:
         symbol = self.names.settle(item.value)
         name, exponent = symbol.name, item.parts if symbol is item.value else ()
         self.seen.add(name)
+        self.superscripts.setdefault(name, set()).add(symbol.raised)
         if symbol.stem in _TWINS:
             self.spellings.add((symbol.stem, symbol.typed and item.span.end - item.span.start < 3))
         if indices and (running := indices & symbol.letters):

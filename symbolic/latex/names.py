@@ -44,6 +44,8 @@ class Names:
     exponents: set[str] = field(default_factory=set)
     # Names that occur outside superscripts such as the `eq` of `p^{eq}`.
     separate: set[str] = field(default_factory=set)
+    # Names that never stand without a digit above, and have several, as in `p^0` and `p^1`.
+    numbered: set[str] = field(default_factory=set)
     # For each indexed family (stem, suffix), the indices that run over it.
     families: dict[Family, set[str]] = field(default_factory=dict)
     # The variables in the bounds of sums and products.

@@ -43,7 +43,7 @@ class CallResolver(NameResolver):
         if function := self._function(item):
             return self._call(*function, items, at)
         symbol, exponent = self._settle(item)
-        if following and _EXPECTATION.fullmatch(symbol.stem) and self._is_expectation(symbol, bracket):
+        if following and _EXPECTATION.fullmatch(symbol.stem) and self._is_expectation(symbol, core(following)):
             if exponent or not symbol.is_bare:
                 raise ReadError(item.span, "an expectation with a script is not read", r"write `\mathbb{E}[…]`")
             return self._moment("E", items, at)
@@ -90,6 +90,8 @@ class CallResolver(NameResolver):
             else:
                 word = all(item.value.joined for item in items[1:])
                 doubtful = word and (len(capitals) == len(letters) or not self._occur_elsewhere(letters))
+        elif symbol.raised == "1" and symbol.name in self.names.numbered and not self._is_declared(symbol.name):
+            doubtful, letters = True, [symbol.name]
         else:
             doubtful = bool(re.fullmatch(r"\((\d+|[A-Za-z])\)", symbol.raised))
         if doubtful:
@@ -166,13 +168,15 @@ class CallResolver(NameResolver):
             return t.Apply(name[1:], args, span=span)
         return t.Call(name, args, orders, meaning.parameters, span=span)
 
-    def _is_expectation(self, symbol: Symbol, bracket: Syntax | None) -> bool:
+    def _is_expectation(self, symbol: Symbol, following: Syntax) -> bool:
         if self._is_declared(symbol.name):
             return False
-        if symbol.stem != "E":
-            return bool(bracket) or symbol.stem == r"\mathbb{E}"
+        if symbol.stem == r"\mathbb{E}" or (
+            is_bracket(following) and (symbol.stem != "E" or following.value[0] == "[")
+        ):
+            return True
         is_random = any(meaning.kind == "random" for meaning in self.names.meanings.values())
-        return bracket is not None and (bracket.value[0] == "[" or is_random)
+        return is_random and following.kind not in ("times", "slash")
 
     def _moment(self, operator: str, items: Sequence[Syntax], at: int) -> Step:
         span, following = items[at].span, items[at + 1]

@@ -40,6 +40,7 @@ class ExpressionResolver(CallResolver):
             later = [self._signed(sign, part, part.span) for sign, part in zip(syntax.value, rest, strict=True)]
             terms = (self.expression(first), *later)
             _refuse_escaped_index(syntax.parts, terms)
+            _refuse_division_by_one(syntax.parts[:-1])
             return t.Add(terms, span=syntax.span)
         if kind in ("list", "subjects"):
             raise ReadError(syntax.span, "a comma stands where one expression is expected", "write a decimal as 0.5")
@@ -90,6 +91,7 @@ class ExpressionResolver(CallResolver):
             _refuse_bare_group(items[start])
             if at and not operator:
                 _refuse_touching_numbers(items[at - 1], items[at])
+                self._refuse_evaluation(items[at - 1], core(items[at]))
             factor, at = self._factor(items, start)
             if operator != "slash":
                 found.append(factor)
@@ -98,6 +100,13 @@ class ExpressionResolver(CallResolver):
             else:
                 found = [_quotient(_product(found, term.span), factor, term.span)]
         return _product(found, term.span)
+
+    def _refuse_evaluation(self, before: Syntax, after: Syntax) -> None:
+        """In `\\frac{du}{dc}(0)` the bracket says where the derivative is taken."""
+        is_point = is_bracket(after) and (lone(after.parts[0], self.names) or numeral(after.parts[0]))
+        if is_point and before.kind == "derivative" and len(before.parts) > before.value[0]:
+            remedy = r"write `u'(x)` or `F_K(x, y)` for a value at a point, or `\cdot` for a product"
+            raise ReadError(after.span, "this may be the derivative's argument or a factor", remedy)
 
     def _factor(self, items: Sequence[Syntax], at: int) -> Step:
         item = items[at]
@@ -293,6 +302,14 @@ def _refuse_touching_numbers(before: Syntax, after: Syntax) -> None:
         raise ReadError(
             after.span, "this may be a mixed number or a product", r"write `+` or `\cdot` before the fraction"
         )
+
+
+def _refuse_division_by_one(terms: Sequence[Syntax]) -> None:
+    """No one divides by 1, so `a/1-b` has lost its brackets."""
+    for term in terms:
+        items = term.parts[0].parts if term.kind == "signed" else term.parts
+        if [item.kind for item in items[-2:]] == ["slash", "number"] and items[-1].value == t.ONE:
+            raise ReadError(items[-1].span, "`a/1-b` can be taken in two ways", "write `a/(1-b)`")
 
 
 def _refuse_escaped_index(written: Sequence[Syntax], terms: Sequence[t.Expr]) -> None:

@@ -97,6 +97,9 @@ class NameResolver(ABC):
         if symbol.stem.startswith(r"\mathbb{") and symbol.stem[8] in "EVPRNZQ1":
             remedy = r"write `\mathbb{E}[X]` or `x \in \mathbb{R}`, or declare it with `real`"
             raise ReadError(span, f"`{name}` is not read in this place", remedy)
+        dotted = re.fullmatch(r"\\d?dot\{(.+)\}", symbol.stem)
+        if dotted and (under := self._meaning(symbol._replace(stem=dotted[1]).name)) and under.takes_arguments:
+            raise ReadError(span, f"`{name}` may be a derivative or a name", f"write a prime, or add `real {name}`")
         if symbol.must_be_declared:
             raise ReadError(span, f"`{name}` may be a name or an operation", "declare it with `real` or `function`")
         if symbol.stem in self.names.lookalikes:

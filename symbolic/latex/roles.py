@@ -131,7 +131,8 @@ def _without_gaps(items: list[Token | _Bracket]) -> list[Token | _Bracket]:
             continue
         joins = following.type not in _SEPARATORS | _PREDICATES | {"STOP", "FOR", "TIMES", "SLASH", "PLUS"}
         between = joins and _holds_predicate(kept, len(kept) - 1, -1) and _holds_predicate(items, position, 1)
-        is_tag = isinstance(following, _Bracket) and [part.type for part in following.items] == ["NUMBER"]
+        inside = [part.type for part in following.items] if isinstance(following, _Bracket) else []
+        is_tag = inside == ["NUMBER"] or (following is items[-1] and inside in (["NAME"], ["NUMBER", "NAME"]))
         if between or is_tag:
             assert isinstance(item, Token)
             raise ReadError(item.span, "only space separates these two formulas", "put a comma or an operator between")

@@ -99,6 +99,18 @@ READINGS = [
 ]
 
 REFUSALS = [
+    (r"x^{1/1-a} > 0", "two ways"),
+    (r"p^1 q^1 > p^0 q^1", "a name or a power"),
+    (r"x > 0 \qquad (a)", "only space"),
+    (r"x \ge a \;\; b \ge 0", "only space"),
+    (r"x \ge a \hspace{1cm} b \ge 0", "only space"),
+    (r"\left. a + b \right/ c > 0", "sized slash"),
+    (r"random X ;; E X^2 > 0", "how far"),
+    (r"random X ;; E_t X > 0", "with a script"),
+    (r"random X ;; function u(c) ;; Eu(X) > 0", "how far"),
+    (r"let g(x) = x^2 ;; \frac{dg}{dx}(1) = 2", "argument or a factor"),
+    (r"function u(c) ;; \frac{du}{dc}(c_1) > 0", "argument or a factor"),
+    (r"implicit p(t): p^3 = t ;; \dot{p} > 0", "derivative or a name"),
     (r"a/bc > 0", "two ways"),
     (r"1/2x > 0", "two ways"),
     (r"x^23 > 0", "one character"),
