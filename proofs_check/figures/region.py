@@ -37,6 +37,8 @@ _EXCLUDED, _HOLDS, _FAILS = range(3)
 _SHADES = {"excluded or undefined": "#f0f0f0", "holds": "#b7d9ee", "fails": "#e8866c"}
 _COARSE, _FINE = 41, 361
 
+Window = dict[Var, tuple[float, float]]
+
 
 def region_in_file(given: Mapping[str, Any]) -> Canvas:
     params = read_parameters(PARAMETERS, given)
@@ -52,7 +54,8 @@ def region_in_file(given: Mapping[str, Any]) -> Canvas:
     return canvas
 
 
-def region_of(result: Result, chosen: Sequence[str] = ()) -> Canvas | None:
+def region_of(result: Result, chosen: Sequence[str] = (), only_if_mixed: bool = False) -> Canvas | None:
+    """`only_if_mixed` leaves out a picture in which the claim fails everywhere."""
     claim = read_claims(result.script)[-1]
     if not isinstance(claim, Claim):
         return None
@@ -64,7 +67,9 @@ def region_of(result: Result, chosen: Sequence[str] = ()) -> Canvas | None:
     others = [var for var in piece.free if var not in axes]
     options = [(*axes, *more) for more in islice(combinations(others, min(2, len(piece.free)) - len(axes)), 28)]
     best = max(options, key=piece.interest)
-    return _drawn(piece, best) if piece.interest(best) or chosen else None
+    if only_if_mixed and np.mean(piece.states(piece.window(best), _COARSE) == _HOLDS) < 0.03:
+        return None
+    return _drawn(piece, best)
 
 
 def _canonical(name: str) -> str:
@@ -104,25 +109,27 @@ class _Slice:
                 self.target = t.substitute(self.target, {var: solved[0]})
                 return
 
-    def ticks(self, var: Var, count: int) -> Any:
-        """Around the witness, trimmed to what the assumptions on this variable alone allow."""
-        reach = max(1.0, 2 * abs(self.point[var]))
-        wide = np.linspace(-reach, reach, 401)
-        own = t.all_of(s for s in self.assumptions if t.free_variables(s) == {var})
-        allowed = np.append(wide[floats.truth(own, {var: wide}) == 1], self.point[var])
-        margin = reach / 200 + (allowed.max() - allowed.min()) / 50
-        return np.linspace(allowed.min() - margin, allowed.max() + margin, count)
+    def window(self, axes: Sequence[Var]) -> Window:
+        """Around the witness, trimmed to what the assumptions allow."""
+        reaches = [max(1.0, 2 * abs(self.point[var])) for var in axes]
+        grids = np.meshgrid(*(np.linspace(-reach, reach, 2 * _COARSE - 1) for reach in reaches))
+        allowed = floats.truth(t.all_of(self.assumptions), self.point | dict(zip(axes, grids, strict=True))) == 1
+        window = {}
+        for var, grid, reach in zip(axes, grids, reaches, strict=True):
+            inside = np.append(grid[allowed], self.point[var])
+            window[var] = (inside.min() - reach / (_COARSE - 2), inside.max() + reach / (_COARSE - 2))
+        return window
 
-    def states(self, axes: Sequence[Var], count: int) -> Any:
-        grids = np.meshgrid(*(self.ticks(var, count) for var in axes))
-        values = self.point | dict(zip(axes, grids, strict=True))
+    def states(self, window: Window, count: int) -> Any:
+        grids = np.meshgrid(*(np.linspace(*ends, count) for ends in window.values()))
+        values = self.point | dict(zip(window, grids, strict=True))
         holds = _nearly(self.target, values)
         allowed = (floats.truth(t.all_of(self.assumptions), values) == 1) & ~np.isnan(holds)
         return np.atleast_2d(np.where(allowed, np.where(holds == 1, _HOLDS, _FAILS), _EXCLUDED))
 
     def interest(self, axes: Sequence[Var]) -> float:
         """Highest where both outcomes have room."""
-        states = self.states(axes, _COARSE)
+        states = self.states(self.window(axes), _COARSE)
         return float(np.mean(states == _FAILS) * (np.mean(states == _HOLDS) + 0.01))
 
 
@@ -158,9 +165,10 @@ def _drawn(piece: _Slice, variables: Sequence[Var]) -> Canvas:
     plane = len(variables) == 2
     canvas.set_size_inches(5.6, 4.0 if plane else 1.5)
     axes = canvas.subplots()
-    ends: Any = [end for var in variables for end in piece.ticks(var, 2)] + ([] if plane else [-1, 1])
+    window = piece.window(variables)
+    ends: Any = [end for pair in window.values() for end in pair] + ([] if plane else [-1, 1])
     shades = ListedColormap(list(_SHADES.values()))
-    axes.imshow(piece.states(variables, _FINE), shades, vmin=0, vmax=2, origin="lower", extent=ends, aspect="auto")
+    axes.imshow(piece.states(window, _FINE), shades, vmin=0, vmax=2, origin="lower", extent=ends, aspect="auto")
     (dot,) = axes.plot(
         piece.point[variables[0]], piece.point[variables[1]] if plane else 0, "ko", label="counterexample"
     )

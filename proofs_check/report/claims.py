@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 from proofs_check import registry
@@ -41,7 +42,7 @@ def document(report: Report) -> Document:
     papers = list(dict.fromkeys(result.source.paper for result in report if result.source.paper))
     notes = [f"{name}: {registry.paper(name).citation}." for name in papers]
     notes += ["Verdicts are on the text as transcribed, so a defect may not be the authors'."] if papers else []
-    subjects = list(dict.fromkeys(card.group for card in cards if card.group))
+    subjects = list(dict.fromkeys(PurePath(card.group).name for card in cards if card.group))
     return Document(
         title=f"Check of {', '.join(subjects)}" if 0 < len(subjects) <= 5 else "Check of claims",
         summary=summary(report),
@@ -56,7 +57,7 @@ def document(report: Report) -> Document:
 def _region(result: Result) -> Any:
     from proofs_check.figures.region import region_of
 
-    return region_of(result)
+    return region_of(result, only_if_mixed=True)
 
 
 def _paper_pictures(papers: list[str]) -> Iterator[Picture]:

@@ -24,6 +24,10 @@ def test_an_assumed_equation_is_followed():
     assert region_of(proofs_check.prove("p < q", "p + q = 1, p > 0, q > 0", repair=False)) is not None
 
 
+def test_a_report_leaves_out_a_claim_that_fails_everywhere():
+    assert region_of(proofs_check.prove("a + b = a b + 1/7", repair=False), only_if_mixed=True) is None
+
+
 def test_an_unknown_figure_lists_the_known_ones():
     with pytest.raises(InputError, match="Did you mean growth"):
         figure("grwth")
