@@ -16,7 +16,7 @@ from symbolic.models.derivation import Derivation, DerivationError
 
 epsilon = sp.Symbol(r"\epsilon", positive=True)
 _RING = sp.QQ[epsilon]
-_PROFILES = tuple(product((0, 1), repeat=2))
+_PROFILES = (0, 0), (0, 1), (1, 0), (1, 1)
 
 Pair = tuple[int, int]
 Payoffs = tuple[Pair, ...]  # Both players' payoffs at CC, CD, DC and DD.
@@ -57,7 +57,7 @@ def outcome(payoffs: Payoffs, profile: Pair) -> Derivation:
     for state, weight in weights.items():
         steps.given("A weight that solves the balance equations", symbols[state], weight)
     chance = sp.Symbol("P_{" + "".join("CD"[action] for action in profile) + "}")
-    average = sum(symbols[state] * _chance(state, profile) for state in weights) / sum(symbols.values())
+    average = sp.Add(*(symbols[state] * _chance(state, profile) for state in weights)) / sum(symbols.values())
     steps.given("Average the chance of the profile over the states", chance, average)
     solved = average.xreplace({symbols[state]: weight for state, weight in weights.items()})
     above, below = (_RING.from_sympy(part) for part in solved.as_numer_denom())

@@ -41,7 +41,7 @@ FAULTS = {
     ),
     "memories are never overwritten": (
         wrap(Game, "step", first_impressions_last),
-        ["prop-5-1-exploration", "state-sufficient", "p0-reducible", "prop-5-2-pure-maximin"],
+        ["prop-5-1-exploration", "state-sufficient", "p0-reducible"],
     ),
     "a setback is forgotten": (wrap(Game, "step", lambda right, game, state, profile: state), ["memory-drops"]),
     "no one ever explores": (
@@ -59,6 +59,10 @@ FAULTS = {
     "no sequence resets the memories": (
         wrap(chain, "reset", lambda right, game, state: state),
         ["thread-unireducible"],
+    ),
+    "one state takes all the mass": (
+        wrap(Chain, "limit", lambda right, found: [int(m == 0) for m in range(len(found.states))]),
+        ["prop-5-2-pure-maximin"],
     ),
     "no state repeats": (wrap(Chain, "recurrent", no_self_loops), ["aperiodic"]),
     "noise does not vanish": (

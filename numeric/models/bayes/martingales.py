@@ -7,7 +7,7 @@ above b. The crossing times v_1 < v_2 < … are these starts and ends in turn.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -39,7 +39,7 @@ class Process:
 
     def is_supermartingale(self, own_past: bool = False) -> bool:
         """Given all that is known at each time or, with `own_past`, given only the values so far."""
-        drift: dict[Hashable, Fraction] = defaultdict(Fraction)
+        drift: dict[tuple[object, ...], Fraction] = defaultdict(Fraction)
         for chance, branches, values in self.paths:
             for n in range(1, len(values)):
                 drift[tuple((values if own_past else branches)[:n])] += chance * (values[n] - values[n - 1])

@@ -13,10 +13,10 @@ from fractions import Fraction
 from functools import cached_property
 from math import prod
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
+from numeric.models.case_based.balance import Term, balanced_law, limit_law
 from numeric.models.case_based.game import Game, Profile, State
-from numeric.models.case_based.vanishing_noise import Move, limit_law
 from numeric.value import exact
 
 
@@ -69,27 +69,19 @@ class Chain:
 
     def law(self, epsilon: Fraction) -> list[fmpq]:
         """The stationary law, for 0 < ε ≤ 1."""
-        size = len(self.states)
-        balance, total = fmpq_mat(size, size), fmpq_mat(size, 1)
-        for source, (targets, chances) in enumerate(zip(self.targets, self._play(epsilon), strict=True)):
-            balance[source, source] -= 1
-            for target, chance in zip(targets, chances, strict=True):
-                balance[target, source] += chance
-            # One balance equation follows from the others, so it makes way for the total.
-            balance[0, source] = total[0, 0] = 1
-        return balance.solve(total, algorithm="dixon").entries()
+        return balanced_law([zip(*row, strict=True) for row in zip(self.targets, self._play(epsilon), strict=True)])
 
     def limit(self) -> list[fmpq]:
         """The limit of the stationary law as ε falls to 0. The stochastically stable states have positive mass."""
         terms = {best: [self._leading_term(best, p) for p in self.game.profiles] for best in set(self.favourites)}
         moves = (
-            Move(source, target, *term)
+            ((source, target), term)
             for source, best in enumerate(self.favourites)
             for target, term in zip(self.targets[source], terms[best], strict=True)
         )
         return limit_law(len(self.states), moves)
 
-    def _leading_term(self, favourites: Sequence[Sequence[int]], profile: Profile) -> tuple[int, fmpq]:
+    def _leading_term(self, favourites: Sequence[Sequence[int]], profile: Profile) -> Term:
         players = list(zip(profile, favourites, self.game.sizes, strict=True))
         trembles = sum(a not in best for a, best, _ in players)
         return trembles, fmpq(1, prod(len(best) if a in best else size for a, best, size in players))

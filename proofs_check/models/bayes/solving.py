@@ -22,6 +22,7 @@ from symbolic.models import bayes as derived
 from symbolic.models.derivation import Derivation
 
 MAX_OUTCOMES, MAX_PROBABILITIES, MAX_DRAWS = 100, 5000, 10_000
+MAX_POWERS = 1_000_000  # Draws × models × outcomes.
 MAX_TERMS = 2_000_000  # Count vectors × (models + outcomes).
 _TERM_DIGITS = 200_000_000  # A long sum is given fewer digits: terms × digits stays below this.
 _SYMBOLS = {"X0": derived.start, "u": derived.high, "m": derived.low}
@@ -29,10 +30,12 @@ _SYMBOLS = {"X0": derived.start, "u": derived.high, "m": derived.low}
 
 def _check(params: Params) -> None:
     outcomes = len(params["truth"])
-    if outcomes > MAX_OUTCOMES or outcomes * len(params["models"]) > MAX_PROBABILITIES:
+    probabilities = outcomes * len(params["models"])
+    if outcomes > MAX_OUTCOMES or probabilities > MAX_PROBABILITIES:
         raise InputError(f"the limit is {MAX_OUTCOMES} outcomes, and {MAX_PROBABILITIES:,} probabilities in all models")
-    if params.get("t", 0) > MAX_DRAWS:
-        raise InputError(f"t is too large: the limit is {MAX_DRAWS:,} draws")
+    most = min(MAX_DRAWS, MAX_POWERS // (probabilities or 1))
+    if params.get("t", 0) > most:
+        raise InputError(f"t is too large: with these models the limit is {most:,} draws")
     check_assumptions(params)
 
 
@@ -88,7 +91,7 @@ def _mean_posterior(agent: Learner, draws: int) -> arb:
 
 def _expected_mass(agent: Learner, draws: int, digits: int) -> Bounded:
     outcomes = sum(p > 0 for p in agent.truth)
-    terms = max(comb(draws + outcomes - 1, draws), draws) * (len(agent.models) + len(agent.truth))
+    terms = comb(draws + outcomes - 1, draws) * (len(agent.models) + len(agent.truth))
     if terms > MAX_TERMS:
         raise InputError(
             f"the sum is too large: the limit on count vectors × (models + outcomes) is {MAX_TERMS:,}; lower t"

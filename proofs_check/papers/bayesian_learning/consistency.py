@@ -76,7 +76,7 @@ def _ratio_contracts(agent: Learner, draws: int) -> bool:
         if not (found := concentration.contraction(agent.truth, agent.models[k], best)):
             return False
         ratios = _ratios(agent.truth, agent.models[k], best, draws)
-        if not sum(ball(chance) * ball(z) ** found.power for chance, z in ratios).overlaps(found.factor**draws):
+        if not (found.factor**draws).overlaps(sum(ball(chance) * ball(z) ** found.power for chance, z in ratios)):
             return False
     return True
 

@@ -61,7 +61,7 @@ def _earns_the_bound(game: Reputation, prior: Fraction, discount: Fraction) -> b
     lost = game.worst_total(lambda forecast: high - game.payoff(forecast), prior, discount, _horizon(game))
     # No more periods can be bad than are played, which sharpens the bound and keeps its power small.
     k = min(game.bad_period_bound(prior), _horizon(game))
-    values = {derived.delta: discount, derived.k: k, derived.high: high, derived.low: low}
+    values: dict[Any, Any] = {derived.delta: discount, derived.k: k, derived.high: high, derived.low: low}
     earned, bound = high - (1 - discount) * lost, evaluate_exactly(derived.reputation_bound().result.right, values)
     return earned >= bound or Fails({"payoff": earned, "bound": bound})
 

@@ -30,7 +30,7 @@ def _at_least_crosses(process: Process, a: Fraction, b: Fraction, k: int) -> Fra
 
 
 def _dubins_bound(process: Process, a: Fraction, b: Fraction, k: int) -> Fraction:
-    return (a / b) ** k * process.mean(lambda values: min(values[0] / a, 1))
+    return (a / b) ** k * process.mean(lambda values: min(values[0] / a, _ONE))
 
 
 def _ancillary(process: Process, a: Fraction, b: Fraction, k: int) -> Process:

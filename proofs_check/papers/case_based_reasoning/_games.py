@@ -37,7 +37,7 @@ def game(payoffs: Payoffs, perceptions: Any = "none", sizes: Sequence[int] = (2,
 
 
 @cache
-def ordinal_games() -> list[Payoffs]:
+def ordinal_games() -> Sequence[Payoffs]:
     """The 75² ways for two players to rank four outcomes with ties: 726 up to the names of players and actions."""
     orders = [order for order in product(range(1, 5), repeat=4) if len(set(order)) == max(order)]
     # With the profiles numbered in binary, renaming a player's actions flips a bit.

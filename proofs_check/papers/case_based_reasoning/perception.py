@@ -66,7 +66,7 @@ def _thread_law(played: Game, label: int, while_running: bool = True) -> dict[Me
 
 
 def _same_law(first: dict[Any, Fraction], second: dict[Any, Fraction]) -> bool | Fails:
-    distance = sum(abs(first.get(key, 0) - second.get(key, 0)) for key in {*first, *second}) / 2
+    distance = 1 - sum(min(first[key], second[key]) for key in first.keys() & second.keys())
     return not distance or Fails({"distance in total variation": f"{float(distance):.4g}"})
 
 
