@@ -5,12 +5,13 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 
+from numeric.value import NotConverged
 from proofs_check import registry
 from proofs_check.claim import Claim, Derive
 from proofs_check.options import Options
 from proofs_check.referee import rulings
 from proofs_check.result import Result
-from proofs_check.verdict import Source, Verdict
+from proofs_check.verdict import Finding, Source, Verdict
 
 
 def check_claim(claim: Claim, options: Options) -> Iterator[Result | None]:
@@ -43,5 +44,8 @@ def check_entry(paper: str, id: str, options: Options) -> Iterator[Result | None
     entry = registry.paper(paper).entries[id]
     yield None
     start = time.monotonic()
-    finding = entry.run(options.seed)
+    try:
+        finding = entry.run(options.seed)
+    except NotConverged as error:
+        finding = Finding(Verdict.UNDECIDED, message=str(error))
     yield Result(entry.source, finding, seconds=time.monotonic() - start)
