@@ -30,5 +30,6 @@ __all__ = [
     "plot",
     "formula",
     "prove",
+    "scan",
     "solve",
 ]

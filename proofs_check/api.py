@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numeric.value import NotConverged
 from proofs_check import solution
@@ -18,6 +18,9 @@ from proofs_check.solution import DEFAULT_DIGITS, Solution, formula
 from proofs_check.targets import collect
 from proofs_check.verdict import Verdict
 
+if TYPE_CHECKING:
+    from proofs_check.scanner.steps import Scan
+
 __all__ = [
     "InputError",
     "NotConverged",
@@ -30,6 +33,7 @@ __all__ = [
     "plot",
     "formula",
     "prove",
+    "scan",
     "solve",
 ]
 
@@ -73,6 +77,13 @@ def check(*targets: str | Path, **options: Any) -> Report:
     """Checks claims files, folders of them, or bundled papers by name; with no target, all the papers."""
     settings = Options(**options)
     return run(collect(targets, settings.jobs), settings)
+
+
+def scan(path: str | Path, **options: Any) -> Scan:
+    """Looks for slips in the derivations of a LaTeX or Markdown file."""
+    from proofs_check.scanner import scan_file
+
+    return scan_file(Path(path), Options(**options))
 
 
 def solve(model: str, /, digits: int = DEFAULT_DIGITS, **params: Any) -> Solution:

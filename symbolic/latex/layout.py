@@ -12,25 +12,26 @@ from symbolic.latex.vocabulary import ALIASES, KEYWORDS, TEXT, commands, words
 # Wide space is kept as this, since it may be all that separates two statements.
 GAP = r"\quad"
 
-_IGNORED = commands(
+IGNORED = commands(
     ", ; : ! > / displaystyle textstyle scriptstyle limits nolimits nonumber notag thinspace medspace thickspace "
     "enspace negthinspace allowbreak displaybreak relax xspace protect mathstrut strut qedhere"
 ) | {"\\ ", "~"}
 _GAPS = commands("quad qquad hfill ( ) [ ]") | {"$"}
-_SIZES = commands("left right mleft mright middle") | {
+_WIDE = {r"\;", "\\ ", "~"}
+SIZES = commands("left right mleft mright middle") | {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
 }
-_DROP_ARGUMENT = commands("label tag hspace vspace phantom hphantom vphantom color")
-_UNWRAP = commands("ensuremath mathop mathrel mathbin mathord mathopen mathclose smash lefteqn shoveleft shoveright")
-_DECORATED = commands("overset underset stackrel textcolor")
+DROP_ARGUMENT = commands("label tag hspace vspace phantom hphantom vphantom color")
+UNWRAP = commands("ensuremath mathop mathrel mathbin mathord mathopen mathclose smash lefteqn shoveleft shoveright")
+DECORATED = commands("overset underset stackrel textcolor")
 _BRACES = commands("underbrace overbrace boxed")
-_SWITCHES = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\it": r"\mathit"}
+SWITCHES = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\it": r"\mathit"}
 _SPECIAL = (
-    _IGNORED | _GAPS | _SIZES | _DROP_ARGUMENT | _UNWRAP | _DECORATED | _BRACES | TEXT | commands("begin end not \\")
+    IGNORED | _GAPS | SIZES | DROP_ARGUMENT | UNWRAP | DECORATED | _BRACES | TEXT | commands("begin end not \\")
 ) | {"&", "{", "}"}
 
 DISPLAYS = words("equation align alignat flalign gather multline eqnarray displaymath math")
-_WRAPPERS = DISPLAYS | {"aligned", "alignedat", "gathered", "split", "multlined", "subequations"}
+WRAPPERS = DISPLAYS | {"aligned", "alignedat", "gathered", "split", "multlined", "subequations"}
 _TABLES = {"cases": "cases", "dcases": "cases", "vmatrix": "vmatrix"} | dict.fromkeys(
     ("matrix", "pmatrix", "bmatrix", "smallmatrix", "array"), "matrix"
 )
@@ -70,14 +71,17 @@ class _Stripper:
         elif text in _GAPS or text == "&":
             in_table = text == "&" and self.environments and self.environments[-1] in _TABLES
             self.kept.append(lexeme if in_table else lexeme._replace(text=GAP))
-        elif text in _SIZES:
+        elif text in _WIDE and stream.peek() in _WIDE:
+            self.kept.append(lexeme._replace(text=GAP))
+        elif text in SIZES:
             self._sized(lexeme)
-        elif text in _DROP_ARGUMENT:
+        elif text in DROP_ARGUMENT:
             stream.skip("*")
-            stream.argument(lexeme)
-        elif text in _UNWRAP:
+            if "-" not in spelled(stream.argument(lexeme)) and text == r"\hspace":
+                self.kept.append(lexeme._replace(text=GAP))
+        elif text in UNWRAP:
             stream.put_back(stream.argument(lexeme))
-        elif text in _DECORATED:
+        elif text in DECORATED:
             stream.argument(lexeme)
             stream.put_back(braced(stream.argument(lexeme), lexeme.span))
         elif text in _BRACES:
@@ -104,16 +108,18 @@ class _Stripper:
         if self.depth > MAX_NESTING:
             raise too_deep(lexeme.span)
         self.kept.append(lexeme)
-        if lexeme.text == "{" and self.stream.peek() in _SWITCHES:
+        if lexeme.text == "{" and self.stream.peek() in SWITCHES:
             switch = self.stream.take()
             self.stream.put_back([lexeme])
             inside = braced(self.stream.argument(switch), switch.span)
-            self.stream.put_back([switch._replace(text=_SWITCHES[switch.text]), *inside, switch._replace(text="}")])
+            self.stream.put_back([switch._replace(text=SWITCHES[switch.text]), *inside, switch._replace(text="}")])
 
     def _sized(self, size: Lexeme) -> None:
         following = ALIASES.get(self.stream.peek(), self.stream.peek())
         if following == ".":
             self.stream.take()
+        elif following == "/" and size.text in (r"\left", r"\right"):
+            raise ReadError(size.span, "a sized slash hides where its operands end", "write a fraction")
         elif following == "|" and size.text.endswith(("left", "right", "l", "r")):
             side = r"\lvert" if size.text.endswith(("left", "l")) else r"\rvert"
             self.kept.append(self.stream.take()._replace(text=side))
@@ -124,7 +130,7 @@ class _Stripper:
         outside_math, in_math = [], False
         for lexeme in inside:
             in_math ^= lexeme.text in ("$", r"\(", r"\)")
-            if not in_math and lexeme.text not in _IGNORED | _GAPS:
+            if not in_math and lexeme.text not in IGNORED | _GAPS:
                 outside_math.append(lexeme.text)
         if "".join(outside_math) == "s.t.":
             self.kept.append(command._replace(text=":"))
@@ -135,7 +141,7 @@ class _Stripper:
 
     def _environment(self, command: Lexeme) -> None:
         name = spelled(self.stream.argument(command)).rstrip("*")
-        if name not in _WRAPPERS and name not in _TABLES:
+        if name not in WRAPPERS and name not in _TABLES:
             raise ReadError(command.span, f"the environment `{name}` is not read", "use `cases`, a matrix or `align`")
         if command.text == r"\end":
             if self.environments and self.environments.pop() != name:

@@ -52,8 +52,11 @@ _PATTERN = re.compile(
 _ITALIC_LATIN = re.compile("[\U0001d434-\U0001d467\u210e]")
 
 
-def scan(text: str, offset: int = 0) -> list[Lexeme]:
-    """Never fails: a character without a meaning is refused where it is used. Spans start at `offset`."""
+def scan(text: str, offset: int = 0, typed_forms: bool = True) -> list[Lexeme]:
+    """Never fails: a character without a meaning is refused where it is used. Spans start at `offset`.
+
+    Without `typed_forms`, `pi` and `<=` are two signs each, as they are to TeX.
+    """
     if not text.isascii():
         text = _ITALIC_LATIN.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
     found: list[Lexeme] = []
@@ -66,7 +69,7 @@ def scan(text: str, offset: int = 0) -> list[Lexeme]:
         span = Span(start, start + len(written))
         if kind == "command" or (kind == "other" and written.isascii()):
             found.append(Lexeme("\\ " if written[1:].isspace() else written, span, spaced))
-        elif kind == "word" and written not in TYPED:
+        elif (kind == "word" and written not in TYPED) or (kind in ("word", "digraph") and not typed_forms):
             found += [Lexeme(c, Span(start + i, start + i + 1), spaced and not i) for i, c in enumerate(written)]
         else:
             found += [Lexeme(part, span, spaced and not i, True) for i, part in enumerate(_spell(kind, written))]
@@ -159,11 +162,11 @@ class Stream:
 
     def enclosed(self, opener: str, closer: str) -> list[Lexeme]:
         """Takes the opener that comes next and all up to its closer, and returns what is between."""
-        first, depth, inside = self.take(), 1, list[Lexeme]()
-        while self._rest:
-            lexeme = self._rest.pop()
-            depth += (lexeme.text == opener) - (lexeme.text == closer)
+        first, depth, rest = self.take(), 1, self._rest
+        for at in range(len(rest) - 1, -1, -1):
+            depth += (rest[at].text == opener) - (rest[at].text == closer)
             if not depth:
+                inside = rest[:at:-1]
+                del rest[at:]
                 return inside
-            inside.append(lexeme)
         raise ReadError(first.span, f"this `{opener}` is never closed", f"add the missing `{closer}`")

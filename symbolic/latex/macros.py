@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from symbolic.latex import xparse
 from symbolic.latex.errors import MAX_EXPANSIONS, MAX_SYMBOLS, ReadError, too_long
 from symbolic.latex.lexemes import Lexeme, Stream, braced, scan, spelled
 from symbolic.latex.vocabulary import ARGUMENT_COUNTS, commands
 
-DEFINERS = commands(
+DEFINERS = xparse.DEFINERS | commands(
     "newcommand renewcommand providecommand DeclareRobustCommand def gdef let DeclareMathOperator "
     "DeclarePairedDelimiter"
 )
@@ -18,12 +19,16 @@ _DEFINITION_FORM = r"write it as in `\newcommand{\name}[1]{body with #1}`"
 
 @dataclass(frozen=True)
 class Macro:
-    """`default` stands in for an optional first argument. A macro with a `fault` raises it when it is used."""
+    """`default` stands in for an optional first argument. A macro with a `fault` raises it when it is used.
+
+    An xparse command has a `signature` that says how each argument is given.
+    """
 
     body: Sequence[Lexeme] = ()
     arity: int = 0
     default: Sequence[Lexeme] | None = None
     fault: ReadError | None = None
+    signature: Sequence[xparse.Parameter] = ()
 
 
 @dataclass
@@ -51,7 +56,7 @@ class Macros:
         except ReadError as fault:
             self.table[name] = Macro(fault=fault)
             raise
-        if not (known and definer.text == r"\providecommand"):
+        if not (known and definer.text.lower().startswith(r"\provide")):
             self.table[name] = macro
 
     def learn(self, text: str) -> None:
@@ -71,13 +76,17 @@ class Macros:
             return Macro([Lexeme(r"\operatorname", definer.span), *braced(stream.argument(definer), definer.span)])
         if definer.text == r"\DeclarePairedDelimiter":
             left, right = stream.argument(definer), stream.argument(definer)
-            return Macro([*scan(r"\left"), *left, *scan(r"#1\right"), *right], 1)
+            body = [*scan(r"\left"), *left, *scan(r"#3\right"), *right]
+            return Macro(body, 3, signature=xparse.signature(scan("som"), definer))
         if definer.text == r"\let":
             stream.skip("=")
             meaning = stream.argument(definer)
             return self.table.get(spelled(meaning)) or Macro([lexeme._replace(typed=True) for lexeme in meaning])
-        arity, default = 0, None
-        if definer.text.endswith("def"):
+        arity, default, signature = 0, None, []
+        if definer.text in xparse.DEFINERS:
+            signature = xparse.signature(stream.argument(definer), definer)
+            arity = len(signature)
+        elif definer.text.endswith("def"):
             while stream.skip("#", str(arity + 1)):
                 arity += 1
             if stream.peek() != "{":
@@ -91,7 +100,7 @@ class Macros:
         for position, lexeme in enumerate(body):
             if lexeme.text == "#" and spelled(body[position + 1 : position + 2]) not in numbers:
                 raise ReadError(lexeme.span, f"the macro has {arity} arguments, and not this one", _DEFINITION_FORM)
-        return Macro(body, arity, default if arity else None)
+        return Macro(body, arity, default if arity else None, signature=signature)
 
     def expand(self, lexemes: Sequence[Lexeme]) -> list[Lexeme]:
         """What a macro puts in has the span of its use."""
@@ -107,7 +116,7 @@ class Macros:
                 done.append(lexeme)
                 self._brace_arguments(lexeme, stream)
                 continue
-            replacement = _substitute(macro, lexeme, stream)
+            replacement = substitute(macro, lexeme, stream)
             steps, work = steps + 1, work + len(replacement)
             if steps > MAX_EXPANSIONS or work > 4 * MAX_SYMBOLS or len(done) + len(stream) > MAX_SYMBOLS:
                 cause = f"`{lexeme.text}` expands without end, or past {MAX_SYMBOLS:,} symbols"
@@ -141,10 +150,11 @@ class Macros:
         return found
 
 
-def _substitute(macro: Macro, use: Lexeme, stream: Stream) -> list[Lexeme]:
+def substitute(macro: Macro, use: Lexeme, stream: Stream) -> list[Lexeme]:
+    """One step of expansion, with the arguments taken from the stream."""
     if macro.fault:
         raise ReadError(use.span, f"`{use.text}` cannot be used: {macro.fault.cause}", macro.fault.remedy)
-    arguments: list[Sequence[Lexeme]] = []
+    arguments = [xparse.argument(parameter, use, stream) for parameter in macro.signature]
     if macro.default is not None:
         given = stream.optional()
         arguments.append([part._replace(span=use.span) for part in macro.default] if given is None else given)
@@ -161,4 +171,4 @@ def _substitute(macro: Macro, use: Lexeme, stream: Stream) -> list[Lexeme]:
         else:
             replacement.append(Lexeme(part.text, use.span, part.spaced or after_argument, part.typed))
         after_argument = part.text == "#"
-    return replacement
+    return xparse.decided(replacement) if macro.signature else replacement

@@ -1,0 +1,108 @@
+"""The chain rule over a paper's symbols. A symbol moves with what its arguments show, or else if it is listed as moving."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, cast
+
+from proofs_check.scanner.algebra import atoms
+from symbolic import rational
+from symbolic import tree as t
+from symbolic.differentiate import derivative
+from symbolic.quotient import TooLarge
+from symbolic.tree import ONE, ZERO, Call, Derivative, Expr, Node, Var
+
+MAX_SIZE = 3_000
+_ARITHMETIC = (t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Root, t.Apply)
+_LINEAR = (atoms.EXPECTATION, atoms.TRANSPOSE)
+
+
+def unresolved(body: Expr, by: Iterable[Expr]) -> Derivative:
+    """The derivative of a symbol whose dependence is not shown. It is an atom."""
+    if isinstance(body, Derivative):
+        body, by = body.body, [*body.variables, *by]
+    return Derivative(body, cast("tuple[Var, ...]", tuple(sorted(by, key=atoms.order_key))))
+
+
+def slope(expr: Expr, by: Expr, moving: frozenset[Expr] = frozenset()) -> Expr:
+    if atoms.size(expr) > MAX_SIZE:
+        raise TooLarge
+    stand_ins: dict[Expr, Var] = {}
+
+    def hidden(node: Any) -> Node:
+        if isinstance(node, _ARITHMETIC) and not (isinstance(node, t.Apply) and node.function in ("max", "min", "abs")):
+            return node.map(hidden)
+        return node if isinstance(node, t.Num | t.Const) else stand_ins.setdefault(node, Var(str(len(stand_ins))))
+
+    outline = cast(Expr, hidden(expr))
+    inner = {stand_in: _of_atom(atom, by, moving) for atom, stand_in in stand_ins.items()}
+    total = t.add(*(derivative(outline, var) * rate for var, rate in inner.items() if rate != ZERO))
+    meanings: dict[Node, Node] = {stand_in: atom for atom, stand_in in stand_ins.items()}
+    return t.rewrite(total, lambda node: meanings.get(node, node))
+
+
+def _of_atom(atom: Expr, by: Expr, moving: frozenset[Expr]) -> Expr:
+    def d(part: Expr) -> Expr:
+        return slope(part, by, moving)
+
+    if atom == by:
+        return ONE
+    if atom in moving or (isinstance(atom, Derivative) and atom.body in moving):
+        return unresolved(atom, [by])
+    if atoms.parts_of(atom).isdisjoint({by, *moving}):
+        return ZERO
+    if isinstance(atom, Call) and atoms.is_symbol(atom):
+        return t.add(*(atoms.differentiated(atom, at) * d(arg) for at, arg in enumerate(atom.args)))
+    if isinstance(atom, Call) and atom.name.startswith(_LINEAR):
+        return Call(atom.name, (d(atom.args[0]), *atom.args[1:]), atom.orders, atom.parameters)
+    if isinstance(atom, t.Sum) and not any(by in atoms.parts_of(end) for end in (atom.lower, atom.upper)):
+        return t.Sum(atom.var, d(atom.body), atom.lower, atom.upper) + _own_terms(atom, by)
+    if isinstance(atom, t.Integral):
+        ends = [t.substitute(atom.body, {atom.var: end}) * d(end) for end in (atom.upper, atom.lower)]
+        return ends[0] - ends[1] + t.Integral(atom.var, d(atom.body), atom.lower, atom.upper)
+    return unresolved(atom, [by])
+
+
+def _own_terms(total: t.Sum, by: Expr) -> Expr:
+    """A sum over s of terms in x_s and x_{s+1} moves with x_t through the terms s = t and s = t - 1."""
+    places = []
+    for member in atoms.ordered(atoms.quantities(total.body)):
+        if isinstance(member, Call) and isinstance(by, Call) and member.name == by.name:
+            for own, wanted in zip(member.args, by.args, strict=False):
+                if total.var in t.free_variables(own):
+                    places.append(rational.normal(wanted - own + total.var))
+    terms = [t.substitute(total.body, {total.var: at}) for at in dict.fromkeys(places)]
+    tidied = [t.rewrite(term, lambda n: rational.canonical(n) if atoms.is_symbol(n) else n) for term in terms]
+    return t.add(*(slope(term, rational.canonical(by)) for term in tidied))
+
+
+@lru_cache(maxsize=1 << 12)
+def movers(*sides: Expr) -> frozenset[tuple[Expr, Expr]]:
+    """The pairs (y, x) for which the sides speak of dy/dx without showing how y depends on x."""
+    found = [node for side in sides for node in atoms.parts_of(side) if isinstance(node, Derivative)]
+    return frozenset(
+        (node.body, by)
+        for node in found
+        for by in node.variables
+        if atoms.is_symbol(node.body) and by not in atoms.parts_of(node.body)
+    )
+
+
+def carried_out(expr: Expr, moves: frozenset[tuple[Expr, Expr]]) -> Expr:
+    """With every written derivative worked out as far as it can be."""
+
+    def rule(node: Node) -> Node:
+        if not isinstance(node, Derivative):
+            return node
+        body = node.body
+        for by in node.variables:
+            moving = frozenset(mover for mover, cause in moves if cause == by)
+            if atoms.parts_of(body).isdisjoint({by, *moving}):
+                # Nobody differentiates a constant, so any symbol here may depend on the variable.
+                moving = frozenset(q for q in atoms.quantities(body) if not atoms.in_role(q, atoms.ARGUMENT))
+                moving = moving or atoms.quantities(body)
+            body = slope(body, by, moving)
+        return body
+
+    return t.rewrite(expr, rule) if any(isinstance(part, Derivative) for part in atoms.parts_of(expr)) else expr

@@ -1,0 +1,64 @@
+"""Trees back in the paper's own notation."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.atoms import ARGUMENT, INDEX, OPERAND, SLOT
+from symbolic import tree as t
+from symbolic.latex.printer import latex
+from symbolic.tree import Call, Node, Var
+
+_SIGNS = {t.Sum: r"\sum", t.Product: r"\prod", t.Integral: r"\int"}
+
+
+@lru_cache(maxsize=1 << 14)
+def shown(node: Node) -> str:
+    return latex(printable(node))
+
+
+def printable(node: Any) -> Any:
+    """A tree for the printer, in which each symbol and operator is one name."""
+    if isinstance(node, Var):
+        return Var(node.name.lstrip(atoms.MATRIX + atoms.RANDOM + atoms.OPAQUE).replace(atoms.BOUND, r"\iota_"))
+    if isinstance(node, Call):
+        return _operator(node) if atoms.is_operator(node) else _symbol(node)
+    if isinstance(node, t.Sum | t.Product | t.Integral) and node.lower == node.upper:
+        over = shown(node.lower) or shown(node.var) * (not isinstance(node, t.Integral))
+        closing = rf" \, d{shown(node.var)}" * isinstance(node, t.Integral)
+        return Var(rf"{_SIGNS[type(node)]}{f'_{{{over}}}' * bool(over)} \left[{shown(node.body)}\right]{closing}")
+    return node.map(printable)
+
+
+def _filled(template: str, indices: list[t.Expr]) -> str:
+    name = template.lstrip(atoms.MATRIX + atoms.RANDOM + atoms.OPAQUE)
+    for index in indices:
+        name = name.replace(SLOT, re.sub(r" ?([-+]) ?", r"\1", shown(index)), 1)
+    return re.sub(r"([_^])\{(\w)\}", r"\1\2", name)
+
+
+def _symbol(call: Call) -> t.Expr:
+    indices, arguments = atoms.in_role(call, INDEX), atoms.in_role(call, ARGUMENT)
+    name, orders = _filled(call.name, indices), call.orders[len(indices) :]
+    dots = sum(call.orders[: len(indices)])
+    if dots:
+        name = re.sub(r"^[^_^']+", lambda stem: rf"\{'d' * dots}ot{{{stem[0]}}}", name)
+    if not arguments:
+        return Var(name)
+    return Call(name, tuple(map(printable, arguments)), orders, tuple(str(n + 1) for n in range(len(orders))))
+
+
+def _operator(call: Call) -> t.Expr:
+    operands = [printable(part) for part in atoms.in_role(call, OPERAND)]
+    if call.name == atoms.WORD:
+        return t.Mul(tuple(operands))
+    if call.name in (atoms.TRANSPOSE, atoms.INVERSE, "power"):
+        return t.Pow(
+            operands[0], operands[1] if operands[1:] else -t.ONE if call.name == atoms.INVERSE else Var(r"\top")
+        )
+    name, _, given = _filled(call.name, atoms.in_role(call, INDEX)).partition("|")
+    inside = ", ".join(map(latex, operands)) + rf" \mid {given}" * bool(given)
+    return Var(rf"{name}\left[{inside}\right]")

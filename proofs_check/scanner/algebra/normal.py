@@ -1,0 +1,48 @@
+"""Brings a tree to where rational algebra can take over: equal symbols and operators become equal atoms."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+from proofs_check.scanner.algebra import atoms, matrices, operators
+from symbolic import rational
+from symbolic import tree as t
+from symbolic.tree import Expr
+
+
+@lru_cache(maxsize=1 << 16)
+def normalised(expr: Expr) -> Expr:
+    """Of a tree whose derivatives are carried out."""
+    return rebuilt(expr.map(normalised)) if expr.children else expr
+
+
+@lru_cache(maxsize=1 << 16)
+def rebuilt(node: Any) -> Expr:
+    """The normal form of a node whose children are in normal form."""
+    match node:
+        case t.Mul():
+            return matrices.multiplied(node)
+        case t.Pow(base) if matrices.is_matrix(base):
+            return matrices.raised(node)
+        case t.Sum():
+            return operators.summed(node)
+        case t.Integral():
+            return operators.integrated(node)
+        case t.Product() | t.Limit():
+            return operators.bound(type(node), *node.parts())
+        case t.Call(atoms.TRANSPOSE, (matrix,)):
+            return matrices.transposed(matrix)
+        case t.Call(atoms.INVERSE, (matrix,)):
+            return matrices.raised(t.Pow(matrix, -t.ONE))
+        case t.Call(atoms.WORD, letters):
+            return matrices.multiplied(t.Mul(letters))
+        case t.Call() if atoms.is_operator(node, atoms.EXPECTATION):
+            return operators.expected(node)
+        case t.Call() if atoms.is_operator(node, atoms.VARIANCE) or atoms.is_operator(node, atoms.COVARIANCE):
+            return operators.covariance(node)
+        case t.Apply("max" | "min" as name, args):
+            return atoms.operator(f"\\{name}", sorted(map(rational.normal, args), key=atoms.order_key))
+        case t.Call():
+            return rational.canonical(node)
+    return node

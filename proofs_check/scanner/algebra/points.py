@@ -1,0 +1,109 @@
+"""Floating-point values at a pseudo-random point. They choose what exact algebra is tried, and never confirm."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from proofs_check.scanner.algebra import atoms
+from symbolic import tree as t
+from symbolic.tree import Expr, Node
+
+TOLERANCE = 1e-10
+ARITHMETIC = (t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Root, t.Apply)
+
+_ALGEBRAIC = (atoms.EXPECTATION, atoms.VARIANCE, atoms.COVARIANCE, atoms.WORD, atoms.TRANSPOSE, atoms.INVERSE)
+_FUNCTIONS: dict[str, Callable[..., float]] = {
+    "exp": math.exp, "ln": math.log, "abs": abs, "sin": math.sin, "cos": math.cos, "tan": math.tan, "sinh": math.sinh,
+    "cosh": math.cosh, "tanh": math.tanh, "factorial": lambda x: math.gamma(x + 1),
+    "log": lambda base, x: math.log(x, base),
+    "binom": lambda n, k: math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1),
+}  # fmt: skip
+
+
+def _arithmetic(node: Any, values: Sequence[float]) -> float:
+    """The value of an arithmetic node from those of its children; nan where it is undefined."""
+    kind = type(node)
+    try:
+        if kind is t.Add:
+            total = sum(values)
+            # What cancels to rounding noise is zero, so that it can be told from a small number.
+            return 0.0 if abs(total) < TOLERANCE * max(map(abs, values)) else total
+        if kind is t.Mul:
+            return math.prod(values)
+        if kind is t.Neg:
+            return -values[0]
+        if kind is t.Div:
+            return values[0] / values[1]
+        if kind is t.Apply:
+            known = _FUNCTIONS.get(node.function)
+            return known(*values) if known else _draw(node.function, sorted(values))
+        exponent = 1 / node.index if kind is t.Root else values[1]
+        return math.pow(values[0], round(exponent) if abs(exponent - round(exponent)) < TOLERANCE else exponent)
+    except (ArithmeticError, ValueError):
+        return math.nan
+
+
+def _draw(label: object, values: Sequence[float] = ()) -> float:
+    """A number in (0, 1) that depends on nothing else, as an unknown function's value may."""
+    if any(map(math.isnan, values)):
+        return math.nan
+    code = zlib.crc32((str(label) + " %.7e" * len(values) % tuple(value + 0.0 for value in values)).encode())
+    return ((code * code * 2654435761 >> 16) % 1_000_003 + 1) / 1_000_005
+
+
+def is_pointwise(node: Node) -> bool:
+    """Whether its value is a function of its children's values, as that of a sum or a matrix product is not."""
+    if isinstance(node, t.Call):
+        return not atoms.is_operator(node) or not node.name.startswith(_ALGEBRAIC)
+    return isinstance(node, ARITHMETIC)
+
+
+class Point:
+    """A solution of the equations `solved`. `reduce` substitutes them in a tree."""
+
+    def __init__(self, seed: int, solved: Mapping[Expr, Expr], reduce: Callable[[Expr], Expr]) -> None:
+        self.seed, self.solved, self.reduce = seed, solved, reduce
+        self._values: dict[Node, float] = {}
+        self._calls = [atom for atom in solved if isinstance(atom, t.Call)]
+
+    def value(self, node: Any) -> float:
+        found = self._values.get(node)
+        if found is None:
+            # A value that depends on itself has none.
+            self._values[node] = math.nan
+            found = self._values[node] = self._compute(node)
+        return found
+
+    def combine(self, node: Any, values: Sequence[float]) -> float:
+        if type(node) is not t.Call:
+            return _arithmetic(node, values)
+        for call in self._calls:
+            if (call.name, call.orders) == (node.name, node.orders) and all(
+                math.isclose(self.value(own), value, rel_tol=TOLERANCE)
+                for own, value in zip(call.args, values, strict=True)
+            ):
+                return self.value(self.solved[call])
+        return self._spread(node.name, _draw((self.seed, node.name, node.orders), values))
+
+    def _compute(self, node: Any) -> float:
+        if node in self.solved:
+            return self.value(self.solved[node])
+        if is_pointwise(node):
+            return self.combine(node, [self.value(child) for child in node.children])
+        if isinstance(node, t.Num):
+            return float(node.value) if abs(node.value) < 1e300 else math.nan
+        if isinstance(node, t.Var | t.Derivative | t.Const):
+            return self._spread(atoms.name_of(node), _draw((self.seed, atoms.order_key(node))))
+        if (meant := self.reduce(node)) != node:
+            return self.value(meant)
+        label = (self.seed, atoms.name_of(node), type(node).__name__)
+        return self._spread("", _draw(label, [self.value(child) for child in node.children]))
+
+    def _spread(self, name: str, share: float) -> float:
+        """Greek letters are mostly shares and rates. Later points range wider, to find where roots are defined."""
+        if self.seed % 4 == 0 or (name.startswith("\\") and self.seed % 4 != 3):
+            return 0.1 + 0.8 * share
+        return math.exp(3.5 * share - 1.75)

@@ -1,0 +1,66 @@
+"""Multiplies an expression out into terms, each a part that is constant times a part that is not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from symbolic import rational
+from symbolic import tree as t
+from symbolic.quotient import TooLarge
+from symbolic.tree import ONE, ZERO, Expr
+
+MAX_TERMS = 200
+MAX_POWER = 4
+
+Varies = Callable[[Expr], bool]
+Term = tuple[Expr, tuple[Expr, ...]]
+
+
+def terms(expr: Expr, varies: Varies) -> list[Term]:
+    """Each term is its constant, and its other factors in the order written."""
+    if not varies(expr):
+        return [(expr, ())]
+    match expr:
+        case t.Add(parts):
+            return [term for part in parts for term in terms(part, varies)]
+        case t.Neg(arg):
+            return [(-constant, factors) for constant, factors in terms(arg, varies)]
+        case t.Mul(parts):
+            return product([terms(part, varies) for part in parts])
+        case t.Div(top, bottom):
+            return product([terms(top, varies), _power(bottom, -ONE, varies)])
+        case t.Pow(base, exponent):
+            return _power(base, exponent, varies)
+        case t.Apply("exp", (arg,)):
+            fixed, moving = _apart(arg, varies)
+            return [(t.apply("exp", fixed) if fixed != ZERO else ONE, (t.apply("exp", moving),))]
+    return [(ONE, (expr,))]
+
+
+def product(sums: list[list[Term]]) -> list[Term]:
+    result: list[Term] = [(ONE, ())]
+    for factor in sums:
+        if len(result) * len(factor) > MAX_TERMS:
+            raise TooLarge
+        result = [(a * b, left + right) for a, left in result for b, right in factor]
+    return result
+
+
+def _apart(expr: Expr, varies: Varies) -> tuple[Expr, Expr]:
+    found = terms(expr, varies)
+    return t.add(*(c for c, rest in found if not rest)), t.add(*(t.multiply(c, *rest) for c, rest in found if rest))
+
+
+def _power(base: Expr, exponent: Expr, varies: Varies) -> list[Term]:
+    if not varies(base):
+        fixed, moving = _apart(exponent, varies)
+        return [(base**fixed, (t.Pow(base, moving),) if moving != ZERO else ())]
+    inside = terms(base, varies)
+    whole = rational.integer_exponent(t.Pow(base, exponent))
+    if whole is not None and 0 <= whole <= MAX_POWER:
+        return product([inside] * whole)
+    if len(inside) > 1 or varies(exponent):
+        return [(ONE, (t.Pow(base, exponent),))]
+    constant, factors = inside[0]
+    raised = [t.Pow(f.base, f.exponent * exponent) if isinstance(f, t.Pow) else t.Pow(f, exponent) for f in factors]
+    return [(ONE if constant == ONE else t.Pow(constant, exponent), tuple(raised))]

@@ -1,0 +1,101 @@
+"""The equations and inequalities that a paper has stated so far, indexed by the names in them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.derivatives import carried_out
+from proofs_check.scanner.algebra.normal import normalised
+from proofs_check.scanner.reading.links import Link, Moves
+from proofs_check.scanner.text.chains import INEQUALITIES
+from symbolic import tree as t
+from symbolic.tree import Expr
+
+RECENT, PER_NAME = 10, 4
+
+
+def prepared(side: Expr, moves: Moves) -> Expr:
+    return normalised(carried_out(side, moves))
+
+
+def key_of(quantity: Expr) -> str:
+    """What a symbol shares with its shifted, starred and differentiated forms."""
+    while isinstance(quantity, t.Derivative):
+        quantity = quantity.body
+    stem = atoms.stem_of(atoms.name_of(quantity))
+    return stem[5:-1] if stem.startswith(r"\bar{") else stem
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """`how` says what was done to the link's own statement. A `slip` is a suspect link as it was written."""
+
+    left: Expr
+    right: Expr
+    link: Link
+    how: str = ""
+    derived: bool = False
+    slip: bool = False
+    repaired: bool = False
+
+    @cached_property
+    def difference(self) -> Expr:
+        """Zero for an equation, and positive for an inequality."""
+        larger, smaller = (self.right, self.left) if self.link.relation in ("<", r"\le") else (self.left, self.right)
+        return t.Add((larger, t.Neg(smaller))) if smaller != t.ZERO else larger
+
+    @cached_property
+    def quantities(self) -> frozenset[Expr]:
+        return atoms.quantities(self.difference)
+
+    @cached_property
+    def subject(self) -> Expr | None:
+        """The symbol that it gives a value, if it has that form."""
+        is_lone = atoms.is_symbol(self.left) or isinstance(self.left, t.Derivative)
+        return self.left if is_lone and self.left not in atoms.quantities(self.right) else None
+
+
+class Facts:
+    def __init__(self) -> None:
+        self.equations: list[Fact] = []
+        self.inequalities: list[Fact] = []
+        self.objectives: list[tuple[Expr, Link]] = []
+        self.labelled: defaultdict[str, list[Fact]] = defaultdict(list)
+        self._mentions: defaultdict[str, list[Fact]] = defaultdict(list)
+        self._definitions: defaultdict[str, list[Fact]] = defaultdict(list)
+
+    def add(self, fact: Fact) -> None:
+        if fact.link.relation in INEQUALITIES:
+            self.inequalities.append(fact)
+            return
+        self.equations.append(fact)
+        for label in fact.link.labels:
+            self.labelled[label].append(fact)
+        for key in {key_of(quantity) for quantity in fact.quantities}:
+            self._mentions[key].append(fact)
+        if fact.subject is not None:
+            self._definitions[atoms.name_of(fact.subject) or key_of(fact.subject)].append(fact)
+            if atoms.name_of(fact.subject) != key_of(fact.subject):
+                self._definitions[key_of(fact.subject)].append(fact)
+
+    def cited_by(self, link: Link) -> list[Fact]:
+        return [fact for label in link.cue.cited for fact in self.labelled.get(label, ())[-4:]]
+
+    def about(self, quantities: Iterable[Expr]) -> list[Fact]:
+        """The latest facts that mention or define these."""
+        found = []
+        for quantity in quantities:
+            key = key_of(quantity)
+            for name in dict.fromkeys((atoms.name_of(quantity), key)):
+                found += self._definitions.get(name, [])[-PER_NAME:]
+            found += self._mentions.get(key, [])[-PER_NAME:]
+        return found
+
+    def knows(self, quantity: Expr) -> bool:
+        name = atoms.name_of(quantity)
+        recent = self._mentions.get(key_of(quantity), [])[-4 * RECENT :]
+        return any(atoms.name_of(known) == name for fact in recent for known in fact.quantities)

@@ -1,0 +1,164 @@
+"""What else a fact says: at another date or argument, differentiated, or at a steady state or optimum."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.atoms import ARGUMENT, INDEX
+from proofs_check.scanner.algebra.derivatives import slope
+from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.normal import normalised
+from proofs_check.scanner.judging.facts import Fact, key_of
+from symbolic import rational
+from symbolic import tree as t
+from symbolic.quotient import TooLarge
+from symbolic.tree import ZERO, Call, Derivative, Expr, Num, Var
+
+TIME = Var("t")
+_PARTICULAR = re.compile(r"\\bar\{|\^|_\{(ss|\\mathrm\{ss\})\}$|'$")
+
+Pairs = tuple[tuple[Expr, Expr], ...]
+
+
+def _changed(fact: Fact, change: Callable[[Expr], Expr], how: str) -> Fact | None:
+    try:
+        left, right = (normalised(change(side)) for side in (fact.left, fact.right))
+    except (TooLarge, ZeroDivisionError):
+        return None
+    return replace(fact, left=left, right=right, how=", ".join(filter(None, [fact.how, how])))
+
+
+@lru_cache(maxsize=1 << 13)
+def _substituted(fact: Fact, pairs: Pairs) -> Fact | None:
+    if not pairs:
+        return fact
+    how = "with " + ", ".join(f"{shown(new)} for {shown(old)}" for old, new in pairs)
+    return _changed(fact, lambda side: t.substitute(side, dict(pairs)), how)
+
+
+@lru_cache(maxsize=1 << 13)
+def _differentiated(fact: Fact, steps: tuple[Expr, ...], moving: frozenset[Expr] = frozenset()) -> Fact | None:
+    found: Fact | None = fact
+    for by in steps:
+        found = found and _changed(found, lambda side, by=by: slope(side, by, moving), f"differentiated in {shown(by)}")  # type: ignore[misc]
+    # `f'(k) = r` holds at one k only, and does not say that f''(k) = 0.
+    if found and steps and ZERO in (found.left, found.right):
+        rest = found.right if found.left == ZERO else found.left
+        return found if isinstance(rest, t.Add) else None
+    return found
+
+
+@lru_cache(maxsize=1 << 15)
+def _matched(fact: Fact, own: Call, wanted: Call) -> Fact | None:
+    """The fact, differentiated and shifted so that it speaks of `wanted` where it spoke of `own`."""
+    pairs: dict[Expr, Expr] = {}
+    steps: list[Expr] = []
+    for role, old, new, has, needs in zip(
+        own.parameters, own.args, wanted.args, own.orders, wanted.orders, strict=True
+    ):
+        is_free = old == TIME or (
+            role == ARGUMENT and own == fact.subject and atoms.is_symbol(old) and old in atoms.parts_of(fact.right)
+        )
+        if needs < has or (needs > has and not (is_free or (isinstance(old, Var) and not any(own.orders)))):
+            return None
+        steps += [old] * (needs - has)
+        letters = t.variables_of(old)
+        if old == new:
+            continue
+        if is_free:
+            pairs[old] = new
+        elif len(letters) == 1 and (role == INDEX or letters == [TIME]):
+            offset = rational.normal(old - letters[0])
+            if not isinstance(offset, Num):
+                return None
+            pairs[letters[0]] = rational.normal(new - offset)
+        else:
+            return None
+    if len(own.args) > 1 and len(pairs) == 1 and set(pairs.items()) <= {(Var("i"), Var("j")), (Var("j"), Var("i"))}:
+        pairs |= {new: old for old, new in pairs.items()}
+    found = _differentiated(fact, tuple(steps))
+    return found and _substituted(found, _with_rival(pairs, fact))
+
+
+def _with_rival(pairs: dict[Expr, Expr], fact: Fact) -> Pairs:
+    """Of two players, j is the one that i is not."""
+    i, j = Var("i"), Var("j")
+    rivals: dict[Expr, Expr] = {t.ONE: t.as_expr(2), t.as_expr(2): t.ONE, j: i}
+    if j not in pairs and pairs.get(i) in rivals and j in t.free_variables(fact.difference):
+        pairs = pairs | {j: rivals[pairs[i]]}
+    return tuple(pairs.items())
+
+
+def stand_ins(target: frozenset[Expr]) -> dict[str, Expr]:
+    """The undated symbols of a link that may be particular values of others: `k^*` or `k` for `k_t`, `c'` for `c`."""
+    found: dict[str, list[Expr]] = {}
+    for quantity in atoms.ordered(target):
+        body = quantity.body if isinstance(quantity, Derivative) else quantity
+        found.setdefault(key_of(body), []).append(body)
+    return {key: own[0] for key, own in found.items() if len(set(own)) == 1 and not atoms.in_role(own[0], ARGUMENT)}
+
+
+def _particular(fact: Fact, values: Mapping[str, Expr]) -> Fact | None:
+    pairs: dict[Expr, Expr] = {}
+    dated = [q for q in atoms.ordered(fact.quantities) if isinstance(q, Call) and _is_dated(q)]
+    for quantity in atoms.ordered(fact.quantities):
+        new = values.get(key_of(quantity))
+        if new is None or new in fact.quantities or isinstance(quantity, Derivative):
+            continue
+        name, own = atoms.name_of(new), atoms.name_of(quantity)
+        if isinstance(new, Var) and "_" not in name.removesuffix("_{ss}") and isinstance(quantity, Call):
+            is_general = quantity in dated or quantity == fact.subject or not atoms.in_role(quantity, ARGUMENT)
+            pairs |= {quantity: new} if is_general and (quantity in dated or not any(quantity.orders)) else {}
+        elif _PARTICULAR.search(name) and not _PARTICULAR.search(own) and _same_indices(quantity, new):
+            pairs[quantity] = new
+        elif isinstance(quantity, Call) and quantity == fact.subject and atoms.without_arguments(quantity) == new:
+            pairs[quantity] = new
+    if any(quantity in pairs for quantity in dated):
+        pairs |= {q: ZERO if any(q.orders) else pairs.get(q, Var(key_of(q))) for q in dated}
+    return _substituted(fact, tuple(pairs.items())) if pairs else None
+
+
+def _same_indices(old: Expr, new: Expr) -> bool:
+    labels = [re.findall(r"_\{[^{}]*\}", atoms.name_of(symbol).removesuffix("_{ss}")) for symbol in (old, new)]
+    return (
+        labels[0] == labels[1]
+        and atoms.in_role(old, INDEX) == atoms.in_role(new, INDEX)
+        and not atoms.in_role(old, ARGUMENT)
+    )
+
+
+def _is_dated(symbol: Call) -> bool:
+    return (
+        len(symbol.args) == 1
+        and t.free_variables(symbol.args[0]) == {TIME}
+        and not atoms.quantities(symbol.args[0]) - {TIME}
+    )
+
+
+def instances(
+    fact: Fact, live: Mapping[str, list[Expr]], values: Mapping[str, Expr], hidden: Callable[[Expr], frozenset[Expr]]
+) -> Iterator[Fact]:
+    """The fact itself, and its forms that speak of the `live` quantities, which are listed by key.
+
+    `hidden(x)` gives the symbols that move with x without showing it.
+    """
+    forms: list[Any] = [fact]
+    for own in atoms.ordered(fact.quantities):
+        for wanted in live.get(key_of(own), ()) if isinstance(own, Call) else ():
+            body = wanted.body if isinstance(wanted, Derivative) else wanted
+            if isinstance(body, Call) and body != own and (body.name, body.parameters) == (own.name, own.parameters):  # type: ignore[attr-defined]
+                forms.append(_matched(fact, own, body))
+    forms.append(_particular(fact, values))
+    slopes = [wanted for group in live.values() for wanted in group if isinstance(wanted, Derivative)]
+    for form in dict.fromkeys(filter(None, forms)):
+        yield form
+        for wanted in slopes:
+            if wanted.body in form.quantities and wanted not in form.quantities:
+                by = wanted.variables[0]
+                moving = frozenset(other.body for other in slopes if by in other.variables) | hidden(by)
+                yield from filter(None, [_differentiated(form, wanted.variables, moving & form.quantities)])

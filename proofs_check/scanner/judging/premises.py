@@ -1,0 +1,146 @@
+"""Chooses the earlier equations that a link may rest on, likeliest first: cited, near, and in the same symbols."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.derivatives import slope
+from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.normal import normalised
+from proofs_check.scanner.judging.facts import RECENT, Fact, Facts, key_of
+from proofs_check.scanner.judging.instances import instances, stand_ins
+from symbolic import tree as t
+from symbolic.tree import ZERO, Expr, Num
+
+MAX_PREMISES = 10
+MAX_COST = 8.0
+MAX_LIVE = 60
+MAX_CONDITIONS = 6
+# For how many displays an equation in prose such as `x = 0` is taken to hold, and how far back an objective may lie.
+PASSING_REMARK, OBJECTIVE_REACH = 2, 6
+
+
+@dataclass(frozen=True)
+class Policy:
+    """`equating` lets two values of one symbol stand together, and lets a defined symbol move with its definition."""
+
+    equating: bool = False
+    as_written: bool = False
+    first: Fact | None = None
+    without: Fact | None = None
+
+
+class Chooser:
+    def __init__(self, facts: Facts, target: Fact, later: list[Fact]) -> None:
+        self.facts, self.target, self.link = facts, target, target.link
+        self.cited = facts.cited_by(self.link)
+        self.near = [*later, *self.cited, *facts.equations[: -RECENT - 1 : -1]]
+        self.values = stand_ins(target.quantities)
+
+    def policies(self) -> Iterator[Policy]:
+        yield Policy()
+        yield Policy(equating=True)
+        if any(fact.slip for fact in self.near):
+            yield Policy(as_written=True)
+        if self.link.cue.optimum:
+            yield from (Policy(first=condition) for condition in self._first_order_conditions()[:MAX_CONDITIONS])
+
+    def _first_order_conditions(self) -> list[Fact]:
+        found = []
+        for objective, link in self.facts.objectives[:-4:-1]:
+            if self.link.position - link.position <= OBJECTIVE_REACH and link.section == self.link.section:
+                body = (
+                    objective.args[0] if isinstance(objective, t.Call) and atoms.is_operator(objective) else objective
+                )
+                named = atoms.name_of(objective).partition("_")[2]
+                for by in self._controls(body, named):
+                    how = f"first-order condition in {shown(by)}"
+                    found.append(Fact(normalised(slope(body, by)), ZERO, replace(link, relation="="), how))
+        return [fact for fact in found if len(fact.quantities) > 1]
+
+    def _controls(self, objective: Expr, named: str) -> list[Expr]:
+        keys = {key_of(quantity) for quantity in atoms.quantities(objective)}
+        known = self.target.quantities | atoms.quantities(objective)
+        plain = [q for q in atoms.ordered(known) if atoms.is_symbol(q) and key_of(q) in keys]
+        plain = [q for q in plain if atoms.in_role(q, atoms.ARGUMENT) in ([], [t.Var("t")]) and "§" not in repr(q)]
+        chosen = [q for q in plain if key_of(q) in named] or [q for q in plain if not key_of(q).startswith("\\")]
+        return sorted(chosen, key=lambda q: (q != self.target.subject, q not in self.target.quantities))
+
+    def premises(self, policy: Policy) -> Iterator[Fact]:
+        chosen: list[Fact] = []
+        live: set[Expr] = set()
+        by_key: dict[str, list[Expr]] = {}
+        sources = dict.fromkeys(self.near)
+        candidates: dict[Fact, float] = {}
+        seen: set[Expr] = set()
+        newest: Fact | None = self.target
+        while newest and len(chosen) < MAX_PREMISES:
+            fresh = atoms.ordered(newest.quantities - live)[: max(MAX_LIVE - len(live), 0)]
+            live.update(fresh)
+            for quantity in fresh:
+                by_key.setdefault(key_of(quantity), []).append(quantity)
+            sources |= dict.fromkeys(self.facts.about(fresh))
+            keys = set(map(key_of, fresh))
+            for source in sources:
+                if self._admits(source, policy) and not keys.isdisjoint(map(key_of, source.quantities)):
+                    for form in instances(source, by_key, self.values, self._hidden if policy.equating else _nothing):
+                        if form.difference not in seen:
+                            seen.add(form.difference)
+                            candidates[form] = self._distance(source) + 0.6 * (form is not source)
+            newest = policy.first if policy.first and not chosen else self._best(candidates, live, chosen, policy)
+            if newest:
+                chosen.append(newest)
+                candidates.pop(newest, None)
+                yield newest
+
+    def _hidden(self, by: Expr) -> frozenset[Expr]:
+        defining = [fact for fact in self.facts.about([by]) if by in atoms.quantities(fact.right)]
+        return frozenset(f.subject for f in defining if f.subject is not None and by not in atoms.parts_of(f.subject))
+
+    def _admits(self, fact: Fact, policy: Policy) -> bool:
+        if fact is policy.without or (fact.repaired if policy.as_written else fact.slip):
+            return False
+        if not (fact.link.aside and isinstance(fact.right, Num)):
+            return True
+        # Whoever sets a symbol to 0 does not go on writing it.
+        is_near = self.link.position - fact.link.position <= PASSING_REMARK
+        return (
+            (is_near and fact.left not in self.target.quantities)
+            if fact.right == ZERO
+            else fact.link.section == self.link.section
+        )
+
+    def _distance(self, fact: Fact) -> float:
+        if any(fact is cited for cited in self.cited):
+            return 0.3
+        age = abs(self.link.position - fact.link.position)
+        return (
+            min(0.8 * math.log2(1 + age), 4.0) + 0.4 * fact.link.aside + 0.8 * (fact.link.section != self.link.section)
+        )
+
+    def _best(self, candidates: dict[Fact, float], live: set[Expr], chosen: list[Fact], policy: Policy) -> Fact | None:
+        best, least = None, MAX_COST
+        for fact, distance in candidates.items():
+            shared = len(fact.quantities & live)
+            if shared:
+                new = len(fact.quantities) - shared
+                cost = distance + 4 * new / (new + shared) + 0.2 * min(new, 5) - 0.7 * (fact.subject in live)
+                cost += 0.5 * fact.quantities.isdisjoint(self.target.quantities)
+                if cost < least and (policy.equating or not any(_supersedes(other, fact) for other in chosen)):
+                    best, least = fact, cost
+        return best
+
+
+def _nothing(_: Expr) -> frozenset[Expr]:
+    return frozenset()
+
+
+def _supersedes(chosen: Fact, other: Fact) -> bool:
+    """Whether they are rival definitions of one symbol."""
+    if chosen.subject is None or chosen.subject != other.subject or chosen.link.position == other.link.position:
+        return False
+    is_condition = isinstance(chosen.subject, t.Derivative) or ZERO in (chosen.right, other.right)
+    return not (chosen.derived or is_condition) or (isinstance(chosen.right, Num) and isinstance(other.right, Num))

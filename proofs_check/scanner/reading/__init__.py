@@ -1,0 +1,1 @@
+"""From the sides of relations to trees, leniently, with declarations inferred from the whole paper."""

@@ -1,0 +1,71 @@
+"""What the words before a formula say of it: that it is derived, posited, approximate, or a first-order condition."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+
+from proofs_check.scanner.text.sources import PARAGRAPH
+
+MAX_CONTEXT = 400
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{text})", re.IGNORECASE)
+
+
+_DERIVED = _pattern(
+    r"yield|gives?\b|giving|get\b|obtain|impl(y|ie)|so\b|thus|hence|therefore|then\b|rewrit|rearrang|substitut|plug|"
+    r"simplif|combin|becomes?|follows|solv|reduces?|differentiat|multipl[yi](ing|ed)?\b|divid(e|ing)\b|equivalent|"
+    r"we (have|find|see|arrive|conclude|deduce|infer|can)|lead(s|ing)? to|using|collect|expand|tak(e|ing) |that is|"
+    r"i\.e\.|or\s*,?\s*$|deriv|comput|calculat|verif|results? in|consequently|insert|express|written|because|since|"
+    r"evaluat|iterat|integrat|equating|means|shows?\b|note that|observe|implies|iff|from REF|by REF|recall"
+)
+_POSITED = _pattern(
+    r"let\b|defin(e|ing|ition:)|denot|suppos|assum(e|ing)\b|consider|conjectur|guess|postulat|specif(y|ied)|instead|"
+    r"subject to|s\.t\.|where\s*$|normali[sz]|modif|replac|introduc|alternativ|if\b|whereas|otherwise|similarly|"
+    r"analogous|likewise|wrong|incorrect|mistake"
+)
+_APPROXIMATE = _pattern(r"approximat|lineari[sz]|taylor|first[- ]order (expansion|in)|neglect|ignor|roughly|dropping")
+_OPTIMUM = _pattern(
+    r"first[- ]order (necessary )?condition|F\.?O\.?N?\.?C|optimality condition|maximi[sz]|minimi[sz]|best[- ]re"
+)
+_EXPLAINS = re.compile(r"^[\s,.(]*(where|with|since|because|using|as|in which|here)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(rf"(?<![ei]\.[ge])(?<!\b[Ee]q)[.?]\s+(?=[A-Z])|{PARAGRAPH}")
+
+
+class Stance(IntEnum):
+    POSITED = 0
+    NEUTRAL = 1
+    DERIVED = 2
+
+
+@dataclass(frozen=True)
+class Cue:
+    stance: Stance = Stance.NEUTRAL
+    approximate: bool = False
+    optimum: bool = False
+    cited: tuple[str, ...] = ()
+
+
+def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
+    """`earlier` is the cue of the display before, which a bare `and` carries over."""
+    prose = prose[-MAX_CONTEXT:].rstrip(PARAGRAPH + " ")
+    if re.fullmatch(rf"[\s,{PARAGRAPH}]*(and)?[\s,]*", prose):
+        return earlier
+    sentence = next((part for part in reversed(_SENTENCE_END.split(prose)) if re.search("[a-z]{2}", part)), "")
+    derived, posited = ([match.end() for match in words.finditer(sentence)] for words in (_DERIVED, _POSITED))
+    stance = Stance.NEUTRAL
+    if derived or posited:
+        stance = Stance.DERIVED if max(derived, default=0) > max(posited, default=0) else Stance.POSITED
+    return Cue(stance, bool(_APPROXIMATE.search(prose[-200:])), bool(_OPTIMUM.search(prose)), cited)
+
+
+def explains(prose: str) -> bool:
+    """Whether these words, just after a display, open an explanation of it."""
+    return bool(_EXPLAINS.match(prose.replace(PARAGRAPH, " "))) and not ends_sentence(prose.lstrip(PARAGRAPH + " ."))
+
+
+def ends_sentence(prose: str) -> bool:
+    return bool(_SENTENCE_END.search(prose))

@@ -1,0 +1,180 @@
+"""The meaning of one side of a relation. What cannot be interpreted becomes an opaque atom, or is refused."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.reading import prefixes
+from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, spell, split
+from proofs_check.scanner.reading.names import Names
+from proofs_check.scanner.reading.notation import Notation, is_letter
+from symbolic import tree as t
+from symbolic.latex.errors import MAX_NESTING, ReadError, too_deep
+from symbolic.latex.vocabulary import LETTERS
+from symbolic.tree import Expr, Num, Span, Var
+
+ELLIPSIS = Var(atoms.OPAQUE + r"\dots")
+_PLUS_OR_MINUS = Var(atoms.OPAQUE + r"(\pm 1)")
+_SIGNS = ("+", "-", r"\pm", r"\mp")
+_GROUPING = ("(", "[", r"\{", r"\brace")
+
+
+class Reader:
+    """Reads the sides of one chain. Rows are consumed from the front."""
+
+    def __init__(self, notation: Notation, section: int, sides: Sequence[list[Item]], contrary: bool = False) -> None:
+        self.notation = notation
+        self.names = Names(notation, section, sides, self.read)
+        self.names.contrary = contrary
+        self.ranges: dict[str, tuple[Expr, Expr]] = {}
+        self._depth = 0
+
+    def read(self, items: Sequence[Item]) -> Expr:
+        if not items:
+            raise ReadError(None, "something is missing", "")
+        self._depth += 1
+        try:
+            if self._depth > MAX_NESTING:
+                raise too_deep(items[0].span)
+            row, terms = list(items), []
+            while row:
+                terms.append(self.signed(row))
+            return t.Add(tuple(terms)) if len(terms) > 1 else terms[0]
+        finally:
+            self._depth -= 1
+
+    def signed(self, row: list[Item]) -> Expr:
+        signs = []
+        while row and row[0].is_sign(*_SIGNS):
+            signs.append(row.pop(0))
+        if not row:
+            raise ReadError(signs[-1].span if signs else None, "a term is missing", "")
+        term = self.term(row)
+        for sign in reversed(signs):
+            term = t.Mul((_PLUS_OR_MINUS, term)) if sign.text in (r"\pm", r"\mp") else term
+            term = t.Neg(term, span=sign.span) if sign.text in ("-", r"\mp") else term
+        return term
+
+    def term(self, row: list[Item]) -> Expr:
+        """A product, up to the next plus or minus."""
+        factors = [self.factor(row)]
+        while row and not row[0].is_sign(*_SIGNS):
+            if row[0].is_sign("/"):
+                row.pop(0)
+                factors = [t.Div(product(factors), self._divisor(row, factors))]
+            elif row[0].is_sign(r"\cdot", "*"):
+                row.pop(0)
+                factors.append(self.signed(row) if row and row[0].is_sign("-") else self.factor(row))
+            else:
+                factors.append(self.factor(row))
+        return product(factors)
+
+    def _divisor(self, row: list[Item], above: list[Expr]) -> Expr:
+        """`a/bc` is taken as a/(bc), but `1/2 x` as x/2."""
+        first = self.factor(row)
+        if not (row and is_letter(row[0]) or row and row[0].is_bracket("(")):
+            return first
+        is_number = isinstance(first, Num) and all(isinstance(factor, Num) for factor in above)
+        if not self.names.either(isinstance(first, Num | Var | t.Call) and not is_number and row[0].kind == "name"):
+            return first
+        return product([first, *self.run(row)])
+
+    def run(self, row: list[Item]) -> list[Expr]:
+        """The plain factors that come next."""
+        factors = []
+        while row and (row[0].kind == "number" or is_letter(row[0])) and not prefixes.opens(self, row):
+            factors.append(self.factor(row))
+        return factors
+
+    def factor(self, row: list[Item]) -> Expr:
+        if not row:
+            raise ReadError(None, "a factor is missing", "")
+        found = prefixes.read(self, row) if prefixes.opens(self, row) else self._primary(row.pop(0), row)
+        while row and row[0].is_sign("!"):
+            found = self.scripted(t.apply("factorial", found), row.pop(0))
+        return found
+
+    def _primary(self, item: Item, row: list[Item]) -> Expr:
+        if item.kind == "name":
+            return self._name(item, row)
+        if item.kind == "number" and not item.below:
+            places = len(item.text.partition(".")[2]) or None
+            return self.scripted(Num(Fraction(item.text), places=places, span=item.span), item)
+        if item.kind == "sign":
+            raise ReadError(item.span, f"`{spell([item])}` is not read here", "")
+        if item.below or (item.primes and not self.names.is_transposed(item)) or spell(item.above) == "*":
+            return opaque([item])
+        return self.scripted(self._compound(item), item)
+
+    def _compound(self, item: Item) -> Expr:
+        first = item.parts[0]
+        if item.kind == "group" or item.is_bracket(*_GROUPING):
+            is_formula = first and not any(part.is_sign(",", ":", "|", r"\mid", "=", r"\in", ";") for part in first)
+            return self.read(first) if is_formula else opaque([replace(item, above=[], primes=0)])
+        if item.is_bracket("|"):
+            return t.apply("abs", self.read(first))
+        if item.text == r"\frac":
+            return t.Div(self.read(first), self.read(item.parts[1]), span=item.span)
+        if item.text == r"\binom":
+            return t.apply("binom", *map(self.read, item.parts))
+        if item.text == r"\sqrt":
+            return t.Pow(self.read(first), 1 / self.read(item.parts[1])) if item.parts[1:] else t.Root(self.read(first))
+        return opaque([replace(item, above=[], primes=0)])
+
+    def scripted(self, base: Expr, item: Item) -> Expr:
+        if self.names.is_transposed(item):
+            base = atoms.operator(atoms.TRANSPOSE, [base])
+            return t.Pow(base, self.read(item.above)) if item.primes and item.above else base
+        if spell(item.above) in ("+", "-", "*"):
+            return atoms.operator(f"{{}}^{spell(item.above)}", [base])
+        return t.Pow(base, self.read(item.above)) if item.above else base
+
+    def _name(self, item: Item, row: list[Item]) -> Expr:
+        text = item.text
+        if text == r"\infty":
+            return t.INFINITY
+        if text == r"\dots":
+            return ELLIPSIS
+        if text in FUNCTIONS | BIG or text == r"\partial":
+            raise ReadError(item.span, f"`{text}` is not read here", "")
+        if text == "e" and item.above and not item.below and not self._is_plain_power(item):
+            return t.Apply("exp", (self.read(item.above),), span=item.span)
+        if text in (r"\Delta", "d") and item.is_plain and row and text not in self.notation.standing:
+            if is_letter(row[0]):
+                return self._name(replace(row[0], text=f"{text} {row.pop(0).text}"), row)
+            return opaque([item, row.pop(0)]) if row[0].kind == "bracket" else self.names.symbol(item)
+        if row and row[0].kind == "group" and text not in LETTERS and text[1:].isalpha():
+            arguments = [row.pop(0) for _ in range(next((n for n, i in enumerate(row) if i.kind != "group"), len(row)))]
+            return opaque([item, *arguments])
+        if not (row and row[0].kind == "bracket" and self.names.is_call(item, row[0])):
+            return self.names.symbol(item)
+        bracket = row.pop(0)
+        if spell(bracket.above) == "*" and not item.above:
+            item, bracket = replace(item, above=bracket.above), replace(bracket, above=[])
+        if bracket.below or (bracket.primes and not self.names.is_transposed(bracket)):
+            return opaque([item, bracket])
+        return self.scripted(self.names.symbol(item, bracket.parts[0]), bracket)
+
+    def _is_plain_power(self, item: Item) -> bool:
+        """Whether `e` is a variable here, such as effort."""
+        above = item.above
+        is_label = above[-1].kind == "sign" or (len(above) == 1 and above[0].text.isupper())
+        return is_label or (len(above) == 1 and above[0].kind == "number" and "e" in self.notation.standing)
+
+    def operands(self, bracket: Item) -> tuple[list[Expr], str]:
+        """What an operator is applied to, and the condition after a bar."""
+        inside, *given = split(bracket.parts[0], "|", r"\mid")
+        return [self.read(piece) for piece in split(inside, ",")], "".join("|" + spell(part) for part in given)
+
+
+def product(factors: Sequence[Expr]) -> Expr:
+    return t.Mul(tuple(factors)) if len(factors) > 1 else factors[0]
+
+
+def opaque(items: Sequence[Item]) -> Var:
+    """Equal to another only if it is spelled the same. A table of entries does not commute."""
+    text = spell(items)
+    return Var(atoms.OPAQUE + atoms.MATRIX * ("matrix" in text) + text, span=Span(*items[0].span))

@@ -1,0 +1,210 @@
+"""One name with its scripts and arguments: which are labels, indices, powers, derivatives or transposes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.atoms import SLOT
+from proofs_check.scanner.reading.items import Item, rows_in, spell, split
+from proofs_check.scanner.reading.notation import Notation, family, identity, is_argument_list, is_letter, undotted
+from symbolic import tree as t
+from symbolic.latex.vocabulary import GREEK, commands, words
+from symbolic.tree import Call, Expr, Var
+
+TIME = Var("t")
+_FUNCTION_LETTERS = words("f g h u v F G H U V W") | commands("Phi phi varphi Gamma")
+_LABELS = words("ss eq max min new old opt fb sb")
+_POWER_LETTERS = words("t n k T N")
+
+
+class Names:
+    """The names of one chain. `contrary` takes the less likely reading wherever there are two."""
+
+    def __init__(
+        self, notation: Notation, section: int, sides: Sequence[list[Item]], read: Callable[[list[Item]], Expr]
+    ) -> None:
+        self.notation, self.section, self.read = notation, section, read
+        self.usage = notation.sections[section]
+        self.contrary = self.ambiguous = False
+        self._calls: dict[str, list[Item]] = {}
+        self._shows_time = False
+        for row in (row for side in sides for row in rows_in(side)):
+            for item, following in zip(row, row[1:], strict=False):
+                if is_letter(item) and following.is_bracket("(") and is_argument_list(following.parts[0]):
+                    self._calls.setdefault(identity(item), following.parts[0])
+                    self._shows_time |= spell(following.parts[0]) == "t"
+
+    def either(self, likelier: bool) -> bool:
+        self.ambiguous = True
+        return likelier != self.contrary
+
+    def is_call(self, item: Item, bracket: Item) -> bool:
+        inside, key, whole = bracket.parts[0], family(item), self.notation.whole
+        if not bracket.is_bracket("(") and not (bracket.is_bracket("[", r"\{") and len(split(inside, ",")) > 1):
+            return bracket.is_bracket("[", r"\{") and self._takes_square_brackets(item, inside)
+        if is_argument_list(inside):
+            is_number = len(inside) == 1 and inside[0].kind == "number" and inside[0].text != "0"
+            return self.either(whole.bare[key] < whole.called[key]) if is_number and whole.bare[key] else True
+        if self.is_transposed(item) or (item.above and self._superscript(item)[2] is not None):
+            return False
+        if key.endswith("_") and self._partial(item, len(split(inside, ","))):
+            return True
+        if not whole.called[key]:
+            never_bare = not whole.bare[key] and (item.text in _FUNCTION_LETTERS or item.primes > 0)
+            return self.either(never_bare) if not whole.bare[key] else False
+        usual = self.notation.usual_arguments(item, self.section)
+        if usual and (spell(usual) == "t" or len(split(usual, ",")) > 1):
+            return spell(usual) == "t" and inside[:1] != [] and inside[0].text == "t" and self.either(True)
+        if not whole.bare[key] or item.primes:
+            return True
+        return self.either(self.usage.called[key] >= max(self.usage.bare[key], 1) or identity(item) in self._calls)
+
+    def _takes_square_brackets(self, item: Item, inside: list[Item]) -> bool:
+        whole, key = self.notation.whole, family(item)
+        has_relation = any(part.is_sign("=", "<", ">", r"\le", r"\ge", r"\in", "|", r"\mid") for part in inside)
+        return has_relation or bool(whole.called[key] and not whole.bare[key])
+
+    def is_transposed(self, item: Item) -> bool:
+        above, is_matrix = spell(item.above), item.kind != "name" or item.text in self.usage.matrices
+        if above in (r"\top", r"\mathsf{T}") or (above == "T" and item.text in self.usage.matrices):
+            return True
+        is_capital_t = above == "T" and item.kind == "bracket" and "T" not in self.notation.indices
+        primed = item.primes == 1 and self.usage.primes_transpose
+        return is_matrix and (primed or (is_capital_t and bool(self.usage.matrices)))
+
+    def symbol(self, item: Item, inside: list[Item] | None = None, complete: bool = False) -> Expr:
+        """`inside` holds its arguments. With `complete`, a bare name gets those that it usually has."""
+        if self.is_transposed(item):
+            plain = replace(item, primes=0, above=item.above if item.primes else [])
+            return atoms.operator(atoms.TRANSPOSE, [self.symbol(plain, inside)])
+        stem, dots = undotted(item.text)
+        if stem == "I" and stem in self.usage.matrices or stem in (r"\mathbf{I}", r"\boldsymbol{I}"):
+            return t.ONE
+        inside = self._implied_arguments(item, complete) if inside is None else inside
+        arguments, conditions = self.arguments(inside)
+        partial = self._partial(item, len(arguments))
+        label, indices = self.subscript([] if partial else item.below)
+        mark, raised, exponent = self._superscript(item)
+        primes_differentiate = len(arguments) == 1
+        name = self._marks(stem) + stem + "'" * (0 if primes_differentiate else item.primes) + label + mark + conditions
+        made = atoms.symbol(name, [*indices, *raised], arguments)
+        if isinstance(made, Call):
+            first = len(made.args) - len(arguments)
+            for position in partial or [0] * item.primes * primes_differentiate:
+                made = atoms.differentiated(made, first + position)
+        if dots:
+            made = self._dotted(made, dots)
+        made = replace(made, span=item.span)
+        return made if exponent is None else t.Pow(made, exponent)
+
+    def _marks(self, stem: str) -> str:
+        is_random = stem in self.notation.random or stem.startswith(r"\tilde")
+        return atoms.MATRIX * (stem in self.usage.matrices) + atoms.RANDOM * is_random
+
+    def _dotted(self, made: Expr, dots: int) -> Expr:
+        if isinstance(made, Call) and (TIME in made.args or len(made.args) == 1 and "{#}" not in made.name):
+            return atoms.differentiated(made, made.args.index(TIME) if TIME in made.args else 0, dots)
+        return t.Derivative(made, (TIME,) * dots)
+
+    def _implied_arguments(self, item: Item, complete: bool) -> list[Item]:
+        key, usual = identity(item), self.notation.usual_arguments(item, self.section)
+        if item.primes and key in self._calls and len(split(self._calls[key], ",")) == 1:
+            return self._calls[key]
+        is_dotted = key in self.usage.dotted and "t" not in spell(item.below)
+        if is_dotted or "t" in self.usage.usual.get(key, ()):
+            is_constant = self._shows_time and key not in self._calls and not is_dotted
+            return [] if is_constant else [Item("name", "t", item.span)]
+        if item.below and not self.notation.whole.bare[item.text] and not usual:
+            parent = self.notation.usual_arguments(replace(item, below=[]), self.section)
+            return parent if parent and self._partial(item, len(split(parent, ","))) else []
+        is_function = item.primes and not self.notation.whole.bare[family(item)]
+        return usual if usual and (complete or is_function) and item.text not in spell(usual).split(",") else []
+
+    def arguments(self, inside: list[Item]) -> tuple[list[Expr], str]:
+        """The arguments, and a mark for the name if some are conditions. An event is kept as it is spelled."""
+        if not inside:
+            return [], ""
+        pieces = split(inside, ",", ";", "|", r"\mid")
+        bar = [
+            n for n, item in enumerate(i for i in inside if i.is_sign(",", ";", "|", r"\mid")) if item.text not in ",;"
+        ]
+        return [self._argument(piece) for piece in pieces], "{}" * (bar[0] + 1) if bar else ""
+
+    def _argument(self, piece: list[Item]) -> Expr:
+        is_formula = piece and not any(
+            item.kind == "sign" and not (item.is_sign("+", "-", "/", r"\cdot") and len(piece) > 1) for item in piece
+        )
+        return self.read(piece) if is_formula else Var(atoms.OPAQUE + spell(piece))
+
+    def _partial(self, item: Item, count: int) -> list[int]:
+        """The arguments that a subscript differentiates in, as in `F_{KL}(K, L)` or `u_1(c, l)`."""
+        letters = [part.text for part in item.below if not part.is_sign(",")]
+        for stems in self.notation.parameters.get(item.text, ()) if letters and count else ():
+            if len(stems) == count and all(letter in stems and letter != "t" for letter in letters):
+                return [stems.index(letter) for letter in letters]
+        return []
+
+    def subscript(self, below: list[Item]) -> tuple[str, list[Expr]]:
+        """A label with a slot for each index, and the indices."""
+        labels, indices = [], []
+        for piece in (part for piece in split(below, ",") if piece for part in self._apart(piece)):
+            if self._is_index(piece):
+                indices.append(self._index(piece))
+            labels.append(SLOT if self._is_index(piece) else spell(piece))
+        return f"_{{{','.join(labels)}}}" * bool(labels), indices
+
+    def _apart(self, piece: list[Item]) -> list[list[Item]]:
+        """`it+1` is `i` and `t+1`, but a word stays whole."""
+        run = next((at for at, item in enumerate(piece) if item.kind == "sign"), len(piece))
+        is_word = sum(item.kind == "name" and item.text not in self.notation.indices for item in piece[:run]) > 1
+        if run < 2 or is_word or spell(piece) in _LABELS:
+            return [piece]
+        return [*([item] for item in piece[: run - 1]), piece[run - 1 :]]
+
+    def _is_index(self, piece: list[Item]) -> bool:
+        if len(piece) == 1:
+            return piece[0].kind == "number" or (piece[0].text in self.notation.indices and not piece[0].above)
+        signs = [item.is_sign("+", "-") for item in piece]
+        plain = all(sign or item.kind in ("name", "number") for item, sign in zip(piece, signs, strict=True))
+        return plain and any(signs[1:]) and not signs[-1]
+
+    def _index(self, piece: list[Item]) -> Expr:
+        return (
+            Var(piece[0].text)
+            if len(piece) == 1 and piece[0].kind == "name" and piece[0].is_plain
+            else self.read(piece)
+        )
+
+    def _superscript(self, item: Item) -> tuple[str, list[Expr], Expr | None]:
+        """A label, the indices in it, and a power."""
+        above = item.above
+        if not above:
+            return "", [], None
+        if above[0].is_sign("*") and above[1:] and not above[1].is_sign("*", ","):
+            return "^*", [], self.read(above[1:])
+        if len(above) == 1 and above[0].text in ("i", "j", "1", "0") and self._is_raised_index(item):
+            return f"^{{{SLOT}}}", [self._index(above)], None
+        if self._is_label(item):
+            return f"^{{{spell(above)}}}".replace("^{*}", "^*"), [], None
+        return "", [], self.read(above)
+
+    def _is_raised_index(self, item: Item) -> bool:
+        if item.above[0].kind == "number":
+            return item.text not in GREEK or self.either(False)
+        return (item.text not in GREEK or item.text == r"\pi" or bool(item.below)) and self.either(True)
+
+    def _is_label(self, item: Item) -> bool:
+        above, values = item.above, self.notation.values
+        if above[-1].kind == "sign" or any(part.is_sign(",", "*") for part in above) or above[0].is_bracket("("):
+            return not above[0].is_bracket("(") or (len(above) == 1 and len(above[0].parts[0]) == 1)
+        if not all(part.kind == "name" for part in above) or any(part.text in GREEK for part in above):
+            return False
+        text = spell(above)
+        if text in _POWER_LETTERS:
+            return text == "N" and text not in self.notation.indices
+        if text in _LABELS or re.search("[A-Z]|mathrm", text) or not all(part.text in values for part in above):
+            return True
+        return self.either(text in tuple("demscf") or len(above) > 1)

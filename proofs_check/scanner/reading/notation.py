@@ -1,0 +1,181 @@
+"""What a paper never declares, inferred from how it uses its names: functions, indices, matrices, random variables."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, rows_in, spell, split
+from symbolic.latex.vocabulary import GREEK, commands
+
+MEANS = frozenset({r"\mathbb{E}", r"\mathbf{E}", r"\mathsf{E}", r"\E", r"\Ex", r"\EE", r"\Exp", r"\mathbb{\mathbb{E}}"})
+_MOMENT = re.compile(r"\\(?:math(?:rm|bb|sf|bf)\{)?(var|cov)\}?$", re.IGNORECASE)
+_NOISE = commands("epsilon varepsilon")
+_DOT = re.compile(r"\\(d?d)ot\{(.*)\}$")
+_MATRIX_WORD = re.compile(r"\b(matri(x|ces)|vectors?)\b")
+
+
+def moment(stem: str) -> str:
+    """`var`, `cov`, or nothing."""
+    match = _MOMENT.match(stem)
+    return match[1].lower() if match else "var" if stem == r"\mathbb{V}" else ""
+
+
+def undotted(stem: str) -> tuple[str, int]:
+    match = _DOT.match(stem)
+    return (match[2], len(match[1])) if match else (stem, 0)
+
+
+def family(item: Item) -> str:
+    """Names that are used alike: `c_t` and `c_{t+1}`, but not `c`."""
+    return undotted(item.text)[0] + "_" * bool(item.below)
+
+
+def identity(item: Item) -> str:
+    """The name without its dots, primes and any numerical power."""
+    above = spell(item.above)
+    return f"{undotted(item.text)[0]}_{spell(item.below)}^{above * (not above.lstrip('-').isdigit())}"
+
+
+def is_letter(item: Item) -> bool:
+    return item.kind == "name" and item.text not in FUNCTIONS | BIG and item.text not in (r"\partial", r"\infty")
+
+
+def is_argument_list(row: Sequence[Item]) -> bool:
+    """Whether nobody would bracket this as a factor: a list, one name or number, a date, or another call."""
+    if any(item.is_sign(",", ";", "|", r"\mid", r"\cdot") for item in row):
+        return len(row) == 1 or any(item.is_sign(",", ";", "|", r"\mid") for item in row)
+    if len(row) == 2 and is_letter(row[0]) and row[1].is_bracket("("):
+        return is_argument_list(row[1].parts[0])
+    if len(row) == 1:
+        return row[0].kind in ("name", "number") and not spell(row[0].above).isdigit()
+    return spell(row) in ("t+1", "t-1")
+
+
+@dataclass
+class Usage:
+    """How names are used in one section. `usual` counts the plain argument lists that each is given."""
+
+    called: Counter[str] = field(default_factory=Counter)
+    bare: Counter[str] = field(default_factory=Counter)
+    usual: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    dotted: set[str] = field(default_factory=set)
+    matrices: set[str] = field(default_factory=set)
+    primes_transpose: bool = False
+
+
+class Notation:
+    def __init__(self, prose: str) -> None:
+        self.sections: defaultdict[int, Usage] = defaultdict(Usage)
+        self.whole = Usage()
+        self.argument_lists: dict[str, list[Item]] = {}
+        self.parameters: defaultdict[str, list[list[str]]] = defaultdict(list)
+        self.indices = set("ijt")
+        self.values: set[str] = set()
+        self.standing: set[str] = set()
+        self.random = set(_NOISE)
+        self._averaged: list[set[str]] = []
+        self._speaks_of_matrices = bool(_MATRIX_WORD.search(prose))
+
+    def observe(self, sides: Sequence[list[Item]], section: int, is_mention: bool, before: str, after: str) -> None:
+        """`is_mention` is for a formula in prose with no relation, where a function too may stand bare."""
+        usage = self.sections[section]
+        for side in sides:
+            for row in rows_in(side, scripts=False):
+                self._observe_row(row, usage, is_mention and len(side) == 1)
+        self._observe_matrices(sides, usage, before, after)
+
+    def _observe_row(self, row: list[Item], usage: Usage, is_mention: bool) -> None:
+        for at, item in enumerate(row):
+            following = row[at + 1] if at + 1 < len(row) else None
+            self._observe_scripts(item)
+            if not is_letter(item):
+                continue
+            self.values.add(item.text)
+            if not following or following.kind not in ("name", "bracket"):
+                self.standing.add(item.text)
+            if undotted(item.text)[1]:
+                usage.dotted.add(identity(item))
+            if following and following.kind == "bracket" and (item.text in MEANS | {"E"} or moment(item.text)):
+                for operand in split(split(following.parts[0], "|", r"\mid")[0], ","):
+                    if not any(part.primes or "t" in spell(part.below) for part in _letters(operand)):
+                        self._averaged.append({part.text for part in _letters(operand)})
+            if following and following.is_bracket("("):
+                self._observe_call(item, following.parts[0], usage)
+            elif not (is_mention or item.primes or (at and row[at - 1].text in ("d", r"\partial"))):
+                for counts in (usage, self.whole):
+                    counts.bare[family(item)] += 1
+
+    def _observe_call(self, item: Item, inside: list[Item], usage: Usage) -> None:
+        if not is_argument_list(inside):
+            return
+        for counts in (usage, self.whole):
+            counts.called[family(item)] += 1
+        arguments = split(inside, ",", ";")
+        if all(argument and is_letter(argument[0]) and is_argument_list(argument) for argument in arguments):
+            self.argument_lists[spell(inside)] = inside
+            for counts in (usage, self.whole):
+                counts.usual[identity(item)][spell(inside)] += 1
+            stems = [argument[0].text for argument in arguments]
+            if not item.below and stems not in self.parameters[item.text]:
+                self.parameters[item.text].append(stems)
+
+    def _observe_scripts(self, item: Item) -> None:
+        if item.text in (r"\sum", r"\prod"):
+            ends = [*item.below[:1], *item.above[:1]]
+            self.indices.update(end.text for end in ends if is_letter(end))
+        elif is_letter(item):
+            for piece in split(item.below, ","):
+                if len(piece) > 2 and piece[-2].is_sign("+", "-"):
+                    self.indices.update(part.text for part in (piece[-3], piece[-1]) if is_letter(part))
+        if any(part.is_sign("+", "-", "/") or part.kind == "command" for part in item.above):
+            self.values.update(part.text for part in _letters(item.above))
+
+    def _observe_matrices(self, sides: Sequence[list[Item]], usage: Usage, before: str, after: str) -> None:
+        letters = [item for side in sides for item in _letters(side)]
+        marked = {item.text for item in letters if re.search(r"\\(mathbf|boldsymbol|vec)", item.text)} - MEANS
+        said = re.search(r"(matrix|vector)\s*$", before) or re.match(r"\s*(is|be) an?\s+(\w+ )?(matrix|vector)", after)
+        if letters and (said or any("matrix" in item.text for side in sides for item in side)):
+            marked.update(side[0].text for side in sides if len(side) == 1 and is_letter(side[0]))
+        for row in (row for side in sides for row in rows_in(side, scripts=False)):
+            for item, following in zip(row, [*row[1:], None], strict=False):
+                if self._is_transposed(item, following, usage):
+                    marked.update(
+                        part.text for part in _letters([item]) if item.kind == "name" or part.text not in GREEK
+                    )
+                    marked.update(part.text for part in letters if re.search("(^|[{\\\\])[A-Z]", part.text))
+        usage.matrices |= marked - MEANS - {"E", "T", "N", r"\Delta"}
+
+    def _is_transposed(self, item: Item, following: Item | None, usage: Usage) -> bool:
+        above = spell(item.above)
+        if above in (r"\top", r"\mathsf{T}"):
+            return True
+        if not self._speaks_of_matrices:
+            return False
+        multiplies = following is not None and is_letter(following)
+        is_capital = is_letter(item) and bool(re.search("(^|[{\\\\])[A-Z]|mathbf|boldsymbol", item.text))
+        if item.primes == 1 and multiplies and following and (is_capital or following.text.isupper() or item.below):
+            usage.primes_transpose |= not self.whole.called[family(item)]
+            return usage.primes_transpose
+        if item.primes and (item.kind == "bracket" or item.text in usage.matrices):
+            usage.primes_transpose = True
+            return True
+        return multiplies and is_capital and above in ("T", "-1") and following is not None and not following.above
+
+    def conclude(self) -> None:
+        """Whatever is averaged holds something random: its likeliest letters, unless one is known to be."""
+        for letters in sorted(self._averaged, key=len):
+            if self.random.isdisjoint(letters):
+                latin = {letter for letter in letters if letter not in GREEK and letter not in self.indices}
+                variables = {letter for letter in latin if not self.whole.called[letter]}
+                self.random |= (variables - set("abc")) or variables or latin or letters
+
+    def usual_arguments(self, item: Item, section: int) -> list[Item] | None:
+        counts = self.sections[section].usual.get(identity(item)) or self.whole.usual.get(identity(item))
+        return self.argument_lists[counts.most_common(1)[0][0]] if counts else None
+
+
+def _letters(row: list[Item]) -> Iterator[Item]:
+    return (item for inner in rows_in(row, scripts=False) for item in inner if is_letter(item))

@@ -1,0 +1,156 @@
+"""What stands before its operand: functions, sums, integrals, limits, maxima, expectations and derivatives."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.atoms import EXPECTATION, UNSTATED
+from proofs_check.scanner.algebra.derivatives import slope
+from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.reading import leibniz
+from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, rows_in, spell, split
+from proofs_check.scanner.reading.notation import MEANS, is_letter, moment
+from symbolic import tree as t
+from symbolic.latex.errors import ReadError
+from symbolic.tree import Expr, Var
+
+if TYPE_CHECKING:
+    from proofs_check.scanner.reading.expressions import Reader
+
+_ENCLOSED = ("bracket", "group")
+
+
+def opens(reader: Reader, row: list[Item]) -> bool:
+    item = row[0]
+    if leibniz.opens(row):
+        return True
+    if item.kind != "name" or len(row) < 2 or (row[1].kind == "sign" and item.text not in BIG):
+        return False
+    if item.text == "E":
+        is_dated = spell(item.below)[:1] in ("t", "0") and "E_" not in reader.notation.whole.called
+        return row[1].is_bracket("[", r"\{") or ("E" not in reader.notation.standing and (is_dated or not item.below))
+    return item.text in FUNCTIONS | BIG | MEANS or bool(moment(item.text) and row[1].kind == "bracket")
+
+
+def read(reader: Reader, row: list[Item]) -> Expr:
+    if leibniz.opens(row):
+        return leibniz.read(reader, row)
+    item = row.pop(0)
+    if item.text in FUNCTIONS:
+        return _function(reader, item, row)
+    if item.text in (r"\sum", r"\prod"):
+        return _series(reader, item, row)
+    if item.text == r"\int":
+        return _integral(reader, item, row)
+    if item.text in BIG:
+        return _extreme(reader, item, row)
+    return _moment(reader, item, row) if moment(item.text) else _expectation(reader, item, row)
+
+
+def _function(reader: Reader, item: Item, row: list[Item]) -> Expr:
+    def applied(argument: Expr) -> Expr:
+        name = "ln" if item.text == r"\log" else item.text[1:]
+        if name == "det":
+            return atoms.symbol(item.text, (), [argument])
+        value = t.Apply("log", (reader.read(item.below), argument)) if item.below else t.Apply(name, (argument,))
+        return reader.scripted(value, replace(item, below=[]))
+
+    if row[0].kind in _ENCLOSED and row[0].above and reader.names.either(spell(row[0].above) == "2"):
+        bracket = row.pop(0)
+        return reader.scripted(applied(reader.read(bracket.parts[0])), bracket)
+    enclosed = row[0].kind in _ENCLOSED or row[0].kind == "command"
+    factors = [reader.factor(row)]
+    if not enclosed and row and is_letter(row[0]) and reader.names.either(True):
+        factors += reader.run(row)
+    return applied(t.Mul(tuple(factors)) if factors[1:] else factors[0])
+
+
+def _series(reader: Reader, item: Item, row: list[Item]) -> Expr:
+    kind: Any = t.Sum if item.text == r"\sum" else t.Product
+    head, *start = split(item.below, "=", r"\ge")
+    ends: tuple[Expr, Expr]
+    if len(head) == 1 and len(start) == 1 and (item.above or item.below[1].text == r"\ge"):
+        var = _variable(reader, head[0])
+        ends = reader.ranges[var.name] = reader.read(start[0]), reader.read(item.above) if item.above else t.INFINITY
+    else:
+        letters = [part for inner in rows_in(row) for part in inner if part.text in reader.notation.indices]
+        named = [part for part in item.below if is_letter(part)] or letters
+        if not named or len(split(head, ",")) > 1:
+            raise ReadError(item.span, "the index of this sum is not clear", "")
+        var = _variable(reader, named[0])
+        over = Var(atoms.OPAQUE + spell(item.below) + spell(item.above)) if item.below[1:] or item.above else UNSTATED
+        ends = reader.ranges.get(var.name, (over, over)) if over == UNSTATED else (over, over)
+    return kind(var, reader.signed(row), *ends, span=item.span)
+
+
+def _variable(reader: Reader, item: Item) -> Var:
+    var = Var(item.text) if item.is_plain and item.text in reader.notation.indices else reader.names.symbol(item, [])
+    if not isinstance(var, Var):
+        raise ReadError(item.span, f"`{spell([item])}` is not read as a bound variable", "")
+    return var
+
+
+def _integral(reader: Reader, item: Item, row: list[Item]) -> Expr:
+    depth, end = 1, 0
+    for end, part in enumerate(row):
+        depth += (part.text == r"\int") - (part.text == "d" and part.is_plain and end + 1 < len(row))
+        if not depth:
+            break
+    if depth:
+        raise ReadError(item.span, "the integral's differential was not found", "")
+    inside = row[:end]
+    del row[: end + 1]
+    while inside and inside[-1].is_sign(r"\cdot"):
+        inside.pop()
+    is_plain = is_letter(row[0]) and not (row[1:] and row[1].is_bracket("("))
+    measure = reader.names.symbol(row.pop(0), []) if is_plain else reader.factor(row)
+    candidates = (
+        [measure] if is_plain else [v for v in t.variables_of(measure) if v.name not in reader.notation.indices]
+    )
+    var: Any = (candidates or t.variables_of(measure) or [UNSTATED])[0]
+    body = reader.read(inside) if inside else t.ONE
+    if not isinstance(var, Var):
+        stand_in = Var(shown(var))
+        body, measure, var = t.substitute(body, {var: stand_in}), stand_in, stand_in
+    over = Var(atoms.OPAQUE + spell(item.below)) if item.below else UNSTATED
+    ends = (reader.read(item.below), reader.read(item.above)) if item.below and item.above else (over, over)
+    return t.Integral(var, body if measure == var else t.Mul((body, slope(measure, var))), *ends, span=item.span)
+
+
+def _extreme(reader: Reader, item: Item, row: list[Item]) -> Expr:
+    if item.text in (r"\max", r"\min") and not item.below and row[0].kind == "bracket":
+        options = split(row[0].parts[0], ",")
+        if len(options) > 1:
+            bracket = row.pop(0)
+            return reader.scripted(t.Apply(item.text[1:], tuple(map(reader.read, options))), bracket)
+    is_whole = item.text.endswith("lim") or (len(row) > 1 and row[0].kind == "bracket" and row[1].kind == "sign")
+    body = reader.signed(row) if is_whole else reader.read([row.pop(0) for _ in range(len(row))])
+    return atoms.operator(spell([item]).replace("|", r"\mid "), [body])
+
+
+def _expectation(reader: Reader, item: Item, row: list[Item]) -> Expr:
+    label, dates = reader.names.subscript(item.below)
+    name = EXPECTATION + label.replace("|", r"\mid ") + spell([replace(item, text="", below=[])])
+    first = row[0]
+    alone = len(row) == 1 or row[1].kind == "sign" or opens(reader, row[1:]) or not first.is_bracket("(")
+    squared = first.above and (first.is_bracket("(") or not reader.names.either(True))
+    if first.kind not in _ENCLOSED or squared or not (alone or reader.names.either(not item.below)):
+        factors = [reader.factor(row)]
+        while row and row[0].kind != "sign" and not (row[0].text == item.text and not dates):
+            factors.append(reader.factor(row))
+        return atoms.operator(name, [t.Mul(tuple(factors)) if factors[1:] else factors[0]], dates)
+    operands, given = reader.operands(row.pop(0))
+    if len(operands) > 1:
+        return atoms.symbol(item.text + label + given, dates, operands)
+    return reader.scripted(atoms.operator(name + given, operands, dates), first)
+
+
+def _moment(reader: Reader, item: Item, row: list[Item]) -> Expr:
+    label, dates = reader.names.subscript(item.below)
+    bracket = row.pop(0)
+    operands, given = reader.operands(bracket)
+    return reader.scripted(
+        atoms.operator(rf"\mathrm{{{moment(item.text).title()}}}{label}{given}", operands, dates), bracket
+    )

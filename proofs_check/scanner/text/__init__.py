@@ -1,0 +1,1 @@
+"""From files to prose and chains of relations, with macros expanded and layout removed."""
