@@ -30,7 +30,7 @@ Checkable = Item | Program
 
 def collect(targets: Iterable[str | Path], jobs: int | None = None) -> list[Checkable]:
     named = list(dict.fromkeys(targets)) or list(registry.PAPERS)
-    programs = _programs([target for target in named if target in registry.PAPERS], jobs)  # type: ignore[misc]
+    programs = _programs([target for target in named if target in registry.PAPERS], jobs)
     found: list[Checkable] = []
     for target in named:
         if isinstance(target, str) and target in programs:

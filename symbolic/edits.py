@@ -141,7 +141,7 @@ class _Place:
                     moved = Num(value * Fraction(10) ** shift, places=max(node.places - shift, 0))
                     yield 1.8, "the decimal point", moved
             case Num(value):
-                others = (value + 1, value - 1, 2 * value, value / 2, 1 / (value or 1), 10 * value, value / 10)
+                others = (value + 1, value - 1, 2 * value, value / 2, 1 / value if value else value, 10 * value, value / 10)
                 for rank, other in enumerate(others):
                     yield 1.7 + rank / 10, "a number", Num(other)
                 if value.denominator > 1:

@@ -7,6 +7,7 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from proofs_check.files import write_output
 from proofs_check.report import render, save
@@ -39,7 +40,7 @@ def show(text: str) -> None:
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """Appears on a terminal once a run has proved long."""
     start = time.monotonic()
-    bars = []
+    bars: list[tuple[Any, Any]] = []
     with ExitStack() as stack:
 
         def update(done: int, total: int) -> None:

@@ -42,7 +42,7 @@ def derivations(request: Derive, seconds: float, seed: int) -> Iterator[Result]:
             shown = statement.right if isinstance(statement, t.Iff) else getattr(statement, "premise", statement)
             value = (
                 expand_expression(shown.right, request.scope)
-                if request.expression
+                if request.expression and isinstance(shown, t.Compare)
                 else expand(shown, request.scope).target
             )
             result = _remarked(replace(result, derived=authored(shown, request.scope.variables), tree=value), remark)

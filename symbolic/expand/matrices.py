@@ -27,7 +27,7 @@ def written_out(node: Node) -> Node:
             return _each(lambda entry: t.Div(entry, bottom), matrix)
         case t.Pow(Matrix() as matrix, t.Num(power)) if power.denominator == 1 and 0 < abs(power) <= MAX_POWER:
             factor = _square(matrix) if power > 0 else _inverse(_square(matrix))
-            return reduce(_product, [factor] * abs(power.numerator))
+            return written_out(t.Mul((factor,) * abs(power.numerator)))
     if all(_size(child) == (1, 1) for child in node.children if isinstance(child, Matrix)):
         return node.map(lambda child: child.rows[0][0] if isinstance(child, Matrix) else child)
     matrices = [child for child in node.children if isinstance(child, Matrix)]

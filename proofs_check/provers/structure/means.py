@@ -95,7 +95,7 @@ def random_terms(expr: Expr) -> dict[Monomial, Expr] | None:
     hidden = {atom: Var(f"#{n}") for n, atom in enumerate(ordered(filter(is_random, atoms(expr))))}
     terms: dict[Monomial, Expr] = {(): t.substitute(normal(expr), hidden)}
     for atom, var in hidden.items():
-        split = {}
+        split: dict[Monomial, Expr] = {}
         for monomial, value in terms.items():
             if (weights := coefficients(value, var)) is None:
                 return None
