@@ -92,11 +92,11 @@ def upcrossing_bound() -> Derivation:
 def bad_periods() -> Derivation:
     """The most bad periods that a pure commitment with prior μ can meet."""
     steps = Derivation()
-    belief = _repeated(steps, "In a bad period the commitment action had a forecast of at most 1 - eta", "B", k, x, mu)
-    most = sp.Symbol("K", real=True)
-    certain = steps.given(
-        "A belief cannot pass 1", sp.expand_log(sp.log(belief)).subs({k: most, sp.log(x): -sp.log(1 - eta)}), 0
-    )
+    most, forecast = sp.symbols("K f", positive=True)
+    steps.given("In a bad period the commitment action's forecast is at most this", forecast, 1 - eta)
+    belief = _repeated(steps, "Seeing the action divides the belief by the forecast", "B", k, 1 / forecast, mu)
+    logarithm = sp.expand_log(sp.log(belief)).subs({k: most, forecast: 1 - eta})
+    certain = steps.given("A belief cannot pass 1", logarithm, 0)
     steps.solve("Solve for the number of periods", [certain], [most])
     return steps
 

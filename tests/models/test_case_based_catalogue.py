@@ -58,7 +58,7 @@ FAULTS = {
     ),
     "no sequence resets the memories": (
         wrap(chain, "reset", lambda right, game, state: state),
-        ["thread-unireducible"],
+        ["thread-unireducible", "irreducible"],
     ),
     "one state takes all the mass": (
         wrap(Chain, "limit", lambda right, found: [int(m == 0) for m in range(len(found.states))]),

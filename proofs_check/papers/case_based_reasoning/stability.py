@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from numeric.models.case_based import chain as chains
 from numeric.models.case_based.chain import Chain
+from numeric.models.case_based.enumeration import Enumeration
 from numeric.models.case_based.game import Game, Profile, State
 from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma
 from proofs_check.model import Comparison
@@ -51,6 +52,11 @@ def _irreducible(payoffs: Payoffs) -> bool | Fails:
     played = game(payoffs)
     transient = set(played.states()) - set(Chain.recurrent(played).states)
     return not transient or Fails({"a transient state's remembered payoffs": min(transient).tables})
+
+
+def _irreducible_where_recurrent(payoffs: Payoffs, perceptions: Any) -> bool:
+    played = game(payoffs, perceptions)
+    return list(map(len, Enumeration(played).classes)) == [len(Chain.recurrent(played).states)]
 
 
 def _one_class(played: Game) -> bool:
@@ -163,11 +169,18 @@ ENTRIES = [
         note="Some memories would need the last occurrences of the four outcomes to lie in a cycle, so they never "
         "recur. The chain has one closed class, on which Young's theorem applies.",
     ),
+    instances(
+        "irreducible",
+        _PLACE,
+        "The chain with noise has one closed class, on which it is irreducible",
+        _irreducible_where_recurrent,
+        lambda: ({"payoffs": payoffs, "perceptions": seen} for payoffs in TEXTBOOK for seen in ("others", AGREEMENT)),
+    ),
     _in_every_game(
         "thread-unireducible",
         "The chain with noise has one closed class",
         _one_class,
-        "This is what the proof of Proposition 5-1 says of a thread, and it is what holds in place of irreducibility.",
+        "This is what the proof of Proposition 5-1 says of a thread.",
     ),
     _in_every_game("aperiodic", "The chain with noise is aperiodic", _aperiodic),
     instances(
