@@ -95,7 +95,7 @@ def exponent_equation() -> Derivation:
     steps.given("for the homogeneous part, try", u(p), _trial(p))
     homogeneous = _hjb(sp.S.One, _trial_ratio(j, p), _trial_growth(), sp.S.Zero)
     left = r / N + lambda0 - mu * (lambda1 - lambda0)
-    steps.rearrange("divide by u(p)", homogeneous, left, lambda0 * (lambda0 / lambda1) ** mu, -r / N)
+    steps.rearrange("divide by u", homogeneous, left, lambda0 * (lambda0 / lambda1) ** mu, -r / N)
     return steps
 
 
@@ -126,7 +126,7 @@ def conclusive_exponent() -> sp.Expr:
 def value() -> Derivation:
     """V_N(p; q) for p ≥ q: all experiment until the belief falls to q."""
     steps, weight = _continuing(exponent_equation()), sp.Symbol("C")
-    steps.given("the solution that is bounded near p = 1", V_N(p, q), rate(p) * h + weight * u(p) / u(q))
+    steps.given("the solution that stays bounded as p nears 1", V_N(p, q), rate(p) * h + weight * u(p) / u(q))
     matched = steps.solve("it equals s at the cutoff q", [ARRIVAL.subs(p, q) * h + weight - s], [weight])[weight]
     ratio = (1 - p) / (1 - q) * ((1 - p) * q / (p * (1 - q))) ** mu
     shown = ARRIVAL * h + (s - ARRIVAL.subs(p, q) * h) * ratio
@@ -147,7 +147,7 @@ def planner_cutoff() -> Derivation:
 @cache
 def single_agent_cutoff() -> Derivation:
     steps = _continuing(planner_cutoff())
-    steps.given("put N = 1", p_1, steps.result.right.subs(ONE_PLAYER))
+    steps.given("with one player", p_1, steps.result.right.subs(ONE_PLAYER))
     return steps
 
 
@@ -197,6 +197,6 @@ def p_hat_equation() -> Derivation:
     after_success = after_success.subs(power, exponent_equation().result.left / lambda0)
     left = N * (lambda1 - lambda0) * ((mu + 1) * GAIN * p - mu * LOSS * (1 - p))
     zero, right = slack.subs(together, after_success), (N - 1) * ARRIVAL * (alone - s)
-    why = "put in V_N and use the equation for its exponent; the threshold is the root between the two cutoffs"
+    why = "put in the value and use the equation for its exponent; the threshold is the root between the two cutoffs"
     steps.rearrange(why, zero.subs(p, p_hat), left.subs(p, p_hat), right.subs(p, p_hat))
     return steps

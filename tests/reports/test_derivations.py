@@ -1,0 +1,54 @@
+import pytest
+import sympy
+
+from proofs_check import registry
+from proofs_check.claims_file import read_expression
+from proofs_check.report.derivation import equation_latex, steps_latex
+from proofs_check.report.line_breaking import LINE, broken, width
+from proofs_check.solution import formula
+from symbolic.models.derivation import Derivation, Step
+from symbolic.sympy_bridge import to_sympy
+from tests.reports.viewers import compile_latex
+
+x, y, z = sympy.symbols("x y z", real=True)
+N = sympy.Symbol("N", integer=True)
+
+
+@pytest.mark.parametrize(
+    ("expr", "shown"),
+    [
+        (-y / (x - 1), r"\frac{y}{1 - x}"),
+        (y * (N - 1) * (x - z), "y (N - 1) (x - z)"),
+        (z - y * (x - z), "z - y (x - z)"),
+        (2 * x**2 - 3 * x + 4, "4 - 3 x + 2 x^{2}"),
+        (sympy.log(x) + sympy.exp(y / z), r"\exp\left(\frac{y}{z}\right) + \ln(x)"),
+        (z * (x - 1) ** 2 / (y - 2) ** 3, r"- \frac{z (1 - x)^{2}}{(2 - y)^{3}}"),
+    ],
+)
+def test_a_formula_is_laid_out_as_an_author_would_and_keeps_its_value(expr, shown):
+    assert equation_latex(Step("", z, expr)) == f"z = {shown}"
+    read = to_sympy(read_expression(shown, "xyzN"))
+    assert sympy.simplify(_plain(read) - _plain(expr)) == 0
+
+
+def _plain(expr):
+    return expr.subs({symbol: sympy.Symbol(symbol.name) for symbol in expr.free_symbols})
+
+
+def test_a_long_line_is_broken_with_nothing_lost():
+    line = r"y = z \left(" + " + ".join(rf"\frac{{x}}{{{n} + x}}" for n in range(20)) + r"\right)"
+    lines = broken(line)
+    assert all(part.count(r"\left") == part.count(r"\right") and width(part) < LINE + 9 for part in lines)
+    assert " ".join(lines).replace(r"\left. ", "").replace(r" \right.", "") == line
+
+
+def test_a_caption_is_a_sentence_with_its_variables_in_italics():
+    assert r"\text{Save a share $x$:}" in steps_latex(Derivation([Step("save a share x", x, y)]))
+
+
+def test_every_derivation_fits_the_page(tmp_path):
+    names = [f"{model}.{name}" for model in registry.MODELS for name in registry.model(model).formulas]
+    body = "\n\\newpage\n".join(formula(name).latex(steps=True) for name in names)
+    path = tmp_path / "steps.tex"
+    path.write_text(rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}{body}\end{{document}}")
+    assert "Overfull" not in compile_latex(path)
