@@ -35,6 +35,8 @@ def check_output(path: Path) -> None:
         raise InputError(f"cannot write {path}: there is no folder {path.parent}")
     if path.is_dir():
         raise InputError(f"cannot write {path}: it is a folder")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"cannot write {path}: {'it' if path.exists() else 'its folder'} is read-only")
     if path.exists() and any(read.exists() and path.samefile(read) for read in _inputs):
         raise InputError(f"{path} is an input of this run; write the output to another file")
 

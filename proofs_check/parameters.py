@@ -7,11 +7,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from proofs_check.errors import InputError
+from proofs_check.files import MAX_FILE_BYTES, read_text
 
 MAX_NUMBER_LENGTH = 4000
 REQUIRED: Any = object()
@@ -27,6 +30,8 @@ def rational(raw: Any) -> Fraction:
         raise InputError(f"a number may have at most {MAX_NUMBER_LENGTH} characters")
     if re.fullmatch(r"[-+]?\d+,\d+", text):
         raise InputError(f"{text} has a decimal comma; write {text.replace(',', '.')}")
+    if re.fullmatch(rf"[-+]?{_DECIMAL}\s*%", text):
+        raise InputError(f"{text} is a percentage; write {Decimal(text[:-1]).scaleb(-2):f}")
     if not re.fullmatch(rf"[-+]?{_DECIMAL}(\s*/\s*{_DECIMAL})?", text):
         raise InputError(f"{text!r} is not a number; write a decimal such as 0.25 or a fraction such as 1/4")
     numerator, _, denominator = text.partition("/")
@@ -42,21 +47,29 @@ def integer(raw: Any) -> int:
     return value.numerator
 
 
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise InputError(f"{key} is given twice")
+        table[key] = value
+    return table
+
+
 def parse_json(text: str) -> Any:
     """JSON with its decimals kept as typed, and no key given twice."""
-
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        table: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in table:
-                raise InputError(f"{key} is given twice")
-            table[key] = value
-        return table
-
     try:
-        return json.loads(text, parse_float=str, object_pairs_hook=unique)
+        return json.loads(text, parse_float=str, object_pairs_hook=_unique)
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid JSON: {error}") from None
+
+
+def read_json(path: Path, limit: int = MAX_FILE_BYTES) -> Any:
+    text = read_text(path, limit)
+    try:
+        return parse_json(text)
+    except InputError as error:
+        raise InputError(f"{path}: {error if text.strip() else 'the file is empty'}") from None
 
 
 def list_of(read: Callable[[Any], Any]) -> Callable[[Any], list[Any]]:
@@ -88,8 +101,23 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     return InputError(f"there is no {kind} {name!r}.{hint} Choose from: {', '.join(names)}")
 
 
+def _spelt_out(name: str) -> str:
+    r"""`δ` and `\delta` as `delta`, and `λ₀` as `lambda0`."""
+
+    def letter(greek: re.Match[str]) -> str:
+        word = unicodedata.name(greek[0], greek[0]).split()[-1].replace("LAMDA", "LAMBDA")
+        return word.title() if greek[0].isupper() else word.lower()
+
+    return re.sub("[Α-Ωα-ω]", letter, unicodedata.normalize("NFKC", name)).strip().removeprefix("\\")
+
+
+def by_spelt_name(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    return _unique([(_spelt_out(name), value) for name, value in pairs])
+
+
 def read_parameters(parameters: Iterable[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
     by_name = {parameter.name: parameter for parameter in parameters}
+    given = by_spelt_name(given.items())
     for name in given:
         if name not in by_name:
             raise unknown("parameter", name, by_name)

@@ -33,7 +33,8 @@ def run(items: Sequence[Checkable], options: Options, progress: Progress | None 
     start = time.monotonic()
     chosen = [item for item in items if _is_wanted(item, options)]
     if not chosen:
-        raise InputError(f"no {'erratum' if options.errata_only else 'claim'} has an id that matches {options.only!r}")
+        matching = "" if options.only == "*" else f" whose id matches {options.only!r}"
+        raise InputError(f"there is no {'erratum' if options.errata_only else 'claim'}{matching}")
     results = {n: _unread(item) for n, item in enumerate(chosen) if isinstance(item, Unreadable)}
     pending = [(n, item) for n, item in enumerate(chosen) if not isinstance(item, Unreadable)]
 

@@ -123,7 +123,7 @@ class ClosedForm:
 
 def formula(name: str) -> ClosedForm:
     model, dot, short = name.partition(".")
-    if not dot:
+    if not dot and model not in registry.MODELS:
         raise InputError(f"a formula is named MODEL.NAME, such as growth.saving_rate, but {name!r} has no dot")
     formulas = registry.model(model).formulas
     if short not in formulas:

@@ -46,6 +46,8 @@ def _claims_files(path: Path) -> list[Path]:
         if not files:
             raise InputError(f"the folder {path} holds no .claims file")
         return files
+    if not path.exists() and str(path) in registry.MODELS:
+        raise InputError(f"{path} is a model, for `proofs-check solve`; the papers are {', '.join(registry.PAPERS)}")
     if not path.exists():
         close = get_close_matches(str(path), registry.PAPERS, 1)
         hint = f"did you mean {close[0]}?" if close else f"the bundled papers are {', '.join(registry.PAPERS)}"

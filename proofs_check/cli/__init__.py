@@ -15,9 +15,9 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = parse(sys.argv[1:] if argv is None else argv)
-    module, name = args.handler.split(":")
     try:
+        args = parse(sys.argv[1:] if argv is None else argv)
+        module, name = args.handler.split(":")
         if module == "verdicts":
             from proofs_check.workers import warm_up
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from proofs_check import __version__
-from proofs_check.report import FORMATS, format_of
+from proofs_check.errors import InputError
+from proofs_check.report import FORMATS, SUFFIXES, format_of
 
 _EXIT = "exit status: 0 all is well; 1 something is false; 2 something could not be read; 3 something is undecided"
 _PLAIN = ("text", "json")
@@ -30,7 +31,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         sub.set_defaults(handler=handler, formats=formats, format=None)
         sub.add_argument("-o", "--output", type=Path, metavar="FILE", required=not formats, help="write to this file")
         if formats:
-            sub.add_argument("--format", choices=formats, help="default: from the suffix of -o, or else text")
+            sub.add_argument(
+                "--format", type=_format, choices=formats, help="default: from the suffix of -o, or else text"
+            )
         return sub
 
     check = command("check", "verdicts:check", "check claims files, folders of them, or bundled papers", FORMATS)
@@ -76,12 +79,21 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     # Targets and assignments may come on both sides of an option.
     listed = getattr(args, "targets", getattr(args, "assignments", None))
     if rest and (listed is None or any(word.startswith("--") for word in rest)):
-        commands.choices[args.command].error(f"unrecognized arguments: {' '.join(rest)}")
+        advice = "; write a parameter as NAME=VALUE" if hasattr(args, "assignments") else ""
+        advice = "; put each formula in quotes" if args.command == "prove" and rest[0][:2] != "--" else advice
+        commands.choices[args.command].error(f"unrecognized arguments: {' '.join(rest)}{advice}")
     (listed if listed is not None else []).extend(rest)
-    args.format = args.format or format_of(args.output)
-    if args.formats and args.format not in args.formats:
-        commands.choices[args.command].error(f"this command writes {' or '.join(args.formats)}, not {args.format}")
+    if args.formats:
+        args.output = None if args.output == Path("-") else args.output
+        args.format = args.format or format_of(args.output)
+        if args.format not in args.formats:
+            raise InputError(f"{args.command} does not write {args.format}; choose from {', '.join(args.formats)}")
     return args
+
+
+def _format(name: str) -> str:
+    """A format may go by its suffix, as `md` and `tex` do."""
+    return SUFFIXES.get(f".{name.lower()}", name.lower())
 
 
 def _run_options(parser: argparse.ArgumentParser) -> None:

@@ -10,32 +10,33 @@ from typing import Any
 from proofs_check import registry, solution
 from proofs_check.cli.output import emit, emit_report
 from proofs_check.errors import InputError
-from proofs_check.files import read_text
-from proofs_check.parameters import REQUIRED, Parameter, parse_json
+from proofs_check.parameters import REQUIRED, Parameter, by_spelt_name, read_json
 from proofs_check.report.as_text import table
 from proofs_check.verdict import Verdict
 
 
 def given_parameters(args: Namespace) -> dict[str, Any]:
     """Those of the file, overridden by those on the command line."""
-    stored: Any = {}
-    if args.params:
-        text = read_text(args.params)
-        try:
-            stored = parse_json(text)
-        except InputError as error:
-            raise InputError(f"{args.params}: {error if text.strip() else 'the file is empty'}") from None
-        if not isinstance(stored, dict):
-            raise InputError(f'{args.params} must hold a JSON object, such as {{"delta": 0.9}}')
-    typed: dict[str, str] = {}
-    for assignment in args.assignments:
+    stored = read_json(args.params) if args.params else {}
+    if not isinstance(stored, dict):
+        raise InputError(f'{args.params} must hold a JSON object, such as {{"delta": 0.9}}')
+    return by_spelt_name(stored.items()) | by_spelt_name(_assignments(args.assignments))
+
+
+def _assignments(words: list[str]) -> Iterator[tuple[str, str]]:
+    """The shell parts `delta = 0.9` into three words, and leaves the comma in `a=1, b=2`."""
+    joined: list[str] = []
+    for word in words:
+        if joined and (word.startswith("=") or (joined[-1].endswith("=") and "=" not in word)):
+            word = joined.pop() + word
+        joined.append(word)
+    for assignment in joined:
         name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not equals and name.lower().endswith(".json"):
+            raise InputError(f"give a parameter file as --params {name}")
         if not (name and equals):
-            raise InputError(f"write each parameter as NAME=VALUE with no spaces, not as {assignment!r}")
-        if name in typed:
-            raise InputError(f"{name} is given twice")
-        typed[name] = value
-    return stored | typed
+            raise InputError(f"write each parameter as NAME=VALUE, not as {assignment!r}")
+        yield name, value.removesuffix(",")
 
 
 def evaluate(args: Namespace) -> int:

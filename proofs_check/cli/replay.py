@@ -9,8 +9,7 @@ from collections import Counter
 from proofs_check import replay as kernel_replay
 from proofs_check.cli.output import emit
 from proofs_check.errors import InputError
-from proofs_check.files import read_text
-from proofs_check.parameters import parse_json
+from proofs_check.parameters import read_json
 from proofs_check.report.as_text import table
 from proofs_check.report.claims import SCHEMA
 
@@ -18,7 +17,7 @@ MAX_REPORT_BYTES = 200_000_000
 
 
 def replay(args: Namespace) -> int:
-    report = parse_json(read_text(args.report, MAX_REPORT_BYTES))
+    report = read_json(args.report, MAX_REPORT_BYTES)
     claims = report.get("claims") if isinstance(report, dict) else None
     if not isinstance(claims, list) or not all(isinstance(claim, dict) for claim in claims):
         raise InputError(f"{args.report} is not a report; write one with `proofs-check check -o report.json`")

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 SUFFIXES = {".txt": "text", ".json": "json", ".md": "markdown", ".tex": "latex", ".html": "html", ".xml": "junit"}
 FORMATS = tuple(SUFFIXES.values())
+SUFFIXES |= {".htm": "html", ".markdown": "markdown"}
+# Plain text under one of these names would not open, or would take the place of someone's claims.
+_FOREIGN = {".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".csv", ".png", ".svg", ".ipynb", ".claims"}
 
 
 def render(subject: Reportable, format: str = "text") -> str:
@@ -24,7 +27,11 @@ def render(subject: Reportable, format: str = "text") -> str:
 
 
 def format_of(path: Path | None) -> str:
-    return SUFFIXES.get(path.suffix.lower(), "text") if path else "text"
+    suffix = path.suffix.lower() if path else ""
+    if suffix in _FOREIGN:
+        remedy = "write a .tex file and run pdflatex on it" if suffix == ".pdf" else f"use one of {', '.join(SUFFIXES)}"
+        raise InputError(f"results are not written as {suffix}; {remedy}")
+    return SUFFIXES.get(suffix, "text")
 
 
 def save(subject: Reportable, path: Path, format: str) -> None:

@@ -160,3 +160,44 @@ def test_list_names_papers_models_and_formulas(cli):
     out = cli("list").out
     for name in ("one-arm-bandit", "smdp", "q0L", "growth.ols_bias", "poisson-bandit.p_hat_equation"):
         assert name in out
+
+
+@pytest.mark.parametrize(
+    "words", [["δ=0.5"], ["\\delta=0.5"], ["delta", "=", "0.5"], ["delta=", "0.5"], ["delta=0.5,"]]
+)
+def test_a_parameter_may_be_typed_in_the_usual_ways(cli, write, words):
+    stored = write("p.json", '{"delta": 0.9}')
+    done = cli("eval", "growth.saving_rate", *words, *GROWTH[1:], "z=2", "--digits", 3, "--params", stored)
+    assert done.out == "0.333\n"
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["solve", "growth", *GROWTH[:1], "δ=0.4"], "delta is given twice"),
+        (["eval", "growth.saving_rate", *GROWTH[1:], "z=2", "delta=95%"], "write 0.95"),
+        (["solve", "growth", "--delta", "0.5"], "NAME=VALUE"),
+        (["solve", "growth", "p.json"], "--params p.json"),
+        (["eval", "growth"], "growth.ols_bias"),
+        (["check", "monopoly"], "is a model"),
+        (["prove", "x", "+", "1 > x"], "in quotes"),
+        (["prove", "1 > 0", "-o", "report.pdf"], "pdflatex"),
+        (["prove", "1 > 0", "-o", "other.claims"], "not written as .claims"),
+        (["prove", "1 > 0", "--format", "pdf"], "invalid choice"),
+    ],
+)
+def test_a_wrong_call_gets_its_remedy_and_writes_nothing(cli, tmp_path, args, cause):
+    done = cli(*args)
+    assert (done.status, cause in done.err, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_a_read_only_output_is_refused_before_the_run(cli, write, monkeypatch):
+    old = write("old.txt", "precious")
+    monkeypatch.setattr("os.access", lambda path, mode: False)  # Permissions do not bind root.
+    assert "folder is read-only" in cli("prove", "1 > 0", "-o", "new.txt").err
+    assert (cli("prove", "1 > 0", "-o", old).status, old.read_text()) == (2, "precious")
+
+
+def test_a_dash_is_standard_output_and_a_format_may_go_by_its_suffix(cli):
+    assert cli("prove", "1 > 0", "-o", "-", "--format", "JSON").json()["schema"] == 1
+    assert "\\begin{document}" in cli("prove", "1 > 0", "--format", "tex").out
