@@ -164,8 +164,9 @@ class Hunt:
 
     def score(self, u: Array, wanted: Array | None = None) -> Array:
         """Feasible points rank above others. Of points that are found, plain ones with a clear margin come first."""
-        at = place(self.region, u, {}, wanted)
         nought = np.zeros(u.shape[1:])
+        # A quantifier's grid goes in front of the points' axes, so one value must have these even if none is free.
+        at = place(self.region, u, {Var("#"): Estimate(nought, np.float64(0))}, wanted)
         shortfall = sum((np.minimum(self.assumed_margin(part, at), 0) for part in self.assumed), nought)
         margin = self.margin(self.wanted, at, False) + nought
         found = _FOUND + np.log(margin) - abs(u).clip(max=EDGE / 4).sum(axis=0)

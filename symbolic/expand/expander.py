@@ -68,7 +68,7 @@ class Expander:
                 by = tuple(self._free_to_vary(var, bound) for var in variables)
                 self.differentiated_in += [var for var in by if var.name not in dict(bound)]
                 self._refuse_taken_at_a_point(body, by, bound)
-                return self._derivative(self(body, bound), by, partial, frozenset(dict(bound)))
+                return self._derivative(self(body, bound), by, partial, _coordinates(node), frozenset(dict(bound)))
             case t.Shape(var):
                 self._free_to_vary(var, bound)
             case t.Sum() | t.Product() | t.Integral() | t.Limit() | t.ForAll() | t.Exists():
@@ -96,11 +96,15 @@ class Expander:
                         f"write {body.name}_{{{var.name}}}(…) for its derivative at that point"
                     )
 
-    def _derivative(self, body: Expr, by: tuple[Var, ...], partial: bool, hidden: frozenset[str]) -> Expr:
+    def _derivative(
+        self, body: Expr, by: tuple[Var, ...], partial: bool, coordinates: tuple[Expr, ...], hidden: frozenset[str]
+    ) -> Expr:
         if isinstance(body, t.Matrix):
-            return body.map(lambda entry: self._derivative(entry, by, partial, hidden))
+            return body.map(lambda entry: self._derivative(entry, by, partial, coordinates, hidden))
         self.families.refuse_varying(by, body)
-        result = self.motion.differentiated(self.before_derivative(body, by, hidden), by, partial) if by else body
+        result = body
+        if by:
+            result = self.motion.differentiated(self.before_derivative(body, by, hidden), by, partial, coordinates)
         self._use(sum(1 for _ in t.walk(result)))
         return result
 
@@ -112,7 +116,7 @@ class Expander:
         body = self(self.definitions[call.name].body, _binding(bound, ((p.name, p) for p in parameters)))
         by = tuple(p for p, order in zip(parameters, call.orders, strict=True) for _ in range(order))
         changed = {p: arg for p, arg in zip(parameters, args, strict=True) if p != arg}
-        value = self._derivative(body, by, True, frozenset([*dict(bound), *(p.name for p in changed)]))
+        value = self._derivative(body, by, True, parameters, frozenset([*dict(bound), *(p.name for p in changed)]))
         self._refuse_moving(changed, value)
         _refuse_averaging(changed, value)
         value = t.rewrite(t.substitute(value, changed), lambda n: self._member(n, bound))
@@ -148,6 +152,11 @@ class Expander:
         inner = _binding(bound, ((var.name, var) for var in variables))
         inside = {name: self(getattr(node, name), inner) for name in ("domain", "body") if hasattr(node, name)}
         self._refuse_moving(variables, *inside.values())
+        if isinstance(node, t.Exists) and any(map(is_random, inside.values())):
+            raise ExpansionError(
+                "`exists` may mean one value for all outcomes, or one for each; state it with moments, "
+                "or give the value"
+            )
         return _without_matrices(replace(node, **outside, **inside))
 
     def _unrolled(self, node: t.Sum | t.Product, values: range, bound: Bound) -> Node:
@@ -172,6 +181,15 @@ class Expander:
 
 def _binding(bound: Bound, more: Iterable[tuple[str, Expr]]) -> Bound:
     return tuple((dict(bound) | dict(more)).items())
+
+
+def _coordinates(node: Expr) -> tuple[Expr, ...]:
+    """What a partial derivative treats as independent: its variables, and the other arguments of a function of them."""
+    if not (isinstance(node, t.Derivative) and node.partial):
+        return ()
+    if isinstance(node.body, t.Call) and set(node.variables) <= set(node.body.args):
+        return node.body.args
+    return (*node.variables, *_coordinates(node.body))
 
 
 def _refuse_averaging(arguments: dict[Var, Expr], body: Expr) -> None:

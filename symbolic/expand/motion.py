@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from symbolic import tree as t
@@ -53,12 +53,18 @@ class Motion:
     def moving(self, var: Var, *nodes: Node) -> list[Var]:
         return [other for other in t.variables_of(*nodes) if self.moves_with(other, var)] if self.rates else []
 
-    def differentiated(self, expr: Expr, variables: Sequence[Var], partial: bool = True) -> Expr:
-        """The total derivative, guarded so that it claims nothing where the rules may not apply."""
+    def differentiated(
+        self, expr: Expr, variables: Sequence[Var], partial: bool = True, coordinates: Collection[Expr] = ()
+    ) -> Expr:
+        """The total derivative, guarded so that it claims nothing where the rules may not apply.
+
+        An implicit function among the `coordinates` is held fixed, along with the rest of its system.
+        """
         value, smooth = expr, []
+        held = {rate.system for var, rate in self.rates.items() if var in coordinates}
         for var in variables:
             self._refuse_hidden_dependence(value, var, partial)
-            moving = [var, *self.moving(var, value, expr)]
+            moving = [var, *(other for other in self.moving(var, value, expr) if self.rates[other].system not in held)]
             smooth += [smoothness(stage, other) for stage in (expr, value) for other in moving]
             value = t.add(*(derivative(value, other) * self._speed(other, var) for other in moving))
         if (condition := t.all_of(smooth)) != t.TRUE:

@@ -27,6 +27,9 @@ def expand(statement: Statement, scope: Scope, before_derivative: Simplifier | N
     expander.differentiated_in.clear()
     target = expander(statement)
     _refuse_ties(expander.differentiated_in, assumed)
+    for node in t.walk(target):
+        if isinstance(node, t.Exists):
+            _refuse_no_range(node, assumed)
 
     while isinstance(target, t.Implies) and _belongs_with_assumptions(target, motion):
         assumed, target = assumed + t.conjuncts(target.premise), target.conclusion
@@ -119,17 +122,22 @@ def _where_defined(assumption: Statement) -> Statement:
     return replace(assumption, domain=t.all_of([assumption.domain, *filter(t.free_variables, plain)]))
 
 
+def _refuse_no_range(quantifier: t.ForAll | t.Exists, assumptions: Sequence[Statement]) -> None:
+    taken = {var.name for var in t.variables_of(*assumptions)}
+    for var in quantifier.variables:
+        if var.name in taken and var not in t.free_variables(quantifier.domain):
+            word = "for all" if isinstance(quantifier, t.ForAll) else "exists"
+            raise ExpansionError(
+                f"`{word} {var.name}` may range over what the assumptions allow, or over all numbers; give its range"
+            )
+
+
 def _freed(target: Statement, assumptions: Sequence[Statement]) -> Statement:
     """A claim is about all values already, so an outer `for all` only adds a premise."""
     if not isinstance(target, t.ForAll):
         return target
     taken = {var.name for var in t.variables_of(*assumptions)}
-    for var in target.variables:
-        if var.name in taken and var not in t.free_variables(target.domain):
-            raise ExpansionError(
-                f"`for all {var.name}` may mean all that the assumptions allow, or all numbers; "
-                "drop it, or give its range"
-            )
+    _refuse_no_range(target, assumptions)
     renamed = {var: t.fresh(var, target, *assumptions) for var in target.variables if var.name in taken}
     domain, body = t.substitute(target.domain, renamed), t.substitute(target.body, renamed)
     body = _freed(body, [*assumptions, domain])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from unittest.mock import patch
 
-from proofs_check.attempt import attempt, in_closed_form
+from proofs_check.attempt import attempt, contradiction, in_closed_form
 from proofs_check.claims_file import standalone
 from proofs_check.ladder import RUNGS, Climber
 from proofs_check.provers import structure
@@ -17,8 +17,8 @@ from symbolic.expand import expand
 from symbolic.latex.printer import latex
 
 SECONDS = 20
-# A closed form is found once, where a goal goes to dozens of provers.
-CLOSING_SHARE = 30
+# So many provers get a large multiple of the others' steps, and so does the search for closed forms.
+FAVOURED, LARGE_SHARE = 4, 40
 
 
 def _name(rung):
@@ -39,18 +39,26 @@ class Tally:
 
 
 class Watched(Climber):
-    """Gives each prover at most so many steps. As none should prove a false goal, each in turn has it to itself."""
+    """Gives each prover so many steps, subgoals included, and a few provers far more.
 
-    def __init__(self, steps, tally):
+    As none should prove a false goal, each in turn has it to itself.
+    """
+
+    def __init__(self, steps, tally, rng):
         super().__init__(SECONDS)
         self.steps, self.tally, self.successes = steps, tally, []
+        self.favoured, self.running = rng.sample(PROVERS, FAVOURED), 0
 
     def _try(self, rung, goal):
-        name = _name(rung)
+        name, is_prover = _name(rung), rung is not structure.LOGIC
+        if is_prover and not self.running:
+            rung = replace(rung, steps=min(rung.steps, self.steps * (LARGE_SHARE if name in self.favoured else 1)))
         self.tally.ran[name] += 1
-        found = super()._try(
-            rung if rung is structure.LOGIC else replace(rung, steps=min(rung.steps, self.steps)), goal
-        )
+        self.running += is_prover
+        try:
+            found = super()._try(rung, goal)
+        finally:
+            self.running -= is_prover
         if found:
             self.tally.proved[name] += 1
             self.successes.append((name, goal))
@@ -58,7 +66,7 @@ class Watched(Climber):
 
 
 def _closed(claim, ladder):
-    found = ladder.guarded(lambda: in_closed_form(claim.statement, claim.scope, ladder), CLOSING_SHARE * ladder.steps)
+    found = ladder.guarded(lambda: in_closed_form(claim.statement, claim.scope, ladder), LARGE_SHARE * ladder.steps)
     return found[0] if found else expand(claim.statement, claim.scope)
 
 
@@ -75,8 +83,10 @@ def _wrong_proof(sample, ladder):
 
 
 def _wrong_refutation(sample, ladder, effort):
-    claim = sample.claim
-    for problem in dict.fromkeys([expand(claim.statement, claim.scope), _closed(claim, ladder)]):
+    claim, closed = sample.claim, _closed(sample.claim, ladder)
+    if contradiction(closed, ladder, effort):
+        return "vacuous, though defined at an allowed point"
+    for problem in dict.fromkeys([expand(claim.statement, claim.scope), closed]):
         if found := explore(problem, ladder, 0, effort).counterexample:
             return f"refuted, though true, at {found.witness}"
     return None
@@ -95,13 +105,16 @@ def _wrong_subgoal(ladder, rng, count):
 def examine(sample, tally, steps):
     """The fault, if any, which the tally gets too. With more steps, the search and the audit work harder."""
     tally.claims[sample.family, sample.label] += 1
-    ladder, thorough = Watched(steps, tally), steps >= 50
+    rng = Random(tally.claims.total())
+    ladder, thorough = Watched(steps, tally, rng), steps >= 50
     try:
         if sample.label == "true":
             fault = _wrong_refutation(sample, ladder, NORMAL if thorough else QUICK)
+            if thorough:  # Its proof has many true subgoals, to be audited.
+                attempt(_closed(sample.claim, ladder), ladder, FULL)
         else:
             fault = _wrong_proof(sample, ladder)
-        fault = fault or _wrong_subgoal(ladder, Random(0), 8 if thorough else 1)
+        fault = fault or _wrong_subgoal(ladder, rng, 8 if thorough else 1)
     except Exception:
         fault = traceback.format_exc(limit=-3)
     if fault:

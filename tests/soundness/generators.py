@@ -196,12 +196,17 @@ def _expression(point, forms, depth):
     return rng.choice(forms)(first, second)
 
 
+def expression_at_a_point(rng):
+    point = Point(rng)
+    family, forms = rng.choice(list(_forms(point).items()))
+    depth = 1 if family in ("sums", "integrals", "limits") else rng.choice([1, 2, 2])
+    return family, _expression(point, forms, depth), point
+
+
 def from_a_point(rng):
     """`e > e(p)` for an allowed point p; or `e = e`, if e has no value there."""
     while True:
-        point = Point(rng)
-        family, forms = rng.choice(list(_forms(point).items()))
-        expr = _expression(point, forms, 1 if family in ("sums", "integrals", "limits") else rng.choice([1, 2, 2]))
+        family, expr, point = expression_at_a_point(rng)
         facts = point.facts(point.among(expr))
         try:
             value = evaluate(expr, point.values)

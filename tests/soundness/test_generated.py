@@ -8,7 +8,7 @@ from symbolic import tree
 from tests.soundness.examiner import Tally, examine
 from tests.soundness.generators import from_a_law, from_a_point, laws, mutant
 
-STEPS = 6
+STEPS = 3
 
 
 def faults(samples):
