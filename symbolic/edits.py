@@ -141,7 +141,15 @@ class _Place:
                     moved = Num(value * Fraction(10) ** shift, places=max(node.places - shift, 0))
                     yield 1.8, "the decimal point", moved
             case Num(value):
-                others = (value + 1, value - 1, 2 * value, value / 2, 1 / value if value else value, 10 * value, value / 10)
+                others = (
+                    value + 1,
+                    value - 1,
+                    2 * value,
+                    value / 2,
+                    1 / value if value else value,
+                    10 * value,
+                    value / 10,
+                )
                 for rank, other in enumerate(others):
                     yield 1.7 + rank / 10, "a number", Num(other)
                 if value.denominator > 1:
@@ -152,11 +160,15 @@ class _Place:
                 yield 1.2, "a sign", arg
             case t.Add(terms):
                 yield 1.4, "a sign", t.Add(tuple(-term for term in (terms[::-1] if len(terms) == 2 else terms)))
+                if all(isinstance(term, t.Apply | t.Pow) for term in terms):
+                    yield 2.9, "a sum that should be a product", t.multiply(*terms)
                 for n in range(len(terms)):
                     yield 2.5, "an extra term", _sum(_without(terms, n))
                 for extra in (ONE, *self.names):
                     yield from ((3.2, "a dropped term", t.Add((*terms, term))) for term in (extra, -extra))
             case t.Mul(factors):
+                if all(isinstance(factor, t.Apply | t.Pow) for factor in factors):
+                    yield 2.9, "a product that should be a sum", t.Add(factors)
                 for n, factor in enumerate(factors):
                     rest = t.multiply(*_without(factors, n))
                     yield 1.9, "an extra factor", rest

@@ -164,7 +164,9 @@ class Tidier:
 
     def _sum(self, parts: list[Expr]) -> Expr:
         flat = [term for part in parts for term in _terms(part) if term != t.ZERO]
-        ordered = sorted(flat, key=lambda term: (term != ONE, self._position(term)))
+        # A count comes first, as in n + 1, and anything else after the 1, as in 1 + r.
+        counts = all(map(t.is_integer, flat))
+        ordered = sorted(flat, key=lambda term: (counts or term != ONE, self._position(term)))
         if ordered and _is_negative(ordered[0]):
             ordered.sort(key=_is_negative)
         return t.Add(tuple(ordered)) if len(ordered) > 1 else ordered[0] if ordered else t.ZERO

@@ -47,14 +47,15 @@ def derivations(request: Derive, seconds: float, seed: int) -> Iterator[Result]:
             )
             result = _remarked(replace(result, derived=authored(shown, request.scope.variables), tree=value), remark)
             yield result
+            signed: dict[str, list[str]] = {}
             for side in _results(shown):
                 signs = (
                     op for op in _SIGNS if checked(t.compare(side.right, op), 0.2, effort=NORMAL).verdict in HOLDS[:2]
                 )
                 if op := next(signs, None):
-                    subject = latex(side.left) if request.unknowns else "it"
-                    result = _remarked(result, f"{subject} is {_SIGNS[op]} under the assumptions")
-                    yield result
+                    signed.setdefault(_SIGNS[op], []).append(latex(side.left) if request.unknowns else "it")
+                    said = (f"{', '.join(them)} {'are' if them[1:] else 'is'} {sign}" for sign, them in signed.items())
+                    yield _remarked(result, f"{' and '.join(said)} under the assumptions")
             return
     except ExpansionError as error:
         failure = Finding(Verdict.ERROR, message=str(error))
@@ -69,12 +70,15 @@ def _remarked(result: Result, remark: str) -> Result:
 
 
 def _results(shown: Statement) -> list[t.Compare]:
-    return [s for s in t.conjuncts(shown) if isinstance(s, t.Compare) and not isinstance(s.right, t.Num)]
+    sides = [s for s in t.conjuncts(shown) if isinstance(s, t.Compare)]
+    return [s for s in sides if not isinstance(s.right, t.Num) and s.right not in (t.INFINITY, -t.INFINITY)]
 
 
 def _proposals(request: Derive, workings: Workings) -> Iterator[tuple[Statement, str]]:
     if request.expression is not None:
         yield from ((t.Compare(request.expression, "=", form), "") for form in workings.forms(request.expression))
+        if isinstance(request.expression, t.Limit):
+            yield from ((t.Compare(request.expression, "=", end), "") for end in (t.INFINITY, -t.INFINITY))
         return
     equations = t.all_of(request.equations)
     found = solutions(request.unknowns, equations, workings)
@@ -82,3 +86,5 @@ def _proposals(request: Derive, workings: Workings) -> Iterator[tuple[Statement,
         answer = t.any_of(t.all_of(t.Compare(var, "=", one[var]) for var in request.unknowns) for one in found)
         yield t.Iff(equations, answer), ""
         yield t.Implies(answer, equations), "there may be other solutions"
+    else:
+        yield t.Not(equations), "there is no solution"

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from proofs_check.attempt import facts_of, in_closed_form
 from proofs_check.ladder import Climber
-from proofs_check.provers.base import CALCULUS, features
+from proofs_check.provers.base import CALCULUS, NORMAL, features
 from symbolic import powers, rational
 from symbolic import tree as t
 from symbolic.domain import unguarded
@@ -56,10 +56,22 @@ class Workings:
     def variants(self, value: Expr) -> Iterator[Expr]:
         if "Moment" in features(value):
             value = t.rewrite(value, _by_linearity)
+        value = t.rewrite(value, self._settled)
         yield value
         with suppress(rational.TooLarge):
             if features(value) & {"power", "exp", "ln", "Root"}:
                 yield t.rewrite(powers.reduced(powers.NormalForm(self.is_positive).of(value)[0]), _as_power)
+
+    def _settled(self, node: Node) -> Node:
+        """An absolute value, maximum or minimum as the branch that the assumptions choose."""
+        if not (isinstance(node, t.Apply) and node.function in ("abs", "max", "min")):
+            return node
+        branches = (*node.args, -node.args[0]) if node.function == "abs" else node.args
+        op: t.Op = "<=" if node.function == "min" else ">="
+        for branch in branches:
+            if all(self.ladder.prove(self.facts, t.Compare(branch, op, b), NORMAL) for b in branches if b != branch):
+                return branch
+        return node
 
     def tidier(self, written: Sequence[Node], skip: Expr | None = None) -> Tidier:
         definitions = self.scope.definitions

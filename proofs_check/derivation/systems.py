@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from proofs_check.derivation.forms import Workings, eliminated
 from proofs_check.provers.base import NORMAL
 from symbolic import tree as t
+from symbolic.expand import ExpansionError
 from symbolic.tidy import length
 from symbolic.tree import Expr, Statement, Var
 
@@ -15,6 +16,10 @@ def solutions(unknowns: Sequence[Var], system: Statement, workings: Workings) ->
     """Those that the assumptions do not rule out."""
     parts = t.conjuncts(workings.worked_out(system))
     zeros = [s.left - s.right for s in parts if isinstance(s, t.Compare) and s.op == "="]
+    if absent := [var for var in unknowns if var not in t.variables_of(*zeros)]:
+        raise ExpansionError(f"no equation holds {absent[0].name}; name only the unknowns before `from`")
+    if len(zeros) < len(unknowns):
+        raise ExpansionError(f"there are {len(unknowns)} unknowns and fewer equations; add one, or solve for fewer")
     linear, rest = eliminated(zeros, unknowns)
     left = [var for var in unknowns if var not in linear]
     found = [

@@ -14,7 +14,7 @@ from statistics import fmean
 from proofs_check.derivation.forms import Workings
 from proofs_check.provers.base import FULL, features
 from proofs_check.repair.bench import Bench
-from proofs_check.repair.triviality import comparisons, is_trivial, leaves
+from proofs_check.repair.triviality import comparisons, is_rearrangement, is_trivial, leaves
 from proofs_check.result import MAX_REPAIRS, Repair
 from proofs_check.verdict import HOLDS, Verdict
 from symbolic import rational
@@ -26,7 +26,7 @@ from symbolic.tree import Expr, Statement
 
 MAX_EDITS, MAX_DEAR_HEARINGS = 4000, 1
 MAX_SIDE_LENGTH = 120
-SLACK_COST = 2.0
+SLACK_COST, QUESTION_COST = 2.0, 0.4
 # Once there is a fix, an edit that is this much less likely would only be noise beside it.
 COST_MARGIN = 0.5
 
@@ -67,7 +67,8 @@ class _Ranking:
         if isinstance(self.original, t.Shape):
             # Almost any curve has some shape, so only the commonest slips count as evidence here.
             edits = [edit for edit in edits if edit.cost < 1.3]
-        queue: list[tuple[float, int, Statement | None]] = [(edit.cost, n, None) for n, edit in enumerate(edits)]
+        queue: list[tuple[float, int, Statement | None]] = [(self._cost(e), n, None) for n, e in enumerate(edits)]
+        heapq.heapify(queue)
         seen = {self.original}
         while queue and queue[0][0] <= self.ceiling and self.bench.has_time(0.6):
             cost, n, statement = heapq.heappop(queue)
@@ -80,6 +81,11 @@ class _Ranking:
                     # At a slack of 1 the sides' signs alone settle it.
                     if slack < 0.999 or edits[n].cost <= 1:
                         heapq.heappush(queue, (cost + SLACK_COST * slack, n, statement))
+
+    def _cost(self, edit: Edit) -> float:
+        """An equation's left side is mostly the question, which only a commonplace slip is likely to have changed."""
+        on_the_left = getattr(self.original, "op", "") == "=" and edit.path[:1] == (0,)
+        return edit.cost + QUESTION_COST * (on_the_left and edit.cost >= 2)
 
     def _slack(self, statement: Statement) -> float:
         """The gap of a changed inequality, as a share of its terms' sizes."""
@@ -117,14 +123,15 @@ def corrected_side(bench: Bench, earlier: tuple[Repair, ...]) -> Iterator[Repair
     equation = bench.claim.statement
     if not (isinstance(equation, t.Compare) and equation.op == "=" and bench.has_time(0.8)):
         return
-    said = [
-        equation.left,
-        *(edited.right for edited in bench.offered if isinstance(edited, t.Compare) and edited.op == "="),
-    ]
+    said = [edited.right for edited in bench.offered if isinstance(edited, t.Compare) and edited.op == "="]
     with suppress(ExpansionError, rational.TooLarge):
         for form in islice(Workings(bench.claim.scope, bench.seconds / 8).forms(equation.left), 2):
             corrected = t.Compare(equation.left, "=", form)
-            longest = 1.3 * length(equation.right) + 2 if said[1:] else MAX_SIDE_LENGTH
+            longest = 1.3 * length(equation.right) + 2 if said else MAX_SIDE_LENGTH
+            if leaves(form) == leaves(equation.left) and not (
+                is_rearrangement(equation) and is_rearrangement(corrected)
+            ):
+                return
             if length(form) > longest or any(leaves(form) == leaves(side) for side in said):
                 return
             if (verdict := bench.hear(corrected)) in HOLDS:

@@ -33,11 +33,28 @@ def is_trivial(statement: Statement, claim: Claim) -> bool:
             return True
     with suppress(rational.TooLarge, ZeroDivisionError):
         links = set(comparisons(statement)).difference(comparisons(claim.statement))
-        return any(map(_says_nothing, links)) or any(_is_idle(node) for node in t.walk(statement) if node not in old)
+        rearranging = is_rearrangement(claim.statement)
+        idle = any(_is_idle(node) for node in t.walk(statement) if node not in old)
+        return idle or any(_says_nothing(link, rearranging) for link in links)
     return False
 
 
-def _says_nothing(link: t.Compare) -> bool:
+def is_rearrangement(statement: Statement) -> bool:
+    """An equation with the same names and numbers on both sides, laid out otherwise, as in -(x - y) = -x - y."""
+    if not (isinstance(statement, t.Compare) and statement.op == "="):
+        return False
+    return leaves(statement.left) == leaves(statement.right) and _layout(statement.left) != _layout(statement.right)
+
+
+def _layout(node: Node) -> Counter[tuple[type, type]]:
+    return Counter(
+        (type(parent), type(child)) for parent in t.walk(node) for child in parent.children if child.children
+    )
+
+
+def _says_nothing(link: t.Compare, rearranging: bool) -> bool:
+    if rearranging and is_rearrangement(link):
+        return False
     sides = {link.left, link.right}
     if t.ZERO in sides and any(isinstance(side, t.Pow) and side.exponent == t.as_expr(2) for side in sides):
         return True
@@ -45,7 +62,7 @@ def _says_nothing(link: t.Compare) -> bool:
 
 
 def _is_idle(node: Node) -> bool:
-    """A term or factor that meets its twin, a factor of 0, an empty range, or a shape of a constant."""
+    """A term or factor that meets its twin, a factor of 0, a first power, an empty range, or a shape of a constant."""
     match node:
         case t.Add(parts) | t.Mul(parts) | t.Apply("max" | "min", parts):
             sizes = [part.arg if isinstance(part, t.Neg) else part for part in parts]
@@ -54,6 +71,8 @@ def _is_idle(node: Node) -> bool:
         case t.Div(top, bottom):
             above, below = (set(getattr(side, "factors", [side])) for side in (top, bottom))
             return top == t.ZERO or bool(above & below)
+        case t.Pow(_, exponent):
+            return exponent in (t.ZERO, t.ONE)
         case t.Sum(_, _, lower, upper) | t.Integral(_, _, lower, upper):
             return lower == upper
         case t.Shape(var, expr):

@@ -53,3 +53,30 @@ def test_a_wrong_form_is_never_given(monkeypatch):
     monkeypatch.setattr(Workings, "forms", lambda self, expr: iter([Var("x")]))
     result = derive(r"derive \frac{d}{dx} x^3")
     assert (result.verdict, result.derived) == ("undecided", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("integer n\nassume n \\ge 1\nderive \\sum_{k=1}^n k^2", r"(n + 1)(2 n + 1)}{6}"),
+        ("assume w > 0\nderive \\max(w, 2w) + |-w|", "= 3 w"),
+        (r"derive \lim_{x \to \infty} (1 - x^2)", r"= -\infty"),
+    ],
+)
+def test_counts_branches_and_infinite_limits(text, ending):
+    assert derive(text).derived.endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "message"),
+    [
+        ("assume b > 0\nderive x from x^2 = -b", "proved", "there is no solution"),
+        ("derive x, y from x + y = 1", "error", "fewer equations"),
+        ("derive z from x + y = 1", "error", "no equation holds z"),
+        (r"derive x from x = \exp(-x)", "undecided", "no closed form"),
+        ("assume a > 0\nderive x, y from x = a, y = 2x", "proved", "x, y are positive under the assumptions"),
+    ],
+)
+def test_a_system_says_what_became_of_it(text, status, message):
+    result = derive(text)
+    assert (result.verdict, message in result.finding.message) == (status, True)

@@ -28,6 +28,10 @@ def repairs(text, kind):
         ("assume 0 < a < b < 1", "1 - a < 1 - b", "1 - a > 1 - b"),
         ("assume x > 0", r"\frac{d}{dx} \ln(x) = \frac{1}{x^2}", r"\frac{d}{dx}(\ln x) = \frac{1}{x}"),
         ("assume x > 0", "1/x is increasing in x", r"\frac{1}{x} \text{ is decreasing in } x"),
+        ("", "-(x - y) = -x - y", "-(x - y) = -x + y"),
+        ("assume x, y > 0", r"\ln(x y) = \ln(x) \cdot \ln(y)", r"\ln(x y) = \ln x + \ln y"),
+        ("assume x > 0", r"\int_0^x t dt = x^2", r"\int_{0}^{x} t \, dt = \frac{x^2}{2}"),
+        ("assume x > 0", r"\frac{d}{dx} x^a = a x^a", r"\frac{d}{dx}(x^a) = a x^{a - 1}"),
         ("", r"\sqrt{2} \approx 1.415", r"\sqrt{2} \approx 1.414"),
     ],
 )
@@ -41,6 +45,10 @@ def test_the_first_repair_is_what_was_meant_and_reads_back(scope, slip, fix):
 )
 def test_nothing_trivial_is_offered(text):
     assert repairs(text, "edit") == []
+
+
+def test_a_first_power_is_no_repair():
+    assert r"x^1 \ge x" not in repairs("assume x > 0\nclaim x^2 \\ge x", "edit")
 
 
 def test_a_side_that_no_edit_mends_is_worked_out():
