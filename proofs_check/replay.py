@@ -16,6 +16,7 @@ from proofs_check.search.logic import opened, statements_of
 from proofs_check.search.sequences import missing_member
 from symbolic import tree as t
 from symbolic.expand import ExpansionError, expand
+from symbolic.latex.printer import latex
 from symbolic.rational import TooLarge
 
 Status = Literal["holds", "fails", "skipped"]
@@ -48,6 +49,8 @@ def _entry(entry: dict[str, Any]) -> tuple[Status, str]:
     items = read_claims(script)
     if len(items) != 1 or not isinstance(claim := items[0], Claim):
         return "fails", "its script does not read as one claim"
+    if changed := _disagreement(entry, script, claim):
+        return "fails", f"its `{changed}` is not what its script states"
     links = claim.statement.links if isinstance(claim.statement, t.Chain) else (claim.statement,)
     results, unread = [], "the witness is for no link of the claim"
     for link in links:
@@ -56,6 +59,25 @@ def _entry(entry: dict[str, Any]) -> tuple[Status, str]:
         except (InputError, ExpansionError, TooLarge) as error:
             unread = str(error) or "the witness is too large"
     return min(results, key=lambda result: _BEST_FIRST.index(result[0]), default=("fails", unread))
+
+
+def _disagreement(entry: dict[str, Any], script: str, claim: Claim) -> str:
+    """The witness is tried on the script, but what a person reads is the rest of the entry."""
+    stated = latex(claim.statement)
+    if entry.get("read_as", stated) != stated:
+        return "read_as"
+    assumed = {
+        latex(s) for s in (*claim.scope.assumptions, *(e for one in claim.scope.implicits for e in one.equations))
+    }
+    listed = entry.get("assumptions", [])
+    if not (isinstance(listed, list | tuple) and assumed.issuperset(map(str, listed))):
+        return "assumptions"
+    # The text as written may need its paper's macros, so it counts only if it reads with the script's own names.
+    header = script.rstrip().rpartition("\n")[0]
+    written = read_claims(f"{header}\nclaim {' '.join(str(entry.get('statement', '')).split())}")[-1]
+    if isinstance(written, Claim) and t.free_variables(written.statement) <= t.free_variables(claim.statement):
+        return "" if latex(written.statement) == stated else "statement"
+    return ""
 
 
 def _link(written: t.Problem, texts: dict[str, str]) -> tuple[Status, str]:

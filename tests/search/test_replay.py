@@ -65,3 +65,18 @@ def test_only_refuted_entries_are_replayed():
 def test_what_is_not_a_report_is_refused(report):
     with pytest.raises(InputError):
         replay(report)
+
+
+@pytest.mark.parametrize(
+    ("shown", "status"),
+    [
+        ({"statement": "x^2 > x/2", "read_as": r"x^2 > \frac{x}{2}", "assumptions": ["0 < x < 1"]}, "holds"),
+        ({"statement": r"\square > x/2"}, "holds"),
+        ({"statement": "x^2 < x"}, "fails"),
+        ({"read_as": "x^2 < x"}, "fails"),
+        ({"assumptions": ["0 < x < 1", "x > 0.9"]}, "fails"),
+    ],
+)
+def test_the_entry_must_show_the_claim_that_is_replayed(shown, status):
+    (found,) = replay({"claims": [{"verdict": "refuted", "script": SQUARE, "witness": {"x": "1/3"}, **shown}]})
+    assert found.status == status
