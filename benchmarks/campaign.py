@@ -14,7 +14,7 @@ from tests.soundness.examiner import PROVERS, Tally, examine  # noqa: E402
 from tests.soundness.generators import LABELS, sample  # noqa: E402
 
 # Every so many claims, each prover gets so many steps. The first row lifts every limit but the prover's own.
-BUDGETS = ((1000, 10**9), (100, 80), (1, 3))
+BUDGETS = ((1000, 10**9), (50, 80), (1, 4))
 
 
 def summary(tally: Tally) -> str:

@@ -57,7 +57,10 @@ class Expander:
             case Var(name):
                 if name in dict(bound):
                     return dict(bound)[name]
-                return self(self.definitions[name].body, bound) if name in self.definitions else node
+                if name in self.definitions:
+                    return self(self.definitions[name].body, bound)
+                if isinstance(getattr(self.definitions.get(name.removesuffix("'")), "body", None), t.Matrix):
+                    raise ExpansionError(f"{name} may be a transpose or a name; define it with `let`")
             case t.Call(name) if name in self.definitions:
                 return self._call(node, bound)
             case t.Indexed():

@@ -21,6 +21,7 @@ _FENCES = {(r"\lfloor", r"\rfloor"): "floor", (r"\lceil", r"\rceil"): "ceil"} | 
 _QUOTIENTS = {"cot": ("cos", "sin"), "coth": ("cosh", "sinh"), "sec": (None, "cos"), "csc": (None, "sin")}
 # After these `f(x)^2` is a square of the value; after the others it may be a square of the argument.
 _POWER_IS_OUTSIDE = frozenset({"max", "min", "sqrt", "abs", "floor", "ceil", "det"})
+_DISTRIBUTIONS = frozenset({"F", "G", "H", r"\mu", r"\Phi"})
 _OPERATORS = ("times", "slash")
 _BINDERS = ("sum", "prod", "limit")
 
@@ -95,8 +96,10 @@ class ExpressionResolver(CallResolver):
             factor, at = self._factor(items, start)
             if operator != "slash":
                 found.append(factor)
-            elif at < len(items) and items[at].kind not in _OPERATORS:
-                raise ReadError(items[at].span, "`a/bc` can be taken in two ways", "write `a/(bc)` or `(a/b)c`")
+            elif (at < len(items) and items[at].kind not in _OPERATORS) or _trails_a_factor(items[start], factor):
+                raise ReadError(
+                    items[min(at, len(items) - 1)].span, "`a/bc` can be taken in two ways", "write `a/(bc)` or `(a/b)c`"
+                )
             else:
                 found = [_quotient(_product(found, term.span), factor, term.span)]
         return _product(found, term.span)
@@ -155,10 +158,18 @@ class ExpressionResolver(CallResolver):
             var, lower, upper = self.variable(parts[0]), self.extended(parts[1]), self.extended(parts[2])
             with self.binding([Binding(t.Var(var.name))]):
                 body = self.expression(parts[3]) if parts[3:] else t.ONE
+            if t.Var(var.name) not in t.free_variables(body) and self._may_be_distribution(var.name):
+                cause = f"`d{var.name}` may mean a distribution or a variable"
+                raise ReadError(parts[0].span, cause, rf"write `{var.name}'(x)\,dx`, or add `real {var.name}`")
             return t.Integral(t.Var(var.name, span=var.span), body, lower, upper, span=span)
         if kind == "table":
             return self._cases(item) if item.value == "cases" else self._matrix(item)
         raise ReadError(span, "there is no arithmetic with infinity", "use it as a bound, or as a side of a comparison")
+
+    def _may_be_distribution(self, name: str) -> bool:
+        if meaning := self._meaning(name):
+            return meaning.role in ("function", "defined function")
+        return name.partition("_")[0] in _DISTRIBUTIONS
 
     def _bracket(self, item: Syntax) -> t.Expr:
         if item.value not in _FENCES and item.parts[0].kind != "list":
@@ -286,6 +297,13 @@ def _quotient(above: t.Expr, below: t.Expr, span: Span) -> t.Expr:
         if top_unit == bottom_unit == 1 < bottom and gcd(top, bottom) == 1:
             return t.Num(above.value / bottom, span=span)
     return t.Div(above, below, span=span)
+
+
+def _trails_a_factor(written: Syntax, divisor: t.Expr) -> bool:
+    """Whether it is like the sum in `x/\\sum_i x_i V`, whose last factor may be meant to stand outside."""
+    if written.kind != "sum" or not isinstance(divisor, t.Sum) or not isinstance(divisor.body, t.Mul | t.Div):
+        return False
+    return divisor.var not in t.free_variables(divisor.body.children[-1])
 
 
 def _refuse_bare_group(item: Syntax, raised: bool = False) -> None:

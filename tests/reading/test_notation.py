@@ -100,6 +100,9 @@ READINGS = [
 
 REFUSALS = [
     (r"x^{1/1-a} > 0", "two ways"),
+    (r"x / \sum_{i=1}^n x_i \cdot V > 0", "two ways"),
+    (r"\int_0^1 x \, dG > 0", "distribution"),
+    (r"function P(x) ;; \int_0^1 x \, dP > 0", "distribution"),
     (r"p^1 q^1 > p^0 q^1", "a name or a power"),
     (r"x > 0 \qquad (a)", "only space"),
     (r"x \ge a \;\; b \ge 0", "only space"),

@@ -268,4 +268,4 @@ def mutant(rng):
 
 def sample(seed):
     rng = Random(seed)
-    return rng.choices([from_a_law, from_a_point, mutant], [12, 7, 1])[0](rng)
+    return rng.choices([from_a_law, from_a_point, mutant], [11, 7, 2])[0](rng)
