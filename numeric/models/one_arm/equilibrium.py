@@ -23,7 +23,7 @@ from numeric.models.one_arm.walk import UNDERFLOW, Rule, Walk
 from numeric.value import NotConverged
 
 MAX_ROUNDS = 60
-MAX_WORK = 120_000_000
+MAX_WORK = 400_000_000
 # A stage costs as much in overhead as this many matrix entries do.
 STAGE_OVERHEAD = 200_000
 LEAST_EFOLDS = 7
