@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 from random import Random
@@ -52,6 +54,11 @@ def beside_solver(
     variables = {python_name(var): var for var in t.variables_of(problem.target, *problem.assumptions)}
     if len(variables) < len(t.variables_of(problem.target, *problem.assumptions)):
         raise InputError("two variables would reach the solver under one name; rename one of them")
+    try:
+        with suppress(ValueError):  # Some built-in functions have no signature.
+            inspect.signature(solver).bind(**variables)
+    except TypeError:
+        raise InputError(f"the solver must take the keyword arguments {', '.join(variables)}") from None
     if isinstance(at, int):
         cases = list(islice(_drawn(problem, variables, at, seed), at))
     else:

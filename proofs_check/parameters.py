@@ -20,6 +20,12 @@ MAX_NUMBER_LENGTH = 4000
 REQUIRED: Any = object()
 _DECIMAL = r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?"
 
+_ESCAPES = dict(zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True))
+# A tab or a line break may be meant, so those count only where they begin a command.
+_LOST_BACKSLASH = re.compile(
+    r"[\a\x08\f\v][a-z]*|\r[a-z]+|\t(heta|au|imes|ext|ilde|an|frac|o\b|op\b)[a-z]*|\n(u|eq?|eg|ot|otin|abla)(?![a-z])"
+)
+
 
 def rational(raw: Any) -> Fraction:
     """A decimal or a fraction. A float means the decimal that it prints as."""
@@ -38,6 +44,15 @@ def rational(raw: Any) -> Fraction:
     if denominator and not Fraction(denominator):
         raise InputError(f"{text} divides by zero")
     return Fraction(numerator) / Fraction(denominator or 1)
+
+
+def latex_text(raw: Any) -> str:
+    r"""In a Python or JSON string `\frac` starts with a form feed, and the rest would read as r·a·c."""
+    text = str(raw)
+    if lost := _LOST_BACKSLASH.search(text):
+        command = f"\\{_ESCAPES[lost[0][0]]}{lost[0][1:]}"
+        raise InputError(f'{command} has become a control character; double each backslash, or in Python write r"…"')
+    return text
 
 
 def integer(raw: Any) -> int:
@@ -60,6 +75,11 @@ def parse_json(text: str) -> Any:
     """JSON with its decimals kept as typed, and no key given twice."""
     try:
         return json.loads(text, parse_float=str, object_pairs_hook=_unique)
+    except json.JSONDecodeError as error:
+        advice = "JSON needs double quotes and doubled backslashes, and allows no comment or closing comma"
+        raise InputError(
+            f"not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}; {advice}"
+        ) from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid JSON: {error}") from None
 

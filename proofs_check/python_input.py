@@ -8,6 +8,7 @@ from typing import Any
 from proofs_check.claim import Claim, Item
 from proofs_check.claims_file import read_single, standalone
 from proofs_check.errors import InputError
+from proofs_check.parameters import latex_text
 from proofs_check.verdict import Source
 from symbolic import tree as t
 from symbolic.latex.printer import latex
@@ -18,7 +19,8 @@ _SIGNS: dict[str, t.Op] = {"positive": ">", "negative": "<", "nonnegative": ">="
 
 def read_item(keyword: str, subject: Any, assume: Any) -> Item:
     many = isinstance(assume, Iterable) and not isinstance(assume, str)
-    parts = [*(assume if many else [assume]), subject]
+    given = [*(assume if many else [] if assume is None else [assume]), subject]
+    parts = [latex_text(part) if isinstance(part, str) else part for part in given]
     if not all(isinstance(part, str) for part in parts):
         parts = _as_text(parts)
     return read_single(parts[-1], parts[:-1], keyword)

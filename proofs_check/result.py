@@ -35,7 +35,7 @@ class Repair:
     new: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result(Reportable):
     """`finding` is that of the worst link. `script` is a claims text that states this claim by itself.
 
@@ -53,7 +53,11 @@ class Result(Reportable):
     unneeded: tuple[str, ...] | None = None
     script: str = ""
     seconds: float = 0.0
-    tree: Node | None = field(default=None, repr=False)
+    tree: Node | None = None
+
+    def __bool__(self) -> bool:
+        """So that `assert prove(…)` fails where the command would."""
+        return self.status() == 0
 
     @property
     def expr(self) -> Any:
@@ -93,7 +97,7 @@ class Result(Reportable):
         return 3 if verdict is Verdict.UNDECIDED or unproved else 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report(Reportable):
     """A run's results, in the order of its input. `unfinished` counts those that Ctrl-C cut off."""
 

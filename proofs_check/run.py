@@ -73,7 +73,7 @@ def _task(item: Claim | Derive | Program, options: Options) -> Task:
 
 
 def _result(item: Claim | Derive | Program, done: Done) -> Result:
-    result: Result = done.answer or Result(item.source, Finding(Verdict.UNDECIDED))
+    result: Result = Result(item.source, Finding(Verdict.UNDECIDED)) if done.answer is None else done.answer
     if done.failure and result.verdict in (Verdict.SUPPORTED, Verdict.UNDECIDED):
         # The search that was cut short might have refuted it.
         reason = done.failure + ("; a longer --timeout may help" if done.timed_out else "")

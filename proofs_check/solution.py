@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -23,11 +23,12 @@ DEFAULT_DIGITS, MAX_DIGITS = 30, 10_000
 
 def _checked(digits: int) -> int:
     if not (isinstance(digits, int) and 1 <= digits <= MAX_DIGITS):
-        raise InputError(f"the number of digits must be between 1 and {MAX_DIGITS:,}")
+        advice = "; give parameters as keywords, or as **params" if isinstance(digits, Mapping) else ""
+        raise InputError(f"the number of digits must be a whole number between 1 and {MAX_DIGITS:,}{advice}")
     return digits
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Evaluation(Reportable):
     """`numbers` are exact, or carry their error. `values` are their decimals, in which every digit is right."""
 
@@ -69,7 +70,7 @@ def _error_text(number: Number) -> str:
     return f"{'error at most' if near.certified else 'estimated error'} {decimal_text(near.error * 11 / 10, 2)}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Solution(Evaluation):
     outcome: Outcome
 
@@ -81,8 +82,8 @@ class Solution(Evaluation):
 
 
 def solve(model: str, params: Mapping[str, Any], digits: int = DEFAULT_DIGITS) -> Solution:
-    found = registry.model(model)
-    outcome = found.solve(read_parameters(found.parameters, params), _checked(digits))
+    found, digits = registry.model(model), _checked(digits)
+    outcome = found.solve(read_parameters(found.parameters, params), digits)
     return Solution(model, outcome.values, digits, outcome)
 
 
@@ -91,7 +92,7 @@ class ClosedForm:
     """A formula that is derived from its model's primitives."""
 
     name: str
-    definition: Formula
+    definition: Formula = field(repr=False)
 
     @cached_property
     def derivation(self) -> Derivation:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from os import PathLike
 from pathlib import Path
 
 from proofs_check import registry
@@ -29,6 +30,9 @@ Checkable = Item | Program
 
 
 def collect(targets: Iterable[str | Path], jobs: int | None = None) -> list[Checkable]:
+    targets = list(targets)
+    if wrong := [target for target in targets if not isinstance(target, str | PathLike)]:
+        raise InputError(f"a target is a name or a path, not {wrong[0]!r}; give several as separate arguments")
     named = list(dict.fromkeys(targets)) or list(registry.PAPERS)
     programs = _programs([target for target in named if target in registry.PAPERS], jobs)
     found: list[Checkable] = []

@@ -32,7 +32,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("proofs-check: interrupted", file=sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. This keeps Python from complaining as it exits.
+    except OSError as error:
+        # The reader has gone, as `head` does, or the disk is full. This keeps Python from complaining as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        if isinstance(error, BrokenPipeError):
+            return 141
+        print(f"proofs-check: error: {error}", file=sys.stderr)
+        return 2

@@ -122,6 +122,9 @@ class Reportable:
     def __str__(self) -> str:
         return self.render().rstrip()
 
+    def __repr__(self) -> str:
+        return str(self)
+
     def _repr_html_(self) -> str:
         from proofs_check.report.as_html import fragment
 

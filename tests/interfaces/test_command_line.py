@@ -1,5 +1,8 @@
 import json
+import subprocess
+import sys
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -201,3 +204,17 @@ def test_a_read_only_output_is_refused_before_the_run(cli, write, monkeypatch):
 def test_a_dash_is_standard_output_and_a_format_may_go_by_its_suffix(cli):
     assert cli("prove", "1 > 0", "-o", "-", "--format", "JSON").json()["schema"] == 1
     assert "\\begin{document}" in cli("prove", "1 > 0", "--format", "tex").out
+
+
+def test_json_with_a_closing_comma_gets_its_place_and_remedy(cli, write):
+    error = cli("solve", "growth", "--params", write("p.json", '{"delta": 0.9,}')).err
+    assert "p.json: not valid JSON at line 1" in error
+    assert "closing comma" in error
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no full device")
+def test_a_full_disk_gets_its_cause():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "proofs_check", "prove", "1 > 0"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (done.returncode, done.stderr.count("\n"), "space" in done.stderr) == (2, 1, True)

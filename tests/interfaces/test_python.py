@@ -63,3 +63,38 @@ def test_the_notebook_runs(monkeypatch):
             shown = eval(last, names)
             assert getattr(shown, "verdict", "") not in ("error", "undecided", "mismatch")
             assert not hasattr(shown, "_repr_html_") or hasattr(shown, "savefig") or shown._repr_html_()
+
+
+@pytest.mark.parametrize("text", ["\frac{1}{x} > 0", "x\theta > 0", "x \ne 0", "\rho > 0", "\beta > 0"])
+def test_a_string_that_lost_its_backslashes_is_refused(text):
+    with pytest.raises(proofs_check.InputError, match="control character"):
+        proofs_check.prove(text)
+
+
+def test_a_typed_distribution_that_lost_its_backslashes_is_refused():
+    with pytest.raises(proofs_check.InputError, match=r"\\frac has become"):
+        proofs_check.solve("search", delta=0.9, gamma_bar=0.2, lambda_bar=0.5, cov=-0.05, F="\frac{2w}{1+w}")
+
+
+def test_a_result_is_true_only_if_it_holds_and_shows_as_text():
+    assert proofs_check.prove("x^2 +\ty^2 \\ge 0", assume=None)
+    refuted = proofs_check.prove("x > 0")
+    assert not refuted
+    assert repr(refuted).startswith("REFUTED")
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: proofs_check.check(["a.claims"]), "separate arguments"),
+        (lambda: proofs_check.solve("growth", {"delta": 0.9}), "as keywords"),
+        (lambda: proofs_check.crosscheck(r"\delta^2", lambda d: d**2), "keyword arguments delta"),
+    ],
+)
+def test_a_wrong_call_gets_its_remedy(call, cause):
+    with pytest.raises(proofs_check.InputError, match=cause):
+        call()
+
+
+def test_a_catalogue_offers_no_repair_of_its_own_restatement():
+    assert proofs_check.check("bayesian-learning", only="fatou-printed", jobs=1)[0].repairs == ()

@@ -6,7 +6,7 @@ from functools import partial
 from proofs_check.model import Figure, Formula, Model
 from proofs_check.models.assumptions import checker
 from proofs_check.models.deferred import deferred
-from proofs_check.parameters import Parameter
+from proofs_check.parameters import Parameter, latex_text
 
 DELTA = Parameter("delta", "the discount factor")
 FIRING = Parameter("gamma_bar", "the mean probability of being fired")
@@ -17,7 +17,7 @@ TRUTH = (
 OFFERS = (
     Parameter("a", "offers are Beta(a, b); 1 if left out", default=None),
     Parameter("b", "offers are Beta(a, b); 1 if left out", default=None),
-    Parameter("F", "in place of a and b, the distribution function of offers, in LaTeX in w", str, default=None),
+    Parameter("F", "in place of a and b, the distribution function of offers, in LaTeX in w", latex_text, default=None),
 )
 PARAMETERS = (DELTA, FIRING, *TRUTH, *OFFERS)
 EXAMPLE = {"delta": "0.9", "gamma_bar": "0.2", "lambda_bar": "0.5", "cov": "-0.1"}

@@ -16,7 +16,7 @@ from numeric.berk_nash import tape
 from numeric.berk_nash.families import BITS, Box, Point, Points, balls
 from proofs_check.claims_file import read_expression
 from proofs_check.errors import InputError
-from proofs_check.parameters import rational
+from proofs_check.parameters import latex_text, rational
 from symbolic import rational as algebra
 from symbolic import tree
 from symbolic.differentiate import derivative
@@ -28,13 +28,11 @@ MAX_FORMULA_LENGTH = 2000
 MAX_FEATURES = 600
 Namer = Callable[[int, int | None], str]  # Says where a row, or an entry of it, stands in the file.
 _SMOOTH_NODES = Num | Var | tree.Const | tree.Add | tree.Neg | tree.Mul | tree.Div | tree.Pow | tree.Root
-_LOST_BACKSLASHES = "\t\b\f\r\n\a\v"
 _TINY = Fraction(1, 10**100)
 
 
 def _parsed(text: str, names: Sequence[str]) -> Expr:
-    if any(character in text.strip(" ") for character in _LOST_BACKSLASHES):
-        raise InputError(f"{text!r} holds a control character; double each backslash, or write theta for \\theta")
+    text = latex_text(text)
     if len(text) > MAX_FORMULA_LENGTH:
         raise InputError(f"a formula may have at most {MAX_FORMULA_LENGTH} characters")
     try:
