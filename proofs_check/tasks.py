@@ -17,8 +17,10 @@ from proofs_check.verdict import Finding, Source, Verdict
 def check_claim(claim: Claim, options: Options) -> Iterator[Result | None]:
     for result in rulings(claim, options.timeout, options.seed):
         yield result
+    # An edit to a catalogue's own restatement of a step would mend nothing that the paper says.
+    restated = bool(claim.source.paper) and claim.source.covers != "statement"
     # The verdict is safe with the parent by now, so the advice gets a time limit of its own.
-    if result.verdict is Verdict.REFUTED and options.repair:
+    if result.verdict is Verdict.REFUTED and options.repair and not restated:
         from proofs_check.repair import with_repairs
 
         yield None

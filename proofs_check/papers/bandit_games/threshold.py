@@ -167,7 +167,7 @@ ENTRIES = [
         method=_BALLS,
         erratum=True,
         note="Small news is not enough: the players must also be patient. With r = λ1 and two players the limit stays "
-        "inefficient as λ0 tends to λ1, which the next entry checks at a ratio of 1 - 1e-20.",
+        "inefficient as λ0 tends to λ1, even at a ratio of 1 - 1e-20.",
     ),
     lemma(
         "hkr-small-news",

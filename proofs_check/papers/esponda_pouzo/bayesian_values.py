@@ -139,7 +139,7 @@ _GRID = [
 ENTRIES = [
     lemma(
         "eq-11",
-        "(11)",
+        "Equation (11)",
         "Bayes' operator gives the distribution of θ given the transition, and the posteriors average to the prior.",
         bayes_rule_is_coherent,
         ANY,
@@ -147,7 +147,7 @@ ENTRIES = [
     ),
     lemma(
         "eq-12",
-        "(12)",
+        "Equation (12)",
         "Iterating the Bellman equation with beliefs narrows its bounds on W, and agrees with the finite horizon.",
         bounds_hold_the_limit,
         ANY,
@@ -162,8 +162,15 @@ ENTRIES = [
         ANY,
         examples=20,
     ),
-    unchecked("eq-13", "(13)", "Stability: σ_t and m_t converge with positive probability.", "It is a definition."),
-    unchecked("eq-14", "(14)", "Exhaustive learning: Bayes' rule fixes a limit of the beliefs.", "It is a definition."),
+    unchecked(
+        "eq-13", "Equation (13)", "Stability: σ_t and m_t converge with positive probability.", "It is a definition."
+    ),
+    unchecked(
+        "eq-14",
+        "Equation (14)",
+        "Exhaustive learning: Bayes' rule fixes a limit of the beliefs.",
+        "It is a definition.",
+    ),
     lemma(
         "theorem-2-i",
         "Theorem 2(i)",
@@ -182,7 +189,7 @@ ENTRIES = [
     ),
     crosscheck(
         "ex-o-bayes",
-        "section 5, example",
+        "Section 5, example",
         "To a Bayesian, A, B, S and O are worth 1 - μ, μ, 2/3 and -1/3 + 2δ/3.",
         example_values,
         _GRID,
@@ -190,7 +197,7 @@ ENTRIES = [
     ),
     crosscheck(
         "valueexp-solver",
-        "section 5",
+        "Section 5",
         "The value of experimenting with O is 2/3 - 6μ(1 - μ) on [2/9, 7/9], and μ(3μ - 7/3) below it, symmetrically.",
         example_experimentation,
         _GRID,
@@ -198,7 +205,7 @@ ENTRIES = [
     ),
     instances(
         "ex-regular-printed",
-        "section 5, example",
+        "Section 5, example",
         "The example, with Θ = {0, 1}, is regular, as Theorem 2 requires of the problems that it illustrates.",
         example_is_regular,
         lambda: [{"points": [Fraction(0), Fraction(1)]}],
@@ -207,14 +214,14 @@ ENTRIES = [
     ),
     instances(
         "ex-regular",
-        "section 5, example",
+        "Section 5, example",
         "The example is regular with Θ = {ε, 1 - ε}.",
         example_is_regular,
         lambda: [{"points": [epsilon, 1 - epsilon]} for epsilon in (Fraction(1, 10), Fraction(1, 10**6))],
     ),
     lemma(
         "valueexp-static",
-        "section 5",
+        "Section 5",
         "If the state bears on neither payoffs nor transitions, the value of experimentation is never negative.",
         experimenting_never_hurts,
         STATIC,

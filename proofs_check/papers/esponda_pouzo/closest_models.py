@@ -150,7 +150,7 @@ ENTRIES = [
     ),
     lemma(
         "correct-weak-id",
-        "section 3.3",
+        "Section 3.3",
         "If the model is correctly specified, every closest parameter gives the true rows at the pairs that m uses.",
         minimisers_agree_on_the_path,
         {"case": cases(regular=False, correct=True)},
@@ -158,7 +158,7 @@ ENTRIES = [
     ),
     instances(
         "fn-12-identification",
-        "footnote 12",
+        "Footnote 12",
         "A fair coin, believed to have a bias of 1/4 or 3/4, is not weakly identified.",
         tie_breaks_identification,
         lambda: [{"points": [Fraction(1, 4), Fraction(3, 4)]}],

@@ -121,13 +121,13 @@ def chain_bounds(case: Case) -> bool:
 ENTRIES = [
     unchecked(
         "eq-1",
-        "(1)",
+        "Equation (1)",
         "The Bellman equation with the belief as a state variable.",
         "It is a definition, over general spaces. Its finite form is checked as eq-12.",
     ),
     lemma(
         "eq-3",
-        "(3)",
+        "Equation (3)",
         "The value of a finite MDP solves the Bellman equation, and iteration finds the same solution.",
         solves_bellman,
         ANY,
@@ -160,7 +160,7 @@ ENTRIES = [
     ),
     lemma(
         "lemma-1-displays",
-        "proof of Lemma 1",
+        "Proof of Lemma 1",
         "T is a contraction of modulus δ; |V_n - V| ≤ δ |V_n - V| + |T_n V - T V|; and |T_n V - T V| ≤ C ‖Q_n - Q‖.",
         operator_bounds,
         ANY,
@@ -174,18 +174,23 @@ ENTRIES = [
     ),
     lemma(
         "fn-9",
-        "footnote 9",
+        "Footnote 9",
         "One pure strategy does at least as well as any other strategy, from every state at once.",
         a_pure_strategy_is_optimal,
         ANY,
         examples=30,
     ),
     lemma(
-        "eq-4", "(4)", "σ(x' | s') Q(s' | s, x) is a transition kernel.", outcome_chain_is_a_kernel, ANY, examples=30
+        "eq-4",
+        "Equation (4)",
+        "σ(x' | s') Q(s' | s, x) is a transition kernel.",
+        outcome_chain_is_a_kernel,
+        ANY,
+        examples=30,
     ),
     lemma(
         "fn-33",
-        "footnote 33",
+        "Footnote 33",
         "The product of the kernel M with itself is a kernel, and is M applied twice.",
         products_are_kernels,
         ANY,
@@ -200,7 +205,7 @@ ENTRIES = [
     ),
     lemma(
         "lemma-2-displays",
-        "proof of Lemma 2",
+        "Proof of Lemma 2",
         "M[·] is linear, and ‖m - M[m]‖ is at most three terms that vanish with m_n - m and σ_n - σ.",
         chain_bounds,
         ANY,

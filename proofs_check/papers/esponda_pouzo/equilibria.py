@@ -189,7 +189,7 @@ ENTRIES = [
     ),
     lemma(
         "prop-1-if",
-        "after Proposition 1",
+        "After Proposition 1",
         "With a correct model, an optimal strategy and a stationary distribution of it are an equilibrium.",
         optimal_is_equilibrium,
         CORRECT,
@@ -197,7 +197,7 @@ ENTRIES = [
     ),
     instances(
         "prop-1-converse",
-        "after Proposition 1",
+        "After Proposition 1",
         "Some correctly specified problem has an equilibrium whose strategy is not optimal.",
         mistake_can_persist,
         lambda: [{"believed": Fraction(1, 4)}],
@@ -206,7 +206,7 @@ ENTRIES = [
     ),
     instances(
         "sec-6-theta-l-printed",
-        "section 6",
+        "Section 6",
         "In the monopoly, always charging the low price is an equilibrium supported by θ_L = 0.",
         low_price_is_supported,
         lambda: [{"theta_L": Fraction(0), "theta_H": Fraction(0)}],
@@ -215,21 +215,21 @@ ENTRIES = [
     ),
     instances(
         "sec-6-theta-l",
-        "section 6",
+        "Section 6",
         "In the monopoly, always charging the low price is an equilibrium supported by θ_H = 0.",
         low_price_is_supported,
         lambda: [{"theta_L": Fraction(5, 7), "theta_H": Fraction(0)}],
     ),
     instances(
         "full-comm-examples",
-        "after Definition 18",
+        "After Definition 18",
         "The monopoly satisfies full communication.",
         monopoly_communicates,
         lambda: [{}, {"q0L": "0.002", "q0H": "0.001", "q1L": "0.999", "q1H": "0.998"}],
     ),
     unchecked(
         "full-comm-continuous",
-        "after Definition 18",
+        "After Definition 18",
         "The search and growth examples satisfy full communication.",
         "Definition 18 is for finitely many states, and these have a continuum.",
     ),
@@ -242,7 +242,7 @@ ENTRIES = [
     ),
     instances(
         "claim-c-power-printed",
-        "proof of Claim C",
+        "Proof of Claim C",
         "A possible path with n intermediate states makes M^n positive between its ends.",
         power_n_is_positive,
         lambda: [{"path": [0, 1, 0]}],
@@ -252,7 +252,7 @@ ENTRIES = [
     ),
     lemma(
         "claim-c-power",
-        "proof of Claim C",
+        "Proof of Claim C",
         "Between the ends of a path with n intermediate states, M^(n+1) is at least ε^(n+1) times its probability.",
         paths_have_positive_chance,
         {"case": cases(regular=False)},

@@ -130,7 +130,7 @@ ENTRIES = [
     ),
     lemma(
         "eq-19",
-        "(19)",
+        "Equation (19)",
         "The time average of the rows of M_σ(τ) can be grouped by the pair before.",
         mean_of_rows_regroups,
         SHORT,
@@ -138,7 +138,7 @@ ENTRIES = [
     ),
     lemma(
         "eq-20",
-        "(20)",
+        "Equation (20)",
         "M_σ applied to the frequencies so far can be grouped in the same way.",
         chain_of_frequencies_regroups,
         SHORT,
@@ -146,7 +146,7 @@ ENTRIES = [
     ),
     unchecked(
         "fn-31",
-        "footnote 31",
+        "Footnote 31",
         "Two measures that give every bounded continuous function the same integral are equal.",
         "It is a theorem of measure theory about all Borel sets, with no finite content to check.",
     ),

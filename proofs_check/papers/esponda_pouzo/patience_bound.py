@@ -153,7 +153,7 @@ def bayesian_choices_need_no_learning(case: Case) -> bool:
 
 
 ANY = {"case": cases()}
-PLACE = "proof of Theorem 2"
+PLACE = "Proof of Theorem 2"
 
 ENTRIES = [
     instances(
@@ -212,7 +212,7 @@ ENTRIES = [
     ),
     instances(
         "eq-21-printed",
-        "(21)",
+        "Equation (21)",
         "For δ up to the explicit δ̄, the myopic and the Bayesian maximisers are the same.",
         myopic_is_bayesian,
         lambda: [{"delta": _DELTA}],
@@ -222,7 +222,7 @@ ENTRIES = [
     ),
     lemma(
         "eq-21",
-        "(21)",
+        "Equation (21)",
         "For δ below the corrected δ̄, the myopic, Bayesian and fixed-belief maximisers are the same.",
         three_maximisers_agree,
         ANY,
