@@ -35,19 +35,22 @@ def _terms(expr: Expr) -> tuple[Expr, ...]:
 
 
 class Tidier:
-    """`names` maps defined names to their values, to be put back. Variables are written in the given `order`."""
+    """`names` maps defined names to their values, to be put back. Variables are written in the given `order`, and the
+    author's own `brackets` are kept the way round that she wrote them."""
 
     def __init__(
         self,
         is_positive: Callable[[Expr], bool] = lambda expr: False,
         names: Mapping[Var, Expr] | None = None,
         order: Sequence[Var] = (),
+        brackets: Sequence[Expr] = (),
     ) -> None:
         self._is_positive = is_positive
         self._rank = {var: n for n, var in enumerate(order)}
         self._exponents: dict[Expr, list[Expr]] = {}
         self._done: dict[Expr, Expr] = {}
         self._groups: dict[Expr, Expr] = {}
+        self._brackets = {self._normal(bracket) for bracket in brackets}
         values = {name: self._normal(value) for name, value in (names or {}).items()}
         self._names = {value: name for name, value in values.items() if not isinstance(value, Num | Var)}
 
@@ -56,8 +59,12 @@ class Tidier:
             return expr
         if expr not in self._done:
             self._done[expr] = expr  # stands in if a layout comes round to it again
-            self._done[expr] = min(self._layouts(expr), key=length)
+            self._done[expr] = min(self._layouts(expr), key=self._length)
         return self._done[expr]
+
+    def _length(self, expr: Expr) -> float:
+        own = (node for node in t.walk(expr) if isinstance(node, t.Add) and rational.normal(node) in self._brackets)
+        return length(expr) - len(list(own)) / 2
 
     def _layouts(self, expr: Expr) -> Iterator[Expr]:
         value = self._normal(expr)
@@ -99,7 +106,8 @@ class Tidier:
         for n, (factor, power) in enumerate(parts):
             # A difference of unknown sign can take the minus in.
             mixed = isinstance(factor, t.Add) and any(map(_is_negative, factor.terms))
-            if constant < 0 and mixed and power > 0 and power % 2 and not self._is_positive(factor):
+            free = mixed and factor not in self._brackets
+            if constant < 0 and free and power > 0 and power % 2 and not self._is_positive(factor):
                 parts[n], constant = (rational.normal(-factor), power), -constant
         return self._product(constant, parts)
 
@@ -110,6 +118,8 @@ class Tidier:
         minus = sum(map(_is_negative, factor.terms))
         if 0 < minus < len(factor.terms) and (self._is_positive(factor) or self._is_positive(negated)):
             return not self._is_positive(factor)
+        if (factor in self._brackets) != (negated in self._brackets):
+            return negated in self._brackets
         if -ONE in factor.terms or ONE in factor.terms:
             return -ONE in factor.terms
         return 2 * minus > len(factor.terms) or (2 * minus == len(factor.terms) and self._starts_negative(factor))
@@ -130,8 +140,12 @@ class Tidier:
             under = isinstance(exponent, Num) and exponent.value < 0
             if isinstance(base, t.Div) and _is_negative(self(exponent)):
                 base, exponent, under = rational.normal(1 / base), -exponent, False
-            if exponent != t.ZERO:
-                (below if under else above).append(_power(self._factor(base), -exponent if under else self(exponent)))
+            if exponent == t.ZERO:
+                continue
+            shown = self._factor(base)
+            if isinstance(shown, t.Add) and all(map(_is_negative, shown.terms)) and exponent in (ONE, -ONE):
+                shown, constant = t.Add(tuple(-term for term in shown.terms)), -constant
+            (below if under else above).append(_power(shown, -exponent if under else self(exponent)))
         top, bottom = (
             t.multiply(number, *sorted(side, key=self._factor_order))
             for number, side in ((abs(constant.numerator), above), (constant.denominator, below))

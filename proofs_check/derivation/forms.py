@@ -80,7 +80,9 @@ class Workings:
         usable = {name: value for name, value in names.items() if not features(value) & {"Matrix", *CALCULUS}}
         roots = [*(definition.body for definition in definitions.values()), *written, *self.scope.assumptions]
         order = dict.fromkeys(node for node in t.walk(*roots) if isinstance(node, Var))
-        return Tidier(self.is_positive, usable, list(order))
+        sums = (node for node in t.walk(*written) if isinstance(node, t.Add))
+        brackets = [node for node in sums if not features(node) & {"Matrix", "Derivative", *CALCULUS}]
+        return Tidier(self.is_positive, usable, list(order), brackets)
 
 
 def eliminated(zeros: Sequence[Expr], unknowns: Sequence[Var]) -> tuple[dict[Var, Expr], list[Expr]]:

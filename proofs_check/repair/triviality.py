@@ -33,10 +33,17 @@ def is_trivial(statement: Statement, claim: Claim) -> bool:
             return True
     with suppress(rational.TooLarge, ZeroDivisionError):
         links = set(comparisons(statement)).difference(comparisons(claim.statement))
+        new_sides = statement.children != claim.statement.children
+        if isinstance(statement, t.Compare) and new_sides and any(_is_reworded(statement, link) for link in assumed):
+            return True
         rearranging = is_rearrangement(claim.statement)
         idle = any(_is_idle(node) for node in t.walk(statement) if node not in old)
         return idle or any(_says_nothing(link, rearranging) for link in links)
     return False
+
+
+def _is_reworded(first: t.Compare, second: t.Compare) -> bool:
+    return first.op == second.op and rational.is_zero(first.left - first.right - second.left + second.right)
 
 
 def is_rearrangement(statement: Statement) -> bool:
@@ -62,7 +69,8 @@ def _says_nothing(link: t.Compare, rearranging: bool) -> bool:
 
 
 def _is_idle(node: Node) -> bool:
-    """A term or factor that meets its twin, a factor of 0, a first power, an empty range, or a shape of a constant."""
+    """A term or factor that meets its twin, a factor of 0, a first power, a chain that turns back, an empty range,
+    or a shape of a constant."""
     match node:
         case t.Add(parts) | t.Mul(parts) | t.Apply("max" | "min", parts):
             sizes = [part.arg if isinstance(part, t.Neg) else part for part in parts]
@@ -71,6 +79,8 @@ def _is_idle(node: Node) -> bool:
         case t.Div(top, bottom):
             above, below = (set(getattr(side, "factors", [side])) for side in (top, bottom))
             return top == t.ZERO or bool(above & below)
+        case t.Chain(_, ops):
+            return {"<", ">"} <= {op[0] for op in ops}
         case t.Pow(_, exponent):
             return exponent in (t.ZERO, t.ONE)
         case t.Sum(_, _, lower, upper) | t.Integral(_, _, lower, upper):

@@ -178,5 +178,5 @@ def test_the_figure_ends_the_path_at_the_first_cutoff_that_it_meets():
 
 
 def test_a_patient_player_with_a_weak_signal_gets_nine_digits():
-    values = solve("one-arm", dict(delta="0.97", theta_high="0.5", theta_low="-1.5", sigma=5, p0="0.7", paths=1000))
-    assert values["pi_active_6"].error < 1e-10
+    params = {"delta": "0.97", "theta_high": "0.5", "theta_low": "-1.5", "sigma": 5, "p0": "0.7", "paths": 1000}
+    assert solve("one-arm", params)["pi_active_6"].error < 1e-10

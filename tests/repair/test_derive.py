@@ -11,6 +11,13 @@ COURNOT = "assume b > 0, 0 < c_1 < c_2 < a\nlet P = a - b(q_1 + q_2)\nlet V_1 = 
 SOLOW = "assume 0 < \\alpha < 1, s, \\delta, k, K, L > 0\nlet Y = K^\\alpha L^{1-\\alpha}"
 TAX = "function D(x), S(x)\nimplicit p(t): D(p+t) = S(p)\nassume D'(p+t) < 0, S'(p) > 0"
 
+IS_LM = r"""
+function C(y), I(i), M(y, i)
+implicit Y(G), R(G): Y = C(Y) + I(R) + G, M(Y, R) = m
+assume 0 < C'(Y) < 1, I'(R) < 0, M_y(Y,R) > 0, M_i(Y,R) < 0
+derive \frac{dY}{dG}
+"""
+
 
 def derive(text):
     *_, last = derivations(read_claims(text)[-1], SECONDS, 0)
@@ -60,10 +67,13 @@ def test_a_wrong_form_is_never_given(monkeypatch):
     [
         ("integer n\nassume n \\ge 1\nderive \\sum_{k=1}^n k^2", r"(n + 1)(2 n + 1)}{6}"),
         ("assume w > 0\nderive \\max(w, 2w) + |-w|", "= 3 w"),
+        ("assume r > g\nderive \\int_0^T \\exp(-(r-g) t) dt", r"\frac{1 - e^{-T \cdot (r - g)}}{r - g}"),
+        (r"derive \frac{1}{a - b p} \frac{d}{dp}(a - b p)", r"-\frac{b}{a - b p}"),
+        (IS_LM, r"= \frac{M_i(Y, R)}{(1 - C'(Y)) M_i(Y, R) + M_y(Y, R) I'(R)}"),
         (r"derive \lim_{x \to \infty} (1 - x^2)", r"= -\infty"),
     ],
 )
-def test_counts_branches_and_infinite_limits(text, ending):
+def test_a_form_is_laid_out_as_its_author_would(text, ending):
     assert derive(text).derived.endswith(ending)
 
 

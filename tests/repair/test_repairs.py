@@ -47,8 +47,11 @@ def test_nothing_trivial_is_offered(text):
     assert repairs(text, "edit") == []
 
 
-def test_a_first_power_is_no_repair():
-    assert r"x^1 \ge x" not in repairs("assume x > 0\nclaim x^2 \\ge x", "edit")
+@pytest.mark.parametrize(
+    ("slip", "absurd"), [(r"x^2 \ge x", r"x^1 \ge x"), ("x > 1", "1 + x > 1"), ("0 < 1 + x < 1", "0 < 1 + x > 1")]
+)
+def test_what_nobody_would_write_is_no_repair(slip, absurd):
+    assert absurd not in repairs(f"assume x > 0\nclaim {slip}", "edit")
 
 
 def test_a_side_that_no_edit_mends_is_worked_out():
