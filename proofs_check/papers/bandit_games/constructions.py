@@ -170,7 +170,7 @@ ENTRIES = [
     ),
     _of_conclusive(
         "hkr-l0-punish",
-        "With that equilibrium as the reward, all can be made to play safe",
+        "With the sustained equilibrium as the reward, all can be made to play safe",
         _safe_enforced,
         "It is checked at beliefs up to 0.9. Just above p_1* the reward must have the players mix.",
     ),

@@ -119,7 +119,7 @@ ENTRIES = [
     _in_the_limit(
         "hkr-wtilde-limit",
         "Upper Bound",
-        "That planner's value tends uniformly to V_N",
+        "The constrained planner's value tends uniformly to V_N",
         lambda row: _distance_from_best_limit(row, _barred(row, planners.symmetric_planner)),
     ),
     crosscheck(

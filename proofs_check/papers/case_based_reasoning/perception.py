@@ -183,7 +183,7 @@ ENTRIES = [
     instances(
         "cross-references",
         _PLACE,
-        "They are the second and the first part of Proposition 5-1",
+        "The two results are the second and the first part of Proposition 5-1",
         _refers_rightly,
         _references("Proposition 5-1, part 2", "Proposition 5-1, part 1"),
         method="comparison of the references",

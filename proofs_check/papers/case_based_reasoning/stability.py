@@ -210,7 +210,7 @@ ENTRIES = [
     ),
     _in_every_game(
         "never-revisited",
-        "Once such an outcome has occurred, the state that induced it never returns",
+        "Once an outcome that is not individually rational has occurred, the state that induced it never returns",
         lambda played: all(state not in _quiet_future(played, after) for state, _, _, after in _setbacks(played)),
     ),
     _in_every_game(
@@ -225,7 +225,7 @@ ENTRIES = [
     ),
     _in_every_game(
         "never-replayed",
-        "Without noise that action is never chosen again",
+        "Without noise an action remembered as below the maximin is never chosen again",
         _never_replayed,
         "What is chosen in its place need not be the maximin action.",
     ),

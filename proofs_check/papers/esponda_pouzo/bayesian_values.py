@@ -182,7 +182,7 @@ ENTRIES = [
     lemma(
         "theorem-2-ii",
         "Theorem 2(ii)",
-        "For any δ, the same holds if the limit of the beliefs exhausts learning.",
+        "For any δ, a stable strategy is an equilibrium if the limit of the beliefs exhausts learning.",
         lambda case: steady_states_are_equilibria(case, exhaustive=True),
         {"case": cases() | cases(correct=True)},
         examples=30,

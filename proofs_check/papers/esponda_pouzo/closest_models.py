@@ -135,7 +135,7 @@ ENTRIES = [
     lemma(
         "claim-a-ii",
         "Claim A(ii)",
-        "For such a θ, K is continuous in m: it moves by at most -ln α times the total variation.",
+        "If Q_θ ≥ α wherever Q > 0, K is continuous in m: it moves by at most -ln α times the total variation.",
         divergence_is_continuous,
         REGULAR,
         method=BALLS,

@@ -271,7 +271,8 @@ ENTRIES = [
     lemma(
         "prop-2-i",
         "Proposition 2(i)",
-        "In such a problem Bayes' rule fixes every belief on the closest parameters, where a full prior ends up.",
+        "In a weakly identified, perturbed, communicating problem, Bayes' rule fixes every belief on the closest "
+        "parameters, where a full prior ends up.",
         limit_beliefs_are_fixed,
         CORRECT,
         examples=40,

@@ -89,7 +89,7 @@ def _derived(id: str, place: str, what: str, name: str, derive: Callable[[], Any
 
 
 ENTRIES = [
-    _derived("posterior", "Equation (2)", "The posterior odds", "Q", derived.posterior_odds),
+    _derived("posterior", "Equation (2)", "The formula for the posterior odds", "Q", derived.posterior_odds),
     _derived("after-exit", "Section 1.2", "The cutoff after an exit", "C", derived.cutoff_after_exit),
     _derived("pi-c", _LARGE, "The large game's cutoff", r"\pi_c", derived.large_game_cutoff),
     _derived("rho-c", _LARGE, "The critical share", r"\rho_c", derived.critical_share),
