@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from numeric.value import NotConverged
+from numeric.value import NotConverged as NotConverged
 from proofs_check import solution
 from proofs_check.claim import Derive
 from proofs_check.errors import InputError
@@ -14,28 +14,13 @@ from proofs_check.options import Options
 from proofs_check.python_input import read_item
 from proofs_check.result import Report, Result
 from proofs_check.run import run
-from proofs_check.solution import DEFAULT_DIGITS, Solution, formula
+from proofs_check.solution import DEFAULT_DIGITS, Solution
+from proofs_check.solution import formula as formula
 from proofs_check.targets import collect
-from proofs_check.verdict import Verdict
+from proofs_check.verdict import Verdict as Verdict
 
 if TYPE_CHECKING:
     from proofs_check.scanner.steps import Scan
-
-__all__ = [
-    "InputError",
-    "NotConverged",
-    "Report",
-    "Result",
-    "Verdict",
-    "check",
-    "crosscheck",
-    "derive",
-    "plot",
-    "formula",
-    "prove",
-    "scan",
-    "solve",
-]
 
 
 def prove(statement: Any, assume: Any = (), **options: Any) -> Result:
@@ -79,11 +64,11 @@ def check(*targets: str | Path, **options: Any) -> Report:
     return run(collect(targets, settings.jobs), settings)
 
 
-def scan(path: str | Path, **options: Any) -> Scan:
-    """Looks for slips in the derivations of a LaTeX or Markdown file."""
+def scan(path: str | Path, draft: str | Path | None = None, **options: Any) -> Scan:
+    """Looks for slips in the derivations of a LaTeX or Markdown file. `draft` names a claims file to write."""
     from proofs_check.scanner import scan_file
 
-    return scan_file(Path(path), Options(**options))
+    return scan_file(Path(path), Options(**options), draft=Path(draft) if draft else None)
 
 
 def solve(model: str, /, digits: int = DEFAULT_DIGITS, **params: Any) -> Solution:

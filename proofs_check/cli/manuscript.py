@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 
 from proofs_check.cli.output import emit_report, progress_bar
+from proofs_check.errors import InputError
 from proofs_check.files import check_output
 from proofs_check.options import Options
 from proofs_check.scanner import scan_file
@@ -14,9 +15,13 @@ from proofs_check.scanner import scan_file
 def scan(args: Namespace) -> int:
     if args.output:
         check_output(args.output)
+        if args.draft and args.draft.resolve() == args.output.resolve():
+            raise InputError("the report and the draft need two different files")
     with progress_bar("scanning") as progress:
-        result = scan_file(args.file, Options(args.timeout, args.jobs, args.seed), progress)
+        result = scan_file(args.file, Options(args.timeout, args.jobs, args.seed), progress, args.draft)
     emit_report(args, result)
+    if args.draft:
+        print(f"draft written to {args.draft}", file=sys.stderr)
     if args.output:
         print(f"{result.summary}; written to {args.output}", file=sys.stderr)
     return result.status

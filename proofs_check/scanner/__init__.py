@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
+from proofs_check.errors import InputError
+from proofs_check.files import check_output, write_output
 from proofs_check.options import Options
 from proofs_check.scanner import wording
 from proofs_check.scanner.judging.judge import Judge
@@ -13,13 +16,24 @@ from proofs_check.scanner.steps import Scan
 from proofs_check.scanner.text.document import Document
 
 
-def scan_file(path: Path, options: Options, progress: Callable[[int, int], None] | None = None) -> Scan:
+def scan_file(
+    path: Path, options: Options, progress: Callable[[int, int], None] | None = None, draft: Path | None = None
+) -> Scan:
+    """With `draft`, it also writes a claims file there, which must be new."""
+    if draft:
+        check_output(draft)
+        if os.path.lexists(draft):
+            raise InputError(f"{draft} exists already and may hold your edits; remove it, or name another file")
     document = Document(path)
     links = read_links(document.formulas)
     total = sum(not link.aside for link in links)
-    steps = []
+    judged = []
     for judgement in Judge(options.seed, options.timeout).run(links):
-        steps.append(wording.step(judgement, document.sources))
+        judged.append((judgement, wording.step(judgement, document.sources)))
         if progress:
-            progress(len(steps), total)
-    return Scan(path.as_posix(), tuple(steps), tuple(document.notices), options.seed)
+            progress(len(judged), total)
+    if draft:
+        from proofs_check.scanner.draft import draft_text
+
+        write_output(draft, draft_text(path.as_posix(), judged))
+    return Scan(path.as_posix(), tuple(step for _, step in judged), tuple(document.notices), options.seed)

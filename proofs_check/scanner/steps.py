@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from proofs_check.report.document import Card, Code, Document, Math, Reportable, Row, Tone
@@ -51,13 +51,12 @@ class Step:
 
 @dataclass(frozen=True)
 class Scan(Reportable):
-    """Iterates over its steps. `notices` tell of what could not be read at all; `draft` is a claims file."""
+    """Iterates over its steps. `notices` tell of what could not be read at all."""
 
     file: str
     steps: tuple[Step, ...]
     notices: tuple[Notice, ...] = ()
     seed: int = 0
-    draft: str = field(default="", repr=False)
 
     def __iter__(self) -> Iterator[Step]:
         return iter(self.steps)

@@ -8,6 +8,7 @@ from proofs_check.scanner.judging.facts import Fact
 from proofs_check.scanner.judging.judge import Judgement
 from proofs_check.scanner.steps import Step
 from proofs_check.scanner.text.sources import Sources
+from symbolic import rational
 from symbolic import tree as t
 from symbolic.tree import Expr
 
@@ -53,5 +54,6 @@ def _use(premise: Fact, sources: Sources) -> str:
 
 def _conditions(support: Support) -> tuple[str, ...]:
     positive = [f"{shown(part)} > 0" for part in support.positive if t.free_variables(part)]
-    nonzero = [rf"{shown(part)} \ne 0" for part in support.nonzero if part not in support.positive]
+    factors = [factor for part in support.nonzero for factor, _ in rational.factors(part)[1]]
+    nonzero = [rf"{shown(factor)} \ne 0" for factor in factors if factor not in support.positive]
     return tuple(dict.fromkeys(positive + nonzero))

@@ -20,6 +20,7 @@ EXPECTATION, TRANSPOSE, INVERSE, WORD = r"\mathbb{E}", "transpose", "inverse", "
 VARIANCE, COVARIANCE = r"\mathrm{Var}", r"\mathrm{Cov}"
 # Stands for the limits of a sum or an integral that shows none.
 UNSTATED = Var("")
+ELLIPSIS, PLUS_OR_MINUS = Var(OPAQUE + r"\dots"), Var(OPAQUE + r"(\pm 1)")
 Binder = t.Sum | t.Product | t.Integral | t.Limit
 
 
@@ -60,6 +61,7 @@ def without_arguments(call: Call) -> Expr:
     return symbol(call.name, in_role(call, INDEX))
 
 
+@lru_cache(maxsize=1 << 12)
 def stem_of(name: str) -> str:
     return re.split(r"[_^']", name.lstrip(MATRIX + RANDOM))[0]
 
@@ -93,5 +95,13 @@ def order_key(node: Node) -> str:
     return repr(node)
 
 
-def ordered(nodes: frozenset[Expr] | set[Expr]) -> list[Expr]:
-    return sorted(nodes, key=order_key)
+@lru_cache(maxsize=1 << 14)
+def ordered(nodes: frozenset[Expr]) -> tuple[Expr, ...]:
+    return tuple(sorted(nodes, key=order_key))
+
+
+@lru_cache(maxsize=1 << 14)
+def occurrences(node: Node, quantity: Expr) -> int:
+    if node == quantity or quantity not in parts_of(node):
+        return int(node == quantity)
+    return sum(occurrences(child, quantity) for child in node.children)

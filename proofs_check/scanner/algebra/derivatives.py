@@ -1,4 +1,4 @@
-"""The chain rule over a paper's symbols. A symbol moves with what its arguments show, or else if it is listed as moving."""
+"""The chain rule over a paper's symbols. Each moves with its arguments, or if it is listed as moving."""
 
 from __future__ import annotations
 
@@ -50,7 +50,8 @@ def _of_atom(atom: Expr, by: Expr, moving: frozenset[Expr]) -> Expr:
         return ONE
     if atom in moving or (isinstance(atom, Derivative) and atom.body in moving):
         return unresolved(atom, [by])
-    if atoms.parts_of(atom).isdisjoint({by, *moving}):
+    runs_through = isinstance(atom, t.Sum) and atoms.name_of(by) in map(atoms.name_of, atoms.quantities(atom))
+    if atoms.parts_of(atom).isdisjoint({by, *moving}) and not runs_through:
         return ZERO
     if isinstance(atom, Call) and atoms.is_symbol(atom):
         return t.add(*(atoms.differentiated(atom, at) * d(arg) for at, arg in enumerate(atom.args)))

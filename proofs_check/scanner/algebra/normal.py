@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any
 
-from proofs_check.scanner.algebra import atoms, matrices, operators
+from proofs_check.scanner.algebra import atoms, matrices, operators, series
+from proofs_check.scanner.algebra.growth import MAX_TESTED, bounded
 from symbolic import rational
 from symbolic import tree as t
 from symbolic.tree import Expr
@@ -20,15 +21,21 @@ def normalised(expr: Expr) -> Expr:
 @lru_cache(maxsize=1 << 16)
 def rebuilt(node: Any) -> Expr:
     """The normal form of a node whose children are in normal form."""
+    if not isinstance(node, t.Add | t.Mul | t.Neg | t.Div):
+        bounded(node, MAX_TESTED)
     match node:
         case t.Mul():
             return matrices.multiplied(node)
         case t.Pow(base) if matrices.is_matrix(base):
             return matrices.raised(node)
+        case t.Add(terms) if atoms.ELLIPSIS in terms:
+            return series.continued(terms) or node
         case t.Sum():
             return operators.summed(node)
         case t.Integral():
             return operators.integrated(node)
+        case t.Apply("ln", (t.Product(var, body, lower, upper),)):
+            return operators.summed(t.Sum(var, t.apply("ln", body), lower, upper))
         case t.Product() | t.Limit():
             return operators.bound(type(node), *node.parts())
         case t.Call(atoms.TRANSPOSE, (matrix,)):

@@ -9,12 +9,13 @@ taken to converge.
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.atoms import BOUND, EXPECTATION, INDEX, RANDOM, UNSTATED
-from proofs_check.scanner.algebra.derivatives import slope
 from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.algebra.series import antiderivative, antidifference, is_exponential
 from proofs_check.scanner.algebra.terms import terms
 from symbolic import rational
 from symbolic import tree as t
@@ -32,14 +33,26 @@ def _tidy(expr: Expr) -> Expr:
 
 
 def _at(body: Expr, var: Var, point: Expr) -> Expr:
+    # A term may hold operators of its own, so this module and `normal` need each other.
     from proofs_check.scanner.algebra.normal import normalised
 
     return normalised(t.substitute(body, {var: point}))
 
 
+@lru_cache(maxsize=1 << 13)
 def _scaled(factors: tuple[Expr, ...]) -> tuple[Expr, Expr]:
     """A number, and the rest of the product in a form that does not depend on how it was written."""
-    number, parts = rational.factors(t.multiply(*factors))
+    if all(isinstance(factor, Var | Call) for factor in factors) and len(set(factors)) == len(factors):
+        return ONE, t.multiply(*sorted(factors, key=atoms.order_key))
+    exponents: dict[Expr, Expr] = {}
+    for factor in factors:
+        base, exponent = (factor.base, factor.exponent) if isinstance(factor, t.Pow) else (factor, ONE)
+        base, exponent = (t.E, base.args[0] * exponent) if is_exponential(base) else (base, exponent)
+        exponents[base] = exponents.get(base, ZERO) + exponent
+    merged = [
+        t.apply("exp", power) if base == t.E else base ** rational.normal(power) for base, power in exponents.items()
+    ]
+    number, parts = rational.factors(t.multiply(*merged))
     return Num(number), t.multiply(*(part**power for part, power in sorted(parts, key=lambda p: atoms.order_key(p[0]))))
 
 
@@ -63,30 +76,14 @@ def _sum_of(term: Expr, var: Var, lower: Expr, upper: Expr) -> Expr:
     if lower == upper or t.Neg(INFINITY) == lower:
         number, core = _scaled((term,))
         return number * bound(t.Sum, var, core, lower, upper)
-    if term == ONE and upper != INFINITY:
-        return upper - lower + 1
-    if (ratio := _ratio(term, var)) is not None:
-        return (_at(term, var, lower) - (ZERO if upper == INFINITY else _at(term, var, upper + 1))) / (1 - ratio)
+    if (known := antidifference(term, var)) and (known.decays or upper != INFINITY):
+        return (ZERO if upper == INFINITY else _at(known.value, var, upper + 1)) - _at(known.value, var, lower)
     offset, total = _offset(term, var), ZERO
     for constant, rest in terms(_at(term, var, var - offset), _holds(var)):
         number, core = _scaled(rest)
         end = upper if upper == INFINITY else upper + offset
         total += constant * number * (_running(core, var, end) - _running(core, var, lower + offset - 1))
     return total
-
-
-def _ratio(term: Expr, var: Var) -> Expr | None:
-    """Of each term to the one before, if the series is geometric."""
-    ratio: Expr = ONE
-    for factor in term.factors if isinstance(term, t.Mul) else (term,):
-        if not isinstance(factor, t.Pow) and not (isinstance(factor, t.Apply) and factor.function == "exp"):
-            return None
-        base, exponent = (t.E, factor.args[0]) if isinstance(factor, t.Apply) else (factor.base, factor.exponent)
-        step = rational.normal(exponent / var)
-        if var in t.free_variables(step) | t.free_variables(base):
-            return None
-        ratio *= t.apply("exp", step) if base == t.E else base**step
-    return None if rational.is_zero(ratio - 1) else ratio
 
 
 def _offset(term: Expr, var: Var) -> Expr:
@@ -125,38 +122,20 @@ def integrated(node: t.Integral) -> Expr:
 
 
 def _primitive(core: Expr, var: Var, point: Expr) -> Expr:
-    is_exponential = isinstance(core, t.Apply) and core.function == "exp"
-    if point == INFINITY and is_exponential and _antiderivative(core, var) is not None:
+    known = antiderivative(core, var)
+    if known and known.decays and point == INFINITY:
         return ZERO
-    if INFINITY not in atoms.parts_of(point) and (known := _antiderivative(core, var)) is not None:
-        return ZERO if point == ZERO and isinstance(core, t.Pow) and core.base == var else _at(known, var, point)
+    if known and INFINITY not in atoms.parts_of(point):
+        return ZERO if point == ZERO and isinstance(core, t.Pow) and core.base == var else _at(known.value, var, point)
     return bound(t.Integral, var, core, UNSTATED, point)
 
 
-def _antiderivative(core: Expr, var: Var) -> Expr | None:
-    if core == ONE:
-        return var
-    base, exponent = (core.base, core.exponent) if isinstance(core, t.Pow) else (core, ONE)
-    guess: Expr
-    if isinstance(core, Call) and atoms.is_symbol(core) and var in core.args and core.orders[core.args.index(var)]:
-        guess = atoms.differentiated(core, core.args.index(var), -1)
-        return guess if sum(var in t.free_variables(arg) for arg in core.args) == 1 else None
-    if isinstance(core, t.Apply) and core.function == "exp":
-        base, guess = core.args[0], core
-    elif var in t.free_variables(exponent):
-        return None
-    else:
-        guess = t.apply("ln", base) if exponent == -ONE else base ** (exponent + 1) / (exponent + 1)
-    rate = rational.normal(slope(base, var))
-    return None if rate == ZERO or var in t.free_variables(rate) else guess / rate
-
-
 def expected(node: Call) -> Expr:
-    def of(body: Expr) -> Expr:
+    def of(body: Expr) -> Call:
         return Call(node.name, (body, *node.args[1:]), node.orders, node.parameters)
 
-    total = ZERO
-    for constant, rest in terms(node.args[0], lambda expr: _is_random(expr, node)):
+    total, mean = ZERO, of(ONE)
+    for constant, rest in terms(node.args[0], lambda expr: _is_random(expr, mean)):
         number, core = _scaled(rest)
         if atoms.is_operator(core, EXPECTATION) and _knows_more(core, node):
             core = expected(of(core.args[0]))  # type: ignore[attr-defined, arg-type]
@@ -196,6 +175,7 @@ def _knows_more(inner: Any, outer: Call) -> bool:
     return outer.name == EXPECTATION and (bool(dates[0]) or "|" in inner.name)
 
 
+@lru_cache(maxsize=1 << 15)
 def _is_random(expr: Expr, mean: Call) -> bool:
     if atoms.is_operator(expr, EXPECTATION):
         name = atoms.name_of(expr)

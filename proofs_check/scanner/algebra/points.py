@@ -58,7 +58,7 @@ def is_pointwise(node: Node) -> bool:
     """Whether its value is a function of its children's values, as that of a sum or a matrix product is not."""
     if isinstance(node, t.Call):
         return not atoms.is_operator(node) or not node.name.startswith(_ALGEBRAIC)
-    return isinstance(node, ARITHMETIC)
+    return isinstance(node, ARITHMETIC) and atoms.ELLIPSIS not in node.children
 
 
 class Point:
@@ -66,6 +66,7 @@ class Point:
 
     def __init__(self, seed: int, solved: Mapping[Expr, Expr], reduce: Callable[[Expr], Expr]) -> None:
         self.seed, self.solved, self.reduce = seed, solved, reduce
+        self.is_typical = seed % 4 != 3
         self._values: dict[Node, float] = {}
         self._calls = [atom for atom in solved if isinstance(atom, t.Call)]
 
@@ -91,7 +92,7 @@ class Point:
     def _compute(self, node: Any) -> float:
         if node in self.solved:
             return self.value(self.solved[node])
-        if is_pointwise(node):
+        if isinstance(node, ARITHMETIC) or is_pointwise(node):
             return self.combine(node, [self.value(child) for child in node.children])
         if isinstance(node, t.Num):
             return float(node.value) if abs(node.value) < 1e300 else math.nan
@@ -104,6 +105,6 @@ class Point:
 
     def _spread(self, name: str, share: float) -> float:
         """Greek letters are mostly shares and rates. Later points range wider, to find where roots are defined."""
-        if self.seed % 4 == 0 or (name.startswith("\\") and self.seed % 4 != 3):
+        if self.seed % 4 == 0 or (name.startswith("\\") and self.is_typical):
             return 0.1 + 0.8 * share
         return math.exp(3.5 * share - 1.75)

@@ -14,9 +14,10 @@ from itertools import islice
 from typing import Any
 
 from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.growth import MAX_TESTED, bounded
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.normal import rebuilt
-from proofs_check.scanner.algebra.points import Point
+from proofs_check.scanner.algebra.points import ARITHMETIC, Point
 from symbolic import powers, quotient, rational
 from symbolic import tree as t
 from symbolic.quotient import TooLarge
@@ -24,7 +25,8 @@ from symbolic.tree import ZERO, Expr, Node
 
 POINTS = 24
 MAX_TERMS = 120
-MAX_TREE = 4_000
+# Nodes in a tree after substitution, and in the argument of a function or operator, which is normalised at once.
+MAX_TREE, MAX_ARGUMENT = 2_000, 300
 MAX_INVERSIONS = 3
 
 
@@ -33,25 +35,38 @@ class System:
         self.seed, self.solved, self.nonzero = seed, solved or {}, nonzero
         self._reduced: dict[Node, Any] = {}
         self._points: list[Point] = []
+        self._words = [atom for atom in self.solved if atoms.is_operator(atom, atoms.WORD)]
 
     def reduce(self, node: Any) -> Any:
         """With each atom that was solved for replaced by its value."""
-        if not self.solved or atoms.parts_of(node).isdisjoint(self.solved):
+        if not (self._words and is_matrix(node)) and atoms.parts_of(node).isdisjoint(self.solved):
             return node
         if node not in self._reduced:
             # A value that turns out to hold its own atom is caught here.
             self._reduced[node] = None
             inner = self._inside(node)
-            self._reduced[node] = self.reduce(self.solved[inner]) if inner in self.solved else inner
+            self._reduced[node] = self._settled(inner)
         if self._reduced[node] is None:
             raise TooLarge
         return self._reduced[node]
+
+    def _settled(self, inner: Any) -> Any:
+        """Taking an operator apart may have brought out atoms that are solved for."""
+        if inner in self.solved:
+            return self.reduce(self.solved[inner])
+        for word in self._words if atoms.is_operator(inner, atoms.WORD) else ():
+            letters, n = inner.args, len(word.children)
+            for at in range(len(letters) - n + 1):
+                if letters[at : at + n] == word.children:
+                    return self.reduce(rebuilt(t.Mul((*letters[:at], self.solved[word], *letters[at + n :]))))
+        is_arithmetic = isinstance(inner, t.Add | t.Mul | t.Neg | t.Div)
+        return inner.map(self.reduce) if is_arithmetic else inner
 
     def _inside(self, node: Any) -> Any:
         if isinstance(node, t.Derivative):
             return node
         changed = node.map(self.reduce)
-        if atoms.size(changed) > MAX_TREE:
+        if atoms.size(changed) > (MAX_TREE if isinstance(node, ARITHMETIC) else MAX_ARGUMENT):
             raise TooLarge
         return node if changed is node else rebuilt(changed)
 
@@ -78,14 +93,19 @@ class System:
         if point is None or point.value(expr) != 0:
             return None
         reduced = self.reduce(expr)
+        bounded(reduced, MAX_TESTED)
         if rational.is_zero(reduced):
             return []
+        # The root of a square is either of two things, and one lucky point must not choose between them.
+        if any(other.value(expr) for other in islice(self.points(expr), POINTS // 2) if other.is_typical):
+            return None
         form = powers.NormalForm(lambda part: point.value(part) > 0)
         return list(form.positives) if powers.reduced(form.of(reduced)[0]) == ZERO else None
 
     def given(self, equation: Expr, preferred: Expr | None = None) -> System | None:
         """This system with `equation` = 0 as well; None if that cannot be added."""
         reduced = self.reduce(equation)
+        bounded(reduced, MAX_TESTED // 10)
         found = _solution(reduced, preferred, reduced == equation)
         if found is None:
             return None
@@ -133,7 +153,7 @@ def _solution(
     for cost, atom, coefficients in sorted(options, key=lambda option: option[0]):
         lead = ring.expr(coefficients[-1])
         value = -ring.expr(coefficients[0]) / lead
-        if is_matrix(lead) or (not is_matrix(atom) and is_matrix(value)):
+        if is_matrix(lead) or (not is_matrix(atom) and atom != preferred and is_matrix(value)):
             continue
         nonzero = (*divided, *([] if isinstance(lead, t.Num) else [lead]))
         if not cost[0]:

@@ -31,6 +31,8 @@ def terms(expr: Expr, varies: Varies) -> list[Term]:
             return product([terms(top, varies), _power(bottom, -ONE, varies)])
         case t.Pow(base, exponent):
             return _power(base, exponent, varies)
+        case t.Apply("ln", (arg,)) if (pieces := _logarithm(arg)) is not None:
+            return terms(pieces, varies)
         case t.Apply("exp", (arg,)):
             fixed, moving = _apart(arg, varies)
             return [(t.apply("exp", fixed) if fixed != ZERO else ONE, (t.apply("exp", moving),))]
@@ -44,6 +46,20 @@ def product(sums: list[list[Term]]) -> list[Term]:
             raise TooLarge
         result = [(a * b, left + right) for a, left in result for b, right in factor]
     return result
+
+
+def _logarithm(arg: Expr) -> Expr | None:
+    """Taken apart by one law of logarithms, if any applies. Each factor is taken to be positive."""
+    match arg:
+        case t.Mul(parts) if not any(isinstance(part, t.Neg) for part in parts):
+            return t.add(*(t.apply("ln", part) for part in parts))
+        case t.Div(top, bottom):
+            return t.apply("ln", top) - t.apply("ln", bottom)
+        case t.Pow(base, exponent):
+            return exponent * t.apply("ln", base)
+        case t.Apply("exp", (exponent,)):
+            return exponent
+    return None
 
 
 def _apart(expr: Expr, varies: Varies) -> tuple[Expr, Expr]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.system import System
 from proofs_check.scanner.judging.facts import Fact
-from symbolic import quotient, rational
+from symbolic import rational
 from symbolic import tree as t
 from symbolic.quotient import TooLarge
 from symbolic.tree import Expr
@@ -112,21 +113,33 @@ def seems_zero(difference: Expr, stage: Stage) -> bool:
 
 
 def multiple(target: Expr, premise: Fact, stage: Stage) -> tuple[int, Sequence[Expr]]:
-    """The sign of target / premise, and the symbols taken to be positive; 0 if its form does not show a sign."""
+    """The sign of target / premise, and the factors taken to be positive; 0 if its form does not show a sign."""
     try:
-        ratio = t.Div(stage.system.reduce(target), stage.system.reduce(premise.difference))
-        ring = rational.Ring(ratio)
-        value = ring.quotient(ratio)
+        sides = [stage.system.reduce(side) for side in (target, premise.difference)]
+        constant, factors = rational.factors(t.Div(*sides))
+        written = [node.denominator for node in t.walk(*sides) if isinstance(node, t.Div)]
+        divisors = [part for node in written for part in (node.factors if isinstance(node, t.Mul) else (node,))]
+        signs = [_sign(factor, divisors) for factor, _ in factors]
+        # `x > 0` is not why `x + y > 0`, even if both are taken to be positive.
+        shared = {factor for factor, _ in rational.factors(sides[0])[1]} & dict(rational.factors(sides[1])[1]).keys()
     except BEYOND_REACH:
         return 0, ()
-    polynomials = (value.numerator, value.denominator)
-    signs = [{number > 0 for number in quotient.terms(polynomial).values()} for polynomial in polynomials]
-    used = [ring.atoms[i] for polynomial in polynomials for i in quotient.support(polynomial)]
-    plain = all(
-        isinstance(a, t.Var | t.Pow) or (atoms.is_symbol(a) and not atoms.in_role(a, atoms.ARGUMENT)) for a in used
-    )
-    # A ratio of two sums is no multiple: `x > 0` is not why `x + y > 0` when both are assumed positive.
-    whole = len(ring.quotient(ratio.numerator).numerator) <= len(value.numerator) and len(value.denominator) > 1
-    if not plain or whole or any(len(found) != 1 for found in signs) or (used and len(premise.quantities) < 2):
+    if not constant or 0 in signs or (factors and not any(isinstance(factor, t.Add) for factor in shared)):
         return 0, ()
-    return (1 if signs[0] == signs[1] else -1), list(dict.fromkeys(used))
+    sign = math.prod(sign ** abs(power) for sign, (_, power) in zip(signs, factors, strict=True))
+    return (sign if constant > 0 else -sign), [sign * factor for sign, (factor, _) in zip(signs, factors, strict=True)]
+
+
+def _sign(factor: Expr, divisors: Sequence[Expr]) -> int:
+    """Plain symbols are taken to be positive, and so are their sums, 1 less a share, and what is divided by."""
+    if any(atoms.in_role(quantity, atoms.ARGUMENT) and any(quantity.orders) for quantity in atoms.quantities(factor)):  # type: ignore[attr-defined]
+        return 0
+    for sign in (1, -1):
+        terms = rational.normal(sign * factor).terms if isinstance(factor, t.Add) else (sign * factor,)  # type: ignore[attr-defined]
+        negative = [term for term in terms if isinstance(term, t.Neg) or (isinstance(term, t.Num) and term.value < 0)]
+        are_shares = all(atoms.stem_of(atoms.name_of(q)).startswith("\\") for q in atoms.quantities(factor))
+        if not negative or (len(terms) == 2 and t.ONE in terms and are_shares):
+            return sign
+        if any(rational.is_zero(divisor - sign * factor) for divisor in divisors):
+            return sign
+    return 0

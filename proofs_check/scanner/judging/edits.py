@@ -18,29 +18,45 @@ from symbolic import tree as t
 from symbolic.edits import Edit, single_edits
 from symbolic.tree import Compare, Expr, Node, Var
 
-MAX_COST = 2.75
-MAX_NAMES = 14
+# Dearer edits are tried only where the paper says that the step is derived.
+MAX_COST, MAX_UNANNOUNCED_COST = 3.35, 2.35
+MAX_NAMES, MAX_BRACKETS = 14, 4
 MAX_SIZE = 260
 # Edits inside a sum, an expectation or a matrix product need algebra before they can be screened.
-MAX_DEEP_EDITS = 90
+MAX_DEEP_EDITS = 60
 # These turn too many right equations into other right equations, as a special case or a definition does.
 _UNTELLING = ("an extra term", "the relation", "an index", "an extra function", "a function")
+
+
+def _further(found: Sequence[Edit], brackets: Sequence[Expr]) -> Iterator[Edit]:
+    """Any small number for another, a complement too many, and a bracket of an earlier equation left out."""
+    for edit in {(edit.path, edit.kind): edit for edit in found}.values():
+        old: Any = edit.old
+        if edit.kind == "a number" and old.value.denominator == 1:
+            values = {*range(2, 10), 12, 16, old.value**2} - {old.value}
+            yield from (replace(edit, cost=2.5, new=t.as_expr(value)) for value in sorted(values))
+        elif edit.kind == "an extra term" and old.terms[0] == t.ONE and isinstance(old.terms[-1], t.Neg):
+            yield replace(edit, cost=2.0, kind="a complement", new=old.terms[-1].arg if len(old.terms) == 2 else old)
+        elif edit.kind == "a dropped factor":
+            yield from (replace(edit, cost=2.6, new=t.Mul((bracket, old))) for bracket in brackets)
 
 
 class Edits:
     """Symbols with their indices are edited whole, as the names that a typist sees."""
 
-    def __init__(self, left: Expr, right: Expr, moves: Moves, others: Sequence[Expr]) -> None:
+    def __init__(self, left: Expr, right: Expr, moves: Moves, others: Sequence[Expr], max_cost: float) -> None:
         self.moves, self.has_matrices = moves, is_matrix(left) or is_matrix(right)
         self._meanings: dict[Node, Any] = {}
         self.root = Compare(self._named(left), "=", self._named(right))
-        names = list(dict.fromkeys([*self._meanings, *map(self._named, others)]))[:MAX_NAMES]
+        named = [self._named(other) for other in others]
+        names = list(dict.fromkeys([*self._meanings, *(name for name in named if isinstance(name, Var))]))[:MAX_NAMES]
+        brackets = list(dict.fromkeys(part for part in named if isinstance(part, t.Add)))[:MAX_BRACKETS]
         found = single_edits(self.root, names) if atoms.size(self.root) <= MAX_SIZE else []  # type: ignore[arg-type]
         self._shallow: list[Edit] = []
         self._deep: list[Edit] = []
         self._lineages: dict[tuple[int, ...], list[Node]] = {(): [self.root]}
-        for edit in found:
-            if edit.cost <= MAX_COST and edit.kind not in _UNTELLING and edit.path and self._is_plain(edit):
+        for edit in sorted([*found, *_further(found, brackets)], key=lambda edit: edit.cost):
+            if edit.cost <= max_cost and edit.kind not in _UNTELLING and edit.path and self._is_plain(edit):
                 is_shallow = all(map(self._is_arithmetic, self._ancestors(edit)[1:]))
                 (self._shallow if is_shallow else self._deep).append(edit)
         del self._deep[MAX_DEEP_EDITS:]
@@ -49,7 +65,11 @@ class Edits:
     def _named(self, node: Any) -> Any:
         is_flat = all(atoms.size(argument) == 1 for argument in atoms.in_role(node, atoms.ARGUMENT))
         if atoms.is_symbol(node) and is_flat or (isinstance(node, t.Derivative) and atoms.is_symbol(node.body)):
-            name = node if isinstance(node, Var) else Var(shown(node) + " ", span=node.span)
+            name = (
+                node
+                if isinstance(node, Var)
+                else Var(f"{atoms.stem_of(atoms.name_of(node))}_{shown(node)} ", span=node.span)
+            )
             if node != atoms.UNSTATED:
                 self._meanings.setdefault(name, node)
             return name

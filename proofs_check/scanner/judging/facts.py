@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.derivatives import carried_out
@@ -22,6 +22,7 @@ def prepared(side: Expr, moves: Moves) -> Expr:
     return normalised(carried_out(side, moves))
 
 
+@lru_cache(maxsize=1 << 14)
 def key_of(quantity: Expr) -> str:
     """What a symbol shares with its shifted, starred and differentiated forms."""
     while isinstance(quantity, t.Derivative):
@@ -53,6 +54,15 @@ class Fact:
         return atoms.quantities(self.difference)
 
     @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(map(key_of, self.quantities))
+
+    @cached_property
+    def lone(self) -> frozenset[Expr]:
+        """The quantities that it holds only once, which therefore cannot cancel."""
+        return frozenset(q for q in self.quantities if atoms.occurrences(self.difference, q) == 1)
+
+    @cached_property
     def subject(self) -> Expr | None:
         """The symbol that it gives a value, if it has that form."""
         is_lone = atoms.is_symbol(self.left) or isinstance(self.left, t.Derivative)
@@ -75,7 +85,7 @@ class Facts:
         self.equations.append(fact)
         for label in fact.link.labels:
             self.labelled[label].append(fact)
-        for key in {key_of(quantity) for quantity in fact.quantities}:
+        for key in fact.keys:
             self._mentions[key].append(fact)
         if fact.subject is not None:
             self._definitions[atoms.name_of(fact.subject) or key_of(fact.subject)].append(fact)
@@ -94,6 +104,9 @@ class Facts:
                 found += self._definitions.get(name, [])[-PER_NAME:]
             found += self._mentions.get(key, [])[-PER_NAME:]
         return found
+
+    def has_met(self, quantity: Expr) -> bool:
+        return key_of(quantity) in self._mentions
 
     def knows(self, quantity: Expr) -> bool:
         name = atoms.name_of(quantity)

@@ -60,5 +60,5 @@ def slips(finder: SlipFinder, premise: Fact) -> Iterator[Slip]:
             continue
         if fact and found and target.quantities <= premise.quantities | fact.quantities:
             is_copy = {outline(fact.left), outline(fact.right)} == {outline(premise.left), outline(premise.right)}
-            if not is_copy and not (found.positive and edit.kind != "a sign"):
+            if not is_copy:
                 yield Slip(edit, written, fact, found)

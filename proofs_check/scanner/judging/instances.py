@@ -66,31 +66,38 @@ def _matched(fact: Fact, own: Call, wanted: Call) -> Fact | None:
         )
         if needs < has or (needs > has and not (is_free or (isinstance(old, Var) and not any(own.orders)))):
             return None
+        if needs > has and wanted in fact.quantities:
+            return None
         steps += [old] * (needs - has)
         letters = t.variables_of(old)
         if old == new:
             continue
         if is_free:
             pairs[old] = new
-        elif len(letters) == 1 and (role == INDEX or letters == [TIME]):
+        elif letters == [TIME] or (role == INDEX and len(letters) == 1 and not letters[0].name.isupper()):
             offset = rational.normal(old - letters[0])
             if not isinstance(offset, Num):
                 return None
             pairs[letters[0]] = rational.normal(new - offset)
         else:
             return None
-    if len(own.args) > 1 and len(pairs) == 1 and set(pairs.items()) <= {(Var("i"), Var("j")), (Var("j"), Var("i"))}:
-        pairs |= {new: old for old, new in pairs.items()}
+    complete = _with_rival(pairs, fact)
+    kept = [
+        part for part in atoms.parts_of(fact.difference) if part not in dict(complete) and not isinstance(part, Num)
+    ]
+    if any(new in kept and new != TIME and isinstance(new, Var) for _, new in complete):
+        return None
     found = _differentiated(fact, tuple(steps))
-    return found and _substituted(found, _with_rival(pairs, fact))
+    return found and _substituted(found, complete)
 
 
 def _with_rival(pairs: dict[Expr, Expr], fact: Fact) -> Pairs:
     """Of two players, j is the one that i is not."""
     i, j = Var("i"), Var("j")
-    rivals: dict[Expr, Expr] = {t.ONE: t.as_expr(2), t.as_expr(2): t.ONE, j: i}
-    if j not in pairs and pairs.get(i) in rivals and j in t.free_variables(fact.difference):
-        pairs = pairs | {j: rivals[pairs[i]]}
+    rivals: dict[Expr, Expr] = {t.ONE: t.as_expr(2), t.as_expr(2): t.ONE, j: i, i: j}
+    for one, other in ((i, j), (j, i)):
+        if other not in pairs and pairs.get(one) in rivals and other in t.free_variables(fact.difference):
+            pairs = pairs | {other: rivals[pairs[one]]}
     return tuple(pairs.items())
 
 
@@ -103,24 +110,31 @@ def stand_ins(target: frozenset[Expr]) -> dict[str, Expr]:
     return {key: own[0] for key, own in found.items() if len(set(own)) == 1 and not atoms.in_role(own[0], ARGUMENT)}
 
 
-def _particular(fact: Fact, values: Mapping[str, Expr]) -> Fact | None:
+@lru_cache(maxsize=1 << 12)
+def _particular(fact: Fact, named: tuple[tuple[str, Expr], ...]) -> Fact | None:
+    values = dict(named)
     pairs: dict[Expr, Expr] = {}
     dated = [q for q in atoms.ordered(fact.quantities) if isinstance(q, Call) and _is_dated(q)]
     for quantity in atoms.ordered(fact.quantities):
         new = values.get(key_of(quantity))
         if new is None or new in fact.quantities or isinstance(quantity, Derivative):
             continue
-        name, own = atoms.name_of(new), atoms.name_of(quantity)
-        if isinstance(new, Var) and "_" not in name.removesuffix("_{ss}") and isinstance(quantity, Call):
-            is_general = quantity in dated or quantity == fact.subject or not atoms.in_role(quantity, ARGUMENT)
-            pairs |= {quantity: new} if is_general and (quantity in dated or not any(quantity.orders)) else {}
-        elif _PARTICULAR.search(name) and not _PARTICULAR.search(own) and _same_indices(quantity, new):
+        if _may_become(quantity, new, quantity == fact.subject):
             pairs[quantity] = new
-        elif isinstance(quantity, Call) and quantity == fact.subject and atoms.without_arguments(quantity) == new:
-            pairs[quantity] = new
+    if len({(atoms.name_of(old), new) for old, new in pairs.items()}) > len(set(pairs.values())):
+        return None
     if any(quantity in pairs for quantity in dated):
         pairs |= {q: ZERO if any(q.orders) else pairs.get(q, Var(key_of(q))) for q in dated}
     return _substituted(fact, tuple(pairs.items())) if pairs else None
+
+
+def _may_become(old: Expr, new: Expr, is_subject: bool) -> bool:
+    name = atoms.name_of(new)
+    if isinstance(old, Call) and isinstance(new, Var) and "_" not in name.removesuffix("_{ss}"):
+        return _is_dated(old) or ((is_subject or not atoms.in_role(old, ARGUMENT)) and not any(old.orders))
+    if _PARTICULAR.search(name) and not _PARTICULAR.search(atoms.name_of(old)) and _same_indices(old, new):
+        return True
+    return isinstance(old, Call) and is_subject and atoms.without_arguments(old) == new
 
 
 def _same_indices(old: Expr, new: Expr) -> bool:
@@ -153,7 +167,7 @@ def instances(
             body = wanted.body if isinstance(wanted, Derivative) else wanted
             if isinstance(body, Call) and body != own and (body.name, body.parameters) == (own.name, own.parameters):  # type: ignore[attr-defined]
                 forms.append(_matched(fact, own, body))
-    forms.append(_particular(fact, values))
+    forms.append(_particular(fact, tuple(pair for pair in values.items() if pair[0] in fact.keys)))
     slopes = [wanted for group in live.values() for wanted in group if isinstance(wanted, Derivative)]
     for form in dict.fromkeys(filter(None, forms)):
         yield form

@@ -14,7 +14,6 @@ from proofs_check.scanner.judging.facts import Fact, Facts, prepared
 from proofs_check.scanner.judging.premises import Chooser, Policy
 from proofs_check.scanner.judging.slips import Slip, SlipFinder, could_be_slip
 from proofs_check.scanner.reading.cues import Stance
-from proofs_check.scanner.reading.expressions import ELLIPSIS
 from proofs_check.scanner.reading.links import Link, Reading
 from proofs_check.scanner.text.chains import EQUALITIES, INEQUALITIES
 from symbolic import tree as t
@@ -85,18 +84,17 @@ class Judge:
         targets = [(reading, fact) for reading in link.readings if (fact := _fact(link, reading))]
         if not targets:
             return Judgement(link, Status.NEEDS_CONTEXT, first, "too large, or it divides by zero")
-        runs: list[list[Stage]] = []
-        for reading, target in targets:
-            own: list[list[Stage]] = []
+        tried: list[list[list[Stage]]] = [[] for _ in targets]
+        for (reading, target), runs in zip(targets, tried, strict=True):
             check = self._inequality if link.relation in INEQUALITIES else self._equation
-            if support := check(target, Chooser(self.facts, target, later), own):
+            if support := check(target, Chooser(self.facts, target, later), runs):
                 return Judgement(link, Status.CONFIRMED, reading, support=support)
-            runs = runs or own
+        for (reading, target), runs in zip(targets, tried, strict=True):
+            if _is_rounded(target, runs):
+                return Judgement(link, Status.NEEDS_CONTEXT, reading, "it holds up to rounding")
+            if could_be_slip(target) and (slip := self._slip(target, reading, runs)):
+                return Judgement(link, Status.SUSPECT, reading, slip.edit.kind, slip.support, slip)
         reading, target = targets[0]
-        if _is_rounded(target, runs):
-            return Judgement(link, Status.NEEDS_CONTEXT, reading, "it holds up to rounding")
-        if could_be_slip(target, reading) and (slip := self._slip(target, reading, runs)):
-            return Judgement(link, Status.SUSPECT, reading, slip.edit.kind, slip.support, slip)
         is_new = target.subject is not None and not self.facts.knows(target.subject)
         if link.relation == r"\equiv" or (not link.rank and (is_new or link.cue.stance == Stance.POSITED)):
             return Judgement(link, Status.NOT_A_CLAIM, reading, "a definition or an assumption")
@@ -136,7 +134,7 @@ class Judge:
                 return None
             finder = SlipFinder(target, reading, self.facts, self.deducer, before)
             return min(inequalities.slips(finder, before[0]), key=lambda slip: slip.cost, default=None)
-        nearby = runs[0][-1].premises if runs else ()
+        nearby = [fact for depth in range(1, 6) for run in runs for fact in run[-1].premises[depth - 1 : depth]]
         finder = SlipFinder(target, reading, self.facts, self.deducer, nearby)
         return finder.best([[self.deducer.start]]) or finder.best(runs)
 
@@ -153,9 +151,9 @@ class Judge:
             reading = replace(reading, right=judgement.slip.written[1])
         elif not is_confirmed or judgement.support.premises:
             self.facts.add(replace(fact, derived=is_confirmed))
-        if link.rank and link.head is not None and (is_confirmed or judgement.slip):
-            if whole := _usable(link, replace(reading, left=link.head)):
-                self.facts.add(replace(whole, derived=True))
+        is_settled = link.rank and (is_confirmed or judgement.slip)
+        if is_settled and (whole := _usable(link, replace(reading, left=link.head))):
+            self.facts.add(replace(whole, derived=True))
 
     def _note_objectives(self, link: Link, reading: Reading) -> None:
         for side in (reading.left, reading.right)[bool(link.rank) :]:
@@ -169,7 +167,7 @@ class Judge:
 
 def _usable(link: Link, reading: Reading) -> Fact | None:
     fact = _fact(link, reading)
-    if fact is None or fact.quantities <= _COUNTERS or ELLIPSIS in fact.quantities:
+    if fact is None or fact.quantities <= _COUNTERS or atoms.ELLIPSIS in fact.quantities:
         return None
     return None if t.INFINITY in (fact.left, fact.right) else fact
 

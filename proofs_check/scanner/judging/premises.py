@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -12,15 +13,17 @@ from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.normal import normalised
 from proofs_check.scanner.judging.facts import RECENT, Fact, Facts, key_of
 from proofs_check.scanner.judging.instances import instances, stand_ins
+from symbolic import rational
 from symbolic import tree as t
 from symbolic.tree import ZERO, Expr, Num
 
 MAX_PREMISES = 10
 MAX_COST = 8.0
 MAX_LIVE = 60
-MAX_CONDITIONS = 6
+MAX_CONDITIONS = 4
 # For how many displays an equation in prose such as `x = 0` is taken to hold, and how far back an objective may lie.
 PASSING_REMARK, OBJECTIVE_REACH = 2, 6
+EQUATING_REACH = 4
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,32 @@ class Chooser:
         self.values = stand_ins(target.quantities)
 
     def policies(self) -> Iterator[Policy]:
+        met = frozenset().union(*(fact.keys for fact in self.near))
+        if not self.link.cue.optimum and self.target.subject in self.target.lone:
+            is_new = not (self.facts.has_met(self.target.left) or key_of(self.target.left) in met)
+            if is_new:
+                return
         yield Policy()
         yield Policy(equating=True)
-        if any(fact.slip for fact in self.near):
-            yield Policy(as_written=True)
+        yield from [Policy(as_written=True, first=fact) for fact in self.near if fact.slip][:2]
         if self.link.cue.optimum:
             yield from (Policy(first=condition) for condition in self._first_order_conditions()[:MAX_CONDITIONS])
+
+        yield from (Policy(first=root) for root in self._roots())
+
+    def _roots(self) -> Iterator[Fact]:
+        """If the link gives a symbol a value with a square root, the roots of the last quadratic in that symbol."""
+        target = self.target
+        if target.subject is None or not any(isinstance(part, t.Root) for part in atoms.parts_of(target.right)):
+            return
+        for fact in self.near[:MAX_CONDITIONS]:
+            for unknown in (q for q in atoms.ordered(fact.quantities) if key_of(q) == key_of(target.subject)):
+                if len(found := rational.coefficients(fact.difference, unknown) or ()) == 3:
+                    c, b, a = found
+                    sign = atoms.PLUS_OR_MINUS if atoms.PLUS_OR_MINUS in target.quantities else t.ONE
+                    for root in (sign * t.Root(b**2 - 4 * a * c), -sign * t.Root(b**2 - 4 * a * c)):
+                        yield replace(fact, left=target.subject, right=(root - b) / (2 * a), how="as one of its roots")
+                    return
 
     def _first_order_conditions(self) -> list[Fact]:
         found = []
@@ -59,7 +82,12 @@ class Chooser:
                 for by in self._controls(body, named):
                     how = f"first-order condition in {shown(by)}"
                     found.append(Fact(normalised(slope(body, by)), ZERO, replace(link, relation="="), how))
-        return [fact for fact in found if len(fact.quantities) > 1]
+        live: dict[str, list[Expr]] = {}
+        for quantity in atoms.ordered(self.target.quantities):
+            live.setdefault(key_of(quantity), []).append(quantity)
+        forms = {form.difference: form for fact in found for form in instances(fact, live, self.values, _nothing)}
+        useful = [form for form in forms.values() if len(form.quantities) > 1]
+        return sorted(useful, key=lambda form: len(form.quantities ^ self.target.quantities))
 
     def _controls(self, objective: Expr, named: str) -> list[Expr]:
         keys = {key_of(quantity) for quantity in atoms.quantities(objective)}
@@ -78,14 +106,14 @@ class Chooser:
         seen: set[Expr] = set()
         newest: Fact | None = self.target
         while newest and len(chosen) < MAX_PREMISES:
-            fresh = atoms.ordered(newest.quantities - live)[: max(MAX_LIVE - len(live), 0)]
+            fresh = atoms.ordered(newest.quantities.difference(live))[: max(MAX_LIVE - len(live), 0)]
             live.update(fresh)
             for quantity in fresh:
                 by_key.setdefault(key_of(quantity), []).append(quantity)
             sources |= dict.fromkeys(self.facts.about(fresh))
             keys = set(map(key_of, fresh))
             for source in sources:
-                if self._admits(source, policy) and not keys.isdisjoint(map(key_of, source.quantities)):
+                if not keys.isdisjoint(source.keys) and self._admits(source, policy):
                     for form in instances(source, by_key, self.values, self._hidden if policy.equating else _nothing):
                         if form.difference not in seen:
                             seen.add(form.difference)
@@ -121,15 +149,26 @@ class Chooser:
             min(0.8 * math.log2(1 + age), 4.0) + 0.4 * fact.link.aside + 0.8 * (fact.link.section != self.link.section)
         )
 
+    def _excludes(self, chosen: Fact, other: Fact, policy: Policy) -> bool:
+        """Two values of one symbol are equated only if they were stated together, or one is cited."""
+        if not _supersedes(chosen, other):
+            return False
+        is_cited = any(fact.link is cited.link for fact in (chosen, other) for cited in self.cited)
+        are_close = abs(chosen.link.position - other.link.position) <= EQUATING_REACH
+        return not (policy.equating and (is_cited or are_close) and atoms.size(other.right) > 1)
+
     def _best(self, candidates: dict[Fact, float], live: set[Expr], chosen: list[Fact], policy: Policy) -> Fact | None:
         best, least = None, MAX_COST
+        copies = Counter(id(fact.link) for fact in chosen)
         for fact, distance in candidates.items():
             shared = len(fact.quantities & live)
             if shared:
                 new = len(fact.quantities) - shared
                 cost = distance + 4 * new / (new + shared) + 0.2 * min(new, 5) - 0.7 * (fact.subject in live)
                 cost += 0.5 * fact.quantities.isdisjoint(self.target.quantities)
-                if cost < least and (policy.equating or not any(_supersedes(other, fact) for other in chosen)):
+                # A recursion has endless shifted copies, each of which calls for the next.
+                cost += 0.5 * copies[id(fact.link)] ** 2 * bool(fact.how)
+                if cost < least and not any(self._excludes(other, fact, policy) for other in chosen):
                     best, least = fact, cost
         return best
 

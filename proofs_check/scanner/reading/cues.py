@@ -28,9 +28,8 @@ _POSITED = _pattern(
     r"analogous|likewise|wrong|incorrect|mistake"
 )
 _APPROXIMATE = _pattern(r"approximat|lineari[sz]|taylor|first[- ]order (expansion|in)|neglect|ignor|roughly|dropping")
-_OPTIMUM = _pattern(
-    r"first[- ]order (necessary )?condition|F\.?O\.?N?\.?C|optimality condition|maximi[sz]|minimi[sz]|best[- ]re"
-)
+_CONDITION = _pattern(r"first[- ]order|F\.?O\.?N?\.?C|optimality condition|derivative.{0,60}(to|equal) zero")
+_OPTIMUM = _pattern(r"ma?[xi]n?imi[sz]|best[- ]re|reaction|optimal|differentiat|with respect to")
 _EXPLAINS = re.compile(r"^[\s,.(]*(where|with|since|because|using|as|in which|here)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(rf"(?<![ei]\.[ge])(?<!\b[Ee]q)[.?]\s+(?=[A-Z])|{PARAGRAPH}")
 
@@ -59,7 +58,13 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
     stance = Stance.NEUTRAL
     if derived or posited:
         stance = Stance.DERIVED if max(derived, default=0) > max(posited, default=0) else Stance.POSITED
-    return Cue(stance, bool(_APPROXIMATE.search(prose[-200:])), bool(_OPTIMUM.search(prose)), cited)
+    if stance == Stance.POSITED and prose.endswith("."):
+        stance = Stance.NEUTRAL
+    is_condition = bool(_CONDITION.search(prose[-200:]))
+    if _CONDITION.search(sentence) and stance == Stance.NEUTRAL:
+        stance = Stance.DERIVED
+    optimum = is_condition or (stance > Stance.POSITED and bool(_OPTIMUM.search(sentence)))
+    return Cue(stance, bool(_APPROXIMATE.search(prose[-200:])), optimum, cited)
 
 
 def explains(prose: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.reading import prefixes
 from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, spell, split
 from proofs_check.scanner.reading.names import Names
@@ -16,8 +17,6 @@ from symbolic.latex.errors import MAX_NESTING, ReadError, too_deep
 from symbolic.latex.vocabulary import LETTERS
 from symbolic.tree import Expr, Num, Span, Var
 
-ELLIPSIS = Var(atoms.OPAQUE + r"\dots")
-_PLUS_OR_MINUS = Var(atoms.OPAQUE + r"(\pm 1)")
 _SIGNS = ("+", "-", r"\pm", r"\mp")
 _GROUPING = ("(", "[", r"\{", r"\brace")
 
@@ -30,6 +29,7 @@ class Reader:
         self.names = Names(notation, section, sides, self.read)
         self.names.contrary = contrary
         self.ranges: dict[str, tuple[Expr, Expr]] = {}
+        self.integrated: Expr | None = None
         self._depth = 0
 
     def read(self, items: Sequence[Item]) -> Expr:
@@ -54,7 +54,7 @@ class Reader:
             raise ReadError(signs[-1].span if signs else None, "a term is missing", "")
         term = self.term(row)
         for sign in reversed(signs):
-            term = t.Mul((_PLUS_OR_MINUS, term)) if sign.text in (r"\pm", r"\mp") else term
+            term = t.Mul((atoms.PLUS_OR_MINUS, term)) if sign.text in (r"\pm", r"\mp") else term
             term = t.Neg(term, span=sign.span) if sign.text in ("-", r"\mp") else term
         return term
 
@@ -65,6 +65,10 @@ class Reader:
             if row[0].is_sign("/"):
                 row.pop(0)
                 factors = [t.Div(product(factors), self._divisor(row, factors))]
+            elif row[0].is_sign("|") and row[0].below:
+                body, bar = product(factors), row.pop(0)
+                whole = bool(bar.above) and self._between(body, bar)
+                factors = [whole or Var(rf"{atoms.OPAQUE}\left.{shown(body)}\right{spell([bar])}")]
             elif row[0].is_sign(r"\cdot", "*"):
                 row.pop(0)
                 factors.append(self.signed(row) if row and row[0].is_sign("-") else self.factor(row))
@@ -92,10 +96,20 @@ class Reader:
     def factor(self, row: list[Item]) -> Expr:
         if not row:
             raise ReadError(None, "a factor is missing", "")
-        found = prefixes.read(self, row) if prefixes.opens(self, row) else self._primary(row.pop(0), row)
+        found = self._prefixed(row) if prefixes.opens(self, row) else self._primary(row.pop(0), row)
         while row and row[0].is_sign("!"):
             found = self.scripted(t.apply("factorial", found), row.pop(0))
         return found
+
+    def _prefixed(self, row: list[Item]) -> Expr:
+        """An operator that cannot be interpreted is an opaque atom, with the rest of its term."""
+        written = list(row)
+        try:
+            return prefixes.read(self, row)
+        except ReadError:
+            end = next((at for at, item in enumerate(written) if item.is_sign(*_SIGNS)), len(written))
+            row[:] = written[end:]
+            return opaque(written[:end])
 
     def _primary(self, item: Item, row: list[Item]) -> Expr:
         if item.kind == "name":
@@ -105,9 +119,20 @@ class Reader:
             return self.scripted(Num(Fraction(item.text), places=places, span=item.span), item)
         if item.kind == "sign":
             raise ReadError(item.span, f"`{spell([item])}` is not read here", "")
+        if item.is_bracket("[") and item.below and item.above:
+            return self._between(self.read(item.parts[0]), item) or opaque([item])
         if item.below or (item.primes and not self.names.is_transposed(item)) or spell(item.above) == "*":
             return opaque([item])
         return self.scripted(self._compound(item), item)
+
+    def _between(self, body: Expr, ends: Item) -> Expr | None:
+        """`[F(x)]_a^b`, if it is clear what takes the two values."""
+        *named, lower = split(ends.below, "=")
+        var = self.read(named[0]) if named else self.integrated
+        if var not in t.free_variables(body) or r"\infty" in spell(ends.above) + spell(lower):
+            return None
+        top, bottom = (t.substitute(body, {var: self.read(end)}) for end in (split(ends.above, "=")[-1], lower))
+        return t.Add((top, t.Neg(bottom)))
 
     def _compound(self, item: Item) -> Expr:
         first = item.parts[0]
@@ -118,6 +143,8 @@ class Reader:
             return t.apply("abs", self.read(first))
         if item.text == r"\frac":
             return t.Div(self.read(first), self.read(item.parts[1]), span=item.span)
+        if item.text == r"\vmatrix":
+            return prefixes.determinant(self, item)
         if item.text == r"\binom":
             return t.apply("binom", *map(self.read, item.parts))
         if item.text == r"\sqrt":
@@ -137,7 +164,7 @@ class Reader:
         if text == r"\infty":
             return t.INFINITY
         if text == r"\dots":
-            return ELLIPSIS
+            return atoms.ELLIPSIS
         if text in FUNCTIONS | BIG or text == r"\partial":
             raise ReadError(item.span, f"`{text}` is not read here", "")
         if text == "e" and item.above and not item.below and not self._is_plain_power(item):

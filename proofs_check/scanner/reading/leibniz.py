@@ -1,4 +1,4 @@
-"""Derivatives written as quotients: `\\frac{dy}{dx}`, `\\partial y/\\partial x`, `\\frac{d}{dx}(…)`, `\\frac{du}{dc}(c_t)`."""
+"""Derivatives written as quotients: dy/dx, (d/dx)(…), and (du/dc)(c_t), ordinary or partial."""
 
 from __future__ import annotations
 

@@ -18,9 +18,9 @@ from proofs_check.scanner.text.tidying import tidy
 from symbolic.latex.errors import ReadError
 from symbolic.latex.lexemes import Lexeme
 from symbolic.quotient import TooLarge
-from symbolic.tree import Expr, Span
+from symbolic.tree import Expr, Node, Span
 
-MAX_SIDE = 3_000
+MAX_SIDE, MAX_HEIGHT = 3_000, 40
 _QUALIFIER = re.compile(r"(^| )(for|if|when|whenever|unless|provided|as|at|\\forall|\\exists)\b")
 _ARROW = re.compile(r"\\(implies|iff|impliedby)|^(so|thus|hence|therefore|or|i\.e)\b")
 
@@ -109,8 +109,9 @@ def _shaped(formulas: list[Formula]) -> Iterator[_Shaped]:
             found = [
                 (Chain(sides=[[part._replace(text=r"\unreadable") for part in formula.lexemes]]), not formula.displayed)
             ]
+        is_related = any(chain.relations for chain, _ in found)
         for n, (chain, aside) in enumerate(found):
-            if _QUALIFIER.search(chain.lead) and n:
+            if not aside and _is_qualifier(chain, n, is_related):
                 continue
             own = _cue_within(cue, chain, n)
             if not aside and not chain.sides[0] and last:
@@ -118,6 +119,14 @@ def _shaped(formulas: list[Formula]) -> Iterator[_Shaped]:
             last = chain.sides[-1] if not aside and chain.relations else last
             is_where = not aside and n > 0 and chain.lead.split()[-1:] in (["where"], ["with"])
             yield _shape(_Shaped(chain, formula, own, aside or is_where, explains or is_where))
+
+
+def _is_qualifier(chain: Chain, earlier_chains: int, is_related: bool) -> bool:
+    """Whether it only says when its neighbours hold, as `t = 0, 1, \\dots` does, or is a tag beside them."""
+    if not chain.relations:
+        return is_related or bool(earlier_chains)
+    is_counter = [part.text for part in chain.sides[0]] in (["i"], ["j"], ["t"]) and len(chain.sides[1]) == 1
+    return bool(earlier_chains) and (is_counter or bool(_QUALIFIER.search(chain.lead)))
 
 
 def _cue_within(cue: Cue, chain: Chain, earlier_chains: int) -> Cue:
@@ -138,12 +147,20 @@ def _shape(each: _Shaped) -> _Shaped:
     return each
 
 
+def _bounded(expr: Expr) -> Expr:
+    level: list[Node] = [expr]
+    for _ in range(MAX_HEIGHT):
+        if not (level := [child for node in level for child in node.children]):
+            return expr
+    raise TooLarge
+
+
 def _read(each: _Shaped, reader: Reader, faults: dict[int, ReadError]) -> list[Expr | None]:
     sides: list[Expr | None] = []
     for at, items in enumerate(each.sides):
         try:
-            sides.append(reader.read(items))
-        except (ReadError, TooLarge, ZeroDivisionError) as fault:
+            sides.append(_bounded(reader.read(items)))
+        except (ReadError, TooLarge, ZeroDivisionError, RecursionError) as fault:
             sides.append(None)
             faults.setdefault(at, fault if isinstance(fault, ReadError) else ReadError(None, "it is too large", ""))
     return sides

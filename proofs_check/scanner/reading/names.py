@@ -30,10 +30,13 @@ class Names:
         self.usage = notation.sections[section]
         self.contrary = self.ambiguous = False
         self._calls: dict[str, list[Item]] = {}
+        self._bare: set[str] = set()
         self._shows_time = False
         for row in (row for side in sides for row in rows_in(side)):
-            for item, following in zip(row, row[1:], strict=False):
-                if is_letter(item) and following.is_bracket("(") and is_argument_list(following.parts[0]):
+            for item, following in zip(row, [*row[1:], None], strict=False):
+                if not (following and following.is_bracket("(")):
+                    self._bare.add(identity(item))
+                elif is_letter(item) and is_argument_list(following.parts[0]):
                     self._calls.setdefault(identity(item), following.parts[0])
                     self._shows_time |= spell(following.parts[0]) == "t"
 
@@ -47,7 +50,10 @@ class Names:
             return bracket.is_bracket("[", r"\{") and self._takes_square_brackets(item, inside)
         if is_argument_list(inside):
             is_number = len(inside) == 1 and inside[0].kind == "number" and inside[0].text != "0"
-            return self.either(whole.bare[key] < whole.called[key]) if is_number and whole.bare[key] else True
+            is_doubtful = whole.bare[key] and (is_number or bracket.above) and len(split(inside, ",", "|")) == 1
+            return self.either(whole.bare[key] < 2 * whole.called[key]) if is_doubtful and not item.primes else True
+        if spell(item.above) == "-1" and whole.called[key] > whole.bare[key]:
+            return True
         if self.is_transposed(item) or (item.above and self._superscript(item)[2] is not None):
             return False
         if key.endswith("_") and self._partial(item, len(split(inside, ","))):
@@ -55,6 +61,8 @@ class Names:
         if not whole.called[key]:
             never_bare = not whole.bare[key] and (item.text in _FUNCTION_LETTERS or item.primes > 0)
             return self.either(never_bare) if not whole.bare[key] else False
+        if identity(item) in self._bare and identity(item) not in self._calls and not item.primes:
+            return self.either(False)
         usual = self.notation.usual_arguments(item, self.section)
         if usual and (spell(usual) == "t" or len(split(usual, ",")) > 1):
             return spell(usual) == "t" and inside[:1] != [] and inside[0].text == "t" and self.either(True)
@@ -68,8 +76,8 @@ class Names:
         return has_relation or bool(whole.called[key] and not whole.bare[key])
 
     def is_transposed(self, item: Item) -> bool:
-        above, is_matrix = spell(item.above), item.kind != "name" or item.text in self.usage.matrices
-        if above in (r"\top", r"\mathsf{T}") or (above == "T" and item.text in self.usage.matrices):
+        above, is_matrix = spell(item.above), item.kind != "name" or family(item) in self.usage.matrices
+        if above in (r"\top", r"\mathsf{T}") or (above == "T" and family(item) in self.usage.matrices):
             return True
         is_capital_t = above == "T" and item.kind == "bracket" and "T" not in self.notation.indices
         primed = item.primes == 1 and self.usage.primes_transpose
@@ -77,19 +85,20 @@ class Names:
 
     def symbol(self, item: Item, inside: list[Item] | None = None, complete: bool = False) -> Expr:
         """`inside` holds its arguments. With `complete`, a bare name gets those that it usually has."""
-        if self.is_transposed(item):
+        if self.is_transposed(item) and not (inside and item.primes):
             plain = replace(item, primes=0, above=item.above if item.primes else [])
             return atoms.operator(atoms.TRANSPOSE, [self.symbol(plain, inside)])
         stem, dots = undotted(item.text)
-        if stem == "I" and stem in self.usage.matrices or stem in (r"\mathbf{I}", r"\boldsymbol{I}"):
+        if stem == "I" and family(item) in self.usage.matrices or stem in (r"\mathbf{I}", r"\boldsymbol{I}"):
             return t.ONE
         inside = self._implied_arguments(item, complete) if inside is None else inside
         arguments, conditions = self.arguments(inside)
         partial = self._partial(item, len(arguments))
         label, indices = self.subscript([] if partial else item.below)
-        mark, raised, exponent = self._superscript(item)
-        primes_differentiate = len(arguments) == 1
-        name = self._marks(stem) + stem + "'" * (0 if primes_differentiate else item.primes) + label + mark + conditions
+        is_inverse = bool(arguments) and spell(item.above) == "-1"
+        mark, raised, exponent = ("^{-1}", [], None) if is_inverse else self._superscript(item)
+        primes_differentiate = len(arguments) == 1 and not is_inverse
+        name = self._marks(item) + stem + "'" * (0 if primes_differentiate else item.primes) + label + mark + conditions
         made = atoms.symbol(name, [*indices, *raised], arguments)
         if isinstance(made, Call):
             first = len(made.args) - len(arguments)
@@ -100,9 +109,10 @@ class Names:
         made = replace(made, span=item.span)
         return made if exponent is None else t.Pow(made, exponent)
 
-    def _marks(self, stem: str) -> str:
+    def _marks(self, item: Item) -> str:
+        stem = undotted(item.text)[0]
         is_random = stem in self.notation.random or stem.startswith(r"\tilde")
-        return atoms.MATRIX * (stem in self.usage.matrices) + atoms.RANDOM * is_random
+        return atoms.MATRIX * (family(item) in self.usage.matrices) + atoms.RANDOM * is_random
 
     def _dotted(self, made: Expr, dots: int) -> Expr:
         if isinstance(made, Call) and (TIME in made.args or len(made.args) == 1 and "{#}" not in made.name):
@@ -120,7 +130,8 @@ class Names:
         if item.below and not self.notation.whole.bare[item.text] and not usual:
             parent = self.notation.usual_arguments(replace(item, below=[]), self.section)
             return parent if parent and self._partial(item, len(split(parent, ","))) else []
-        is_function = item.primes and not self.notation.whole.bare[family(item)]
+        is_argument = spell([item]) in self.notation.argument_lists
+        is_function = item.primes and not (is_argument or self.notation.whole.bare[family(item)])
         return usual if usual and (complete or is_function) and item.text not in spell(usual).split(",") else []
 
     def arguments(self, inside: list[Item]) -> tuple[list[Expr], str]:
@@ -150,7 +161,7 @@ class Names:
     def subscript(self, below: list[Item]) -> tuple[str, list[Expr]]:
         """A label with a slot for each index, and the indices."""
         labels, indices = [], []
-        for piece in (part for piece in split(below, ",") if piece for part in self._apart(piece)):
+        for piece in (part for listed in split(below, ",") if listed for part in self._apart(listed)):
             if self._is_index(piece):
                 indices.append(self._index(piece))
             labels.append(SLOT if self._is_index(piece) else spell(piece))
@@ -193,7 +204,7 @@ class Names:
 
     def _is_raised_index(self, item: Item) -> bool:
         if item.above[0].kind == "number":
-            return item.text not in GREEK or self.either(False)
+            return self.either(item.text not in GREEK)
         return (item.text not in GREEK or item.text == r"\pi" or bool(item.below)) and self.either(True)
 
     def _is_label(self, item: Item) -> bool:
@@ -203,7 +214,7 @@ class Names:
         if not all(part.kind == "name" for part in above) or any(part.text in GREEK for part in above):
             return False
         text = spell(above)
-        if text in _POWER_LETTERS:
+        if text in _POWER_LETTERS or text in self.notation.indices:
             return text == "N" and text not in self.notation.indices
         if text in _LABELS or re.search("[A-Z]|mathrm", text) or not all(part.text in values for part in above):
             return True

@@ -34,9 +34,9 @@ def family(item: Item) -> str:
 
 
 def identity(item: Item) -> str:
-    """The name without its dots, primes and any numerical power."""
-    above = spell(item.above)
-    return f"{undotted(item.text)[0]}_{spell(item.below)}^{above * (not above.lstrip('-').isdigit())}"
+    """The name without its dots, primes and any evident power."""
+    is_label = all(part.kind in ("name", "sign") and part.text not in GREEK | {"/"} for part in item.above)
+    return f"{undotted(item.text)[0]}_{spell(item.below)}^{spell(item.above) * is_label}"
 
 
 def is_letter(item: Item) -> bool:
@@ -102,6 +102,8 @@ class Notation:
                 for operand in split(split(following.parts[0], "|", r"\mid")[0], ","):
                     if not any(part.primes or "t" in spell(part.below) for part in _letters(operand)):
                         self._averaged.append({part.text for part in _letters(operand)})
+            if following and following.is_bracket("(") and following.above:
+                continue
             if following and following.is_bracket("("):
                 self._observe_call(item, following.parts[0], usage)
             elif not (is_mention or item.primes or (at and row[at - 1].text in ("d", r"\partial"))):
@@ -135,18 +137,18 @@ class Notation:
 
     def _observe_matrices(self, sides: Sequence[list[Item]], usage: Usage, before: str, after: str) -> None:
         letters = [item for side in sides for item in _letters(side)]
-        marked = {item.text for item in letters if re.search(r"\\(mathbf|boldsymbol|vec)", item.text)} - MEANS
-        said = re.search(r"(matrix|vector)\s*$", before) or re.match(r"\s*(is|be) an?\s+(\w+ )?(matrix|vector)", after)
+        marked = {family(item) for item in letters if re.search(r"\\(mathbf|boldsymbol|vec)", item.text)}
+        said = re.search(r"matrix\s*$", before) or re.match(r"\s*(is|be) (an?|the)\s+(\w+ )?matrix", after)
         if letters and (said or any("matrix" in item.text for side in sides for item in side)):
-            marked.update(side[0].text for side in sides if len(side) == 1 and is_letter(side[0]))
+            marked.update(family(side[0]) for side in sides if len(side) == 1 and is_letter(side[0]))
         for row in (row for side in sides for row in rows_in(side, scripts=False)):
             for item, following in zip(row, [*row[1:], None], strict=False):
                 if self._is_transposed(item, following, usage):
                     marked.update(
-                        part.text for part in _letters([item]) if item.kind == "name" or part.text not in GREEK
+                        family(part) for part in _letters([item]) if item.kind == "name" or part.text not in GREEK
                     )
-                    marked.update(part.text for part in letters if re.search("(^|[{\\\\])[A-Z]", part.text))
-        usage.matrices |= marked - MEANS - {"E", "T", "N", r"\Delta"}
+                    marked.update(family(part) for part in letters if re.search("(^|[{\\\\])[A-Z]", part.text))
+        usage.matrices |= {key for key in marked if key.rstrip("_") not in MEANS | {"E", "T", "N", r"\Delta"}}
 
     def _is_transposed(self, item: Item, following: Item | None, usage: Usage) -> bool:
         above = spell(item.above)
@@ -159,7 +161,7 @@ class Notation:
         if item.primes == 1 and multiplies and following and (is_capital or following.text.isupper() or item.below):
             usage.primes_transpose |= not self.whole.called[family(item)]
             return usage.primes_transpose
-        if item.primes and (item.kind == "bracket" or item.text in usage.matrices):
+        if item.primes and (item.kind == "bracket" or family(item) in usage.matrices):
             usage.primes_transpose = True
             return True
         return multiplies and is_capital and above in ("T", "-1") and following is not None and not following.above

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import combinations, permutations
 from typing import TYPE_CHECKING, Any
 
 from proofs_check.scanner.algebra import atoms
@@ -19,6 +20,7 @@ from symbolic.tree import Expr, Var
 if TYPE_CHECKING:
     from proofs_check.scanner.reading.expressions import Reader
 
+MAX_ROWS = 3
 _ENCLOSED = ("bracket", "group")
 
 
@@ -57,6 +59,10 @@ def _function(reader: Reader, item: Item, row: list[Item]) -> Expr:
         value = t.Apply("log", (reader.read(item.below), argument)) if item.below else t.Apply(name, (argument,))
         return reader.scripted(value, replace(item, below=[]))
 
+    table = row[0].parts[0][0] if row[0].kind in _ENCLOSED and len(row[0].parts[0]) == 1 else row[0]
+    if item.text == r"\det" and table.text.endswith(("matrix", "array")):
+        row.pop(0)
+        return determinant(reader, table)
     if row[0].kind in _ENCLOSED and row[0].above and reader.names.either(spell(row[0].above) == "2"):
         bracket = row.pop(0)
         return reader.scripted(applied(reader.read(bracket.parts[0])), bracket)
@@ -65,6 +71,17 @@ def _function(reader: Reader, item: Item, row: list[Item]) -> Expr:
     if not enclosed and row and is_letter(row[0]) and reader.names.either(True):
         factors += reader.run(row)
     return applied(t.Mul(tuple(factors)) if factors[1:] else factors[0])
+
+
+def determinant(reader: Reader, table: Item) -> Expr:
+    rows = [[reader.read(cell) for cell in split(row, r"\cell")] for row in split(table.parts[0], r"\row") if row]
+    if not 0 < len(rows) <= MAX_ROWS or any(len(row) != len(rows) for row in rows):
+        raise ReadError(table.span, "the determinant is not of a small square matrix", "")
+    terms = []
+    for columns in permutations(range(len(rows))):
+        term = t.Mul(tuple(row[column] for row, column in zip(rows, columns, strict=True)))
+        terms.append(t.Neg(term) if sum(a > b for a, b in combinations(columns, 2)) % 2 else term)
+    return t.Add(tuple(terms))
 
 
 def _series(reader: Reader, item: Item, row: list[Item]) -> Expr:
@@ -114,6 +131,7 @@ def _integral(reader: Reader, item: Item, row: list[Item]) -> Expr:
     if not isinstance(var, Var):
         stand_in = Var(shown(var))
         body, measure, var = t.substitute(body, {var: stand_in}), stand_in, stand_in
+    reader.integrated = var
     over = Var(atoms.OPAQUE + spell(item.below)) if item.below else UNSTATED
     ends = (reader.read(item.below), reader.read(item.above)) if item.below and item.above else (over, over)
     return t.Integral(var, body if measure == var else t.Mul((body, slope(measure, var))), *ends, span=item.span)

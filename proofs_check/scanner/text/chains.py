@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from proofs_check.scanner.text.tidying import DEFINED, GAP, LABEL, ROW, WORDS
 from symbolic.latex.lexemes import Lexeme
@@ -15,8 +16,8 @@ RELATIONS = (
     EQUALITIES
     | INEQUALITIES
     | commands(
-        "ne in notin sim to propto subset subseteq supset supseteq succ succeq succsim prec preceq precsim gg ll mapsto "
-        "gtrless lessgtr gtreqless lesseqgtr leftarrow gets perp lesssim gtrsim xrightarrow"
+        "ne in notin sim to propto subset subseteq supset supseteq succ succeq succsim prec preceq precsim gg ll "
+        "mapsto gtrless lessgtr gtreqless lesseqgtr leftarrow gets perp lesssim gtrsim xrightarrow"
     )
 )
 CLOSER_OF = {
@@ -100,15 +101,15 @@ def _aligned_at_relation(row: Sequence[Lexeme]) -> bool:
 
 
 def _levels(lexemes: Sequence[Lexeme]) -> list[int]:
-    """How deep in brackets each lexeme is. If they do not balance, only braces count, so that one side alone is lost."""
-    balanced = sum((part.text in CLOSER_OF) - (part.text in CLOSERS) for part in lexemes) == 0
-    openers, closers = (CLOSER_OF, CLOSERS) if balanced else (("{", r"\table"), ("}", r"\endtable"))
-    levels, depth = [], 0
-    for lexeme in lexemes:
-        depth += lexeme.text in openers
-        levels.append(depth)
-        depth -= lexeme.text in closers
-    return levels
+    """How deep in brackets each lexeme is. A bracket without a partner does not count, so only its side is lost."""
+    steps, opened = [0] * (len(lexemes) + 1), list[int]()
+    for at, lexeme in enumerate(lexemes):
+        if lexeme.text in CLOSER_OF:
+            opened.append(at)
+        elif lexeme.text in CLOSERS and opened:
+            steps[opened.pop()] += 1
+            steps[at + 1] -= 1
+    return list(accumulate(steps[:-1]))
 
 
 def _cut(statement: Sequence[Lexeme], lead: str) -> list[Chain]:

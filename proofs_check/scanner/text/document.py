@@ -221,9 +221,8 @@ class Document:
 
     def _in_math(self, math: _Open, lexeme: Lexeme) -> None:
         text, stream = lexeme.text, self._stream
-        if text == math.closer[:1] == "$" and math.depth <= 0 and (math.closer == "$" or stream.skip("$")):
-            self._close(math)
-        elif text == math.closer and text != "$":
+        ends_dollars = text == math.closer[0] == "$" and math.depth <= 0 and (math.closer == "$" or stream.skip("$"))
+        if ends_dollars or text == math.closer != "$":
             self._close(math)
         elif text in _ASIDES:
             stream.put_back([*stream.argument(lexeme), lexeme._replace(text=r"\resume")])

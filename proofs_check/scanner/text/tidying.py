@@ -17,6 +17,7 @@ _SPELLINGS = ALIASES | {
     r"\doteq": DEFINED, ":=": DEFINED, r"\simeq": r"\approx", r"\cong": r"\approx", r"\lvert": "|", r"\rvert": "|",
     r"\Vert": r"\|", r"\lVert": r"\|", r"\rVert": r"\|", r"\widehat": r"\hat", r"\widetilde": r"\tilde",
     r"\overline": r"\bar", r"\ldots": r"\dots", r"\cdots": r"\dots", r"\dotsb": r"\dots", r"\dotsc": r"\dots",
+    r"\ddots": r"\dots", r"\hdots": r"\dots",
     r"\intercal": r"\top", r"\star": "*", r"\therefore": r"\implies", r"\newline": ROW, r"\qquad": GAP,
     r"\hfill": GAP, r"\Pr": r"\mathrm{Pr}", r"\intop": r"\int",
 }  # fmt: skip

@@ -1,0 +1,57 @@
+"""The command, its formats, and the draft."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import proofs_check
+from proofs_check.cli import main
+from proofs_check.report import FORMATS
+
+EXAMPLE = str(Path(__file__).parents[2] / "examples" / "manuscript.tex")
+
+
+def test_text_points_at_the_slip_and_says_how_much_was_confirmed(capsys):
+    assert main(["scan", EXAMPLE]) == 1
+    text = capsys.readouterr().out
+    assert "manuscript.tex:44: suspect:" in text
+    assert r"\frac{(a - c - \tau)^2}{8 b}" in text
+    assert "1 suspect; 10 of 11 steps confirmed" in text
+
+
+def test_json_has_the_agreed_fields(capsys):
+    main(["scan", EXAMPLE, "--format", "json"])
+    report = json.loads(capsys.readouterr().out)
+    assert report["schema"] == 1
+    assert {"file", "line", "end_line", "status", "read_as", "uses", "repairs"} <= report["steps"][0].keys()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_shows_the_suspect(format):
+    assert "suspect" in proofs_check.scan(EXAMPLE).render(format).lower()
+
+
+def test_a_paper_without_displays_is_not_approved(scan):
+    assert "nothing was checked" in str(scan("Only prose."))
+
+
+def test_the_draft_proves_the_confirmed_steps_and_refutes_the_slip(tmp_path):
+    draft = tmp_path / "draft.claims"
+    proofs_check.scan(EXAMPLE, draft=draft)
+    verdicts = [result.verdict for result in proofs_check.check(draft, jobs=1, repair=False)]
+    assert verdicts.count("refuted") == 1
+    assert len(verdicts) >= 8
+    assert set(verdicts) <= {"proved", "conditional", "refuted"}
+
+
+def test_the_draft_never_replaces_a_file(tmp_path, capsys):
+    mine = tmp_path / "mine.claims"
+    mine.write_text("claim 1 < 2")
+    assert main(["scan", EXAMPLE, "--draft", str(mine)]) == 2
+    assert "exists already" in capsys.readouterr().err
+    assert mine.read_text() == "claim 1 < 2"
+
+
+def test_a_missing_paper_is_a_wrong_call(tmp_path):
+    assert main(["scan", str(tmp_path / "absent.tex")]) == 2
