@@ -24,7 +24,7 @@ ONLY_BY = {
     "binomials": "integer n, k\nassume 1 \\le k \\le n\n" + r"claim k\binom{n}{k} = n\binom{n-1}{k-1}",
     "shape_facts": "function u(c)\nassume u(z) is increasing in z\nclaim u'(1) \\ge 0",
     "witnesses": "function f(x)\nassume a > 0\n" + r"claim exists x \in (0,2a): f(x) \le f(a)",
-    "closed_forms": "function f(x)\n" + r"claim exists y \in (0,2): \int_0^1 f((y-1)x^2)\,dx \ge f(0)",
+    "closed_forms": r"claim exists y \in (0,2): \lim_{x\to\infty} \left(\sin((y-1)x) + e^{-x}\right) = 0",
     "shape_by_differences": "integer n\nassume n \\ge 1\n" + r"claim \sum_{k=1}^n \frac{1}{k} is strictly concave in n",
     "shape_by_composition": "function f(x)\nassume f''(x) > 0 for all x\n" + r"claim \max(f(z), f(-z)) is convex in z",
     "linearity": "function f(x)\n" + r"claim \int_a^b 2f(x)\,dx = -2\int_b^a f(x)\,dx",
