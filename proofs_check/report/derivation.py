@@ -36,11 +36,19 @@ class _Printer(LatexPrinter):
         return super()._print_Add(sympy.Add(*terms, evaluate=False))
 
     def _print_Mul(self, expr: Any) -> str:
-        whole, (above, below) = super()._print_Mul(_facing_forward(expr, absorb_minus=True)), sympy.fraction(expr)
-        if below == 1 or width(whole) <= self.room:
+        faced = _facing_forward(expr, absorb_minus=True)
+        whole = super()._print_Mul(faced)
+        if width(whole) <= self.room:
             return whole
-        top = rf"\left[{self._print(above)}\right]" if above.is_Add else self._print(above)
-        return rf"{top} \big/ \left[{self._print(below)}\right]"
+        parts = [(f, sympy.S.One) if isinstance(f, sympy.exp) else sympy.fraction(f) for f in faced.args]
+        above, below = ([part for part in side if part != 1] for side in zip(*parts, strict=True))
+        if not below:
+            return whole
+        top, bottom = (self._bracketed(sympy.Mul._from_args(side)) for side in (above, below))
+        return rf"{top} \big/ {bottom}"
+
+    def _bracketed(self, expr: Any) -> str:
+        return self._print(expr) if expr.is_Atom else rf"\left[{self._print(expr)}\right]"
 
     def _print_Function(self, expr: Any, exp: str | None = None) -> str:
         return _unbraced(super()._print_Function(expr, exp))

@@ -89,4 +89,4 @@ def _balanced(line: str) -> str:
     for side in re.findall(r"\\(left|right)\b", line):
         unopened += side == "right" and not unclosed
         unclosed = unclosed + 1 if side == "left" else max(unclosed - 1, 0)
-    return r"\left. " * unopened + line + r" \right." * unclosed
+    return r"\left.{} " * unopened + line + r" \right." * unclosed

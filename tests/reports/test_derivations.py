@@ -39,7 +39,12 @@ def test_a_long_line_is_broken_with_nothing_lost():
     line = r"y = z \left(" + " + ".join(rf"\frac{{x}}{{{n} + x}}" for n in range(20)) + r"\right)"
     lines = broken(line)
     assert all(part.count(r"\left") == part.count(r"\right") and width(part) < LINE + 9 for part in lines)
-    assert " ".join(lines).replace(r"\left. ", "").replace(r" \right.", "") == line
+    assert " ".join(lines).replace(r"\left.{} ", "").replace(r" \right.", "") == line
+
+
+def test_a_fraction_too_wide_for_its_room_gets_a_slash():
+    step = Step("", z, -(x + y) * sympy.exp(-x) / (4 * y * (z - 1)))
+    assert equation_latex(step, room=5) == r"z = \left[(x + y) e^{- x}\right] \big/ \left[4 y (1 - z)\right]"
 
 
 def test_a_caption_is_a_sentence_with_its_variables_in_italics():
