@@ -9,7 +9,7 @@ from dataclasses import replace
 from proofs_check.attempt import Attempt, attempt, contradiction, in_closed_form
 from proofs_check.claim import Claim
 from proofs_check.ladder import Climber
-from proofs_check.provers.base import FULL, NORMAL, QUICK, Proof, proof
+from proofs_check.provers.base import FULL, NORMAL, QUICK, Proof, features, proof
 from proofs_check.result import Link, Result
 from proofs_check.search import explore
 from proofs_check.verdict import Finding, Verdict
@@ -23,6 +23,7 @@ _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.ERROR)
 # The dearest provers stop at this share of the time, so that the last search still gets its turn.
 _PROVING_SHARE = 0.75
 _LONGEST_SIDE = 200
+_FEWEST_TRIALS = 20
 
 
 class Conflict(RuntimeError):
@@ -160,6 +161,11 @@ class _Case:
     def _proved(self) -> bool:
         return bool(self.attempt and self.attempt.proof)
 
+    @property
+    def _varies(self) -> bool:
+        target = self.written.target
+        return bool(t.free_variables(target) or features(target) & {"Call", "Shape", "ForAll"})
+
     def _search(self, effort: int) -> Finding | None:
         closed = self.closed if self.closed != self.written else None
         for problem in filter(None, (closed, self.written if not closed or effort > QUICK else None)):
@@ -196,6 +202,8 @@ class _Case:
             reason = f"it follows from the assumptions, but no point was verified {point}, so it may be vacuous"
         elif self.doubt:
             reason = self.doubt
+        elif 0 < self.trials < _FEWEST_TRIALS and self._varies:
+            reason = f"no proof was found, and it could be tried at too few points to say more: {self.trials}"
         elif self.trials:
             message = (
                 f"no proof was found; it held on {self.trials:,} trial{'s' * (self.trials > 1)} in {self.precision}"

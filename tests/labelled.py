@@ -1,9 +1,9 @@
 """Runs claims files in which each id starts with its label."""
 
 import pytest
-from proofs_check.claims_file import read_claims_file
 
 from proofs_check.claim import Unreadable
+from proofs_check.claims_file import read_claims_file
 from proofs_check.referee import judge
 from tests.support import SECONDS
 
@@ -26,4 +26,6 @@ def each_claim(*paths):
 
 def assert_as_labelled(item):
     result = None if isinstance(item, Unreadable) else judge(item, SECONDS)
-    assert (result.verdict if result else "error") in ALLOWED[item.source.id[0]], result or item.message
+    assert ("error" if result is None else result.verdict) in ALLOWED[item.source.id[0]], getattr(
+        item, "message", result
+    )

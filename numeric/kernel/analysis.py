@@ -60,13 +60,17 @@ def _tight(radius: arb, size: arb) -> bool:
 def series(term: Function) -> arb:
     """term(0) + term(1) + ..."""
     partial, size, done, best = arb(0), arb(0), 0, None
-    for count in (2 * LEAST_START * 4**n for n in range(5)):
+    counts = [2 * LEAST_START * 4**n for n in range(5)]
+    for count in counts:
         values = [ball(term(fmpq(k))) for k in range(done, count)]
         partial, size, done = sum(values, partial), sum(map(abs, values), size), count
         with suppress(Unknown):
             best = partial + _tail(term(Germ.variable(fmpq(count))), fmpq(count), series=True)
             if _tight(best.rad(), size) or count >= _TERMS_PER_BIT * ctx.prec:
                 break
+        if best is None:
+            # If not even the last tail can be bounded, this gives up before adding the many terms in front of it.
+            _tail(term(Germ.variable(fmpq(counts[-1]))), fmpq(counts[-1]), series=True)
     if best is None:
         raise Unknown("the tail of a series could not be bounded")
     return best

@@ -45,7 +45,7 @@ class Budget(NamedTuple):
 
 _BUDGETS = {
     QUICK: Budget(4, 3, 0, 600, 15, 8, 3, 1.0),
-    NORMAL: Budget(20, 2, 4, 1200, 10, 3, 1, 1.0),
+    NORMAL: Budget(20, 2, 4, 1200, 10, 3, 1, 1.5),
     FULL: Budget(120, 4, 32, 12000, 300, 64, 8, 4.0),
 }
 # After a long witness, so many more are shrunk in the hope of a short one.

@@ -26,6 +26,8 @@ from symbolic.tree import Problem
 _TOLERANCES = (0.7, 0.3, 0.1, 0.03, 1e-2, 1e-3, 1e-4, 1e-6, 1e-9, 1e-12)
 _BEYOND_Z3 = {"ForAll", "Exists", "Sum", "Product", "Integral", "Limit", "power", "exp", "ln", "log", "Phi"}
 _TYPICAL_NODES = 60
+# The coordinate of about a thousand.
+_MANY_TERMS = 7.0
 # Between the points of a quantifier's grid anything may happen, and more so at extreme scales.
 _REACH_WITH_QUANTIFIERS = 9.0
 # So many reductions get every method. Later ones differ in their families, for which sampling is enough.
@@ -36,12 +38,20 @@ def explore(problem: Problem, ladder: Ladder, seed: int = 0, effort: int = NORMA
     """Looks for a counterexample, and for a point that meets the assumptions. The same seed gives the same result."""
     search = Search(problem, ladder, seed, effort)
     hunts: list[_Hunt] = []
+    kinds = features(*statements_of(problem))
+    thorough = 1 if "Call" in kinds and search.effort == FULL else _THOROUGH_REDUCTIONS + ("Moment" in kinds)
+    # Families that meet a `for all` can be slow to find, so a quick search makes do with the first few.
+    count = _THOROUGH_REDUCTIONS if search.quick and kinds >= {"Call", "ForAll"} else search.budget.reductions
     with suppress(Finished):
-        for reduction in islice(reductions(search.opened, search.rng, _may_be_met), search.budget.reductions):
-            hunts.append(hunt := _Hunt(search, reduction, thorough=len(hunts) < _THOROUGH_REDUCTIONS))
+        for reduction in islice(reductions(search.opened, search.rng, _may_be_met), count):
+            if reduction.jets and search.quick:
+                continue
+            hunts.append(hunt := _Hunt(search, reduction, thorough=len(hunts) < thorough or bool(reduction.jets)))
             hunt.glance()
-            if not search.quick:
+            if not search.quick and not (reduction.jets and search.found.counterexample):
                 hunt.pursue()
+            if search.found.counterexample and len(hunts) >= _THOROUGH_REDUCTIONS:
+                break
         # A quick search takes to floats only as a last resort, as NumPy is slow to load.
         for hunt in hunts if search.quick else ():
             hunt.seek_any_point()
@@ -60,7 +70,7 @@ class _Hunt:
         self.search, self.budget, self.found, self.rng = search, search.budget, search.found, search.rng
         self.trials = Trials(search, reduction)
         self.problem, self.aims, self.thorough = reduction.problem, self.trials.aims, thorough
-        alone = self.problem == search.opened.problem
+        alone = self.problem == search.opened.problem or bool(reduction.jets)
         # The dearest methods wait for the last search, unless the problem is plain.
         self.deep = thorough and (search.effort == FULL or self.trials.plain)
         self.share = (1.0 if alone else 0.12 if thorough else 0.03) * min(1.0, (_TYPICAL_NODES / self.aims.size) ** 0.6)
@@ -108,6 +118,8 @@ class _Hunt:
         if self.search.effort == FULL and self.trials.plain and not self.aims.dear:
             for values in far_out(broad[0].region, self.rng, self._scaled(self.budget.points / 4, 6)):
                 self.trials.attempt(values, broad[0].region)
+        if self.search.effort == FULL and self.thorough and self.aims.dear:
+            self._count_far(broad[0].region)
         self.seek_any_point()
         for aim in broad[self.aims.dear :]:
             self._optimise(aim, 1 / len(broad))
@@ -119,6 +131,13 @@ class _Hunt:
             and not features(*statements_of(self.problem)) & _BEYOND_Z3
         ):
             self._ask_z3()
+
+    def _count_far(self, region: Region) -> None:
+        """One point with far more terms in its sums than sampling can afford."""
+        if any(step.var.kind == "integer" for step in region.steps):
+            freed = replace(region, steps=tuple(step._replace(reach=_MANY_TERMS) for step in region.steps))
+            far = [_MANY_TERMS * (step.var.kind == "integer") for step in region.steps]
+            self.trials.attempt(point(freed, far, 0.2), freed)
 
     def _optimise(self, aim: Aim, share: float) -> None:
         from numeric import sampling

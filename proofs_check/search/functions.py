@@ -20,10 +20,15 @@ _STRETCHES = tuple(map(Fraction, ("1", "1", "1", "2", "10", "1/10")))
 
 @dataclass(frozen=True)
 class Function:
-    """Any other variables in the body are coefficients still to be chosen."""
+    """Any other variables in the body are coefficients still to be chosen.
+
+    With coefficients that meet `bounds`, the assumptions that are `granted` hold by construction.
+    """
 
     parameters: tuple[Var, ...]
     body: Expr
+    bounds: tuple[Statement, ...] = ()
+    granted: frozenset[Statement] = frozenset()
 
 
 def calls(*nodes: Node) -> dict[str, list[Call]]:
@@ -45,15 +50,20 @@ def domain(function: Function) -> Statement:
     )
 
 
+@lru_cache(maxsize=1024)
+def differentiated(body: Expr, parameters: tuple[Var, ...], orders: tuple[int, ...]) -> Expr:
+    for parameter, order in zip(parameters, orders, strict=True):
+        for _ in range(order):
+            body = derivative(body, parameter)
+    return body
+
+
 def instantiated(root: N, functions: Mapping[str, Function]) -> N:
     def actual(node: Node) -> Node:
         if not isinstance(node, Call) or node.name not in functions:
             return node
         function = functions[node.name]
-        value = function.body
-        for parameter, order in zip(function.parameters, node.orders, strict=True):
-            for _ in range(order):
-                value = derivative(value, parameter)
+        value = differentiated(function.body, function.parameters, node.orders)
         at = dict(zip(function.parameters, node.args, strict=True))
         defined = [t.Defined(arg) for arg in node.args if conditions(arg)]
         guard = t.all_of([*defined, t.substitute(domain(function), at)])

@@ -53,7 +53,7 @@ def _solutions(equation: Expr, order: list[Var], side: int) -> Iterator[tuple[Va
         with suppress(rational.TooLarge):
             value = closed_root(equation, var, side) if closed else linear_root(equation, var)
             if value is not None and sum(1 for _ in t.walk(value)) < _MAX_SOLUTION_NODES:
-                yield var, value
+                yield var, t.ZERO if not closed and rational.is_zero(value) else value
 
 
 def _spoils(var: Var, value: Expr, others: Sequence[Statement]) -> bool:

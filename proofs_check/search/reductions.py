@@ -8,14 +8,17 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice, tee
 from random import Random
+from typing import Any
 
 from numeric.kernel import Distribution, Undefined, Unknown
 from numeric.kernel.witness import Witness
 from proofs_check.search import functions
 from proofs_check.search.candidate import Candidate
 from proofs_check.search.closed_values import folded, tidied
+from proofs_check.search.cones import Cone, mixtures
 from proofs_check.search.distributions import with_outcomes
 from proofs_check.search.functions import Function, instantiated
+from proofs_check.search.jets import Jets, jets
 from proofs_check.search.logic import Opened, mapped, statements_of
 from proofs_check.search.points import Values
 from proofs_check.search.sequences import with_lengths
@@ -23,6 +26,7 @@ from symbolic import tree as t
 from symbolic.tree import Expr, Problem, Var
 
 _MAX_FAMILIES = 160
+_IN_A_ROW = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Reduction:
     fixed: Mapping[Var, Fraction] = field(default_factory=dict)
     distribution: Distribution | None = None
     functions: Mapping[str, Function] = field(default_factory=dict)
+    jets: Jets | None = None
 
     def candidate(self, values: Values) -> Candidate | None:
         """None if a function or the distribution would need a number that has no closed form."""
@@ -55,10 +60,14 @@ class Reduction:
             name: Function(f.parameters, t.rewrite(t.substitute(f.body, chosen), tidied))
             for name, f in self.functions.items()
         }
+        if self.jets:
+            actual = self.jets.functions({var: x for var, x in values.items() if isinstance(x, Fraction)}) or {}
+            if not actual:
+                return None
         with suppress(Undefined, Unknown):
             distribution = self.distribution and Distribution(
                 tuple(folded(weight, values) for weight in self.distribution.probabilities),
-                {var: tuple(values.get(x, Fraction(0)) for x in xs) for var, xs in self.distribution.values.items()},
+                {var: tuple(_outcome(x, values) for x in xs) for var, xs in self.distribution.values.items()},
             )
             return Candidate(
                 Witness({**dict.fromkeys(self.variables, Fraction(1)), **shown, **self.fixed}, distribution), actual
@@ -66,12 +75,36 @@ class Reduction:
         return None
 
 
+def _outcome(value: Expr, values: Values) -> Any:
+    """A variable that has dropped out may be anything."""
+    known = dict.fromkeys(t.free_variables(value), Fraction(0)) | values
+    return known[value] if isinstance(value, Var) else folded(value, known)
+
+
 def _fitting(name: str, problem: Problem, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[Function]:
     """The families in which some member seems to meet the `for all` assumptions on this function alone."""
     own = [s for s in problem.assumptions if isinstance(s, t.ForAll) and functions.calls(s).keys() == {name}]
-    for family in islice(functions.candidates(name, statements_of(problem), rng), _MAX_FAMILIES):
-        if not own or admits(Problem(tuple(instantiated(s, {name: family}) for s in own), t.TRUE)):
-            yield family
+
+    def fitting(families: Iterator[Function]) -> Iterator[Function]:
+        for family in families:
+            if {*own} <= family.granted or admits(_within(Problem(tuple(own), t.TRUE), {name: family})):
+                yield family
+
+    cones = fitting(mixtures(name, problem.assumptions, rng, _MAX_FAMILIES))
+    others = fitting(islice(functions.candidates(name, statements_of(problem), rng), _MAX_FAMILIES))
+    # Where more than signs are assumed, the classic forms are the likelier to fit.
+    first, second = (cones, others) if own and {*own} <= Cone(name, own, own).granted else (others, cones)
+    while batch := [*islice(first, _IN_A_ROW)]:
+        yield from batch
+        yield from islice(second, 1)
+    yield from second
+
+
+def _within(problem: Problem, chosen: Mapping[str, Function]) -> Problem:
+    """The problem for these families, with bounds on their coefficients in place of the assumptions that they grant."""
+    kept = (s for s in problem.assumptions if not any(s in family.granted for family in chosen.values()))
+    bounds = (bound for family in chosen.values() for bound in family.bounds)
+    return mapped(replace(problem, assumptions=(*bounds, *kept)), lambda s: instantiated(s, chosen))
 
 
 def _with_functions(problem: Problem, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[dict[str, Function]]:
@@ -118,9 +151,14 @@ def reductions(opened: Opened, rng: Random, admits: Callable[[Problem], bool]) -
         families, own = tee(families)
         variables = tuple(var for var in t.variables_of(*statements_of(sized)) if var.kind != "random")
         for chosen in own:
-            yield Reduction(mapped(plain, lambda s, fs=chosen: instantiated(s, fs)), variables, fixed, chance, chosen)  # type: ignore[misc]
+            yield Reduction(_within(plain, chosen), variables, fixed, chance, chosen)
 
     def over_outcomes(sized: Problem, fixed: Values) -> Iterator[Reduction]:
         return _interleaved(over_families(plain, sized, fixed, chance) for plain, chance in with_outcomes(sized))
 
-    return _interleaved(over_outcomes(sized, fixed) for sized, fixed in with_lengths(problem))
+    found = _interleaved(over_outcomes(sized, fixed) for sized, fixed in with_lengths(problem))
+    # A simple family makes a witness that is easier to read than a fitted function, so one goes first.
+    yield from islice(found, 1)
+    if free := jets(problem):
+        yield Reduction(free.problem, tuple(t.variables_of(*statements_of(problem))), jets=free)
+    yield from found

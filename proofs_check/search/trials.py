@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import inf
 from random import Random
 
 from flint import ctx
@@ -67,6 +68,7 @@ class Trials:
             _PROOFS_PER_REDUCTION if reduction.functions else search.budget.proofs
         )
         self._closer_looks = 0 if search.quick else 2
+        self._fits_left = search.budget.points
         self._seen: set[tuple[object, ...]] = set()
 
     def _examined(self, values: Values, counting: bool = False) -> Examination:
@@ -102,7 +104,9 @@ class Trials:
         found = self._examined(values, counting)
         if found.assumed is Outcome.DEFINED and (fallback := boxed(values)) not in (None, values):
             values, found = fallback, self._examined(fallback, counting)
-        if found.refutes:
+        if self.reduction.jets:
+            self._realise(values, found)
+        elif found.refutes:
             self._refute(values, region)
         elif found.feasible and counting:
             self._count(values, found)
@@ -159,6 +163,13 @@ class Trials:
         elif not self.quantified:
             search.doubt("it seems to fail at a point, but no counterexample could be verified")
 
+    def _realise(self, values: Values, found: Examination) -> None:
+        """Values of calls show nothing until functions take them. Those are long, so any later witness is preferred."""
+        if found.refutes and self._fits_left and not self.found.counterexample:
+            self._fits_left -= 1
+            self._verified(values, PASSES)
+            self.search.witness_size = inf
+
     def _count(self, values: Values, found: Examination) -> None:
         bits = self._passes[0][1]
         close = found.target is Outcome.DEFINED and _sides_agree(self.problem.target, Witness(values), bits)
@@ -169,8 +180,10 @@ class Trials:
             self.search.doubt(
                 "its sides agree to over a thousand digits at a point, but could not be shown to be equal"
             )
-        if not self.plain:
-            news = not self.found.feasible or (not self.found.defined and Outcome.UNDEFINED not in found.target)
+        news = not self.found.feasible or (not self.found.defined and Outcome.UNDEFINED not in found.target)
+        # A verdict rests on the first point alone. For the other trials, what a family grants is not proved again.
+        granted = not self.quantified and any(family.granted for family in self.reduction.functions.values())
+        if not self.plain and (news or not granted):
             if not (news or held):
                 return
             self.search.trials_left -= self.quantified

@@ -172,7 +172,8 @@ class Expander:
     def _refuse_moving(self, variables: Collection[Var], *nodes: Node) -> None:
         self.families.refuse_varying(variables, *nodes)
         for var in variables:
-            for moving in self.motion.moving(var, *nodes):
+            # A name that is bound along with the variable no longer stands for the implicit function.
+            for moving in (other for other in self.motion.moving(var, *nodes) if other not in variables):
                 raise ExpansionError(
                     f"{moving.name} is an implicit function of {var.name}, known only at {var.name} itself, "
                     f"but here {var.name} takes other values; state the claim with its derivatives"

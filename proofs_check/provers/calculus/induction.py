@@ -5,6 +5,7 @@ from __future__ import annotations
 from proofs_check.provers.base import NORMAL, QUICK, Goal, Ladder, Proof, proof
 from proofs_check.provers.calculus.setting import INFINITIES, Setting, at, literal_integer, moves
 from symbolic import rational, tree
+from symbolic.domain import unguarded
 from symbolic.tree import Apply, Compare, Expr, Node, Pow, Product, Statement, Sum, Var, compare
 
 MAX_START = 40
@@ -65,7 +66,17 @@ def _step(goal: Goal, var: Var, first: int, ladder: Ladder) -> Proof | None:
         {at(node, var, var + 1): new for node in _outside_binders(goal.target) if (new := _next(node, var, setting))},
     )
     found = ladder.prove((*setting.facts, goal.target), target, NORMAL)
+    if not found and (widening := _widening(goal.target, target)):
+        found = ladder.prove(setting.facts, widening, NORMAL)
     return found and proof("", found, later.proof(""))
+
+
+def _widening(now: Statement, then: Statement) -> Statement | None:
+    """That the gap between an inequality's sides does not shrink. A sum drops out of this."""
+    if not (isinstance(now, Compare) and isinstance(then, Compare)) or now.op in ("=", "!="):
+        return None
+    growth = rational.normal(unguarded(then.left - then.right - now.left + now.right))
+    return compare(growth, ">=" if ">" in now.op else "<=")
 
 
 def _outside_binders(node: Node) -> list[Node]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, product
 
 from symbolic import tree as t
@@ -11,6 +12,7 @@ from symbolic.domain import conditions
 from symbolic.tree import Expr, Node, Statement, Var
 
 MAX_INSTANCES = 36
+MAX_ORDER = 2
 
 
 def applications(*roots: Node) -> list[t.Call | t.Indexed]:
@@ -34,11 +36,13 @@ def _head(node: t.Call | t.Indexed) -> str:
 
 def instances(fact: t.ForAll, ground: Sequence[Statement]) -> Iterator[Statement]:
     """Each is `domain ⟹ body` at some values. The domain's side conditions come first, as it may be undefined."""
+    order = max((sum(call.orders) for call in applications(*ground) if isinstance(call, t.Call)), default=0)
+    bodies = dict.fromkeys(_with_derivatives(fact, min(order, MAX_ORDER)))
     for values in islice(_assignments(fact, ground), MAX_INSTANCES):
         if all(var.kind != "integer" or t.is_integer(value) for var, value in values.items()):
             premises = [c for value in values.values() for c in conditions(value)]
             domain = t.substitute(fact.domain, values)
-            for body in _with_derivatives(fact):
+            for body in bodies:
                 instance = t.substitute(body, values)
                 for premise in reversed([*premises, *conditions(domain), *t.conjuncts(domain)]):
                     instance = t.Implies(premise, instance)
@@ -63,7 +67,7 @@ def _assignments(fact: t.ForAll, ground: Sequence[Statement]) -> Iterator[dict[V
             yield dict(known) | dict(zip(rest, chosen, strict=True))
 
 
-def _with_derivatives(fact: t.ForAll) -> Iterator[Statement]:
+def _with_derivatives(fact: t.ForAll, order: int) -> Iterator[Statement]:
     """An identity that holds on an open set can be differentiated there."""
     yield fact.body
     match fact.body:
@@ -72,7 +76,8 @@ def _with_derivatives(fact: t.ForAll) -> Iterator[Statement]:
                 if var.kind == "real" and all(_is_open(part, var) for part in t.conjuncts(fact.domain)):
                     smooth = t.all_of([smoothness(left, var), smoothness(right, var)])
                     if smooth == t.TRUE and not any(isinstance(node, t.Guarded) for node in t.walk(fact)):
-                        yield t.Compare(derivative(left, var), "=", derivative(right, var))
+                        once = t.Compare(derivative(left, var), "=", derivative(right, var))
+                        yield from _with_derivatives(replace(fact, body=once), order - 1) if order > 1 else [once]
 
 
 def _is_open(statement: Statement, var: Var) -> bool:

@@ -28,5 +28,5 @@ RUNGS: tuple[Rung, ...] = (
     Rung(f"{__name__}.interior_minimum", 33, steps=2_500, needs=ATOMS),
     Rung(f"{__name__}.lemmas", 45, steps=800, needs=ATOMS),
     Rung(f"{__name__}.balls", 55, steps=2_000, needs=_ANY_FUNCTION),
-    Rung(f"{__name__}.tails", 60, steps=6_000, needs=ATOMS),
+    Rung(f"{__name__}.tails", 61, steps=6_000, needs=ATOMS),
 )

@@ -23,6 +23,9 @@ CASES = [
     ("factorwise one_variable", "assume x \\ne 0\nclaim x^2 + @ x y + y^2 \\ne 0", "1", "2"),
     ("orderings", POSITIVE + "claim a^3 + b^3 + c^3 + @ a b c \\ge a b (a+b) + b c (b+c) + c a (c+a)", "3", "2.99"),
     ("orderings", POSITIVE + "claim \\frac{a}{b+c} + \\frac{b}{c+a} + \\frac{c}{a+b} @ 3/2", "\\ge", ">"),
+    ("one_sided orderings", "assume a, b, c \\in (0, 1)\nclaim (a + b + c)^3 \\ge @ a b c", "27", "27.01"),
+    ("two_points", "assume 0 < r @ s\nclaim \\frac{r}{1 - (1+r)^{-360}} < \\frac{s}{1 - (1+s)^{-360}}", "<", "\\le"),
+    ("two_points", "assume 0 < r < s\nclaim \\frac{r}{1 - (1+r)^{-360}} @ \\frac{s}{1 - (1+s)^{-360}}", "<", ">"),
     ("polya", POSITIVE + "claim a^2 + b^2 + c^2 > @ (a b + b c + c a)", "0.8", "1"),
     ("am_gm", "claim x^4 y^2 + x^2 y^4 + 1 @ 3 x^2 y^2", "\\ge", ">"),
     ("am_gm", "claim x^4 y^2 + x^2 y^4 + @ > 3 x^2 y^2", "1.1", "1"),
@@ -56,3 +59,8 @@ def test_method(names, text, true, false):
     assert proves(text.replace("@", true), rungs)
     assert not proves(text.replace("@", true), QUICK_RUNGS)
     assert not proves(text.replace("@", false), rungs)
+
+
+@pytest.mark.parametrize("facts", ["r < s, r \\ne 0, s \\ne 0", "r < s, r^2 > 0, s^2 > 0", "r < 0 < s"])
+def test_a_slope_says_nothing_across_a_pole(facts):
+    assert not proves(f"assume {facts}\nclaim 1/r > 1/s", QUICK_RUNGS | {"polynomial.two_points"})
