@@ -55,7 +55,8 @@ def _collect(node: Node) -> Iterator[Condition]:
         case t.Moment(_, args):
             yield from (c for arg in args for part in sure_parts(arg) for c in side_conditions(part))
             if not all(map(has_finite_moments, args)):
-                yield Condition(t.Defined(node))
+                # Provers drop the guards in a finite moment, so where that is unsafe it must be shown to be finite.
+                yield Condition(t.Defined(node), not any(map(_may_hide_a_wrong_value, t.walk(node))))
         case t.Compare(left, op, right) if _may_be_infinite(left) or _may_be_infinite(right):
             # A limit may equal infinity, so being finite is more than it needs, unless it equals something finite.
             finite = op == "=" and not (_may_be_infinite(left) and _may_be_infinite(right))
@@ -66,6 +67,13 @@ def _collect(node: Node) -> Iterator[Condition]:
         case _:
             yield from (condition for child in node.children for condition in side_conditions(child))
             yield from (Condition(unguarded(statement)) for statement in _own_conditions(node))
+
+
+def _may_hide_a_wrong_value(node: Node) -> bool:
+    """A derivative's formula is right wherever it exists, if its guard only keeps it off the ends of a domain."""
+    if not isinstance(node, t.Guarded) or node.exact:
+        return False
+    return not all(isinstance(part, t.Compare) and part.op in ("<", ">") for part in t.conjuncts(node.condition))
 
 
 def _may_be_infinite(expr: Expr) -> bool:
