@@ -21,7 +21,7 @@ _LINEAR = (atoms.EXPECTATION, atoms.TRANSPOSE)
 def unresolved(body: Expr, by: Iterable[Expr]) -> Derivative:
     """The derivative of a symbol whose dependence is not shown. It is an atom."""
     if isinstance(body, Derivative):
-        body, by = body.body, [*body.variables, *by]
+        return unresolved(body.body, [*body.variables, *by])
     return Derivative(body, cast("tuple[Var, ...]", tuple(sorted(by, key=atoms.order_key))))
 
 

@@ -78,7 +78,8 @@ def _sum_of(term: Expr, var: Var, lower: Expr, upper: Expr) -> Expr:
         return number * bound(t.Sum, var, core, lower, upper)
     if (known := antidifference(term, var)) and (known.decays or upper != INFINITY):
         return (ZERO if upper == INFINITY else _at(known.value, var, upper + 1)) - _at(known.value, var, lower)
-    offset, total = _offset(term, var), ZERO
+    offset = _offset(term, var)
+    total: Expr = ZERO
     for constant, rest in terms(_at(term, var, var - offset), _holds(var)):
         number, core = _scaled(rest)
         end = upper if upper == INFINITY else upper + offset
@@ -110,7 +111,8 @@ def _running(core: Expr, var: Var, end: Expr) -> Expr:
 
 
 def integrated(node: t.Integral) -> Expr:
-    var, total = node.var, ZERO
+    var = node.var
+    total: Expr = ZERO
     for constant, rest in terms(node.body, _holds(var)):
         number, core = _scaled(rest)
         if node.lower == node.upper:
@@ -134,13 +136,14 @@ def expected(node: Call) -> Expr:
     def of(body: Expr) -> Call:
         return Call(node.name, (body, *node.args[1:]), node.orders, node.parameters)
 
-    total, mean = ZERO, of(ONE)
+    mean = of(ONE)
+    total: Expr = ZERO
     for constant, rest in terms(node.args[0], lambda expr: _is_random(expr, mean)):
         number, core = _scaled(rest)
         if atoms.is_operator(core, EXPECTATION) and _knows_more(core, node):
-            core = expected(of(core.args[0]))  # type: ignore[attr-defined, arg-type]
+            core = expected(of(core.args[0]))  # type: ignore[attr-defined]
         elif isinstance(core, t.Sum):
-            core = summed(t.Sum(core.var, expected(of(core.body)), core.lower, core.upper))  # type: ignore[arg-type]
+            core = summed(t.Sum(core.var, expected(of(core.body)), core.lower, core.upper))
         elif core != ONE:
             core = rational.canonical(of(core))
         total += constant * number * core
@@ -198,4 +201,4 @@ def _is_random(expr: Expr, mean: Call) -> bool:
             or name.startswith(atoms.OPAQUE)
             or any(_is_random(a, mean) for a in atoms.in_role(expr, atoms.ARGUMENT))
         )
-    return any(_is_random(child, mean) for child in expr.children)  # type: ignore[arg-type]
+    return any(_is_random(child, mean) for child in expr.children)

@@ -92,6 +92,8 @@ class Point:
     def _compute(self, node: Any) -> float:
         if node in self.solved:
             return self.value(self.solved[node])
+        if isinstance(node, t.Apply) and isinstance(self.solved.get(node.args[0]), t.Product):
+            return self.value(self.reduce(node))
         if isinstance(node, ARITHMETIC) or is_pointwise(node):
             return self.combine(node, [self.value(child) for child in node.children])
         if isinstance(node, t.Num):

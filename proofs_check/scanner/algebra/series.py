@@ -78,10 +78,12 @@ def antiderivative(term: Expr, var: Var) -> Primitive | None:
     if not others:
         return Primitive(var ** (degree + 1) / (degree + 1))
     if len(others) == 1 and is_exponential(others[0]) and degree <= MAX_DEGREE:
-        rate, found = _rate(others[0].args[0], var), ZERO
-        for k in range(degree + 1 if rate else 0):
-            found = (var**k - k * found) / rate  # type: ignore[operator]
-        return Primitive(found * others[0], True) if rate else None
+        if not (rate := _rate(others[0].args[0], var)):
+            return None
+        found: Expr = ZERO
+        for k in range(degree + 1):
+            found = (var**k - k * found) / rate
+        return Primitive(found * others[0], True)
     base, exponent = (term.base, term.exponent) if isinstance(term, t.Pow) else (term, ONE)
     if var in t.free_variables(exponent) or not (rate := _rate(base, var)):
         return None

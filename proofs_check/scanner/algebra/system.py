@@ -102,7 +102,7 @@ class System:
         form = powers.NormalForm(lambda part: point.value(part) > 0)
         return list(form.positives) if powers.reduced(form.of(reduced)[0]) == ZERO else None
 
-    def given(self, equation: Expr, preferred: Expr | None = None) -> System | None:
+    def given(self, equation: Expr, preferred: Expr | None = None, depth: int = 2) -> System | None:
         """This system with `equation` = 0 as well; None if that cannot be added."""
         reduced = self.reduce(equation)
         bounded(reduced, MAX_TESTED // 10)
@@ -111,13 +111,20 @@ class System:
             return None
         atom, value, nonzero = found
         step = System(self.seed, {atom: value})
-        solved = {atom: value}
+        solved, reopened = {atom: value}, []
         for old, meaning in self.solved.items():
+            # An earlier atom that holds the new one changes with it, and may no longer be an atom of its own.
             key = step._inside(old)
             if key in solved or not isinstance(key, type(old)):
-                return None
-            solved[key] = meaning
-        system = System(self.seed, solved, self.nonzero + nonzero)
+                reopened.append(t.Add((key, t.Neg(meaning))))
+            else:
+                solved[key] = meaning
+        system: System | None = System(self.seed, solved, self.nonzero + nonzero)
+        for earlier in reopened:
+            if system and not system.seems_zero(earlier):
+                system = system.given(earlier, None, depth - 1) if depth else None
+        if system is None:
+            return None
         point = next(system.points(equation), None)
         if point is None or point.value(equation) != 0 or any(point.value(part) == 0 for part in system.nonzero):
             return None
@@ -134,7 +141,8 @@ def _solution(
     if top.is_constant() or len(top) > MAX_TERMS:
         return None
     *minor, main = sorted(
-        (factor for factor, _ in quotient.factorise(top)[1]), key=lambda f: (len(f), f.total_degree())
+        (factor for factor, _ in quotient.factorise(top)[1]),
+        key=lambda f: (len(f) > 1, len(quotient.support(f)), len(f)),
     )
     if (len(main) == 1 and not stated) or (minor and len(minor[-1]) == len(main) and not _is_sum(equation)):
         return None

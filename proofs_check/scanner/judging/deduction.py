@@ -93,6 +93,9 @@ def _is_degenerate(stage: Stage, difference: Expr) -> bool:
     used = atoms.ordered(frozenset().union(*(premise.quantities for premise in stage.premises)))
     if len(stage.premises) < 2 or len(atoms.quantities(difference)) < 2:
         return False
+    said = {premise.left for premise in stage.premises}
+    if any(stage.system.seems_zero(quantity) for quantity in atoms.quantities(difference) - said):
+        return True
     stated = sum(len(premise.quantities) == 1 for premise in stage.premises)
     pinned = sum(map(stage.system.pins, used))
     return pinned > stated and not (stated and pinned <= 2 * stated) and pinned < len(used)

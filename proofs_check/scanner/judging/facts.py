@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.derivatives import carried_out
 from proofs_check.scanner.algebra.normal import normalised
+from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Link, Moves
 from proofs_check.scanner.text.chains import INEQUALITIES
 from symbolic import tree as t
@@ -75,6 +76,7 @@ class Facts:
         self.inequalities: list[Fact] = []
         self.objectives: list[tuple[Expr, Link]] = []
         self.labelled: defaultdict[str, list[Fact]] = defaultdict(list)
+        self._redefined: dict[Expr, int] = {}
         self._mentions: defaultdict[str, list[Fact]] = defaultdict(list)
         self._definitions: defaultdict[str, list[Fact]] = defaultdict(list)
 
@@ -83,6 +85,8 @@ class Facts:
             self.inequalities.append(fact)
             return
         self.equations.append(fact)
+        if self._redefines(fact):
+            self._redefined[fact.left] = fact.link.position
         for label in fact.link.labels:
             self.labelled[label].append(fact)
         for key in fact.keys:
@@ -91,6 +95,18 @@ class Facts:
             self._definitions[atoms.name_of(fact.subject) or key_of(fact.subject)].append(fact)
             if atoms.name_of(fact.subject) != key_of(fact.subject):
                 self._definitions[key_of(fact.subject)].append(fact)
+
+    def _redefines(self, fact: Fact) -> bool:
+        link = fact.link
+        is_posited = link.cue.stance == Stance.POSITED and not (fact.derived or link.aside or link.rank)
+        earlier = self._definitions.get(atoms.name_of(fact.left), [])[-PER_NAME:]
+        rivals = [other for other in earlier if other.subject == fact.subject and other.link.section != link.section]
+        return is_posited and fact.subject is not None and bool(rivals)
+
+    def is_stale(self, fact: Fact) -> bool:
+        """Whether it speaks of a symbol that a later section has defined anew."""
+        bodies = (q.body if isinstance(q, t.Derivative) else q for q in fact.quantities)
+        return any(self._redefined.get(body, -1) > fact.link.position for body in bodies)
 
     def cited_by(self, link: Link) -> list[Fact]:
         return [fact for label in link.cue.cited for fact in self.labelled.get(label, ())[-4:]]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.judging.deduction import BEYOND_REACH, Deducer, Stage, Support, multiple, seems_zero
@@ -49,6 +50,7 @@ def slips(finder: SlipFinder, premise: Fact) -> Iterator[Slip]:
         return
     turned = replace(target, link=replace(target.link, relation=_REVERSED[target.link.relation]), repaired=True)
     sides = finder.edits.meaning(finder.edits.root).children
+    options: list[tuple[Edit, Any, Fact | None]]
     options = [(Edit(1.5, "the relation", (), finder.edits.root, finder.edits.root), sides, turned)]
     options += [(edit, finder.edits.applied(edit), finder.repaired(edit)) for edit in finder.edits.promising(point)][
         :20

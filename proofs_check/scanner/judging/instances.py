@@ -14,12 +14,12 @@ from proofs_check.scanner.algebra.derivatives import slope
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.normal import normalised
 from proofs_check.scanner.judging.facts import Fact, key_of
+from proofs_check.scanner.reading.names import TIME
 from symbolic import rational
 from symbolic import tree as t
 from symbolic.quotient import TooLarge
 from symbolic.tree import ZERO, Call, Derivative, Expr, Num, Var
 
-TIME = Var("t")
 _PARTICULAR = re.compile(r"\\bar\{|\^|_\{(ss|\\mathrm\{ss\})\}$|'$")
 
 Pairs = tuple[tuple[Expr, Expr], ...]
@@ -130,6 +130,8 @@ def _particular(fact: Fact, named: tuple[tuple[str, Expr], ...]) -> Fact | None:
 
 def _may_become(old: Expr, new: Expr, is_subject: bool) -> bool:
     name = atoms.name_of(new)
+    if isinstance(old, Call) and old.parameters == (ARGUMENT,) and old.orders[0] and not _is_dated(old):
+        return new == Var(old.name + "'" * old.orders[0])
     if isinstance(old, Call) and isinstance(new, Var) and "_" not in name.removesuffix("_{ss}"):
         return _is_dated(old) or ((is_subject or not atoms.in_role(old, ARGUMENT)) and not any(old.orders))
     if _PARTICULAR.search(name) and not _PARTICULAR.search(atoms.name_of(old)) and _same_indices(old, new):
@@ -161,14 +163,17 @@ def instances(
 
     `hidden(x)` gives the symbols that move with x without showing it.
     """
+    slopes = [wanted for group in live.values() for wanted in group if isinstance(wanted, Derivative)]
+    # A condition that makes p depend on something is no identity in p, and is not differentiated in it.
+    movers = {wanted.body for wanted in slopes}
     forms: list[Any] = [fact]
     for own in atoms.ordered(fact.quantities):
         for wanted in live.get(key_of(own), ()) if isinstance(own, Call) else ():
             body = wanted.body if isinstance(wanted, Derivative) else wanted
             if isinstance(body, Call) and body != own and (body.name, body.parameters) == (own.name, own.parameters):  # type: ignore[attr-defined]
-                forms.append(_matched(fact, own, body))
+                if body.orders == own.orders or own == fact.subject or movers.isdisjoint(own.args):
+                    forms.append(_matched(fact, own, body))
     forms.append(_particular(fact, tuple(pair for pair in values.items() if pair[0] in fact.keys)))
-    slopes = [wanted for group in live.values() for wanted in group if isinstance(wanted, Derivative)]
     for form in dict.fromkeys(filter(None, forms)):
         yield form
         for wanted in slopes:

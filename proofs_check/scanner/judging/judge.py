@@ -92,7 +92,9 @@ class Judge:
         for (reading, target), runs in zip(targets, tried, strict=True):
             if _is_rounded(target, runs):
                 return Judgement(link, Status.NEEDS_CONTEXT, reading, "it holds up to rounding")
-            if could_be_slip(target) and (slip := self._slip(target, reading, runs)):
+            slip = self._slip(target, reading, runs) if could_be_slip(target) else None
+            # On the less likely reading, only the plainest of slips is believed.
+            if slip and (reading is first or (slip.cost < 2.5 and not any(p.how for p in slip.support.premises))):
                 return Judgement(link, Status.SUSPECT, reading, slip.edit.kind, slip.support, slip)
         reading, target = targets[0]
         is_new = target.subject is not None and not self.facts.knows(target.subject)
@@ -115,7 +117,7 @@ class Judge:
                 run.append(stage)
             if not any(run[-1].system is other[-1].system for other in runs):
                 runs.append(run)
-            if refused and policy == Policy() and run[1:]:
+            if (refused or target.link.cue.stance == Stance.DERIVED) and policy == Policy() and run[2:]:
                 policies.append(Policy(without=run[1].premises[0]))
         return None
 

@@ -23,7 +23,7 @@ MAX_LIVE = 60
 MAX_CONDITIONS = 4
 # For how many displays an equation in prose such as `x = 0` is taken to hold, and how far back an objective may lie.
 PASSING_REMARK, OBJECTIVE_REACH = 2, 6
-EQUATING_REACH = 4
+EQUATING_REACH, CASE_REACH = 4, 10
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ class Chooser:
             return
         for fact in self.near[:MAX_CONDITIONS]:
             for unknown in (q for q in atoms.ordered(fact.quantities) if key_of(q) == key_of(target.subject)):
-                if len(found := rational.coefficients(fact.difference, unknown) or ()) == 3:
+                found = rational.coefficients(fact.difference, unknown)
+                if found and len(found) == 3:
                     c, b, a = found
                     sign = atoms.PLUS_OR_MINUS if atoms.PLUS_OR_MINUS in target.quantities else t.ONE
                     for root in (sign * t.Root(b**2 - 4 * a * c), -sign * t.Root(b**2 - 4 * a * c)):
@@ -129,17 +130,28 @@ class Chooser:
         return frozenset(f.subject for f in defining if f.subject is not None and by not in atoms.parts_of(f.subject))
 
     def _admits(self, fact: Fact, policy: Policy) -> bool:
-        if fact is policy.without or (fact.repaired if policy.as_written else fact.slip):
+        if (policy.without and fact.link is policy.without.link) or (fact.repaired if policy.as_written else fact.slip):
             return False
-        if not (fact.link.aside and isinstance(fact.right, Num)):
-            return True
-        # Whoever sets a symbol to 0 does not go on writing it.
-        is_near = self.link.position - fact.link.position <= PASSING_REMARK
-        return (
-            (is_near and fact.left not in self.target.quantities)
-            if fact.right == ZERO
-            else fact.link.section == self.link.section
-        )
+        if self.facts.is_stale(fact) and fact not in self.cited:
+            return False
+        return not fact.link.aside or self._still_holds(fact)
+
+    def _still_holds(self, remark: Fact) -> bool:
+        """Prose that sets a symbol to a number or to another symbol mostly speaks of a passing case."""
+        age = self.link.position - remark.link.position
+        if remark.right == ZERO:
+            # Whoever sets a symbol to 0 does not go on writing it.
+            return age <= PASSING_REMARK and not (atoms.is_symbol(remark.left) and self._writes(remark.left))
+        if isinstance(remark.right, Num) or (atoms.is_symbol(remark.left) and atoms.is_symbol(remark.right)):
+            return age <= CASE_REACH and remark.link.section == self.link.section
+        return True
+
+    def _writes(self, symbol: Expr) -> bool:
+        """Whether the link holds it, or holds it at other arguments if it stands for all of them."""
+        if not t.free_variables(symbol):
+            return False
+        form = (atoms.name_of(symbol), getattr(symbol, "orders", ()))
+        return any((atoms.name_of(q), getattr(q, "orders", ())) == form for q in self.target.quantities)
 
     def _distance(self, fact: Fact) -> float:
         if any(fact is cited for cited in self.cited):
@@ -167,7 +179,7 @@ class Chooser:
                 cost = distance + 4 * new / (new + shared) + 0.2 * min(new, 5) - 0.7 * (fact.subject in live)
                 cost += 0.5 * fact.quantities.isdisjoint(self.target.quantities)
                 # A recursion has endless shifted copies, each of which calls for the next.
-                cost += 0.5 * copies[id(fact.link)] ** 2 * bool(fact.how)
+                cost += (0.3 if fact.subject in live else 0.8) * copies[id(fact.link)] ** 2 * bool(fact.how)
                 if cost < least and not any(self._excludes(other, fact, policy) for other in chosen):
                     best, least = fact, cost
         return best

@@ -6,6 +6,7 @@ exactly true, no symbol that nothing explains, and a reason to think that the li
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -30,6 +31,8 @@ MAX_PREMISES = 5
 # Displays further back than this are not what a step is usually derived from, unless it cites them.
 NEAR = 4
 _RENAMING = ("a name", "two names swapped")
+# Whoever writes a bar or a star means to.
+_SPECIAL_VALUE = re.compile(r"\\bar|\\underline|\*")
 _PLAIN_SLIPS = ("a sign", "a number")
 
 
@@ -53,7 +56,8 @@ def could_be_slip(target: Fact) -> bool:
     link = target.link
     if link.relation == r"\equiv" and not link.rank or link.cue.approximate:
         return False
-    return link.cue.stance > Stance.POSITED and t.INFINITY not in (target.left, target.right)
+    is_substantial = link.cue.stance > Stance.POSITED or atoms.size(target.difference) >= 14
+    return is_substantial and t.INFINITY not in (target.left, target.right)
 
 
 class SlipFinder:
@@ -140,39 +144,45 @@ class SlipFinder:
             return False
 
     def _is_natural(self, slip: Slip) -> bool:
-        """Whether it undoes what a hand might do, and is not just a way to make something cancel."""
+        """Whether it undoes what a hand might do."""
         edit = slip.edit
         if self.edits.has_matrices and edit.kind not in _PLAIN_SLIPS and slip.support.premises:
             return False
         if len(edit.path) == 1 and (edit.kind in _RENAMING or (t.ZERO in slip.written and edit.old != t.ZERO)):
             return False
-        if atoms.ELLIPSIS in slip.fact.quantities or (
-            edit.kind in _RENAMING and outline(slip.fact.left) == outline(slip.fact.right)
-        ):
-            return False
         old, new = (prepared(self.edits.meaning(node), self.reading.moves) for node in (edit.old, edit.new))
-        if edit.kind in _RENAMING and not _is_sibling(edit):
-            # One letter for another is believed only of plain parameters.
-            changed = atoms.quantities(old) ^ atoms.quantities(new)
-            if edit.kind != "a name" or not all(isinstance(quantity, t.Var) for quantity in changed):
-                return False
-        after = (slip.fact.left, slip.fact.right)[edit.path[0]]
-        if edit.kind.startswith("a dropped") and _essential(new) != atoms.quantities(new):
+        if edit.kind in _RENAMING and not _is_mistaken_name(slip, old, new):
             return False
-        added = atoms.quantities(new) - atoms.quantities(old)
-        if not added <= _essential(after) or any(atoms.name_of(q).startswith(atoms.OPAQUE) for q in added):
-            return False
-        if not slip.support.premises:
+        return atoms.ELLIPSIS not in slip.fact.quantities and not self._only_cancels(slip, old, new)
+
+    def _only_cancels(self, slip: Slip, old: Expr, new: Expr) -> bool:
+        """Whether the edit works by making part of the link vanish, which would mend any link."""
+        edit, premises = slip.edit, slip.support.premises
+        if new != t.ZERO and edit.kind != "a sign" and seems_zero(new, self.deducer.last_stage(premises)):
             return True
-        lost = _essential(self.target.difference, True) - _essential(slip.fact.difference, True)
-        return lost <= atoms.quantities(old)
+        if edit.kind.startswith("a dropped") and _essential(new) != atoms.quantities(new):
+            return True
+        added = atoms.quantities(new) - atoms.quantities(old)
+        side = (slip.fact.left, slip.fact.right)[edit.path[0]]
+        if not added <= _essential(side) or any(atoms.name_of(q).startswith(atoms.OPAQUE) for q in added):
+            return True
+        # Inside an argument, an edit makes another symbol of the call that holds it.
+        touched = {q for q in self.target.quantities - slip.fact.quantities if q.children} | atoms.quantities(old)
+        return bool(premises) and not (
+            _essential(self.target.difference, True) - _essential(slip.fact.difference, True) <= touched
+        )
 
     def _is_explained(self, slip: Slip) -> bool:
         """A symbol that the edit takes away may be the very point of the equation, unless it is an old one."""
         near = [fact for fact in self.nearby if self._age(fact) <= 1]
         explained = slip.fact.quantities.union(*(fact.quantities for fact in (*slip.support.premises, *near)))
+        is_inside = not atoms.is_symbol(self.edits.meaning(slip.edit.old))
         return all(
-            _is_sibling(slip.edit) and self.facts.knows(q)
+            (
+                _is_sibling(slip.edit)
+                or (is_inside and atoms.in_role(q, atoms.ARGUMENT) and slip.edit.kind in _PLAIN_SLIPS)
+            )
+            and self.facts.knows(q)
             for q in self.target.quantities - explained - {atoms.ELLIPSIS}
         )
 
@@ -182,6 +192,7 @@ class SlipFinder:
 
     def _was_meant_to_follow(self, slip: Slip) -> bool:
         premises, is_derived = slip.support.premises, self.target.link.cue.stance == Stance.DERIVED
+        is_posited = self.target.link.cue.stance == Stance.POSITED
         size = atoms.size(slip.written[0]) + atoms.size(slip.written[1])
         if outline(slip.written[0]) == outline(slip.written[1]) or size < 3 or len(premises) > MAX_PREMISES:
             return False
@@ -195,7 +206,7 @@ class SlipFinder:
             return False
         if min(map(self._age, premises)) > NEAR and not (is_derived and size >= 8 or size >= 20):
             return False
-        if slip.edit.kind in _RENAMING and not (is_derived or size >= 20):
+        if slip.edit.kind in _RENAMING and not (is_derived or size >= (8 if _is_sibling(slip.edit) else 20)):
             return False
         stated = [outline(t.Compare(premise.left, "=", premise.right)) for premise in premises]
         if outline(t.Compare(slip.fact.left, "=", slip.fact.right)) in stated:
@@ -203,13 +214,26 @@ class SlipFinder:
             names = {atoms.name_of(self.edits.meaning(node)) for node in (slip.edit.old, slip.edit.new)}
             if slip.edit.kind in _RENAMING and len(names) > 1:
                 return False
-            return is_derived and size >= (5 if premises[0].how else 8) or size >= 30
+            return is_derived and size >= (5 if premises[0].how else 8) or (size >= 30 and not is_posited)
         return is_derived or size >= 5
 
 
 def _is_sibling(edit: Edit) -> bool:
     """Whether one name is put for another that differs from it only in an index or a mark."""
     return edit.kind == "a name" and edit.cost <= 1.3
+
+
+def _is_mistaken_name(slip: Slip, old: Expr, new: Expr) -> bool:
+    """One letter for another is believed only of plain parameters, and `x` for `x(t)` is no mistake."""
+    if outline(slip.fact.left) == outline(slip.fact.right):
+        return False
+    if _SPECIAL_VALUE.search(atoms.name_of(old)) and not _SPECIAL_VALUE.search(atoms.name_of(new)):
+        return False
+    if _is_sibling(slip.edit):
+        return atoms.name_of(old) != atoms.name_of(new) or len(old.children) == len(new.children)
+    return slip.edit.kind == "a name" and all(
+        isinstance(q, t.Var) for q in atoms.quantities(old) ^ atoms.quantities(new)
+    )
 
 
 def _essential(expr: Expr, in_equation: bool = False) -> frozenset[Expr]:

@@ -10,7 +10,7 @@ from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.reading import prefixes
 from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, spell, split
-from proofs_check.scanner.reading.names import Names
+from proofs_check.scanner.reading.names import TIME, Names
 from proofs_check.scanner.reading.notation import Notation, is_letter
 from symbolic import tree as t
 from symbolic.latex.errors import MAX_NESTING, ReadError, too_deep
@@ -119,6 +119,10 @@ class Reader:
             return self.scripted(Num(Fraction(item.text), places=places, span=item.span), item)
         if item.kind == "sign":
             raise ReadError(item.span, f"`{spell([item])}` is not read here", "")
+        if item.is_bracket("(") and spell(item.above) == "-1" and row and row[0].is_bracket("("):
+            inside = item.parts[0]
+            if len(inside) == 1 and is_letter(inside[0]) and inside[0].primes:
+                return self._name(replace(inside[0], above=item.above), row)
         if item.is_bracket("[") and item.below and item.above:
             return self._between(self.read(item.parts[0]), item) or opaque([item])
         if item.below or (item.primes and not self.names.is_transposed(item)) or spell(item.above) == "*":
@@ -171,7 +175,7 @@ class Reader:
             return t.Apply("exp", (self.read(item.above),), span=item.span)
         if text in (r"\Delta", "d") and item.is_plain and row and text not in self.notation.standing:
             if is_letter(row[0]):
-                return self._name(replace(row[0], text=f"{text} {row.pop(0).text}"), row)
+                return self._change(text, row.pop(0), row)
             return opaque([item, row.pop(0)]) if row[0].kind == "bracket" else self.names.symbol(item)
         if row and row[0].kind == "group" and text not in LETTERS and text[1:].isalpha():
             arguments = [row.pop(0) for _ in range(next((n for n, i in enumerate(row) if i.kind != "group"), len(row)))]
@@ -184,6 +188,14 @@ class Reader:
         if bracket.below or (bracket.primes and not self.names.is_transposed(bracket)):
             return opaque([item, bracket])
         return self.scripted(self.names.symbol(item, bracket.parts[0]), bracket)
+
+    def _change(self, sign: str, item: Item, row: list[Item]) -> Expr:
+        """`dx` and `\\Delta x` are names, though that of a dated symbol may be its first difference."""
+        now = self.names.symbol(item)
+        is_dated = sign != "d" and not item.above and any(TIME in t.walk(i) for i in atoms.in_role(now, atoms.INDEX))
+        if is_dated and self.names.either(False):
+            return t.Add((now, t.Neg(t.substitute(now, {TIME: TIME - 1}))))
+        return self._name(replace(item, text=f"{sign} {item.text}"), row)
 
     def _is_plain_power(self, item: Item) -> bool:
         """Whether `e` is a variable here, such as effort."""

@@ -38,7 +38,7 @@ class Names:
                     self._bare.add(identity(item))
                 elif is_letter(item) and is_argument_list(following.parts[0]):
                     self._calls.setdefault(identity(item), following.parts[0])
-                    self._shows_time |= spell(following.parts[0]) == "t"
+                    self._shows_time |= spell(following.parts[0]).startswith("t")
 
     def either(self, likelier: bool) -> bool:
         self.ambiguous = True
@@ -50,6 +50,8 @@ class Names:
             return bracket.is_bracket("[", r"\{") and self._takes_square_brackets(item, inside)
         if is_argument_list(inside):
             is_number = len(inside) == 1 and inside[0].kind == "number" and inside[0].text != "0"
+            if spell(inside) in self.usage.usual.get(identity(item), ()):
+                return True
             is_doubtful = whole.bare[key] and (is_number or bracket.above) and len(split(inside, ",", "|")) == 1
             return self.either(whole.bare[key] < 2 * whole.called[key]) if is_doubtful and not item.primes else True
         if spell(item.above) == "-1" and whole.called[key] > whole.bare[key]:
@@ -59,7 +61,7 @@ class Names:
         if key.endswith("_") and self._partial(item, len(split(inside, ","))):
             return True
         if not whole.called[key]:
-            never_bare = not whole.bare[key] and (item.text in _FUNCTION_LETTERS or item.primes > 0)
+            never_bare = not whole.bare[key] and (item.text in _FUNCTION_LETTERS or key in self.notation.differentiated)
             return self.either(never_bare) if not whole.bare[key] else False
         if identity(item) in self._bare and identity(item) not in self._calls and not item.primes:
             return self.either(False)

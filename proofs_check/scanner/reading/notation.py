@@ -74,6 +74,7 @@ class Notation:
         self.parameters: defaultdict[str, list[list[str]]] = defaultdict(list)
         self.indices = set("ijt")
         self.values: set[str] = set()
+        self.differentiated: set[str] = set()
         self.standing: set[str] = set()
         self.random = set(_NOISE)
         self._averaged: list[set[str]] = []
@@ -111,6 +112,8 @@ class Notation:
                     counts.bare[family(item)] += 1
 
     def _observe_call(self, item: Item, inside: list[Item], usage: Usage) -> None:
+        if item.primes:
+            self.differentiated.add(family(item))
         if not is_argument_list(inside):
             return
         for counts in (usage, self.whole):
