@@ -1,13 +1,15 @@
-"""Mutates claims files at random and reads them. A crash, or a claim that does not read back, is a finding."""
+"""Mutates claims files and papers, and reads them. A crash, or a claim that does not read back, is a finding."""
 
 import argparse
 import random
 import re
 import sys
+import tempfile
 import time
 import traceback
 from pathlib import Path
 
+import proofs_check
 from proofs_check.claim import Claim
 from proofs_check.claims_file import read_claims, standalone
 from proofs_check.errors import InputError
@@ -27,6 +29,13 @@ def sections() -> list[str]:
     files = [path for folder in ("tests", "examples", "proofs_check") for path in (ROOT / folder).rglob("*.claims")]
     parts = (part for path in sorted(files) for part in re.split(r"\n(?=section )", path.read_text(encoding="utf-8")))
     return [part for part in parts if "claim" in part and len(part) < 800]
+
+
+def passages() -> list[tuple[str, str]]:
+    """Sections of the scanner's test papers, each with its file's suffix."""
+    papers = sorted((ROOT / "tests" / "scanner" / "papers").iterdir())
+    split = re.compile(r"\n(?=## |\\section)").split
+    return [(part, path.suffix) for path in papers for part in split(path.read_text(encoding="utf-8"))]
 
 
 def mutated(text: str, chance: random.Random) -> str:
@@ -52,16 +61,32 @@ def finding(text: str) -> str | None:
     return None
 
 
+def scan_finding(text: str, suffix: str) -> str | None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "paper" + suffix)
+        path.write_text(text, encoding="utf-8")
+        try:
+            proofs_check.scan(path, draft=Path(folder, "draft.claims")).render("html")
+        except InputError:
+            return None
+        except Exception:
+            return traceback.format_exc(limit=-2)
+    return None
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     chance, texts, end = random.Random(options.seed), sections(), time.monotonic() + options.seconds
-    trials, seen = 0, set()
+    papers, trials, seen = passages(), 0, set()
     while time.monotonic() < end:
-        text, trials = mutated(chance.choice(texts), chance), trials + 1
-        if (found := finding(text)) and (kind := re.sub(r"`.*?`|\d", "", found.splitlines()[-1])) not in seen:
+        # A scan takes many times as long as a claims file, so this gives each about half of the time.
+        text, suffix = chance.choice(papers) if trials % 20 == 0 else (chance.choice(texts), "")
+        text, trials = mutated(text, chance), trials + 1
+        found = scan_finding(text, suffix) if suffix else finding(text)
+        if found and (kind := re.sub(r"`.*?`|\d", "", found.splitlines()[-1])) not in seen:
             seen.add(kind)
             print(f"{text!r}\n{found}\n", flush=True)
     print(f"{trials} texts, {len(seen)} kinds of finding")

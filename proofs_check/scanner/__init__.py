@@ -14,6 +14,7 @@ from proofs_check.scanner.judging.judge import Judge
 from proofs_check.scanner.reading.links import read_links
 from proofs_check.scanner.steps import Scan
 from proofs_check.scanner.text.document import Document
+from proofs_check.scanner.text.sources import LATEX, MARKDOWN
 
 
 def scan_file(
@@ -27,6 +28,9 @@ def scan_file(
     document = Document(path)
     links = read_links(document.formulas)
     total = sum(not link.aside for link in links)
+    if not total and path.suffix.lower() not in LATEX + MARKDOWN:
+        remedy = "run `proofs-check check` on it" if path.suffix == ".claims" else "give a .tex or .md file"
+        raise InputError(f"{path} holds no displayed formula to scan; {remedy}")
     judged = []
     for judgement in Judge(options.seed, options.timeout).run(links):
         judged.append((judgement, wording.step(judgement, document.sources)))

@@ -55,3 +55,17 @@ def test_the_draft_never_replaces_a_file(tmp_path, capsys):
 
 def test_a_missing_paper_is_a_wrong_call(tmp_path):
     assert main(["scan", str(tmp_path / "absent.tex")]) == 2
+
+
+def test_a_claims_file_is_sent_to_check(scan):
+    with pytest.raises(proofs_check.InputError, match="proofs-check check"):
+        scan("claim 1 < 2", "mine.claims")
+
+
+def test_latin_1_prose_is_read_and_utf_16_is_refused(tmp_path):
+    paper, text = tmp_path / "old.tex", r"As in Dréze, \[ 2x = x + x \]"
+    paper.write_bytes(text.encode("latin-1"))
+    assert proofs_check.scan(paper).steps[0].status == "confirmed"
+    paper.write_bytes(text.encode("utf-16"))
+    with pytest.raises(proofs_check.InputError, match="UTF-8"):
+        proofs_check.scan(paper)

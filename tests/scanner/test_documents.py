@@ -42,8 +42,8 @@ def test_both_branches_of_an_unknown_conditional_are_scanned(scan):
 
 def test_a_chain_runs_across_intertext_and_splits_at_arrows(scan):
     result = scan(
-        "\\begin{align}\ny &= 2(x+1) \\\\\n\\intertext{and with $x = z - 1$,}\n&= 2z \\quad \\Rightarrow \\quad z = y/2\n"
-        "\\end{align}"
+        "\\begin{align}\ny &= 2(x+1) \\\\\n\\intertext{and with $x = z - 1$,}\n"
+        "&= 2z \\quad \\Rightarrow \\quad z = y/2\n\\end{align}"
     )
     assert [(s.line, s.end_line, s.status) for s in result][1:] == [(2, 4, "confirmed"), (4, 4, "confirmed")]
 

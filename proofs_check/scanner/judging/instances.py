@@ -167,12 +167,13 @@ def instances(
     # A condition that makes p depend on something is no identity in p, and is not differentiated in it.
     movers = {wanted.body for wanted in slopes}
     forms: list[Any] = [fact]
-    for own in atoms.ordered(fact.quantities):
-        for wanted in live.get(key_of(own), ()) if isinstance(own, Call) else ():
+    for own in (quantity for quantity in atoms.ordered(fact.quantities) if isinstance(quantity, Call)):
+        is_identity = own == fact.subject or movers.isdisjoint(own.args)
+        for wanted in live.get(key_of(own), ()):
             body = wanted.body if isinstance(wanted, Derivative) else wanted
-            if isinstance(body, Call) and body != own and (body.name, body.parameters) == (own.name, own.parameters):  # type: ignore[attr-defined]
-                if body.orders == own.orders or own == fact.subject or movers.isdisjoint(own.args):
-                    forms.append(_matched(fact, own, body))
+            is_alike = isinstance(body, Call) and (body.name, body.parameters) == (own.name, own.parameters)
+            if isinstance(body, Call) and is_alike and body != own and (is_identity or body.orders == own.orders):
+                forms.append(_matched(fact, own, body))
     forms.append(_particular(fact, tuple(pair for pair in values.items() if pair[0] in fact.keys)))
     for form in dict.fromkeys(filter(None, forms)):
         yield form

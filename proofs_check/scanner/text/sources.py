@@ -16,6 +16,7 @@ from symbolic.latex.lexemes import Lexeme, scan
 from symbolic.latex.paper import without_comments
 
 MARKDOWN = (".md", ".markdown", ".myst", ".qmd", ".rmd")
+LATEX = (".tex", ".ltx", ".latex")
 PARAGRAPH = "\x01"
 MAX_CHARACTERS = 20_000_000
 
@@ -62,7 +63,10 @@ class Sources:
         self._size = 0
 
     def load(self, path: Path) -> list[Lexeme]:
-        text = read_text(path)
+        # Older papers spell their accents in Latin-1, which is no reason to refuse their formulas.
+        text = read_text(path, errors="replace")
+        if "\0" in text:
+            raise InputError(f"{path} is not UTF-8 text; give the LaTeX or Markdown source, saved as UTF-8")
         if self._size + len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"the paper and its inputs are longer than {MAX_CHARACTERS:,} characters; scan it in parts"
