@@ -22,6 +22,8 @@ from symbolic.tree import Compare, Expr, Problem, Statement
 
 _MAX_TIE_NODES = 300
 _MAX_TIE_VARIABLES = 6
+# Solving more equations than this together, where they have denominators, can outlast the whole search.
+_MAX_SLOPES = 3
 _INSTANCES = 3
 
 
@@ -41,6 +43,10 @@ def _instances(formula: Statement) -> Iterator[Statement]:
                 yield from t.conjuncts(needed(unguarded(instance)))
 
 
+def _has_denominators(expr: Expr) -> bool:
+    return any(isinstance(node, t.Div) and t.free_variables(node.denominator) for node in t.walk(expr))
+
+
 def _tie_equations(gap: Expr) -> Iterator[list[Expr]]:
     """Where a gap that keeps one sign may close: where a factor vanishes, or where it is stationary."""
     variables = [var for var in t.variables_of(gap) if var.kind == "real"]
@@ -49,7 +55,9 @@ def _tie_equations(gap: Expr) -> Iterator[list[Expr]]:
     if len(variables) <= _MAX_TIE_VARIABLES and not any(map(t.bound_variables, t.walk(gap))):
         slopes = [derivative(gap, var) for var in variables]
         yield from ([slope] for slope in slopes)
-        yield from [slopes] if len(slopes) > 1 else []
+        yield from (
+            [slopes] if 1 < len(slopes) <= (_MAX_SLOPES if _has_denominators(gap) else _MAX_TIE_VARIABLES) else []
+        )
     yield from [[var - variables[0] for var in variables[1:]]] if len(variables) > 2 else []
     yield from ([a - b] for a, b in combinations(variables, 2))
 

@@ -1,8 +1,8 @@
 """Families of functions whose derivatives have the assumed signs, whatever their coefficients are.
 
 Facts such as u' > 0 and u'' < 0 describe a convex cone, so they hold of every positive mixture of curves that meet
-them. The search then needs no quantifier. With rates of their own, the curves include smoothed kinks and steps of any
-sharpness, and so their mixtures reach any values and derivatives that the signs allow at a few points.
+them. The search then needs no quantifier. With rates of their own, the curves include smoothed kinks and steps of varied
+sharpness, and so their mixtures reach most values and derivatives that the signs allow at a few points.
 """
 
 from __future__ import annotations
@@ -42,10 +42,11 @@ def _complement(curve: Curve) -> Curve:
 
 
 # These are rational, so that equations have rational solutions and the signs are quick to prove.
-HALF_LINE = (
+HALF_LINE: tuple[Curve, ...] = (
     Curve(lambda y: 1 / (1 + y), "+-+-+-"),
     Curve(lambda y: y**2, "+++000"),
     Curve(lambda y: _kink(y, 2), "+-+"),
+    Curve(lambda y: _kink(y, 2) ** 3, "+-+-"),
     Curve(lambda y: 1 / (1 + y) ** 8, "+-+-+-"),
     Curve(lambda y: 1 / (1 + y**4), "+-"),
     Curve(lambda y: y**4, "+++++0"),
@@ -54,7 +55,7 @@ HALF_LINE = (
     Curve(lambda y: 1 / (1 + y**32), "+-"),
     Curve(lambda y: _kink(y, 6), "+-+"),
 )
-WHOLE_LINE = (
+WHOLE_LINE: tuple[Curve, ...] = (
     Curve(lambda y: t.apply("exp", -y), "+-+-+-"),
     Curve(lambda y: t.apply("exp", y), "++++++"),
     Curve(lambda y: y**2, "??+000"),
@@ -175,10 +176,12 @@ def mixtures(name: str, assumptions: Sequence[Statement], rng: Random, tries: in
     if name not in calls(*assumptions) or not (cone := Cone(name, assumptions, assumptions)).signs:
         return
     terms, size = cone.curved(), len(cone.xs)
+    shortest = sorted(terms, key=lambda term: sum(1 for _ in t.walk(term.at(cone.xs))))
     for turn in range(tries if terms else 0):
         if size == 1 and turn < 2 * len(terms):
             chosen = [terms[turn // 2], *[terms[(turn // 2 + 1) % len(terms)]] * (turn % 2)]
         else:
-            chosen = rng.sample(terms, min(size + 1, len(terms)))
+            # Short terms are far quicker to work with, so the longer ones join in by turns.
+            chosen = rng.sample(shortest[: 2 * (size + turn)], min(size + 1, len(terms)))
         if family := cone.mixture(chosen):
             yield family

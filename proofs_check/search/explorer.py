@@ -17,7 +17,7 @@ from proofs_check.search.aims import Aim, Aims
 from proofs_check.search.candidate import presumed
 from proofs_check.search.exploration import Exploration, Finished, Search
 from proofs_check.search.logic import statements_of
-from proofs_check.search.points import completed, drawn, far_out, point
+from proofs_check.search.points import completed, drawn, far_out, graded, point
 from proofs_check.search.reductions import Reduction, reductions
 from proofs_check.search.trials import Trials
 from symbolic import tree as t
@@ -47,6 +47,8 @@ def explore(problem: Problem, ladder: Ladder, seed: int = 0, effort: int = NORMA
             if reduction.jets and search.quick:
                 continue
             hunts.append(hunt := _Hunt(search, reduction, thorough=len(hunts) < thorough or bool(reduction.jets)))
+            if search.found.counterexample and hunt.aims.size > 2 * _TYPICAL_NODES:
+                break  # A shorter witness is not worth a long search.
             hunt.glance()
             if not search.quick and not (reduction.jets and search.found.counterexample):
                 hunt.pursue()
@@ -111,13 +113,14 @@ class _Hunt:
         broad = list(self.aims.broad(self.budget.varieties if self.thorough else 1))
         if self.aims.dear:  # Each exact point costs as much as thousands in floats.
             self._optimise(broad[0], 1)
+        if self.trials.plain and not self.aims.dear:
+            far = far_out(broad[0].region, self.rng, self._scaled(self.budget.points / 4, 6))
+            for values in far if self.search.effort == FULL else graded(broad[0].region):
+                self.trials.attempt(values, broad[0].region)
         tied = self.deep and (self.search.effort == FULL or self.aims.size <= _TYPICAL_NODES / 2)
         ties = islice(self.aims.ties(self.rng), self._scaled(2 * self.budget.cases, 4) * tied)
         for aim in chain(self._narrow(3 if self.thorough else 1), ties):
             self._sample(aim.region, self._scaled(self.budget.points / 10, 3))
-        if self.search.effort == FULL and self.trials.plain and not self.aims.dear:
-            for values in far_out(broad[0].region, self.rng, self._scaled(self.budget.points / 4, 6)):
-                self.trials.attempt(values, broad[0].region)
         if self.search.effort == FULL and self.thorough and self.aims.dear:
             self._count_far(broad[0].region)
         self.seek_any_point()

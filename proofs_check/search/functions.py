@@ -146,9 +146,9 @@ class _Family:
             return
         size = len(self.xs)
         if not self.total:
+            yield [1 / t.add(*(1 / x for x in self.xs))]
             yield [t.multiply(*(t.Root(x, size) for x in self.xs))]
             yield [t.multiply(*(t.Root(x, size + 1) for x in self.xs))]
-            yield [1 / t.add(*(1 / x for x in self.xs))]
         for curve in self.curves[:6]:
             yield [*(curve(x) for x in self.xs), curve(t.add(*self.xs))]
 

@@ -30,6 +30,7 @@ _BITS = 192
 _BOX_DIGITS = 15
 _MAX_DEGREE = 40
 _FAR_SCALES = (25, 120, 1500, 500)
+_STRIDES = (3.0, -3.0, 8.0, -8.0)
 _SCAN = (-40, -24, -14, -9, -6, -4, -3, -2, -1, -0.5, 0, 0.5, 1, 2, 3, 4, 6, 9, 14, 24, 40)
 _NO_POINT = (Undefined, Unknown, NotConverged, ZeroDivisionError, polynomials.TooLarge)
 
@@ -76,6 +77,13 @@ def far_out(region: Region, rng: Random, count: int, given: Values | None = None
         scale = _FAR_SCALES[turn // 2 % len(_FAR_SCALES)] * (-1) ** turn
         chosen = rng.sample(range(len(region.free)), rng.choice([1, 1, len(region.free)]))
         yield point(region, [scale if i in chosen else rng.gauss(0, 1) for i in range(len(region.steps))], 0.3, given)
+
+
+def graded(region: Region) -> Iterator[Values | None]:
+    """Points at which each variable, in the order of their names, is on a scale far from the one before."""
+    names = sorted(step.var.name for step in region.steps)
+    for stride in _STRIDES if len(names) > 2 else ():
+        yield point(region, [stride * (names.index(step.var.name) - len(names) // 2) for step in region.steps], 0.3)
 
 
 def completed(region: Region, start: Values) -> Values | None:
