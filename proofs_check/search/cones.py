@@ -1,8 +1,8 @@
 """Families of functions whose derivatives have the assumed signs, whatever their coefficients are.
 
 Facts such as u' > 0 and u'' < 0 describe a convex cone, so they hold of every positive mixture of curves that meet
-them. The search then needs no quantifier. With rates of their own, the curves include smoothed kinks and steps of varied
-sharpness, and so their mixtures reach most values and derivatives that the signs allow at a few points.
+them. The search then needs no quantifier. With rates of their own, the curves include smoothed kinks and steps of
+varied sharpness, and so their mixtures reach most values and derivatives that the signs allow at a few points.
 """
 
 from __future__ import annotations
