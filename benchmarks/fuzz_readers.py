@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 import traceback
+from dataclasses import replace
 from pathlib import Path
 
 import proofs_check
@@ -47,12 +48,18 @@ def mutated(text: str, chance: random.Random) -> str:
     return "".join(pieces)
 
 
+def is_same(claim: Claim, again: Claim) -> bool:
+    """A standalone text may add definitions of its own."""
+    kept = {name: again.scope.definitions.get(name) for name in claim.scope.definitions}
+    return (again.statement, replace(again.scope, definitions=kept)) == (claim.statement, claim.scope)
+
+
 def finding(text: str) -> str | None:
     try:
         for claim in read_claims(text):
             if isinstance(claim, Claim):
                 (again,) = read_claims(standalone(claim))[-1:]
-                if not isinstance(again, Claim) or (again.statement, again.scope) != (claim.statement, claim.scope):
+                if not isinstance(again, Claim) or not is_same(claim, again):
                     return f"{standalone(claim)}does not read back: {getattr(again, 'message', 'another tree')}"
     except InputError:
         return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from proofs_check.claim import Claim
 from symbolic import tree as t
@@ -10,7 +11,7 @@ from symbolic.latex.printer import latex, name_latex
 
 
 def standalone(claim: Claim) -> str:
-    """The text reads back as the same statement in the same scope."""
+    """The text reads back as the same statement, with the same assumptions and definitions."""
     scope = claim.scope
     roots: list[t.Node] = [claim.statement, *scope.assumptions]
     for definition in scope.definitions.values():
@@ -29,6 +30,8 @@ def standalone(claim: Claim) -> str:
     for name, definition in scope.definitions.items():
         parameters = f"({show(*definition.parameters)})" if definition.parameters else ""
         lines.append(f"let {name_latex(name)}{parameters} = {show(definition.body)}")
+    for number, total in enumerate(_family_sums(nodes), 1):
+        lines.append(rf"let \mathrm{{Family}}_{{{number}}} = {show(total)}")
     for implicit in scope.implicits:
         heads = ", ".join(f"{show(unknown)}({show(*implicit.parameters)})" for unknown in implicit.unknowns)
         lines.append(f"implicit {heads}: {show(*implicit.equations)}")
@@ -36,6 +39,19 @@ def standalone(claim: Claim) -> str:
     label = re.sub(r"[\s\\$=<>{}|,%]+", "-", claim.source.id) or "claim"
     lines.append(f"{'erratum' if claim.source.erratum else 'claim'} {label}: {show(claim.statement)}")
     return "\n".join(lines) + "\n"
+
+
+def _family_sums(nodes: list[t.Node]) -> list[t.Sum]:
+    """`x_n` is a member of a family only beside a sum over it, and that sum may have been in another claim."""
+    members = [node for node in nodes if isinstance(node, t.Indexed)]
+    indices = {node.var for node in nodes if isinstance(node, t.Sum | t.Product | t.Limit)}
+    summed = {(member.stem, member.suffix) for member in members if t.free_variables(member) & indices}
+    index = t.fresh(t.Var(r"\iota", "integer"), *nodes)
+    return [
+        t.Sum(index, replace(member, subscript=(index,)), t.ONE, t.add(*t.variables_of(member)))
+        for member in members
+        if (member.stem, member.suffix) not in summed
+    ]
 
 
 def _declarations(nodes: list[t.Node], roots: list[t.Node], taken: set[str], beside: set[str]) -> list[str]:

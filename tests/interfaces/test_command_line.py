@@ -130,6 +130,12 @@ def test_replay_accepts_a_report_and_rejects_a_tampered_one(cli, write, tmp_path
     assert cli("replay", write("other.json", "[]")).status == 2
 
 
+def test_a_member_of_a_family_replays_without_the_claim_that_sums_it(cli, write):
+    text = "integer n\nassume n \\ge 1\nclaim \\sum_{t=1}^n x_t^2 \\ge 0\nclaim x_n > x_{n+1}"
+    cli("check", write("m.claims", text), "--no-repair", "-o", "report.json")
+    assert "1 hold, 0 fail" in cli("replay", "report.json").out
+
+
 def test_eval_gives_every_digit_asked_for(cli):
     assert cli("eval", "growth.saving_rate", *GROWTH, "--digits", 100, "z=2").out == "0." + "3" * 100 + "\n"
 
