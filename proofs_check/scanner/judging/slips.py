@@ -204,6 +204,9 @@ class SlipFinder:
         values = [premise for premise in premises if len(premise.quantities) == 1]
         if any(self._age(premise) > NEAR for premise in values) or (len(values) == len(premises) and not is_derived):
             return False
+        # Several distant equations at once are likely to belong to another model.
+        if len(premises) > 2 and sum(self._age(premise) > 3 * NEAR for premise in premises) > 1:
+            return False
         if min(map(self._age, premises)) > NEAR and not (is_derived and size >= 8 or size >= 20):
             return False
         if slip.edit.kind in _RENAMING and not (is_derived or size >= (8 if _is_sibling(slip.edit) else 20)):
