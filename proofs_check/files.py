@@ -14,7 +14,7 @@ MAX_FILE_BYTES = 10_000_000
 _inputs: set[Path] = set()
 
 
-def read_text(path: Path | str, limit: int = MAX_FILE_BYTES, errors: str = "strict") -> str:
+def read_text(path: Path | str, limit: int = MAX_FILE_BYTES) -> str:
     path = Path(path)
     try:
         with path.open("rb") as file:
@@ -22,7 +22,7 @@ def read_text(path: Path | str, limit: int = MAX_FILE_BYTES, errors: str = "stri
         if len(data) > limit:
             raise InputError(f"{path} is larger than the limit of {limit:,} bytes; split it")
         _inputs.add(path.resolve())
-        return data.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}:{line}: the file is not UTF-8 text; save it as UTF-8") from None

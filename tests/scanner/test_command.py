@@ -62,10 +62,9 @@ def test_a_claims_file_is_sent_to_check(scan):
         scan("claim 1 < 2", "mine.claims")
 
 
-def test_latin_1_prose_is_read_and_utf_16_is_refused(tmp_path):
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16", "utf-16-le"])
+def test_a_paper_that_is_not_utf_8_is_refused(tmp_path, encoding):
     paper, text = tmp_path / "old.tex", r"As in Dréze, \[ 2x = x + x \]"
-    paper.write_bytes(text.encode("latin-1"))
-    assert proofs_check.scan(paper).steps[0].status == "confirmed"
-    paper.write_bytes(text.encode("utf-16"))
+    paper.write_bytes(text.encode(encoding))
     with pytest.raises(proofs_check.InputError, match="UTF-8"):
         proofs_check.scan(paper)

@@ -2,9 +2,9 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from proofs_check.claims_file import read_expression
 
 from numeric.kernel import evaluate
+from proofs_check.claims_file import read_expression
 from symbolic.differentiate import derivative
 from symbolic.tree import Var
 

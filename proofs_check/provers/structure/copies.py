@@ -1,6 +1,6 @@
 """A polynomial in expectations is one expectation, over independent copies of the random variables.
 
-E[f(X)] E[g(X)] is the mean of (f(X)g(X') + f(X')g(X))/2. So if that symmetric form has a sign at every pair of outcomes,
+E[f(X)] E[g(X)] is the mean of (f(X)g(X') + f(X')g(X))/2. If that symmetric form has a sign at every pair of outcomes,
 the polynomial has it too. This gives Chebyshev's covariance inequality, Lyapunov's, and every linear comparison.
 """
 

@@ -63,8 +63,7 @@ class Sources:
         self._size = 0
 
     def load(self, path: Path) -> list[Lexeme]:
-        # Older papers spell their accents in Latin-1, which is no reason to refuse their formulas.
-        text = read_text(path, errors="replace")
+        text = read_text(path)
         if "\0" in text:
             raise InputError(f"{path} is not UTF-8 text; give the LaTeX or Markdown source, saved as UTF-8")
         if self._size + len(text) > MAX_CHARACTERS:
