@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from proofs_check.errors import InputError
-from proofs_check.files import check_output, write_output
+from proofs_check.files import check_output, read_text, write_output
 from proofs_check.options import Options
 from proofs_check.scanner import wording
 from proofs_check.scanner.judging.judge import Judge
@@ -28,6 +28,8 @@ def scan_file(
     document = Document(path)
     links = read_links(document.formulas)
     total = sum(not link.aside for link in links)
+    if not links and not read_text(path).strip():
+        raise InputError(f"{path} is empty; give the manuscript's source")
     if not total and path.suffix.lower() not in LATEX + MARKDOWN:
         remedy = "run `proofs-check check` on it" if path.suffix == ".claims" else "give a .tex or .md file"
         raise InputError(f"{path} holds no displayed formula to scan; {remedy}")

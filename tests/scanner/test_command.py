@@ -57,6 +57,11 @@ def test_a_missing_paper_is_a_wrong_call(tmp_path):
     assert main(["scan", str(tmp_path / "absent.tex")]) == 2
 
 
+def test_an_empty_file_is_refused(scan):
+    with pytest.raises(proofs_check.InputError, match="empty"):
+        scan("\n", "empty.tex")
+
+
 def test_a_claims_file_is_sent_to_check(scan):
     with pytest.raises(proofs_check.InputError, match="proofs-check check"):
         scan("claim 1 < 2", "mine.claims")
