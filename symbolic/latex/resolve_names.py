@@ -203,6 +203,8 @@ class NameResolver(ABC):
         if not (meaning and meaning.parameters):
             return None
         texts = [piece.text for piece in label if piece.text != ","]
+        # `F_{\text{KL}}` is the same name as `F_{KL}`.
+        texts = [part for text in texts for part in (text if set(text) <= set(meaning.parameters) else [text])]
         spelled = ["".join(texts)] if "".join(texts) in meaning.parameters else texts
         if meaning.role != "implicit" and set(spelled) <= set(meaning.parameters):
             return meaning, tuple(map(spelled.count, meaning.parameters))
