@@ -1,6 +1,5 @@
 """Whole processes: each command cold, and how a run grows with its claims and shrinks with its jobs."""
 
-import resource
 import subprocess
 import sys
 import tempfile
@@ -29,6 +28,16 @@ def _run(*args: object) -> None:
     assert done.returncode in (0, 1), done.stdout + done.stderr
 
 
+def _peak_megabytes(*args: str) -> float:
+    """Asks a fresh process, since a child of this one starts with its parent's peak."""
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    peak = int(subprocess.check_output([sys.executable, "-c", script, *args]))
+    return peak / (1 << (20 if sys.platform == "darwin" else 10))
+
+
 def _claims(folder: str, count: int) -> Path:
     random, path = Random(count), Path(folder, f"{count}.claims")
     lines = [r"assume x > 0, y > 0, 0 < \delta < 1"]
@@ -48,9 +57,7 @@ def rows() -> Iterator[Row]:
         few, many = _claims(folder, 200), _claims(folder, 2000)
         small, large, shared = (once(partial(command, "check", *args)) for args in (
             (few, "--jobs", 1), (many, "--jobs", 1), (many, "--jobs", 2)))  # fmt: skip
-        megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (
-            1 << (20 if sys.platform == "darwin" else 10)
-        )
+        megabytes = _peak_megabytes(COMMAND, "check", str(many), "--jobs", "1")
         yield Row(
             f"`check`, 2,000 claims (largest process {megabytes:.0f} MB)", large, "11 × 200 claims", 11 * small, 1
         )

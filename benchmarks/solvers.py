@@ -109,8 +109,3 @@ def rows() -> Iterator[Row]:
         for discount in (0.95, 0.999):
             yield _mdp_row(kind, rewards, transitions, discount)
         yield _law_row(kind, make(STATES))
-
-
-if __name__ == "__main__":
-    for work, mine, name, theirs, _ in rows():
-        print(f"{work:50} {mine * 1e3:8.1f} ms  {name:38} {theirs * 1e3:8.1f} ms  {theirs / mine:5.1f}×", flush=True)
