@@ -74,4 +74,6 @@ def _declarations(nodes: list[t.Node], roots: list[t.Node], taken: set[str], bes
     for var in variables:
         if var.name not in taken | functions | declared["constant"]:
             declared[var.kind].add(name_latex(var.name))
+    # A definition's parameter is real whatever the name means outside it, and needs no declaration.
+    declared["real"] -= declared["integer"] | declared["random"]
     return [f"{keyword} {', '.join(sorted(names))}" for keyword, names in declared.items() if names]

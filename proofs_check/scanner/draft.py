@@ -54,7 +54,8 @@ def _section(judgement: Judgement, step: Step, name: str) -> Iterator[str]:
 def _claim_text(judgement: Judgement, name: str) -> str | None:
     """Only if it reads back as a claim."""
     reading, support = judgement.reading, judgement.support
-    assert reading.left is not None and reading.right is not None
+    if reading.left is None or reading.right is None:
+        return None
     try:
         sides = [_side(side, reading.moves) for side in (reading.left, reading.right)]
         assumed = [

@@ -73,3 +73,17 @@ def test_a_paper_that_is_not_utf_8_is_refused(tmp_path, encoding):
     paper.write_bytes(text.encode(encoding))
     with pytest.raises(proofs_check.InputError, match="UTF-8"):
         proofs_check.scan(paper)
+
+
+def test_a_step_with_an_unread_side_is_left_out_of_the_draft(tmp_path):
+    (
+        tmp_path / "paper.tex"
+    ).write_text(r"""Write $\bar{x} = \frac{1}{n}\sumi x_i$ and $\bar{y} = \frac1n \sumi y_i$. Observe that
+\begin{align*}
+\sumi (x_i - \bar{x})(y_i - \bar{y})
+ &= \sumi x_i y_i - \bar{y}\sumi x_i - \bar{x} \sumi y_i + n\bar{x}\bar{y} \\
+ &= \sumi x_\implies y_i - n\bar{x}\bar{y}.
+\end{align*}
+""")
+    proofs_check.scan(tmp_path / "paper.tex", draft=tmp_path / "draft.claims")
+    assert "beyond the notation" in (tmp_path / "draft.claims").read_text()
