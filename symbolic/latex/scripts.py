@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from symbolic.latex import vocabulary as known
@@ -11,6 +12,8 @@ from symbolic.latex.signs import DIGITS
 from symbolic.latex.symbols import Symbol, argument, is_latin, is_letter, join, label_pieces
 
 _WORDS = known.UPRIGHT | {r"\max", r"\min"}
+# Set upright, these may still be exponents: `-rt`, `10`, `1/2`, `n-1`.
+_ARITHMETIC = re.compile(r"^[-\d.]+$|^-|[+/]|-(?![A-Za-z]{2})")
 
 
 @dataclass
@@ -106,7 +109,7 @@ def split_superscript(symbol: Symbol, scripts: Scripts) -> tuple[Symbol, list[Le
     symbol = symbol._replace(raised=join(piece.text for piece in pieces))
     last = pieces[-1].text if pieces else ""
     is_word = len(pieces) == 1 and pieces[0].lexemes[0].text in _WORDS and "_" not in last and "^" not in last
-    if last in known.MARKS or (is_word and len(last) > 1):
+    if last in known.MARKS or (is_word and len(last) > 1 and not _ARITHMETIC.search(last)):
         return symbol.with_raised_label(), []
     if last in known.DOUBTFUL_MARKS or is_word:
         return symbol.with_raised_label()._replace(must_be_declared=True), []
