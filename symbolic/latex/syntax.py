@@ -35,8 +35,7 @@ from lark import Lark, UnexpectedToken
 
 from symbolic.latex.errors import ReadError
 from symbolic.latex.layout import strip_layout
-from symbolic.latex.lexemes import Lexeme, scan
-from symbolic.latex.macros import Macros
+from symbolic.latex.lexemes import Lexeme
 from symbolic.latex.roles import assign_roles
 from symbolic.latex.tokens import Token, tokenize
 from symbolic.tree import Span
@@ -51,10 +50,6 @@ class Syntax(NamedTuple):
     def members(self, kind: str) -> tuple[Syntax, ...]:
         """Its parts if it is of this kind, and otherwise itself alone."""
         return self.parts if self.kind == kind else (self,)
-
-
-def parse_text(text: str, macros: Macros | None = None, offset: int = 0) -> Syntax:
-    return parse((macros or Macros()).expand(scan(text, offset)), Span(offset, offset + len(text)))
 
 
 def parse(lexemes: Sequence[Lexeme], where: Span) -> Syntax:
