@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import proofs_check
-from proofs_check.claim import Claim
 from proofs_check.claims_file import read_claims, standalone
-from proofs_check.errors import InputError
+from proofs_check.records.claim import Claim
+from proofs_check.records.errors import InputError
 from symbolic.latex import signs, vocabulary
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -9,7 +9,7 @@ import sympy
 import z3
 
 from symbolic import tree as t
-from symbolic.sympy_bridge import to_sympy
+from symbolic.algebra.sympy_bridge import to_sympy
 
 _RELATIONS = {
     "=": operator.eq,

@@ -6,10 +6,12 @@ Names are imported on first use, so that the command line and the pytest plugin 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from proofs_check.records.version import VERSION
+
 if TYPE_CHECKING:
     from proofs_check.api import *
 
-__version__ = "0.1.0"
+__version__ = VERSION
 
 
 def __getattr__(name: str) -> Any:

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from numeric.value import NotConverged as NotConverged
 from proofs_check import solution
-from proofs_check.claim import Derive
-from proofs_check.errors import InputError
-from proofs_check.options import Options
-from proofs_check.python_input import read_item
-from proofs_check.result import Report, Result
-from proofs_check.run import run
-from proofs_check.solution import DEFAULT_DIGITS, Solution
+from proofs_check.claims_file.python_input import read_item
+from proofs_check.records.claim import Derive
+from proofs_check.records.errors import InputError
+from proofs_check.records.options import Options
+from proofs_check.records.verdict import Verdict as Verdict
+from proofs_check.report.results import Report, Result
+from proofs_check.report.values import Solution
+from proofs_check.running.run import run
+from proofs_check.running.targets import collect
+from proofs_check.solution import DEFAULT_DIGITS
 from proofs_check.solution import formula as formula
-from proofs_check.targets import collect
-from proofs_check.verdict import Verdict as Verdict
 
 if TYPE_CHECKING:
     from proofs_check.scanner.steps import Scan
@@ -53,9 +54,9 @@ def crosscheck(
 
 def plot(figure: str, /, **params: Any) -> Any:
     """A figure by name, as a Matplotlib figure."""
-    from proofs_check import figures
+    from proofs_check import plots
 
-    return figures.figure(figure, **params)
+    return plots.figure(figure, **params)
 
 
 def check(*targets: str | Path, **options: Any) -> Report:

@@ -14,12 +14,12 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from proofs_check.verdict import Coverage, Finding, Source, Verdict
+from proofs_check.records.verdict import Coverage, Finding, Source, Verdict
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-    from proofs_check.model import Comparison
+    from proofs_check.models.model import Comparison
 
 
 @dataclass(frozen=True)

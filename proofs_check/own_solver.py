@@ -16,11 +16,11 @@ from numeric.kernel import Undefined, Unknown, evaluate
 from numeric.kernel.witness import Witness, examine
 from numeric.value import Bounded
 from proofs_check.catalogue import crosscheck
-from proofs_check.claim import Derive
-from proofs_check.errors import InputError
-from proofs_check.model import Comparison
-from proofs_check.parameters import Parameter, read_parameters
-from proofs_check.result import Result
+from proofs_check.inputs.parameters import Parameter, read_parameters
+from proofs_check.models.model import Comparison
+from proofs_check.records.claim import Derive
+from proofs_check.records.errors import InputError
+from proofs_check.report.results import Result
 from proofs_check.search import planner, points
 from symbolic import tree as t
 from symbolic.expand import ExpansionError, expand

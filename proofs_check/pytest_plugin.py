@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from proofs_check.targets import Checkable
+    from proofs_check.running.targets import Checkable
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -25,7 +25,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 class ClaimsFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from proofs_check.targets import collect
+        from proofs_check.running.targets import collect
 
         for item in collect([self.path]):
             yield ClaimTest.from_parent(self, name=item.source.id, item=item)
@@ -37,9 +37,9 @@ class ClaimTest(pytest.Item):
         self.item = item
 
     def runtest(self) -> None:
-        from proofs_check.options import Options
+        from proofs_check.records.options import Options
         from proofs_check.report import render
-        from proofs_check.run import run
+        from proofs_check.running.run import run
 
         given = self.config.option
         options = Options(

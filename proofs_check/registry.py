@@ -5,11 +5,11 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from proofs_check.parameters import unknown
+from proofs_check.inputs.parameters import unknown
 
 if TYPE_CHECKING:
     from proofs_check.catalogue import Paper
-    from proofs_check.model import Model
+    from proofs_check.models.model import Model
 
 PAPERS = ("esponda-pouzo", "bayesian-learning", "bandit-games", "case-based-reasoning", "one-arm-bandit")
 MODELS = ("monopoly", "search", "growth", "bayes", "poisson-bandit", "case-based", "one-arm", "smdp")

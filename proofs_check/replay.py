@@ -7,17 +7,17 @@ from typing import Any, Literal
 
 from numeric.kernel import Outcome
 from numeric.kernel.witness import examine
-from proofs_check.claim import Claim
 from proofs_check.claims_file import read_claims
-from proofs_check.errors import InputError
+from proofs_check.records.claim import Claim
+from proofs_check.records.errors import InputError
 from proofs_check.search import notation
 from proofs_check.search.candidate import by_instance, open_quantifiers
 from proofs_check.search.logic import opened, statements_of
 from proofs_check.search.sequences import missing_member
 from symbolic import tree as t
+from symbolic.algebra.rational import TooLarge
 from symbolic.expand import ExpansionError, expand
 from symbolic.latex.printer import latex
-from symbolic.rational import TooLarge
 
 Status = Literal["holds", "fails", "skipped"]
 _BEST_FIRST = ("holds", "skipped", "fails")

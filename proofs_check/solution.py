@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from numeric.value import Number, bounded, decimal_text, right_digits
 from proofs_check import registry
-from proofs_check.errors import InputError
-from proofs_check.model import Formula, Outcome, Values
-from proofs_check.parameters import read_parameters, unknown
-from proofs_check.report.document import Document, Reportable
-from proofs_check.verdict import Verdict
+from proofs_check.inputs.parameters import read_parameters, unknown
+from proofs_check.models.model import Formula
+from proofs_check.records.errors import InputError
+from proofs_check.report.values import Evaluation, Solution
 
 if TYPE_CHECKING:
     from symbolic.models.derivation import Derivation
@@ -26,59 +24,6 @@ def _checked(digits: int) -> int:
         advice = "; give parameters as keywords, or as **params" if isinstance(digits, Mapping) else ""
         raise InputError(f"the number of digits must be a whole number between 1 and {MAX_DIGITS:,}{advice}")
     return digits
-
-
-@dataclass(frozen=True, repr=False)
-class Evaluation(Reportable):
-    """`numbers` are exact, or carry their error. `values` are their decimals, in which every digit is right."""
-
-    name: str
-    numbers: Values
-    digits: int
-
-    @property
-    def values(self) -> dict[str, str]:
-        return {name: n if isinstance(n, str) else decimal_text(n, self.digits) for name, n in self.numbers.items()}
-
-    @property
-    def errors(self) -> dict[str, str]:
-        """For each value with fewer digits than were asked for, its error bound or estimate."""
-        short = {name: n for name, n in self.numbers.items() if not isinstance(n, str)}
-        return {name: _error_text(n) for name, n in short.items() if right_digits(n, self.digits) < self.digits}
-
-    def __getitem__(self, name: str) -> Number | str:
-        return self.numbers[name]
-
-    def document(self) -> Document:
-        from proofs_check.report import values
-
-        return values.document(self)
-
-    def data(self) -> dict[str, Any]:
-        from proofs_check.report import values
-
-        return values.data(self)
-
-    def lines(self) -> Iterable[str]:
-        from proofs_check.report import values
-
-        return values.lines(self)
-
-
-def _error_text(number: Number) -> str:
-    near = bounded(number)
-    return f"{'error at most' if near.certified else 'estimated error'} {decimal_text(near.error * 11 / 10, 2)}"
-
-
-@dataclass(frozen=True, repr=False)
-class Solution(Evaluation):
-    outcome: Outcome
-
-    @property
-    def verdict(self) -> Verdict:
-        if not self.outcome.comparisons:
-            return Verdict.UNDECIDED
-        return Verdict.SUPPORTED if all(pair.agrees for pair in self.outcome.comparisons) else Verdict.MISMATCH
 
 
 def solve(model: str, params: Mapping[str, Any], digits: int = DEFAULT_DIGITS) -> Solution:

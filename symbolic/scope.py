@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 
 from symbolic.tree import Expr, Statement, Var, variables_of
 
+# A sum or product with fixed bounds and at most this many terms is written out.
+MAX_UNROLLED = 64
+
 
 @dataclass(frozen=True)
 class Definition:

@@ -2,9 +2,9 @@
 
 import pytest
 
-from proofs_check.claim import Unreadable
 from proofs_check.claims_file import read_claims_file
-from proofs_check.referee import judge
+from proofs_check.engine.referee import judge
+from proofs_check.records.claim import Unreadable
 from tests.support import SECONDS
 
 _OPEN = {"supported", "undecided"}

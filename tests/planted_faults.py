@@ -1,7 +1,7 @@
 """Helpers for showing that a catalogue's checks can fail."""
 
 from proofs_check import registry
-from proofs_check.verdict import Verdict
+from proofs_check.records.verdict import Verdict
 
 
 def wrap(owner, name, change):

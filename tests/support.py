@@ -1,14 +1,19 @@
 """Shorthand for tests that state a claim as text."""
 
-from proofs_check.attempt import attempt, in_closed_form
-from proofs_check.claim import Claim
 from proofs_check.claims_file import read_claims
-from proofs_check.ladder import Climber
+from proofs_check.engine.attempt import attempt, in_closed_form
+from proofs_check.engine.ladder import ProverLadder
+from proofs_check.engine.rungs import RUNGS
 from proofs_check.provers.base import FULL
+from proofs_check.records.claim import Claim
 from symbolic.expand import expand
 
 # Budgets are counts, so the clock is only a backstop; it is generous because test machines are busy.
 SECONDS = 60
+
+
+def rungs_of(*families):
+    return [rung for rung in RUNGS if rung.module.split(".")[2] in families]
 
 
 def claim(text):
@@ -23,7 +28,7 @@ def problem(text):
 
 
 def result(text, effort=FULL):
-    from proofs_check.referee import judge
+    from proofs_check.engine.referee import judge
 
     return judge(claim(text), SECONDS, effort=effort)
 
@@ -34,7 +39,7 @@ def verdict(text, effort=FULL):
 
 def proves(text, only=None, effort=FULL):
     """Whether the ladder alone, with no search for a counterexample, shows the claim true and defined."""
-    ladder = Climber(SECONDS, only)
+    ladder = ProverLadder(SECONDS, only)
     read = claim(text)
     found = attempt(in_closed_form(read.statement, read.scope, ladder)[0], ladder, effort)
     return bool(found.proof) and not found.unshown

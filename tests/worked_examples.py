@@ -6,8 +6,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from proofs_check import registry
+from proofs_check.records.verdict import Verdict
 from proofs_check.solution import formula, solve
-from proofs_check.verdict import Verdict
 from symbolic.models.derivation import Derivation
 
 
@@ -55,7 +55,7 @@ def drawn_points(model, **params):
     """The equilibria that the model's figure marks."""
     from matplotlib.figure import Figure
 
-    from proofs_check.parameters import read_parameters
+    from proofs_check.inputs.parameters import read_parameters
 
     figure, canvas = registry.model(model).figures[model], Figure()
     figure.draw(canvas, read_parameters(figure.parameters, params))

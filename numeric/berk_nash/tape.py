@@ -15,7 +15,7 @@ from functools import partial
 
 import numpy as np
 
-from numeric.floats import as_float
+from numeric.sampling.floats import as_float
 from symbolic import tree
 from symbolic.tree import Expr, Var, apply
 

@@ -108,7 +108,7 @@ class Consequences(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Search:
+class JobSearch:
     discount: Fraction
     truth: Kernel
     grid: WageGrid

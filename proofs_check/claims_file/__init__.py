@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from proofs_check.claim import Claim, Derive, Item, Unreadable
-from proofs_check.claims_file.lines import CHECKS, KEYWORDS, MACRO, Document, Line
+from proofs_check.claims_file.lines import CHECKS, KEYWORDS, MACRO, ClaimsText, Line
 from proofs_check.claims_file.reader import FileReader
 from proofs_check.claims_file.writer import standalone
-from proofs_check.errors import InputError
-from proofs_check.files import MAX_FILE_BYTES, read_text
+from proofs_check.inputs.files import MAX_FILE_BYTES, read_text
+from proofs_check.records.claim import Claim, Derive, Item, Unreadable
+from proofs_check.records.errors import InputError
 from symbolic.tree import Expr, Statement
 
 __all__ = ["read_claims", "read_claims_file", "read_expression", "read_single", "read_statement", "standalone"]
@@ -52,10 +52,10 @@ def read_expression(text: str, variables: Iterable[str] = ()) -> Expr:
     return item.expression
 
 
-def _document(text: str, file: str) -> Document:
+def _document(text: str, file: str) -> ClaimsText:
     if len(text) > MAX_FILE_BYTES:
         raise InputError(f"{file or '<text>'}: the text is longer than {MAX_FILE_BYTES // 10**6} MB; split it")
-    return Document(text, file)
+    return ClaimsText(text, file)
 
 
 def _read_formula(keyword: str, text: str, variables: Iterable[str]) -> Item:

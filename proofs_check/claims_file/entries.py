@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS, Line
-from proofs_check.errors import InputError
-from proofs_check.files import read_text
+from proofs_check.inputs.files import read_text
+from proofs_check.records.errors import InputError
 from symbolic.latex.errors import MAX_SYMBOLS, ReadError, too_long
 from symbolic.latex.grouping import Head, head
 from symbolic.latex.layout import strip_layout

@@ -59,7 +59,7 @@ class Line:
         return " ".join(self.text.split())
 
 
-class Document:
+class ClaimsText:
     """A text with its name, which turns offsets into places."""
 
     def __init__(self, text: str, file: str = "") -> None:

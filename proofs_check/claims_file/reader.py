@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
 
-from proofs_check.claim import Item, Unreadable
 from proofs_check.claims_file.entries import Entry, parse_line
-from proofs_check.claims_file.lines import CHECKS, KEYWORDS, MACRO, Document, Line
+from proofs_check.claims_file.lines import CHECKS, KEYWORDS, MACRO, ClaimsText, Line
 from proofs_check.claims_file.scopes import ScopeReader
-from proofs_check.verdict import Coverage, Source
+from proofs_check.records.claim import Item, Unreadable
+from proofs_check.records.verdict import Coverage, Source
 from symbolic.latex.errors import ReadError
 from symbolic.latex.macros import Macros
 
 
 class FileReader:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: ClaimsText) -> None:
         self._document = document
         self._items: dict[int, Item] = {}
         self._ids: dict[str, int] = {}

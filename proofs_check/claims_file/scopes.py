@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from proofs_check.claim import Claim, Derive
 from proofs_check.claims_file.declarations import collect_meanings
 from proofs_check.claims_file.entries import Entry, likely_keyword
 from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS
-from proofs_check.verdict import Source
+from proofs_check.records.claim import Claim, Derive
+from proofs_check.records.verdict import Source
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
 from symbolic.latex.inference import infer

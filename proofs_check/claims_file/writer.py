@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from proofs_check.claim import Claim
+from proofs_check.records.claim import Claim
 from symbolic import tree as t
 from symbolic.latex.printer import latex, name_latex
 

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from numeric.value import NotConverged
 from proofs_check.cli.arguments import parse
-from proofs_check.errors import InputError
+from proofs_check.records.errors import InputError
 
 INTERRUPTED = 130
 
@@ -19,9 +19,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = parse(sys.argv[1:] if argv is None else argv)
         module, name = args.handler.split(":")
         if module == "verdicts":
-            from proofs_check.workers import warm_up
+            from proofs_check.running.workers import warm_up
 
-            warm_up("proofs_check.tasks")
+            warm_up("proofs_check.running.tasks")
         return getattr(import_module(f"{__name__}.{module}"), name)(args)
     except InputError as error:
         print(f"proofs-check: error: {error}", file=sys.stderr)

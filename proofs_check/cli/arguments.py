@@ -6,8 +6,8 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from proofs_check import __version__
-from proofs_check.errors import InputError
+from proofs_check.records.errors import InputError
+from proofs_check.records.version import VERSION
 from proofs_check.report import FORMATS, SUFFIXES, format_of
 
 _EXIT = "exit status: 0 all is well; 1 something is false; 2 something could not be read; 3 something is undecided"
@@ -23,7 +23,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="proofs-check", description="Checks the mathematics of economic theory.", epilog=_EXIT)
-    parser.add_argument("--version", action="version", version=f"proofs-check {__version__}")
+    parser.add_argument("--version", action="version", version=f"proofs-check {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
 
     def command(name: str, handler: str, summary: str, formats: Sequence[str] = _PLAIN) -> argparse.ArgumentParser:

@@ -6,9 +6,9 @@ import sys
 from argparse import Namespace
 
 from proofs_check.cli.output import emit_report, progress_bar
-from proofs_check.errors import InputError
-from proofs_check.files import check_output
-from proofs_check.options import Options
+from proofs_check.inputs.files import check_output
+from proofs_check.records.errors import InputError
+from proofs_check.records.options import Options
 from proofs_check.scanner import scan_file
 
 

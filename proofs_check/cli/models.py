@@ -9,10 +9,10 @@ from typing import Any
 
 from proofs_check import registry, solution
 from proofs_check.cli.output import emit, emit_report
-from proofs_check.errors import InputError
-from proofs_check.parameters import REQUIRED, Parameter, by_spelt_name, read_json
+from proofs_check.inputs.parameters import REQUIRED, Parameter, by_spelt_name, read_json
+from proofs_check.records.errors import InputError
+from proofs_check.records.verdict import Verdict
 from proofs_check.report.as_text import table
-from proofs_check.verdict import Verdict
 
 
 def given_parameters(args: Namespace) -> dict[str, Any]:

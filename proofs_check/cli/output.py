@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from proofs_check.files import write_output
+from proofs_check.inputs.files import write_output
 from proofs_check.report import render, save
-from proofs_check.report.document import Reportable
+from proofs_check.report.reportable import Reportable
 
 QUIET_SECONDS = 1.0
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from argparse import Namespace
 
 from proofs_check.cli.models import given_parameters
-from proofs_check.errors import InputError
-from proofs_check.figures import FORMATS, encoded, figure
-from proofs_check.files import write_output
+from proofs_check.figures import FORMATS, encoded
+from proofs_check.inputs.files import write_output
+from proofs_check.plots import figure
+from proofs_check.records.errors import InputError
 
 
 def plot(args: Namespace) -> int:

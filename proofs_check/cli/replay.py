@@ -8,8 +8,8 @@ from collections import Counter
 
 from proofs_check import replay as kernel_replay
 from proofs_check.cli.output import emit
-from proofs_check.errors import InputError
-from proofs_check.parameters import read_json
+from proofs_check.inputs.parameters import read_json
+from proofs_check.records.errors import InputError
 from proofs_check.report.as_text import table
 from proofs_check.report.claims import SCHEMA
 

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from proofs_check.claims_file import read_single
 from proofs_check.cli import INTERRUPTED
 from proofs_check.cli.output import emit_report, progress_bar, show
-from proofs_check.files import check_output
-from proofs_check.options import Options
+from proofs_check.inputs.files import check_output
+from proofs_check.records.options import Options
 from proofs_check.report import render
 from proofs_check.report.claims import summary
-from proofs_check.run import Interrupted, run
-from proofs_check.targets import Checkable, collect
+from proofs_check.running.run import Interrupted, run
+from proofs_check.running.targets import Checkable, collect
 
 
 def check(args: Namespace) -> int:

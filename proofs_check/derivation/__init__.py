@@ -6,27 +6,27 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofs_check.claim import Claim, Derive
 from proofs_check.derivation.forms import Workings
 from proofs_check.derivation.systems import solutions
+from proofs_check.engine.referee import judge
 from proofs_check.provers.base import NORMAL
-from proofs_check.referee import judge
-from proofs_check.result import Result
-from proofs_check.verdict import HOLDS, Finding, Verdict
+from proofs_check.records.claim import Claim, Derive
+from proofs_check.records.result import Ruling
+from proofs_check.records.verdict import HOLDS, Finding, Verdict
 from symbolic import tree as t
+from symbolic.algebra.rational import TooLarge
 from symbolic.expand import ExpansionError, expand, expand_expression
 from symbolic.latex.printer import authored, latex
-from symbolic.rational import TooLarge
 from symbolic.tree import Statement
 
 _SIGNS: dict[t.Op, str] = {">": "positive", "<": "negative", ">=": "never negative", "<=": "never positive"}
 
 
-def derivations(request: Derive, seconds: float, seed: int) -> Iterator[Result]:
+def derivations(request: Derive, seconds: float, seed: int) -> Iterator[Ruling]:
     """The checked form, and then the same with its sign."""
     deadline = time.monotonic() + seconds
 
-    def checked(statement: Statement, share: float = 0.7, **effort: int) -> Result:
+    def checked(statement: Statement, share: float = 0.7, **effort: int) -> Ruling:
         return judge(
             Claim(request.source, statement, request.scope), share * (deadline - time.monotonic()), seed, **effort
         )
@@ -61,10 +61,10 @@ def derivations(request: Derive, seconds: float, seed: int) -> Iterator[Result]:
         failure = Finding(Verdict.ERROR, message=str(error))
     except TooLarge:
         failure = Finding(Verdict.UNDECIDED, message="the closed form is too large to work out")
-    yield Result(request.source, failure, latex(request.expression or t.all_of(request.equations)))
+    yield Ruling(request.source, failure, latex(request.expression or t.all_of(request.equations)))
 
 
-def _remarked(result: Result, remark: str) -> Result:
+def _remarked(result: Ruling, remark: str) -> Ruling:
     message = "; ".join(filter(None, [result.finding.message, remark]))
     return replace(result, finding=replace(result.finding, message=message))
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from proofs_check.attempt import facts_of, in_closed_form
-from proofs_check.ladder import Climber
+from proofs_check.engine.attempt import facts_of, in_closed_form
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import CALCULUS, NORMAL, features
-from symbolic import powers, rational
 from symbolic import tree as t
+from symbolic.algebra import powers, rational
+from symbolic.algebra.tidy import Tidier, length
 from symbolic.domain import unguarded
 from symbolic.expand import expand, expand_expression
 from symbolic.scope import Scope
-from symbolic.tidy import Tidier, length
 from symbolic.tree import Expr, Node, Statement, Var
 
 _PLACEHOLDER = Var("#")
@@ -21,7 +21,7 @@ _PLACEHOLDER = Var("#")
 
 class Workings:
     def __init__(self, scope: Scope, seconds: float) -> None:
-        self.scope, self.ladder = scope, Climber(seconds)
+        self.scope, self.ladder = scope, ProverLadder(seconds)
         self.facts = self.ladder.prepare(facts_of(expand(t.TRUE, scope).assumptions))
 
     def is_positive(self, expr: Expr) -> bool:

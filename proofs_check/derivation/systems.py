@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from proofs_check.derivation.forms import Workings, eliminated
 from proofs_check.provers.base import NORMAL
 from symbolic import tree as t
+from symbolic.algebra.tidy import length
 from symbolic.expand import ExpansionError
-from symbolic.tidy import length
 from symbolic.tree import Expr, Statement, Var
 
 
@@ -42,7 +42,7 @@ def _ruled_out(solution: dict[Var, Expr], parts: list[Statement], workings: Work
 def _by_sympy(zeros: list[Expr], unknowns: list[Var], workings: Workings) -> list[dict[Var, Expr]]:
     import sympy
 
-    from symbolic.sympy_bridge import Untranslatable, from_sympy, to_sympy
+    from symbolic.algebra.sympy_bridge import Untranslatable, from_sympy, to_sympy
 
     positive = [var for var in t.variables_of(*zeros) if workings.is_positive(var)]
     try:

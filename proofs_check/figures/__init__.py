@@ -1,7 +1,8 @@
-"""Figures by name, drawn without a display or any global Matplotlib state."""
+"""Figures, drawn without a display or any global Matplotlib state."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from io import BytesIO
 from typing import Any
 
@@ -9,7 +10,8 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure as Canvas
 
 from proofs_check import registry
-from proofs_check.parameters import read_parameters, unknown
+from proofs_check.inputs.parameters import read_parameters
+from proofs_check.models.model import Figure
 
 FORMATS = ("pdf", "svg", "png")
 # With no date and fixed ids, the same figure is the same file.
@@ -21,22 +23,16 @@ def blank() -> Canvas:
     return Canvas(figsize=(6.4, 4.2), layout="constrained")
 
 
-def figure(name: str, /, **params: Any) -> Canvas:
-    """A model's figure, or `region`, which shows where a claim in a file fails."""
-    if name == "region":
-        from proofs_check.figures.region import region_in_file
-
-        return region_in_file(params)
-    known = ["region"]
+def model_figures() -> Iterator[tuple[str, Figure]]:
     for model in registry.MODELS:
-        figures = registry.model(model).figures
-        if name in figures:
-            with rc_context(_STYLE):
-                canvas = blank()
-                figures[name].draw(canvas, read_parameters(figures[name].parameters, params))
-            return canvas
-        known += figures
-    raise unknown("figure", name, known)
+        yield from registry.model(model).figures.items()
+
+
+def model_figure(about: Figure, params: Mapping[str, Any]) -> Canvas:
+    with rc_context(_STYLE):
+        canvas = blank()
+        about.draw(canvas, read_parameters(about.parameters, params))
+    return canvas
 
 
 def encoded(canvas: Canvas, format: str) -> bytes:

@@ -12,27 +12,18 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.mathtext import MathTextParser
 from matplotlib.patches import Patch
 
-from numeric import floats
-from proofs_check.claim import Claim
+from numeric.sampling import floats
 from proofs_check.claims_file import read_claims, read_expression
-from proofs_check.errors import InputError
 from proofs_check.figures import blank
-from proofs_check.options import Options
-from proofs_check.parameters import Parameter, rational, read_parameters, unknown
-from proofs_check.result import Result
-from proofs_check.run import run
-from proofs_check.targets import collect
+from proofs_check.inputs.parameters import rational, unknown
+from proofs_check.records.claim import Claim
+from proofs_check.records.errors import InputError
+from proofs_check.records.result import Ruling
 from symbolic import tree as t
+from symbolic.algebra.rational import TooLarge, solve_linear
 from symbolic.expand import expand
-from symbolic.rational import TooLarge, solve_linear
 from symbolic.tree import Statement, Var
 
-PARAMETERS = (
-    Parameter("file", "a claims file or a bundled paper", str),
-    Parameter("claim", "the id of a refuted claim; default: the first", str, "*"),
-    Parameter("x", "the variable across", str, None),
-    Parameter("y", "the variable up", str, None),
-)
 _EXCLUDED, _HOLDS, _FAILS = range(3)
 _SHADES = {"excluded or undefined": "#f0f0f0", "holds": "#b7d9ee", "fails": "#e8866c"}
 _COARSE, _FINE = 41, 361
@@ -40,21 +31,7 @@ _COARSE, _FINE = 41, 361
 Window = dict[Var, tuple[float, float]]
 
 
-def region_in_file(given: Mapping[str, Any]) -> Canvas:
-    params = read_parameters(PARAMETERS, given)
-    report = run(collect([params["file"]]), Options(only=params["claim"], repair=False))
-    refuted = [result for result in report if result.script]
-    if not refuted:
-        raise InputError(
-            f"no formula is refuted there, so there is no region to draw ({report[0].id}: {report[0].verdict})"
-        )
-    canvas = region_of(refuted[0], [name for name in (params["x"], params["y"]) if name])
-    if canvas is None:
-        raise InputError(f"{refuted[0].id} has no real variable that can move while its counterexample's others stay")
-    return canvas
-
-
-def region_of(result: Result, chosen: Sequence[str] = (), only_if_mixed: bool = False) -> Canvas | None:
+def region_of(result: Ruling, chosen: Sequence[str] = (), only_if_mixed: bool = False) -> Canvas | None:
     """`only_if_mixed` leaves out a picture in which the claim fails everywhere."""
     claim = read_claims(result.script)[-1]
     if not isinstance(claim, Claim):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from inspect import signature
 
-from proofs_check.model import Params, require
+from proofs_check.models.model import Params, require
 
 
 def checker(assumptions: Mapping[str, Callable[..., bool]]) -> Callable[[Params], None]:

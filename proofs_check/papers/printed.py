@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from proofs_check.catalogue import Entry
-from proofs_check.claim import Claim
 from proofs_check.claims_file import read_claims_file
-from proofs_check.verdict import Finding, Source, Verdict
+from proofs_check.records.claim import Claim
+from proofs_check.records.verdict import Finding, Source, Verdict
+from symbolic.algebra.rational import is_zero
 from symbolic.expand import expand_expression
-from symbolic.rational import is_zero
 from symbolic.scope import Scope
 from symbolic.tree import Expr
 
@@ -33,7 +33,7 @@ def same_as_derived(id: str, place: str, what: str, file: Path, name: str, deriv
     method = "exact comparison of rational functions"
 
     def run(seed: int) -> Finding:
-        from symbolic.sympy_bridge import from_sympy
+        from symbolic.algebra.sympy_bridge import from_sympy
 
         if is_zero(defined(file, name) - from_sympy(derive())):
             return Finding(Verdict.PROVED, method, trusts=("FLINT", "SymPy"))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from contextlib import suppress
 
-from proofs_check.claim import Claim
-from symbolic import rational
+from proofs_check.records.claim import Claim
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.tree import Node, Statement
 
 

@@ -6,16 +6,16 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofs_check.claim import Claim
+from proofs_check.engine.referee import judge
 from proofs_check.provers.base import NORMAL
-from proofs_check.referee import judge
-from proofs_check.result import Result
-from proofs_check.verdict import Verdict
+from proofs_check.records.claim import Claim
+from proofs_check.records.result import Ruling
+from proofs_check.records.verdict import Verdict
 from symbolic import tree as t
 from symbolic.latex.printer import latex
 
 
-def with_unneeded(claim: Claim, proved: Result, seconds: float, seed: int) -> Iterator[Result]:
+def with_unneeded(claim: Claim, proved: Ruling, seconds: float, seed: int) -> Iterator[Ruling]:
     """Drops one link after another for as long as the proof survives."""
     deadline = time.monotonic() + seconds
     parts = [part for assumption in claim.scope.assumptions for part in t.conjuncts(assumption)]

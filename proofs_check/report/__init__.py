@@ -7,11 +7,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from proofs_check.errors import InputError
-from proofs_check.files import check_output, write_output
+from proofs_check.inputs.files import check_output, write_output
+from proofs_check.records.errors import InputError
 
 if TYPE_CHECKING:
-    from proofs_check.report.document import Reportable
+    from proofs_check.report.document import Subject
 
 SUFFIXES = {".txt": "text", ".json": "json", ".md": "markdown", ".tex": "latex", ".html": "html", ".xml": "junit"}
 FORMATS = tuple(SUFFIXES.values())
@@ -20,7 +20,7 @@ SUFFIXES |= {".htm": "html", ".markdown": "markdown"}
 _FOREIGN = {".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".csv", ".png", ".svg", ".ipynb", ".claims"}
 
 
-def render(subject: Reportable, format: str = "text") -> str:
+def render(subject: Subject, format: str = "text") -> str:
     if format not in FORMATS:
         raise InputError(f"there is no format {format!r}; choose from {', '.join(FORMATS)}")
     return import_module(f"{__name__}.as_{format}").render(subject)
@@ -34,7 +34,7 @@ def format_of(path: Path | None) -> str:
     return SUFFIXES.get(suffix, "text")
 
 
-def save(subject: Reportable, path: Path, format: str) -> None:
+def save(subject: Subject, path: Path, format: str) -> None:
     """A LaTeX report's figures go into a folder beside it, and it compiles without them too."""
     if format != "latex":
         return write_output(path, render(subject, format))

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
-from proofs_check.report.document import Code, Document, Math, Paste, Picture, Reportable, one_line
+from proofs_check.report.document import Code, Document, Math, Paste, Picture, Subject, one_line
 from proofs_check.report.typeset import mathml
 
 
@@ -36,7 +36,7 @@ _PAGES = Environment(loader=PackageLoader(__package__), autoescape=True, trim_bl
 _PAGES.filters.update(pieces=_joined, image=_image)
 
 
-def render(subject: Reportable) -> str:
+def render(subject: Subject) -> str:
     document = subject.document()
     tally = Counter((card.status, card.tone) for card in (*document.findings, *document.others))
     return _PAGES.get_template("page.html").render(document=document, tally=tally) + "\n"

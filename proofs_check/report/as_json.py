@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 
-from proofs_check.report.document import Reportable
+from proofs_check.report.document import Subject
 
 
-def render(subject: Reportable) -> str:
+def render(subject: Subject) -> str:
     return json.dumps(subject.data(), indent=2) + "\n"

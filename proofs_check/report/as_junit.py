@@ -5,7 +5,7 @@ from __future__ import annotations
 from xml.etree import ElementTree
 
 from proofs_check.report.as_text import card_lines
-from proofs_check.report.document import Card, Reportable, one_line, versions
+from proofs_check.report.document import Card, Subject, one_line, versions
 
 _OUTCOMES = {"bad": "failure", "open": "failure", "error": "error"}
 _UNJUDGED = ("unchecked", "needs-context", "not-a-claim", "not-read")
@@ -15,7 +15,7 @@ def _outcome(card: Card) -> str:
     return "skipped" if card.status in _UNJUDGED else _OUTCOMES.get(card.tone, "")
 
 
-def render(subject: Reportable) -> str:
+def render(subject: Subject) -> str:
     document = subject.document()
     cards = (*document.findings, *document.others)
     outcomes = [_outcome(card) for card in cards]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from proofs_check.report.document import Card, Code, Document, Math, Paste, Picture, Reportable
+from proofs_check.report.document import Card, Code, Document, Math, Paste, Picture, Subject
 from proofs_check.report.tex_text import escape, verbatim
 from proofs_check.report.typeset import can_typeset
 
@@ -14,11 +14,11 @@ _PREAMBLE = (Path(__file__).parent / "templates" / "preamble.tex").read_text(enc
 _MAX_FORMULA = 2500
 
 
-def render(subject: Reportable, figure_folder: str = "") -> str:
+def render(subject: Subject, figure_folder: str = "") -> str:
     return _PREAMBLE + "\n".join(_body(subject.document(), figure_folder)) + "\n"
 
 
-def figures(subject: Reportable) -> Iterator[tuple[str, bytes]]:
+def figures(subject: Subject) -> Iterator[tuple[str, bytes]]:
     """The files that the document looks for in its figure folder."""
     from proofs_check.figures import encoded
 

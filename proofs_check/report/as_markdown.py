@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from proofs_check.report.document import Card, Code, Document, Math, Reportable, one_line
+from proofs_check.report.document import Card, Code, Document, Math, Subject, one_line
 from proofs_check.report.typeset import can_typeset
 
 
@@ -50,5 +50,5 @@ def _lines(document: Document) -> Iterator[str]:
     yield escape(document.colophon)
 
 
-def render(subject: Reportable) -> str:
+def render(subject: Subject) -> str:
     return "\n".join(_lines(subject.document())) + "\n"

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from proofs_check.report.document import Card, Document, Paste, Reportable, one_line
+from proofs_check.report.document import Card, Document, Paste, Subject, one_line
 
 
-def render(subject: Reportable) -> str:
+def render(subject: Subject) -> str:
     return "".join(one_line(line) + "\n" for line in subject.lines())
 
 

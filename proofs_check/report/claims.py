@@ -9,9 +9,9 @@ from pathlib import PurePath
 from typing import Any
 
 from proofs_check import registry
+from proofs_check.records.result import MAX_REPAIRS, Ruling, Run
+from proofs_check.records.verdict import Finding, Verdict
 from proofs_check.report.document import Card, Code, Document, Math, Paste, Picture, Row, Tone, versions
-from proofs_check.result import MAX_REPAIRS, Report, Result
-from proofs_check.verdict import Finding, Verdict
 
 SCHEMA = 1
 MAX_REGIONS = 8
@@ -21,7 +21,7 @@ _REPAIRS = {"edit": "likely fix", "side": "in fact", "assumption": "or assume"}
 _FIRST = ("error", "bad", "open", "erratum")
 
 
-def summary(report: Report) -> str:
+def summary(report: Run) -> str:
     errata = sum(result.source.erratum and result.verdict is Verdict.REFUTED for result in report)
     counts = report.counts
     counts[Verdict.REFUTED] = counts.get(Verdict.REFUTED, 0) - errata
@@ -33,7 +33,7 @@ def summary(report: Report) -> str:
     return f"{len(report)} claim{'s' * (len(report) != 1)}: {', '.join(parts)}"
 
 
-def document(report: Report) -> Document:
+def document(report: Run) -> Document:
     cards = [_card(result, report.options.require_proof) for result in report]
     regions = [n for n, result in enumerate(report) if result.script and not result.source.paper]
     for n in regions[:MAX_REGIONS]:
@@ -54,22 +54,22 @@ def document(report: Report) -> Document:
     )
 
 
-def _region(result: Result) -> Any:
+def _region(result: Ruling) -> Any:
     from proofs_check.figures.region import region_of
 
     return region_of(result, only_if_mixed=True)
 
 
 def _paper_pictures(papers: list[str]) -> Iterator[Picture]:
-    from proofs_check.figures import figure
+    from proofs_check.figures import model_figure
 
     for paper in papers:
         for model in registry.paper(paper).models:
             for name, about in registry.model(model).figures.items():
-                yield Picture(name, about.caption, partial(figure, name))
+                yield Picture(name, about.caption, partial(model_figure, about, {}))
 
 
-def _card(result: Result, require_proof: bool) -> Card:
+def _card(result: Ruling, require_proof: bool) -> Card:
     source, verdict = result.source, result.verdict
     known = source.erratum and verdict is not Verdict.ERROR
     fine: Tone = "erratum" if known else "good" if verdict is Verdict.PROVED else "neutral"
@@ -92,7 +92,7 @@ def _listed(items: Iterable[str], separator: str = ", ") -> tuple[str, ...]:
     return tuple(piece for item in items for piece in (separator, item))[1:]
 
 
-def _remark(result: Result) -> Iterator[str]:
+def _remark(result: Ruling) -> Iterator[str]:
     finding = result.finding
     parts: list[tuple[str, ...]] = [(result.source.place,), (finding.message,)]
     if finding.conditions:
@@ -107,7 +107,7 @@ def _remark(result: Result) -> Iterator[str]:
         yield from ("; ", *part) if n else part
 
 
-def _rows(result: Result) -> Iterator[Row]:
+def _rows(result: Ruling) -> Iterator[Row]:
     finding, source = result.finding, result.source
     # A catalogue's programs speak in plain text; everything else comes from the LaTeX printer.
     shown = Math if result.read_as else str
@@ -141,7 +141,7 @@ def _rows(result: Result) -> Iterator[Row]:
     yield Row("trusts", (", ".join(finding.trusts),))
 
 
-def data(report: Report) -> dict[str, Any]:
+def data(report: Run) -> dict[str, Any]:
     """Later releases may add keys to schema 1, and never change or drop one."""
     return {
         "schema": SCHEMA,
@@ -153,7 +153,7 @@ def data(report: Report) -> dict[str, Any]:
     }
 
 
-def _claim_data(result: Result) -> dict[str, Any]:
+def _claim_data(result: Ruling) -> dict[str, Any]:
     return {
         **asdict(result.source),
         "read_as": result.read_as,

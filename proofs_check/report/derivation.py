@@ -12,7 +12,7 @@ from sympy.printing.latex import LatexPrinter
 
 from proofs_check.report.line_breaking import LINE, broken, is_tall, width, with_plain_brackets
 from proofs_check.report.tex_text import escape
-from symbolic.models.derivation import Derivation, Step
+from symbolic.models.derivation import Derivation, DerivationLine
 
 CAPTION_LETTERS, ROWS_ON_A_PAGE = 72, 24
 _LONE_LETTER = re.compile(r"(?<![\w'{\\-])((?!^A )[A-Zb-z])(?![\w'\\-])")
@@ -90,7 +90,7 @@ def _facing_forward(term: Any, absorb_minus: bool) -> Any:
     return sympy.Mul._from_args([number] * (number != 1) + shown)
 
 
-def equation_latex(step: Step, room: float = float("inf")) -> str:
+def equation_latex(step: DerivationLine, room: float = float("inf")) -> str:
     text = " = ".join(_Printer(room).doprint(side) for side in (step.left, step.right))
     return with_plain_brackets(text.replace(r"\int\limits", r"\int"))
 

@@ -7,10 +7,9 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
-from proofs_check import __version__
+from proofs_check.records.version import VERSION
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -92,43 +91,14 @@ class Document:
         return found
 
 
-class Reportable:
-    """A result that every format can show, and that renders in Jupyter."""
+class Subject(Protocol):
+    """What a format needs of the thing that it shows."""
 
-    def document(self) -> Document:
-        raise NotImplementedError
+    def document(self) -> Document: ...
 
-    def data(self) -> dict[str, Any]:
-        """What `--format json` prints."""
-        raise NotImplementedError
+    def data(self) -> dict[str, Any]: ...
 
-    def lines(self) -> Iterable[str]:
-        """What `--format text` prints."""
-        from proofs_check.report.as_text import document_lines
-
-        return document_lines(self.document())
-
-    def render(self, format: str = "text") -> str:
-        from proofs_check.report import render
-
-        return render(self, format)
-
-    def save(self, path: Path | str) -> None:
-        """Writes the format that the suffix names."""
-        from proofs_check.report import format_of, save
-
-        save(self, Path(path), format_of(Path(path)))
-
-    def __str__(self) -> str:
-        return self.render().rstrip()
-
-    def __repr__(self) -> str:
-        return str(self)
-
-    def _repr_html_(self) -> str:
-        from proofs_check.report.as_html import fragment
-
-        return fragment(self.document())
+    def lines(self) -> Iterable[str]: ...
 
 
 @cache
@@ -136,7 +106,7 @@ def versions() -> dict[str, str]:
     from importlib.metadata import version
 
     libraries = {name: version(name) for name in ("python-flint", "z3-solver", "sympy", "mpmath", "hypothesis")}
-    return {"proofs-check": __version__, "Python": sys.version.split()[0], **libraries}
+    return {"proofs-check": VERSION, "Python": sys.version.split()[0], **libraries}
 
 
 def one_line(text: str) -> str:

@@ -1,17 +1,67 @@
-"""What a report on computed values says, as a document and as JSON data."""
+"""Computed values, and what a report on them says."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
-from numeric.value import decimal_text
+from numeric.value import Number, bounded, decimal_text, right_digits
+from proofs_check.models.model import SolvedModel, Values
+from proofs_check.records.verdict import Verdict
 from proofs_check.report.as_text import table
 from proofs_check.report.claims import SCHEMA
 from proofs_check.report.document import Card, Code, Document, Row, Tone
-from proofs_check.solution import Evaluation, Solution
+from proofs_check.report.reportable import Reportable
 
 _COMPARED_DIGITS = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation(Reportable):
+    """`numbers` are exact, or carry their error. `values` are their decimals, in which every digit is right."""
+
+    name: str
+    numbers: Values
+    digits: int
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {name: n if isinstance(n, str) else decimal_text(n, self.digits) for name, n in self.numbers.items()}
+
+    @property
+    def errors(self) -> dict[str, str]:
+        """For each value with fewer digits than were asked for, its error bound or estimate."""
+        short = {name: n for name, n in self.numbers.items() if not isinstance(n, str)}
+        return {name: _error_text(n) for name, n in short.items() if right_digits(n, self.digits) < self.digits}
+
+    def __getitem__(self, name: str) -> Number | str:
+        return self.numbers[name]
+
+    def document(self) -> Document:
+        return _document(self)
+
+    def data(self) -> dict[str, Any]:
+        return _data(self)
+
+    def lines(self) -> Iterable[str]:
+        return _lines(self)
+
+
+def _error_text(number: Number) -> str:
+    near = bounded(number)
+    return f"{'error at most' if near.certified else 'estimated error'} {decimal_text(near.error * 11 / 10, 2)}"
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Evaluation):
+    outcome: SolvedModel
+
+    @property
+    def verdict(self) -> Verdict:
+        if not self.outcome.comparisons:
+            return Verdict.UNDECIDED
+        return Verdict.SUPPORTED if all(pair.agrees for pair in self.outcome.comparisons) else Verdict.MISMATCH
 
 
 def _shown(evaluation: Evaluation) -> list[tuple[str, str]]:
@@ -33,7 +83,7 @@ def _comparisons(solution: Solution, digits: int) -> list[dict[str, Any]]:
     ]
 
 
-def data(evaluation: Evaluation) -> dict[str, Any]:
+def _data(evaluation: Evaluation) -> dict[str, Any]:
     found = {"schema": SCHEMA, "name": evaluation.name, "values": evaluation.values, "errors": evaluation.errors}
     if isinstance(evaluation, Solution):
         found["notes"] = evaluation.outcome.notes
@@ -45,7 +95,7 @@ def data(evaluation: Evaluation) -> dict[str, Any]:
     return found
 
 
-def lines(evaluation: Evaluation) -> Iterator[str]:
+def _lines(evaluation: Evaluation) -> Iterator[str]:
     shown = _shown(evaluation)
     if not isinstance(evaluation, Solution):
         yield from [shown[0][1]] if len(shown) == 1 else table(shown)
@@ -59,7 +109,7 @@ def lines(evaluation: Evaluation) -> Iterator[str]:
     yield from table([("", "closed form", "solver", "gap", "allowed", ""), *rows], "  ") if rows else ()
 
 
-def document(evaluation: Evaluation) -> Document:
+def _document(evaluation: Evaluation) -> Document:
     rows = [Row(name, (Code(text),)) for name, text in _shown(evaluation)]
     status = "evaluated"
     if isinstance(evaluation, Solution):

@@ -6,15 +6,15 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from proofs_check.errors import InputError
-from proofs_check.files import check_output, read_text, write_output
-from proofs_check.options import Options
+from proofs_check.inputs.files import check_output, read_text, write_output
+from proofs_check.manuscript.document import Manuscript
+from proofs_check.manuscript.sources import LATEX, MARKDOWN
+from proofs_check.records.errors import InputError
+from proofs_check.records.options import Options
 from proofs_check.scanner import wording
 from proofs_check.scanner.judging.judge import Judge
 from proofs_check.scanner.reading.links import read_links
 from proofs_check.scanner.steps import Scan
-from proofs_check.scanner.text.document import Document
-from proofs_check.scanner.text.sources import LATEX, MARKDOWN
 
 
 def scan_file(
@@ -25,7 +25,7 @@ def scan_file(
         check_output(draft)
         if os.path.lexists(draft):
             raise InputError(f"{draft} exists already and may hold your edits; remove it, or name another file")
-    document = Document(path)
+    document = Manuscript(path)
     links = read_links(document.formulas)
     total = sum(not link.aside for link in links)
     if not links and not read_text(path).strip():

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from proofs_check.claim import Claim
 from proofs_check.claims_file import read_claims, standalone
+from proofs_check.records.claim import Claim
+from proofs_check.records.verdict import Source
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.display import printable
 from proofs_check.scanner.judging.deduction import BEYOND_REACH
 from proofs_check.scanner.judging.facts import prepared
 from proofs_check.scanner.judging.judge import Judgement, Status
 from proofs_check.scanner.steps import Step
-from proofs_check.verdict import Source
 from symbolic import tree as t
 from symbolic.scope import Scope
 from symbolic.tree import Compare, Expr, Node

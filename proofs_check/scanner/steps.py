@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from proofs_check.report.document import Card, Code, Document, Math, Reportable, Row, Tone
+from proofs_check.manuscript.sources import Notice
+from proofs_check.report.document import Card, Code, Document, Math, Row, Tone
+from proofs_check.report.reportable import Reportable
 from proofs_check.scanner.judging.judge import Status
-from proofs_check.scanner.text.sources import Notice
 
 _TONES: dict[Status, Tone] = {Status.CONFIRMED: "good", Status.SUSPECT: "bad"}
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from proofs_check.manuscript.sources import Sources
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.judging.deduction import Support
 from proofs_check.scanner.judging.facts import Fact
 from proofs_check.scanner.judging.judge import Judgement
 from proofs_check.scanner.steps import Step
-from proofs_check.scanner.text.sources import Sources
-from symbolic import rational
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.tree import Expr
 
 

@@ -10,13 +10,13 @@ from itertools import combinations, islice
 from random import Random
 from typing import NamedTuple
 
-from numeric.region import Region
+from numeric.sampling.region import Region
 from proofs_check.search import planner
 from proofs_check.search.candidate import grid, range_of
 from proofs_check.search.logic import cases, needed, statements_of, universals
-from symbolic import rational
 from symbolic import tree as t
-from symbolic.differentiate import derivative
+from symbolic.algebra import rational
+from symbolic.algebra.differentiate import derivative
 from symbolic.domain import conditions, unguarded
 from symbolic.tree import Compare, Expr, Problem, Statement
 
@@ -67,7 +67,7 @@ class Aims:
         self.problem = problem
         nodes = list(t.walk(*statements_of(problem)))
         self.size = len(nodes)
-        self.dear = any(isinstance(node, t.Sum | t.Product | t.Integral | t.Limit) for node in nodes)
+        self.costly = any(isinstance(node, t.Sum | t.Product | t.Integral | t.Limit) for node in nodes)
         self.assumed = tuple(part for s in problem.assumptions for part in t.conjuncts(needed(s)))
         self.wanted = t.all_of([needed(problem.target, False), *map(needed, problem.regularity)])
         self._variables = tuple(t.variables_of(*statements_of(problem)))
@@ -79,7 +79,7 @@ class Aims:
         given = tuple(dict.fromkeys((*constraints, *self.instances)))
         variables = tuple(dict.fromkeys((*self._variables, *t.variables_of(*given))))
         optional = tuple(s for s in self._optional if defined and t.free_variables(s) <= {*variables})
-        return planner.region(given, variables, optional, variety, self.dear)
+        return planner.region(given, variables, optional, variety, self.costly)
 
     @cached_property
     def ranges(self) -> dict[Statement, Region]:

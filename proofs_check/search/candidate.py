@@ -12,7 +12,7 @@ from flint import ctx
 
 from numeric.kernel import Algebraic, Outcome
 from numeric.kernel.witness import PASSES, Examination, Interval, Pass, Witness, examine
-from numeric.region import EDGE, Region
+from numeric.sampling.region import EDGE, Region
 from proofs_check.provers.base import QUICK, Ladder, Proof, proof
 from proofs_check.search import planner
 from proofs_check.search.functions import Function, instantiated

@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from numeric.kernel import Distribution
 from proofs_check.search.logic import statements_of
-from symbolic import rational
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.chance import is_random
 from symbolic.tree import Expr, Node, Problem, Statement, Var
 

@@ -16,10 +16,10 @@ from numeric.kernel.forms import EXACT
 from numeric.kernel.scalars import MAX_BITS, NOUGHT, Value, ball, fraction, signs
 from numeric.value import Bounded, decimal_text, right_digits
 from proofs_check.provers.base import Proof, features
+from proofs_check.records.verdict import Finding, Verdict
 from proofs_check.search.candidate import Candidate
 from proofs_check.search.functions import instantiated
 from proofs_check.search.notation import written
-from proofs_check.verdict import Finding, Verdict
 from symbolic import tree as t
 from symbolic.chance import is_random
 from symbolic.domain import unguarded
@@ -59,7 +59,7 @@ def _number(text: str) -> Decimal | str:
 class _Sides:
     def __init__(self, candidate: Candidate, target: Statement) -> None:
         self.candidate = candidate
-        self.dear = bool(features(target) & {"Sum", "Integral"})
+        self.costly = bool(features(target) & {"Sum", "Integral"})
 
     def _at(self, statement: Statement, exact: bool = True) -> Evaluator:
         """The evaluator; for a statement about random variables themselves, that in an outcome where it is false."""
@@ -112,7 +112,7 @@ class _Sides:
 def refutation(problem: Problem, candidate: Candidate, shown: Proof) -> Finding:
     """`shown` proves what the kernel could not settle at the witness."""
     sides = _Sides(candidate, problem.target)
-    with ctx.workprec(96 if sides.dear else 1024):
+    with ctx.workprec(96 if sides.costly else 1024):
         values = tuple(sides.of(problem.target))
     method, trusts = "a counterexample, verified in exact or ball arithmetic", {"FLINT"}
     if shown.methods:

@@ -9,8 +9,8 @@ from random import Random
 from typing import NamedTuple
 
 from proofs_check.provers.base import FULL, NORMAL, QUICK, Ladder
+from proofs_check.records.verdict import Finding
 from proofs_check.search.logic import opened
-from proofs_check.verdict import Finding
 from symbolic.tree import Problem
 
 
@@ -56,7 +56,7 @@ class Finished(Exception):
     """The search has its answer, or no more time."""
 
 
-class Search:
+class SearchState:
     """Where witnesses need proofs, only so many are tried as trials, and as many again as counterexamples."""
 
     def __init__(self, problem: Problem, ladder: Ladder, seed: int, effort: int) -> None:

@@ -11,11 +11,11 @@ from random import Random
 
 from numeric.kernel import Outcome
 from numeric.kernel.witness import PASSES, Witness
-from numeric.region import EDGE, Region
+from numeric.sampling.region import EDGE, Region
 from proofs_check.provers.base import FULL, NORMAL, Ladder, features
 from proofs_check.search.aims import Aim, Aims
 from proofs_check.search.candidate import presumed
-from proofs_check.search.exploration import Exploration, Finished, Search
+from proofs_check.search.exploration import Exploration, Finished, SearchState
 from proofs_check.search.logic import statements_of
 from proofs_check.search.points import completed, drawn, far_out, graded, point
 from proofs_check.search.reductions import Reduction, reductions
@@ -36,8 +36,8 @@ _THOROUGH_REDUCTIONS = 3
 
 def explore(problem: Problem, ladder: Ladder, seed: int = 0, effort: int = NORMAL) -> Exploration:
     """Looks for a counterexample, and for a point that meets the assumptions. The same seed gives the same result."""
-    search = Search(problem, ladder, seed, effort)
-    hunts: list[_Hunt] = []
+    search = SearchState(problem, ladder, seed, effort)
+    hunts: list[_ReductionSearch] = []
     kinds = features(*statements_of(problem))
     thorough = 1 if "Call" in kinds and search.effort == FULL else _THOROUGH_REDUCTIONS + ("Moment" in kinds)
     # Families that meet a `for all` can be slow to find, so a quick search makes do with the first few.
@@ -46,10 +46,12 @@ def explore(problem: Problem, ladder: Ladder, seed: int = 0, effort: int = NORMA
         for reduction in islice(reductions(search.opened, search.rng, _may_be_met), count):
             if reduction.jets and search.quick:
                 continue
-            hunts.append(hunt := _Hunt(search, reduction, thorough=len(hunts) < thorough or bool(reduction.jets)))
+            hunts.append(
+                hunt := _ReductionSearch(search, reduction, thorough=len(hunts) < thorough or bool(reduction.jets))
+            )
             if search.found.counterexample and hunt.aims.size > 2 * _TYPICAL_NODES:
                 break  # A shorter witness is not worth a long search.
-            hunt.glance()
+            hunt.try_exact_points()
             if not search.quick and not (reduction.jets and search.found.counterexample):
                 hunt.pursue()
             if search.found.counterexample and len(hunts) >= _THOROUGH_REDUCTIONS:
@@ -65,18 +67,18 @@ def _may_be_met(problem: Problem) -> bool:
     return any(presumed(problem, Witness(v), PASSES[:1]).assumed in (Outcome.TRUE, Outcome.DEFINED) for v in found)
 
 
-class _Hunt:
+class _ReductionSearch:
     """The search within one reduction."""
 
-    def __init__(self, search: Search, reduction: Reduction, thorough: bool) -> None:
+    def __init__(self, search: SearchState, reduction: Reduction, thorough: bool) -> None:
         self.search, self.budget, self.found, self.rng = search, search.budget, search.found, search.rng
         self.trials = Trials(search, reduction)
         self.problem, self.aims, self.thorough = reduction.problem, self.trials.aims, thorough
         alone = self.problem == search.opened.problem or bool(reduction.jets)
-        # The dearest methods wait for the last search, unless the problem is plain.
+        # The costliest methods wait for the last search, unless the problem is plain.
         self.deep = thorough and (search.effort == FULL or self.trials.plain)
         self.share = (1.0 if alone else 0.12 if thorough else 0.03) * min(1.0, (_TYPICAL_NODES / self.aims.size) ** 0.6)
-        self.share /= 6 if self.aims.dear else 1
+        self.share /= 6 if self.aims.costly else 1
 
     def _scaled(self, count: float, least: int) -> int:
         return max(least, round(count * self.share))
@@ -84,13 +86,13 @@ class _Hunt:
     def _sample(self, region: Region, count: int) -> None:
         for values in drawn(region, self.rng, count):
             self.trials.attempt(values, region)
-            cheap = self.trials.plain and not self.aims.dear
+            cheap = self.trials.plain and not self.aims.costly
             if self.search.quick and self.found.defined and (not cheap or self.found.trials >= self.budget.points):
                 raise Finished
 
-    def glance(self) -> None:
+    def try_exact_points(self) -> None:
         """Exact points that meet the assumptions."""
-        points = self._scaled(self.budget.points / (3 if self.aims.dear else 1), 3)
+        points = self._scaled(self.budget.points / (3 if self.aims.costly else 1), 3)
         for aim in self.aims.broad(self.budget.varieties if self.thorough else 1):
             self._sample(aim.region, 6 * points if self.search.quick and self.trials.plain else points)
             if self.search.quick and self.found.defined:
@@ -111,9 +113,9 @@ class _Hunt:
     def pursue(self) -> None:
         """Goes after the ways in which the target could fail."""
         broad = list(self.aims.broad(self.budget.varieties if self.thorough else 1))
-        if self.aims.dear:  # Each exact point costs as much as thousands in floats.
+        if self.aims.costly:  # Each exact point costs as much as thousands in floats.
             self._optimise(broad[0], 1)
-        if self.trials.plain and not self.aims.dear:
+        if self.trials.plain and not self.aims.costly:
             far = far_out(broad[0].region, self.rng, self._scaled(self.budget.points / 4, 6))
             for values in far if self.search.effort == FULL else graded(broad[0].region):
                 self.trials.attempt(values, broad[0].region)
@@ -121,10 +123,10 @@ class _Hunt:
         ties = islice(self.aims.ties(self.rng), self._scaled(2 * self.budget.cases, 4) * tied)
         for aim in chain(self._narrow(3 if self.thorough else 1), ties):
             self._sample(aim.region, self._scaled(self.budget.points / 10, 3))
-        if self.search.effort == FULL and self.thorough and self.aims.dear:
+        if self.search.effort == FULL and self.thorough and self.aims.costly:
             self._count_far(broad[0].region)
         self.seek_any_point()
-        for aim in broad[self.aims.dear :]:
+        for aim in broad[self.aims.costly :]:
             self._optimise(aim, 1 / len(broad))
         for aim in (narrow := list(self._narrow(1)) if self.deep else []):
             self._optimise(aim, 1 / (1 + len(narrow)))
@@ -143,17 +145,17 @@ class _Hunt:
             self.trials.attempt(point(freed, far, 0.2), freed)
 
     def _optimise(self, aim: Aim, share: float) -> None:
-        from numeric import sampling
+        from numeric.sampling import sampler
 
         self.search.check_time()
         region = aim.region
         share /= 1 + 4 * len(region.equations) + bool(self.aims.ranges)
         reach = _REACH_WITH_QUANTIFIERS if self.trials.quantified else EDGE
-        hunt = sampling.Hunt(region, (*self.aims.assumed, *self.aims.instances), aim.wanted, self.aims.ranges, reach)
+        hunt = sampler.Hunt(region, (*self.aims.assumed, *self.aims.instances), aim.wanted, self.aims.ranges, reach)
         effort = self._scaled(self.budget.samples * share, 300), self._scaled(self.budget.generations * share, 6)
-        suggested = sampling.suggestions(hunt, *effort, self.rng.getrandbits(32))
+        suggested = sampler.suggestions(hunt, *effort, self.rng.getrandbits(32))
         for rank, (coordinates, violated) in enumerate(
-            suggested[: 4 if self.search.effort == FULL and self.deep and not self.aims.dear else 1]
+            suggested[: 4 if self.search.effort == FULL and self.deep and not self.aims.costly else 1]
         ):
             # A point that only came close may round to an exact tie, or fail by less than floats can see.
             tolerances = _TOLERANCES if violated else _TOLERANCES[: 7 if rank == 0 and self.trials.plain else 2]
@@ -164,7 +166,7 @@ class _Hunt:
                 and aim.wanted == self.aims.wanted
                 and last
                 and last.may_refute
-                and (self.aims.dear or Outcome.UNDEFINED in last.target)
+                and (self.aims.costly or Outcome.UNDEFINED in last.target)
             ):
                 self.search.doubt("it fails in floating point at a point where it could not be evaluated rigorously")
 

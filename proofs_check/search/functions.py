@@ -10,7 +10,7 @@ from itertools import combinations_with_replacement
 from random import Random
 
 from symbolic import tree as t
-from symbolic.differentiate import derivative, smoothness
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.domain import conditions
 from symbolic.tree import Call, Expr, N, Node, Statement, Var
 

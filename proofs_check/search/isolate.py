@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import lru_cache
 
-from symbolic import rational
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.tree import ONE, ZERO, Expr, Var
 
 _INVERSES = {"exp": "ln", "ln": "exp", "arctan": "tan", "tan": "arctan", "sin": "arcsin", "cos": "arccos"}

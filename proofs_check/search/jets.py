@@ -137,7 +137,7 @@ def _support(cone: Cone, rows: Sequence[Call], wanted: Sequence[Fraction]) -> li
     import numpy as np
     from scipy.optimize import nnls
 
-    from numeric import floats
+    from numeric.sampling import floats
 
     rates = _rates(rows)
     scales = np.array(rates, dtype=float).T

@@ -10,12 +10,12 @@ from typing import Any
 from numeric.kernel import Algebraic, Distribution
 from numeric.kernel.witness import Interval, Witness
 from proofs_check.claims_file import read_expression
-from proofs_check.errors import InputError
+from proofs_check.records.errors import InputError
 from proofs_check.search.candidate import Candidate, polynomial
 from proofs_check.search.functions import Function, calls
 from proofs_check.search.logic import statements_of
-from symbolic import rational
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.expand import expand_expression
 from symbolic.latex.printer import latex
 from symbolic.scope import Scope

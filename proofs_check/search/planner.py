@@ -13,10 +13,10 @@ from random import Random
 from typing import NamedTuple
 
 from numeric import kernel
-from numeric.region import Bound, Region, Step
+from numeric.sampling.region import Bound, Coordinate, Region
 from proofs_check.search.isolate import affine, closed_root, degrees, linear_root
-from symbolic import rational
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.domain import unguarded
 from symbolic.tree import Compare, Expr, Statement, Var
 
@@ -100,9 +100,9 @@ def _implied(bounds: Sequence[Bound]) -> list[_Positive]:
 
 def _ordered(
     variables: list[Var], last: list[Var], constraints: list[_Positive], counting: bool
-) -> tuple[list[Step], set[Statement]]:
+) -> tuple[list[Coordinate], set[Statement]]:
     """The steps, chosen from the last one back; and the constraints that they enforce."""
-    steps: list[Step] = []
+    steps: list[Coordinate] = []
     enforced: set[Statement] = set()
     remaining, last = [var for var in variables if var not in last], list(last)
 
@@ -121,7 +121,7 @@ def _ordered(
             elif line:
                 bounds.append(Bound(*line, constraint.strict))
                 enforced.update([constraint.source] if constraint.source else [])
-        steps.append(Step(var, tuple(bounds), _COUNTING_REACH if counting and var.kind == "integer" else inf))
+        steps.append(Coordinate(var, tuple(bounds), _COUNTING_REACH if counting and var.kind == "integer" else inf))
         constraints = list(dict.fromkeys(kept + _implied(bounds)))
     return steps[::-1], enforced
 

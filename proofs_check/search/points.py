@@ -16,12 +16,12 @@ from numeric.kernel import Algebraic, Undefined, Unknown
 from numeric.kernel.evaluator import Evaluator
 from numeric.kernel.scalars import ball, dyadic, fraction, rational, signs
 from numeric.kernel.witness import Interval, Witness, jacobian
-from numeric.region import EDGE, Bound, Region, Step, ends, placed, position, simplest_near
 from numeric.roots import certified_root
+from numeric.sampling.region import EDGE, Bound, Coordinate, Region, ends, placed, position, simplest_near
 from numeric.value import NotConverged
 from proofs_check.search.closed_values import folded, printable
-from symbolic import rational as polynomials
 from symbolic import tree as t
+from symbolic.algebra import rational as polynomials
 from symbolic.tree import Expr, Var
 
 Values = dict[Var, Any]
@@ -141,7 +141,7 @@ def _roots(region: Region, values: Values) -> Values:
     }
 
 
-def _polynomial_root(equation: Expr, step: Step, values: Values) -> Fraction | Algebraic | None:
+def _polynomial_root(equation: Expr, step: Coordinate, values: Values) -> Fraction | Algebraic | None:
     """The root in the variable's range that is nearest to its value, if the equation is a rational polynomial."""
     others = {var: t.Num(x) for var, x in values.items() if var != step.var and isinstance(x, Fraction)}
     ring = polynomials.Ring(equation := t.substitute(equation, others))
@@ -177,7 +177,7 @@ def _isolating(root: Fraction, roots: list[Fraction]) -> tuple[Fraction, Fractio
     return root // unit * unit, root // unit * unit + unit
 
 
-def _bracketed_root(equation: Expr, step: Step, values: Values) -> Fraction:
+def _bracketed_root(equation: Expr, step: Coordinate, values: Values) -> Fraction:
     """A root within the change of sign that is nearest to the variable's value."""
 
     def residual(x: Any) -> arb:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from numeric import sampling
 from numeric.kernel.witness import PASSES, Witness, examine
+from numeric.sampling import sampler
 from proofs_check.provers.base import features
 from proofs_check.search import planner
 from proofs_check.search.logic import needed
@@ -17,9 +17,9 @@ _OPAQUE = {"Call", "Moment", "Indexed", "random", "ForAll", "Exists", "Shape", "
 
 
 @lru_cache(maxsize=256)
-def _cloud(facts: tuple[Statement, ...], variables: tuple[Var, ...]) -> sampling.Cloud:
+def _cloud(facts: tuple[Statement, ...], variables: tuple[Var, ...]) -> sampler.Cloud:
     assumed = tuple(part for fact in facts for part in t.conjuncts(needed(fact)))
-    return sampling.Cloud(sampling.Hunt(planner.region(assumed, variables), assumed, t.TRUE))
+    return sampler.Cloud(sampler.Hunt(planner.region(assumed, variables), assumed, t.TRUE))
 
 
 @lru_cache(maxsize=4096)

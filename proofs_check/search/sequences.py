@@ -13,7 +13,7 @@ from typing import Any
 from numeric import kernel
 from numeric.kernel.evaluator import Evaluator
 from numeric.kernel.witness import Witness
-from numeric.region import ends
+from numeric.sampling.region import ends
 from proofs_check.search.logic import mapped, statements_of
 from proofs_check.search.planner import region
 from symbolic import tree as t

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from numeric.kernel import Undefined, Unknown
-from numeric.region import Region
+from numeric.sampling.region import Region
 from proofs_check.search.points import Values, approximately, completed
 from symbolic import tree as t
 

@@ -12,11 +12,11 @@ from flint import ctx
 from numeric.kernel import Outcome, Undefined, Unknown
 from numeric.kernel.scalars import ball
 from numeric.kernel.witness import PASSES, Examination, Pass, Witness, examine
-from numeric.region import Region
+from numeric.sampling.region import Region
 from proofs_check.provers.base import NORMAL, QUICK
 from proofs_check.search.aims import Aims
 from proofs_check.search.candidate import presumed, quantifiers, verified
-from proofs_check.search.exploration import Finished, Search
+from proofs_check.search.exploration import Finished, SearchState
 from proofs_check.search.points import Values, boxed, drawn
 from proofs_check.search.reductions import Reduction
 from proofs_check.search.shrink import is_short, is_unwieldy, shrunk, size
@@ -55,14 +55,14 @@ def _is_modest(values: Values) -> bool:
 
 
 class Trials:
-    def __init__(self, search: Search, reduction: Reduction) -> None:
+    def __init__(self, search: SearchState, reduction: Reduction) -> None:
         self.search, self.found = search, search.found
         self.reduction, self.problem = reduction, reduction.problem
         self.aims = Aims(self.problem, search.opened.domains)
         self.quantified = bool(quantifiers(self.problem))
         # A point of a plain problem is a whole witness, and the kernel alone judges it.
         self.plain = not self.quantified and self.problem == search.opened.problem
-        self._passes: Sequence[Pass] = PASSES[:1] if self.aims.dear else PASSES[1:]
+        self._passes: Sequence[Pass] = PASSES[:1] if self.aims.costly else PASSES[1:]
         self._tie_is_harmless = _holds_at_ties(self.problem.target)
         self._trials_left = self._refutations_left = (
             _PROOFS_PER_REDUCTION if reduction.functions else search.budget.proofs
@@ -77,12 +77,12 @@ class Trials:
         if self.quantified and Outcome.TRUE in found.assumed and (counting or found.may_refute):
             found = presumed(self.problem, Witness(values), self._passes[:1])
         if self._needs_a_closer_look(values, found):
-            return presumed(self.problem, Witness(values), PASSES[1:2] if self.aims.dear else self._passes[1:])
+            return presumed(self.problem, Witness(values), PASSES[1:2] if self.aims.costly else self._passes[1:])
         return found
 
     def _needs_a_closer_look(self, values: Values, found: Examination) -> bool:
         overlapping = found.feasible and found.target is Outcome.DEFINED
-        if self.aims.dear:
+        if self.aims.costly:
             wide = (
                 overlapping
                 and self._closer_looks > 0
@@ -132,7 +132,7 @@ class Trials:
         def refutes(trial: Values) -> bool:
             return self._examined(trial).refutes and self.reduction.candidate(trial) is not None
 
-        tries = 40 if self.aims.dear else 150 if self.quantified or region.equations else 800
+        tries = 40 if self.aims.costly else 150 if self.quantified or region.equations else 800
         plain = (
             v
             for v in drawn(region, Random(0), tries // 30)
@@ -154,11 +154,11 @@ class Trials:
             # A long witness that needs a proof is most often a point at which the screen for quantifiers missed.
             suspect = self.quantified and not is_short({v: x for v, x in small.items() if isinstance(x, Fraction)})
             if size(small) < search.witness_size:
-                whole = self._verified(small, PASSES[:2] if self.aims.dear else PASSES, QUICK if suspect else None)
+                whole = self._verified(small, PASSES[:2] if self.aims.costly else PASSES, QUICK if suspect else None)
                 if not suspect and (whole is None or whole.may_refute):
                     search.doubt("it seems to fail at a point, but what a counterexample needs could not be proved")
             search.second_looks -= bool(self.found.counterexample)
-            if self.found.counterexample and (is_short(small) or not search.second_looks or self.aims.dear):
+            if self.found.counterexample and (is_short(small) or not search.second_looks or self.aims.costly):
                 raise Finished
         elif not self.quantified:
             search.doubt("it seems to fail at a point, but no counterexample could be verified")
@@ -176,7 +176,7 @@ class Trials:
         held = found.target is Outcome.TRUE or (close and self._tie_is_harmless)
         if found.target is Outcome.FALSE and (Outcome.TRUE in found.regular or t.FALSE in self.problem.regularity):
             self.search.doubt("it fails at a point where the implicit functions could not be shown to exist")
-        if close and not held and not self.aims.dear and _is_modest(values):
+        if close and not held and not self.aims.costly and _is_modest(values):
             self.search.doubt(
                 "its sides agree to over a thousand digits at a point, but could not be shown to be equal"
             )
@@ -196,5 +196,5 @@ class Trials:
         self.found.defined |= Outcome.UNDEFINED not in found.target
         if held:
             self.found.trials += 1
-            rounded = "ball arithmetic, to four digits or more" if self.aims.dear else f"{bits}-bit ball arithmetic"
+            rounded = "ball arithmetic, to four digits or more" if self.aims.costly else f"{bits}-bit ball arithmetic"
             self.found.precision = rounded if close else self.found.precision or "exact or ball arithmetic"

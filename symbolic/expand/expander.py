@@ -14,11 +14,10 @@ from symbolic.expand.errors import ExpansionError
 from symbolic.expand.families import Families, may_be_member
 from symbolic.expand.matrices import written_out
 from symbolic.expand.motion import Motion
-from symbolic.scope import Scope
+from symbolic.scope import MAX_UNROLLED, Scope
 from symbolic.tree import Expr, Node, Statement, Var
 
 MAX_NODES = 200_000
-MAX_UNROLLED = 64
 
 # The names bound around a node, with what stands for each. A definition's names are bound where it is used:
 # after `let P = a - bq`, the integral of P in q sees the q in P.

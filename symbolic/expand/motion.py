@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from symbolic import tree as t
-from symbolic.differentiate import derivative, smoothness
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.domain import side_conditions, unguarded
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.matrices import written_out

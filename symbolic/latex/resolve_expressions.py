@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from math import gcd
 
 from symbolic import tree as t
-from symbolic.expand.expander import MAX_UNROLLED
 from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import as_term, core, factors, lone, numeral
 from symbolic.latex.resolve_calls import CallResolver, Step, is_bracket
 from symbolic.latex.resolve_names import Binding
 from symbolic.latex.syntax import Syntax
+from symbolic.scope import MAX_UNROLLED
 from symbolic.tree import Span
 
 _FENCES = {(r"\lfloor", r"\rfloor"): "floor", (r"\lceil", r"\rceil"): "ceil"} | {

@@ -13,7 +13,7 @@ class DerivationError(AssertionError):
 
 
 @dataclass(frozen=True)
-class Step:
+class DerivationLine:
     why: str
     left: sp.Expr
     right: sp.Expr
@@ -28,22 +28,22 @@ def _vanishes(expr: sp.Expr) -> bool:
 class Derivation:
     """Its last step is the result. Symbols are named in LaTeX: `Symbol(r"\\bar\\gamma")`."""
 
-    steps: list[Step] = field(default_factory=list)
+    steps: list[DerivationLine] = field(default_factory=list)
 
     @property
-    def result(self) -> Step:
+    def result(self) -> DerivationLine:
         return self.steps[-1]
 
     def given(self, why: str, left: sp.Expr, right: sp.Expr) -> sp.Expr:
         """Records a primitive or a definition, and returns `left - right`."""
-        self.steps.append(Step(why, sp.S(left), sp.S(right)))
+        self.steps.append(DerivationLine(why, sp.S(left), sp.S(right)))
         return left - right
 
     def equals(self, why: str, left: sp.Expr, computed: sp.Expr, shown: sp.Expr | None = None) -> sp.Expr:
         """Records `left = shown`, a tidier form of what was computed."""
         shown = sp.factor(computed.doit()) if shown is None else shown
         self._check(why, computed - shown)
-        self.steps.append(Step(why, left, shown))
+        self.steps.append(DerivationLine(why, left, shown))
         return shown
 
     def rearrange(self, why: str, zero: sp.Expr, left: sp.Expr, right: sp.Expr, factor: sp.Expr = sp.S.One) -> sp.Expr:
@@ -59,7 +59,7 @@ class Derivation:
         solution = {unknown: sp.factor(solutions[0][unknown]) for unknown in unknowns}
         for zero in zeros:
             self._check(why, zero.subs(solution))
-        self.steps.extend(Step(why, unknown, value) for unknown, value in solution.items())
+        self.steps.extend(DerivationLine(why, unknown, value) for unknown, value in solution.items())
         return solution
 
     @staticmethod

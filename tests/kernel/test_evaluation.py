@@ -6,9 +6,10 @@ import mpmath
 import pytest
 from flint import arb
 
-from numeric import floats, kernel
+from numeric import kernel
 from numeric.kernel import Algebraic, Distribution, Outcome, Undefined, Unknown
 from numeric.kernel.witness import Interval, Witness, examine
+from numeric.sampling import floats
 from proofs_check.claims_file import read_expression
 from symbolic import tree as t
 from tests.support import problem

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from flint import arb, ctx
 
-from numeric import floats, kernel
+from numeric import kernel
 from numeric.kernel import Outcome, Undefined, Unknown
 from numeric.kernel.arithmetic import BALLS
 from numeric.kernel.evaluator import Evaluator
@@ -17,15 +17,16 @@ from numeric.kernel.forms import EXACT
 from numeric.kernel.jets import taylor
 from numeric.kernel.scalars import ball, rational
 from numeric.kernel.witness import Witness, examine
-from proofs_check.ladder import Climber
+from numeric.sampling import floats
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.polynomial.abstraction import abstract
 from proofs_check.provers.polynomial.solver import Attempt, solve
 from proofs_check.provers.polynomial.system import System
 from symbolic import tree as t
-from symbolic.differentiate import derivative
+from symbolic.algebra.differentiate import derivative
+from symbolic.algebra.rational import TooLarge
+from symbolic.algebra.sympy_bridge import to_sympy
 from symbolic.domain import conditions, consequences, unguarded
-from symbolic.rational import TooLarge
-from symbolic.sympy_bridge import to_sympy
 from tests.kernel import oracle
 from tests.kernel.oracle import X, Y, judged
 
@@ -142,7 +143,7 @@ def test_z3_rules_out_no_statement_that_is_true_at_a_point_and_nearly_all_that_a
     for statement, at, expected in judged(lambda rng: oracle.statement(rng, rng.randint(0, 1), True), Random(8), 250):
         facts = [*(t.compare(var, "=", x) for var, x in at.items()), *consequences(statement)]
         try:
-            answer = solve(System.of(abstract(facts)), Attempt(100), Climber(60))
+            answer = solve(System.of(abstract(facts)), Attempt(100), ProverLadder(60))
         except TooLarge:
             continue
         assert not (expected and answer.contradictory), (statement, at)

@@ -8,11 +8,11 @@ from sympy import Rational
 
 from numeric.models.bayes import divergence
 from numeric.models.bayes.learner import Learner
-from proofs_check.errors import InputError
-from proofs_check.figures import figure
 from proofs_check.models.bayes import THREE_COINS
+from proofs_check.plots import figure
+from proofs_check.records.errors import InputError
+from proofs_check.records.verdict import Verdict
 from proofs_check.solution import solve
-from proofs_check.verdict import Verdict
 from symbolic.models import bayes as derived
 from tests.worked_examples import assert_all_digits, assert_matches, plant, reference, value_of
 

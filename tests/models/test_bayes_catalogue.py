@@ -11,7 +11,7 @@ from numeric.models.bayes.reputation import Reputation
 from numeric.value import Bounded
 from proofs_check import registry
 from proofs_check.papers.bayesian_learning import _examples
-from proofs_check.verdict import Verdict
+from proofs_check.records.verdict import Verdict
 from symbolic.models import bayes as derived
 from tests.planted_faults import assert_caught, without_a_fault, wrap
 from tests.worked_examples import plant

@@ -7,11 +7,11 @@ from sympy import Rational
 
 from numeric.models.case_based.chain import Chain
 from numeric.models.case_based.game import Game
-from proofs_check.errors import InputError
 from proofs_check.models.case_based import CHICKEN, DILEMMA
 from proofs_check.papers.case_based_reasoning._games import AGREEMENT, ordinal_games, parameters
+from proofs_check.records.errors import InputError
+from proofs_check.records.verdict import Verdict
 from proofs_check.solution import solve
-from proofs_check.verdict import Verdict
 from symbolic.models import case_based as derived
 from tests.planted_faults import wrap
 from tests.worked_examples import assert_all_digits, assert_matches, plant, reference, value_of

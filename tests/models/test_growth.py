@@ -8,11 +8,11 @@ from sympy import Rational
 from numeric.models import growth as solver
 from numeric.roots import all_roots
 from numeric.value import NotConverged
-from proofs_check.errors import InputError
 from proofs_check.models.growth import solving
 from proofs_check.papers.esponda_pouzo.growth import NO_EQUILIBRIUM, TWO_EQUILIBRIA
+from proofs_check.records.errors import InputError
+from proofs_check.records.verdict import Verdict
 from proofs_check.solution import formula, solve
-from proofs_check.verdict import Verdict
 from symbolic.models import growth as derived
 from tests.worked_examples import (
     assert_all_digits,

@@ -5,10 +5,10 @@ from sympy import Rational
 
 from numeric.likelihood import least_divergence
 from numeric.models.monopoly import HIGH, LOW, Monopoly
-from proofs_check.errors import InputError
 from proofs_check.models.monopoly import EXAMPLE
+from proofs_check.records.errors import InputError
+from proofs_check.records.verdict import Verdict
 from proofs_check.solution import solve
-from proofs_check.verdict import Verdict
 from symbolic.models import monopoly as derived
 from tests.worked_examples import (
     assert_all_digits,

@@ -8,10 +8,10 @@ from numeric.models.one_arm import equilibrium, large_games, payoffs, simulation
 from numeric.models.one_arm.game import Game
 from numeric.value import NotConverged
 from proofs_check import registry
-from proofs_check.errors import InputError
-from proofs_check.figures import figure
+from proofs_check.plots import figure
+from proofs_check.records.errors import InputError
+from proofs_check.records.verdict import Verdict
 from proofs_check.solution import formula, solve
-from proofs_check.verdict import Verdict
 from symbolic.models import one_arm as derived
 from tests.worked_examples import plant, reference, value_of
 

@@ -9,13 +9,13 @@ from numeric.models.poisson_bandit import lattice, passage, planners, symmetric
 from numeric.models.poisson_bandit.game import Game
 from numeric.value import NotConverged
 from proofs_check import registry
-from proofs_check.errors import InputError
-from proofs_check.figures import figure
+from proofs_check.inputs.parameters import read_parameters
 from proofs_check.models.poisson_bandit import PRIMITIVES, closed_forms, solving
 from proofs_check.models.poisson_bandit.discrete import game_of
-from proofs_check.parameters import read_parameters
+from proofs_check.plots import figure
+from proofs_check.records.errors import InputError
+from proofs_check.records.verdict import Verdict
 from proofs_check.solution import formula, solve
-from proofs_check.verdict import Verdict
 from symbolic.models import poisson_bandit as derived
 from tests.worked_examples import plant, reference, value_of
 

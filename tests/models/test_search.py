@@ -7,11 +7,11 @@ from sympy import Rational
 from numeric.models import search as solver
 from numeric.roots import Roots
 from numeric.value import NotConverged
-from proofs_check.errors import InputError
 from proofs_check.models.search import EXAMPLE, solving, typed_offers
 from proofs_check.papers.esponda_pouzo.search import THREE_EQUILIBRIA
+from proofs_check.records.errors import InputError
+from proofs_check.records.verdict import Verdict
 from proofs_check.solution import solve
-from proofs_check.verdict import Verdict
 from symbolic.models import search as derived
 from tests.worked_examples import (
     assert_all_digits,

@@ -6,10 +6,10 @@ from matplotlib.figure import Figure
 
 from numeric.value import bounded, decimal_text
 from proofs_check import registry
-from proofs_check.errors import InputError
+from proofs_check.inputs.parameters import parse_json, read_parameters
 from proofs_check.models.smdp import MODEL
 from proofs_check.models.smdp.examples import coin, investment, monopoly
-from proofs_check.parameters import parse_json, read_parameters
+from proofs_check.records.errors import InputError
 
 EXAMPLE = parse_json((Path(__file__).parents[2] / "examples" / "monopoly-smdp.json").read_text(encoding="utf-8"))
 ALWAYS_LOW = {"strategy": {"*": {"L": 1}}, "belief": [{"theta_L": "5/7", "theta_H": 0, "weight": 1}]}

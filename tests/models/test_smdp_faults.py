@@ -18,7 +18,7 @@ from proofs_check.papers.esponda_pouzo import (
     patience_bound,
 )
 from proofs_check.papers.esponda_pouzo._random_problems import cases, pure
-from proofs_check.verdict import Verdict
+from proofs_check.records.verdict import Verdict
 
 MODULES = (decision_processes, closest_models, equilibria, bayesian_values, patience_bound, learning_paths)
 HOME = {entry.source.id: (module, entry) for module in MODULES for entry in module.ENTRIES}

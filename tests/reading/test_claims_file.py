@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from proofs_check.claim import Claim, Unreadable
 from proofs_check.claims_file import read_claims, read_claims_file, read_expression, read_single, read_statement
-from proofs_check.errors import InputError
+from proofs_check.records.claim import Claim, Unreadable
+from proofs_check.records.errors import InputError
 from symbolic import tree as t
 
 X, Y = t.Var("x"), t.Var("y")

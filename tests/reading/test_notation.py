@@ -2,8 +2,8 @@
 
 import pytest
 
-from proofs_check.claim import Unreadable
 from proofs_check.claims_file import read_claims, standalone
+from proofs_check.records.claim import Unreadable
 from symbolic.latex.printer import latex
 
 

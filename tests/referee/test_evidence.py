@@ -1,4 +1,4 @@
-from proofs_check import referee
+from proofs_check.engine import referee
 from proofs_check.search import Exploration
 from tests.support import proves, verdict
 

@@ -1,6 +1,6 @@
 import pytest
 
-from proofs_check.referee import judge
+from proofs_check.engine.referee import judge
 from proofs_check.repair import with_repairs
 from proofs_check.repair.unneeded import with_unneeded
 from tests.support import SECONDS, claim, verdict

@@ -6,8 +6,8 @@ from proofs_check.claims_file import read_expression
 from proofs_check.report.derivation import equation_latex, steps_latex
 from proofs_check.report.line_breaking import LINE, broken, width
 from proofs_check.solution import formula
-from symbolic.models.derivation import Derivation, Step
-from symbolic.sympy_bridge import to_sympy
+from symbolic.algebra.sympy_bridge import to_sympy
+from symbolic.models.derivation import Derivation, DerivationLine
 from tests.reports.viewers import compile_latex
 
 x, y, z = sympy.symbols("x y z", real=True)
@@ -26,7 +26,7 @@ N = sympy.Symbol("N", integer=True)
     ],
 )
 def test_a_formula_is_laid_out_as_an_author_would_and_keeps_its_value(expr, shown):
-    assert equation_latex(Step("", z, expr)) == f"z = {shown}"
+    assert equation_latex(DerivationLine("", z, expr)) == f"z = {shown}"
     read = to_sympy(read_expression(shown, "xyzN"))
     assert sympy.simplify(_plain(read) - _plain(expr)) == 0
 
@@ -43,12 +43,12 @@ def test_a_long_line_is_broken_with_nothing_lost():
 
 
 def test_a_fraction_too_wide_for_its_room_gets_a_slash():
-    step = Step("", z, -(x + y) * sympy.exp(-x) / (4 * y * (z - 1)))
+    step = DerivationLine("", z, -(x + y) * sympy.exp(-x) / (4 * y * (z - 1)))
     assert equation_latex(step, room=5) == r"z = \left[(x + y) e^{- x}\right] \big/ \left[4 y (1 - z)\right]"
 
 
 def test_a_caption_is_a_sentence_with_its_variables_in_italics():
-    assert r"\text{Save a share $x$:}" in steps_latex(Derivation([Step("save a share x", x, y)]))
+    assert r"\text{Save a share $x$:}" in steps_latex(Derivation([DerivationLine("save a share x", x, y)]))
 
 
 def test_every_derivation_fits_the_page(tmp_path):

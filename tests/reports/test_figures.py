@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 import proofs_check
-from proofs_check.errors import InputError
-from proofs_check.figures import encoded, figure
+from proofs_check.figures import encoded
 from proofs_check.figures.region import region_of
+from proofs_check.plots import figure
+from proofs_check.records.errors import InputError
 
 
 @pytest.mark.parametrize(("format", "start"), [("pdf", b"%PDF"), ("svg", b"<?xml"), ("png", b"\x89PNG")])

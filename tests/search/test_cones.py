@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofs_check.ladder import Climber
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import NORMAL
 from proofs_check.search.cones import HALF_LINE, WHOLE_LINE
 from proofs_check.search.functions import differentiated
@@ -20,4 +20,4 @@ def test_each_derivative_has_the_sign_in_the_table(curve):
             value = differentiated(curve.at(Y), (Y,), (order,))
             # On the whole line, an even power touches 0.
             op = "=" if not sign else ">" if facts or "?" not in curve.signs else ">="
-            assert Climber(SECONDS).prove(facts, t.compare((sign or 1) * value, op), NORMAL), order
+            assert ProverLadder(SECONDS).prove(facts, t.compare((sign or 1) * value, op), NORMAL), order

@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofs_check.errors import InputError
+from proofs_check.records.errors import InputError
 from proofs_check.replay import replay
 
 SQUARE = "assume 0 < x < 1\nclaim x^2 > x/2"

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from proofs_check.claims_file import read_claims_file, standalone
-from proofs_check.ladder import Climber
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import FULL, NORMAL, QUICK
 from proofs_check.replay import replay
 from proofs_check.search import explore, plausible
@@ -22,7 +22,7 @@ HARD = read_claims_file(Path(__file__).with_name("hard.claims"))
 
 
 def explored(posed, efforts=(QUICK, NORMAL, FULL)):
-    ladder = Climber(SECONDS)
+    ladder = ProverLadder(SECONDS)
     for effort in efforts:
         if (found := explore(posed, ladder, 0, effort)).counterexample:
             break
@@ -66,7 +66,7 @@ def test_witnesses_of_random_claims_are_false_by_an_independent_evaluator():
     rng, checked = Random(9), 0
     for _ in range(150):
         assumption, target = oracle.statement(rng, 0), oracle.statement(rng, rng.randint(0, 1))
-        found = explore(t.Problem((assumption,), target), Climber(SECONDS), 0, QUICK).counterexample
+        found = explore(t.Problem((assumption,), target), ProverLadder(SECONDS), 0, QUICK).counterexample
         if found and all(text.strip("-").replace("/", "").isdigit() for text in found.witness.values()):
             at = {var: Fraction(found.witness[var.name]) for var in t.variables_of(assumption, target)}
             try:
@@ -109,9 +109,9 @@ def test_the_screen_rejects_only_false_goals():
 
 def test_a_quick_search_loads_no_heavy_library():
     script = (
-        "import sys; from proofs_check.ladder import Climber; from proofs_check.search import explore;"
+        "import sys; from proofs_check.engine.ladder import ProverLadder; from proofs_check.search import explore;"
         "from symbolic.tree import *; x = Var('x');"
-        "assert explore(Problem((compare(x, '>'),), compare(x * x, '>')), Climber(), 0, 0).defined;"
+        "assert explore(Problem((compare(x, '>'),), compare(x * x, '>')), ProverLadder(), 0, 0).defined;"
         "assert not {'numpy', 'scipy', 'sympy', 'z3'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

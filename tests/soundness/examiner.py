@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from unittest.mock import patch
 
-from proofs_check.attempt import attempt, contradiction, in_closed_form
 from proofs_check.claims_file import standalone
-from proofs_check.ladder import RUNGS, Climber
-from proofs_check.provers import structure
+from proofs_check.engine.attempt import attempt, contradiction, in_closed_form
+from proofs_check.engine.ladder import ProverLadder
+from proofs_check.engine.rungs import LOGIC, RUNGS
 from proofs_check.provers.base import FULL, NORMAL, QUICK
 from proofs_check.provers.polynomial.inequality import Inequality
 from proofs_check.search import explore, plausible, screen
@@ -38,7 +38,7 @@ class Tally:
     faults: list = field(default_factory=list)
 
 
-class Watched(Climber):
+class Watched(ProverLadder):
     """Gives each prover so many steps, subgoals included, and a few provers far more.
 
     As none should prove a false goal, each in turn has it to itself.
@@ -50,7 +50,7 @@ class Watched(Climber):
         self.favoured, self.running = rng.sample(PROVERS, FAVOURED), 0
 
     def _try(self, rung, goal):
-        name, is_prover = _name(rung), rung is not structure.LOGIC
+        name, is_prover = _name(rung), rung is not LOGIC
         if is_prover and not self.running:
             rung = replace(rung, steps=min(rung.steps, self.steps * (LARGE_SHARE if name in self.favoured else 1)))
         self.tally.ran[name] += 1

@@ -7,14 +7,14 @@ from pathlib import Path
 from random import Random
 
 from numeric.kernel import Outcome, Undefined, Unknown, evaluate, truth
-from proofs_check.claim import Claim
 from proofs_check.claims_file import read_claims_file
-from proofs_check.ladder import Climber
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import NORMAL, QUICK
+from proofs_check.records.claim import Claim
+from proofs_check.records.verdict import Source
 from proofs_check.search import explore
-from proofs_check.verdict import Source
 from symbolic import tree as t
-from symbolic.edits import single_edits
+from symbolic.algebra.edits import single_edits
 from symbolic.expand import ExpansionError, expand
 from symbolic.scope import Scope
 from symbolic.tree import Compare, Div, Pow, Root, Var, apply, as_expr, compare
@@ -262,7 +262,7 @@ def mutant(rng):
             problem = expand(claim.statement, claim.scope)
         except ExpansionError:
             continue
-        if explore(problem, Climber(60), 0, NORMAL if rng.random() < 0.1 else QUICK).counterexample:
+        if explore(problem, ProverLadder(60), 0, NORMAL if rng.random() < 0.1 else QUICK).counterexample:
             return Sample("mutants", "false", claim)
 
 

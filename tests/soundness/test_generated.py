@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from proofs_check import ladder
+from proofs_check.engine import ladder
 from proofs_check.search import explorer
 from symbolic import tree
 from tests.soundness.examiner import Tally, examine

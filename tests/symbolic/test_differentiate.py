@@ -5,7 +5,7 @@ import pytest
 
 from numeric.kernel import evaluate
 from proofs_check.claims_file import read_expression
-from symbolic.differentiate import derivative
+from symbolic.algebra.differentiate import derivative
 from symbolic.tree import Var
 
 X = Var("x")

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from proofs_check.model import Figure, Formula, Model
+from proofs_check.inputs.parameters import Parameter, integer, list_of, rational
 from proofs_check.models.assumptions import checker
 from proofs_check.models.deferred import deferred
-from proofs_check.parameters import Parameter, integer, list_of, rational
+from proofs_check.models.model import Figure, Formula, Model
 
 _LAW = list_of(rational)
 TRUTH = Parameter("truth", "the true probability of each outcome", _LAW)

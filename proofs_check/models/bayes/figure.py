@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure as Canvas
 
 from numeric.models.bayes.learner import Learner
-from proofs_check.model import Params, require
 from proofs_check.models.bayes.solving import learner
+from proofs_check.models.model import Params, require
 
 MAX_DRAWN_MODELS = 6
 _LONGEST_LABEL = 24

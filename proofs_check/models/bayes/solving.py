@@ -14,10 +14,10 @@ from numeric.models.bayes.divergence import Law
 from numeric.models.bayes.learner import Learner
 from numeric.roots import ball
 from numeric.value import Bounded, Number, bounded
-from proofs_check.errors import InputError
-from proofs_check.model import Comparison, Outcome, Params, require
 from proofs_check.models.bayes import check_assumptions
 from proofs_check.models.closed_form import evaluate, on_balls, to_digits
+from proofs_check.models.model import Comparison, Params, SolvedModel, require
+from proofs_check.records.errors import InputError
 from symbolic.models import bayes as derived
 from symbolic.models.derivation import Derivation
 
@@ -109,7 +109,7 @@ def _notes(agent: Learner) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def solve(params: Params, digits: int) -> Outcome:
+def solve(params: Params, digits: int) -> SolvedModel:
     agent = learner(params)
     mass = _expected_mass(agent, params["t"], digits)
     values = divergences(params, digits)
@@ -124,7 +124,7 @@ def solve(params: Params, digits: int) -> Outcome:
         Comparison("expected_mass", mass, agent.expected_mass(agent.minimisers, params["t"])),
     )
     method = "cross-entropies in decimal arithmetic, and the law of the posterior moved forward one draw at a time"
-    return Outcome(values | {"expected_mass": mass}, comparisons, method, _notes(agent))
+    return SolvedModel(values | {"expected_mass": mass}, comparisons, method, _notes(agent))
 
 
 def formula(derive: Callable[[], Derivation], params: Params, digits: int) -> Number:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from proofs_check.model import Formula, Model
+from proofs_check.inputs.parameters import Parameter
 from proofs_check.models.assumptions import checker
 from proofs_check.models.case_based.reading import read_actions, read_payoffs, read_perceptions
 from proofs_check.models.deferred import deferred
-from proofs_check.parameters import Parameter
+from proofs_check.models.model import Formula, Model
 
 EPSILON = Parameter("epsilon", "the probability that a player trembles")
 # Both players' payoffs at CC, CD, DC and DD.

@@ -9,9 +9,9 @@ from math import prod
 from typing import Any
 
 from numeric.models.case_based.game import Game, History, Profile
-from proofs_check.errors import InputError
-from proofs_check.model import Params
-from proofs_check.parameters import list_of, parse_json, rational, unknown
+from proofs_check.inputs.parameters import list_of, parse_json, rational, unknown
+from proofs_check.models.model import Params
+from proofs_check.records.errors import InputError
 
 MAX_PLAYERS, MAX_PROFILES, MAX_MEMORY, MAX_HISTORIES, MAX_STATES = 6, 64, 6, 256, 100_000
 _OTHERWISE = "*"

@@ -10,11 +10,11 @@ from numeric.models.case_based.chain import Chain, TooManyStates
 from numeric.models.case_based.enumeration import Enumeration
 from numeric.models.case_based.game import Game, Profile
 from numeric.value import Number
-from proofs_check.errors import InputError
-from proofs_check.model import Comparison, Outcome, Params
 from proofs_check.models.case_based import check_assumptions
 from proofs_check.models.case_based.reading import profile_names, read_game
 from proofs_check.models.closed_form import evaluate_exactly
+from proofs_check.models.model import Comparison, Params, SolvedModel
+from proofs_check.records.errors import InputError
 
 if TYPE_CHECKING:
     from symbolic.models.derivation import Derivation
@@ -59,7 +59,7 @@ def _notes(game: Game, limit: Mapping[Profile, Fraction], names: Mapping[Profile
     )
 
 
-def solve(params: Params, digits: int) -> Outcome:
+def solve(params: Params, digits: int) -> SolvedModel:
     check_assumptions(params)
     game, names = read_game(params), profile_names(params["actions"], "_")
     if len(set(names.values())) < len(names):
@@ -76,7 +76,9 @@ def solve(params: Params, digits: int) -> Outcome:
         for profile, closed_form in _closed_forms(game, epsilon):
             comparisons.append(Comparison(f"{kind}_{names[profile]}, derived", closed_form, laws[kind][profile]))
     method = "a second chain on all states, solved in floats; for a 2×2 game, also the law derived as a function of ε"
-    return Outcome(values, tuple(comparisons), method, _notes(game, laws["limit"], profile_names(params["actions"])))
+    return SolvedModel(
+        values, tuple(comparisons), method, _notes(game, laws["limit"], profile_names(params["actions"]))
+    )
 
 
 def formula(derive: Callable[[], Derivation], params: Params, digits: int) -> Fraction:

@@ -6,10 +6,10 @@ from typing import Any
 
 from matplotlib.figure import Figure as Canvas
 
-from proofs_check.model import Params
 from proofs_check.models.closed_form import sampled
 from proofs_check.models.growth import check_assumptions
 from proofs_check.models.growth.solving import fixed_points, in_belief, solver
+from proofs_check.models.model import Params
 from symbolic.models import growth as derived
 
 

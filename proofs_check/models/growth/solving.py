@@ -11,9 +11,9 @@ from typing import Any
 from numeric.models.growth import DIGITS, Economy, Saver
 from numeric.roots import BallFunction, Roots, all_roots, ball
 from numeric.value import Number
-from proofs_check.model import Comparison, Outcome, Params, Values
 from proofs_check.models.closed_form import evaluate, evaluate_exactly, on_balls, to_digits
 from proofs_check.models.growth import check_assumptions
+from proofs_check.models.model import Comparison, Params, SolvedModel, Values
 from symbolic.models import growth as derived
 from symbolic.models.derivation import Derivation
 
@@ -66,7 +66,7 @@ def _named(found: Roots) -> dict[str, Number]:
     return {count: len(found.values)} | {f"beta_M_{n}": root for n, root in enumerate(found.values, 1)}
 
 
-def solve(params: Params, digits: int) -> Outcome:
+def solve(params: Params, digits: int) -> SolvedModel:
     check_assumptions(params)
     economy, truth = solver(params), params["beta_star"]
 
@@ -91,7 +91,7 @@ def solve(params: Params, digits: int) -> Outcome:
     ]
     if found.complete and not found.values:
         notes.append("There is no equilibrium with positive saving.")
-    return Outcome(
+    return SolvedModel(
         {pair.name: pair.closed_form for pair in at_truth} | named,
         (*at_truth, *pairs),
         "policy iteration, and least squares under the stationary law, in ball arithmetic",

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from proofs_check.model import Figure, Formula, Model
+from proofs_check.inputs.parameters import Parameter
 from proofs_check.models.assumptions import checker
 from proofs_check.models.deferred import deferred
-from proofs_check.parameters import Parameter
+from proofs_check.models.model import Figure, Formula, Model
 
 DEMAND = (
     Parameter("q0L", "the chance of a sale at the low price, after no sale"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from matplotlib.figure import Figure as Canvas
 
-from proofs_check.model import Params
+from proofs_check.models.model import Params
 from proofs_check.models.monopoly import check_assumptions
 from proofs_check.models.monopoly.solving import equilibrium, solver, value
 from symbolic.models import monopoly as derived

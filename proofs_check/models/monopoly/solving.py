@@ -6,8 +6,8 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from numeric.models.monopoly import Monopoly
-from proofs_check.model import Comparison, Outcome, Params
 from proofs_check.models.closed_form import evaluate_exactly
+from proofs_check.models.model import Comparison, Params, SolvedModel
 from proofs_check.models.monopoly import DELTA, DEMAND, PRICES, check_assumptions
 from symbolic.models import monopoly as derived
 from symbolic.models.derivation import Derivation
@@ -30,7 +30,7 @@ def solver(params: Params) -> Monopoly:
     return Monopoly(sale, (params["L"], params["H"]), params.get("delta", Fraction(0)))
 
 
-def solve(params: Params, digits: int) -> Outcome:
+def solve(params: Params, digits: int) -> SolvedModel:
     check_assumptions(params)
     firm, sigma = solver(params), equilibrium(params)
     found = firm.equilibrium()
@@ -45,7 +45,7 @@ def solve(params: Params, digits: int) -> Outcome:
         Comparison("C_delta", value(derived.patience_threshold(), params), firm.low_price_limit()),
     )
     after_none, after_sale = ("LH"[price] for price in firm.optimal_policy())
-    return Outcome(
+    return SolvedModel(
         {pair.name: pair.closed_form for pair in comparisons},
         comparisons,
         "the stationary law of the chain, numerical KL minimisation, and enumeration of policies",

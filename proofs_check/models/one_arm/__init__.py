@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from proofs_check.model import Figure, Formula, Model
+from proofs_check.inputs.parameters import Parameter, integer, list_of, rational
 from proofs_check.models.deferred import deferred
-from proofs_check.parameters import Parameter, integer, list_of, rational
+from proofs_check.models.model import Figure, Formula, Model
 
 PRIMITIVES = (
     Parameter("delta", "the discount factor"),

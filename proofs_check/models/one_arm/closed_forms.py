@@ -9,8 +9,8 @@ from flint import acb, arb, ctx
 
 from numeric.roots import ball
 from numeric.value import NotConverged, Number
-from proofs_check.model import Params
 from proofs_check.models.closed_form import evaluate, evaluate_exactly, on_balls, to_digits
+from proofs_check.models.model import Params
 from proofs_check.models.one_arm.assumptions import check
 from symbolic.models import one_arm as derived
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from numeric.models.one_arm.equilibrium import rough_equilibrium
 from numeric.models.one_arm.simulation import exit_stages, private_positions
-from proofs_check.model import Params, require
+from proofs_check.models.model import Params, require
 from proofs_check.models.one_arm.assumptions import check
 from proofs_check.models.one_arm.solving import game_of
 

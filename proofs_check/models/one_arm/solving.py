@@ -15,10 +15,10 @@ from numeric.models.one_arm.game import Game
 from numeric.models.one_arm.simulation import SIGNIFICANT, Strategy, simulate
 from numeric.models.one_arm.walk import Walk, belief_between, cutoff_alone
 from numeric.value import Bounded, NotConverged, Number, bounded
-from proofs_check.errors import InputError
-from proofs_check.model import Comparison, Outcome, Params
+from proofs_check.models.model import Comparison, Params, SolvedModel
 from proofs_check.models.one_arm import closed_forms
 from proofs_check.models.one_arm.assumptions import check
+from proofs_check.records.errors import InputError
 
 METHOD = "Nyström's method on the Bellman equations, best replies iterated to a fixed point, and simulated play"
 # What rounding leaves in the far tails of the normal law.
@@ -141,7 +141,7 @@ def _add_large_game(report: _Report, params: Params) -> None:
         report.notes.append("The bounds at stage 2 take the stage-1 cutoffs at their limit pi_c.")
 
 
-def solve(params: Params, digits: int) -> Outcome:
+def solve(params: Params, digits: int) -> SolvedModel:
     check(params)
     if params["exits"] is not None and params["players"] is None:
         raise InputError("exits needs a value for players")
@@ -157,4 +157,4 @@ def solve(params: Params, digits: int) -> Outcome:
         report.notes.append("The prior is at most pi_c, so entering cannot pay, whatever the other does.")
     if params["players"] is not None:
         _add_large_game(report, params)
-    return Outcome(report.values, tuple(report.comparisons), METHOD, tuple(report.notes))
+    return SolvedModel(report.values, tuple(report.comparisons), METHOD, tuple(report.notes))

@@ -16,8 +16,8 @@ from flint import arb, ctx
 
 from numeric.roots import BallFunction, ball, bits_for, certified_root
 from numeric.value import Bounded, Number, exact
-from proofs_check.model import Params
 from proofs_check.models.closed_form import evaluate, on_balls, to_digits
+from proofs_check.models.model import Params
 from proofs_check.models.poisson_bandit.assumptions import check
 from symbolic.models import poisson_bandit as derived
 

@@ -13,9 +13,9 @@ from numeric.models.poisson_bandit.automaton import automaton
 from numeric.models.poisson_bandit.game import FLOAT_RANGE, Game
 from numeric.models.poisson_bandit.lattice import Lattice
 from numeric.value import Bounded, Number, exact
-from proofs_check.errors import InputError
-from proofs_check.model import Params
-from proofs_check.parameters import unknown
+from proofs_check.inputs.parameters import unknown
+from proofs_check.models.model import Params
+from proofs_check.records.errors import InputError
 
 Report = tuple[dict[str, Number | str], list[str]]
 

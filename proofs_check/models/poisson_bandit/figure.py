@@ -8,8 +8,8 @@ import numpy as np
 
 from numeric.models.poisson_bandit import symmetric
 from numeric.value import Number
-from proofs_check.model import Params, require
 from proofs_check.models.closed_form import sampled
+from proofs_check.models.model import Params, require
 from proofs_check.models.poisson_bandit import closed_forms
 from proofs_check.models.poisson_bandit.discrete import game_of
 from proofs_check.models.poisson_bandit.solving import constants

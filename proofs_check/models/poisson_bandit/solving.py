@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from numeric.models.poisson_bandit import passage, symmetric
 from numeric.value import NotConverged, Number
-from proofs_check.model import Comparison, Outcome, Params
+from proofs_check.models.model import Comparison, Params, SolvedModel
 from proofs_check.models.poisson_bandit import closed_forms
 from proofs_check.models.poisson_bandit.assumptions import check
 from proofs_check.models.poisson_bandit.discrete import discrete_game, game_of
@@ -42,7 +42,7 @@ def _regime(params: Params) -> str:
     return "p_hat lies between p_N_star and p_1_star."
 
 
-def solve(params: Params, digits: int) -> Outcome:
+def solve(params: Params, digits: int) -> SolvedModel:
     check(params)
     discrete, discrete_notes = discrete_game(params)
     values = constants(params, digits)
@@ -56,4 +56,4 @@ def solve(params: Params, digits: int) -> Outcome:
         values["V_1_star"] = closed_forms.single_agent_value(params, digits)
         for name, cutoff in (("V_N_hat", "p_hat"), ("V_N_star", "p_N_star")):
             values[name] = closed_forms.value_down_to(params, values[cutoff], digits)
-    return Outcome(values | discrete, tuple(comparisons), METHOD, tuple(notes))
+    return SolvedModel(values | discrete, tuple(comparisons), METHOD, tuple(notes))

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from proofs_check.model import Figure, Formula, Model
+from proofs_check.inputs.parameters import Parameter, latex_text
 from proofs_check.models.assumptions import checker
 from proofs_check.models.deferred import deferred
-from proofs_check.parameters import Parameter, latex_text
+from proofs_check.models.model import Figure, Formula, Model
 
 DELTA = Parameter("delta", "the discount factor")
 FIRING = Parameter("gamma_bar", "the mean probability of being fired")

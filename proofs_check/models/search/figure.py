@@ -7,8 +7,8 @@ from typing import Any
 
 from matplotlib.figure import Figure as Canvas
 
-from proofs_check.model import Params
 from proofs_check.models.closed_form import sampled
+from proofs_check.models.model import Params
 from proofs_check.models.search import check_assumptions
 from proofs_check.models.search.solving import (
     equilibria,

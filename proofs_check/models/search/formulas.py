@@ -6,8 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from numeric.value import Number
-from proofs_check.errors import InputError
-from proofs_check.model import Params, Values
+from proofs_check.models.model import Params, Values
 from proofs_check.models.search import check_assumptions
 from proofs_check.models.search.solving import (
     at_wage,
@@ -17,6 +16,7 @@ from proofs_check.models.search.solving import (
     suffixes,
     within_reach,
 )
+from proofs_check.records.errors import InputError
 from symbolic.models.derivation import Derivation
 
 Derive = Callable[[], Derivation]

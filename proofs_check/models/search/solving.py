@@ -7,14 +7,14 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, TypeVar
 
-from numeric.models.search import Search, WageGrid, best_reply, kernel
+from numeric.models.search import JobSearch, WageGrid, best_reply, kernel
 from numeric.models.search_offers import Offers, beta_offers
 from numeric.roots import BallFunction, Roots, all_roots, ball, certified_root
 from numeric.value import Bounded, NotConverged, Number
-from proofs_check.errors import InputError
-from proofs_check.model import Comparison, Outcome, Params
 from proofs_check.models.closed_form import on_balls, to_digits
+from proofs_check.models.model import Comparison, Params, SolvedModel
 from proofs_check.models.search import check_assumptions
+from proofs_check.records.errors import InputError
 from symbolic.models import search as derived
 from symbolic.models.derivation import Derivation
 
@@ -72,9 +72,9 @@ def at_wage(derive: Callable[[], Derivation], params: Params, offers: Offers, wa
     return to_digits(lambda: function(ball(wage)), digits)
 
 
-def solver(params: Params, offers: Offers) -> Search:
+def solver(params: Params, offers: Offers) -> JobSearch:
     gamma, lam = params["gamma_bar"], params["lambda_bar"]
-    return Search(params["delta"], kernel(gamma, lam, gamma * lam + params["cov"]), WageGrid(offers.distribution))
+    return JobSearch(params["delta"], kernel(gamma, lam, gamma * lam + params["cov"]), WageGrid(offers.distribution))
 
 
 def within_reach(compute: Callable[[int], T], digits: int) -> T:
@@ -91,7 +91,7 @@ def suffixes(found: Roots) -> list[str]:
     return [""] if len(found.values) == 1 else [f"_{n}" for n in range(1, len(found.values) + 1)]
 
 
-def _missed(search: Search, found: Roots) -> int:
+def _missed(search: JobSearch, found: Roots) -> int:
     """How many equilibria the solver finds where the closed form has none."""
     wages = [root.value for root in found.values]
     beside = [wage + (end - wage) / 1000 for wage in wages for end in (0, 1)]
@@ -99,7 +99,7 @@ def _missed(search: Search, found: Roots) -> int:
     return sum(not any(a <= wage <= b for wage in wages) for a, b in search.crossings(grid))
 
 
-def _solve(params: Params, offers: Offers, search: Search, digits: int) -> Outcome:
+def _solve(params: Params, offers: Offers, search: JobSearch, digits: int) -> SolvedModel:
     found = equilibria(params, offers, digits + _SPARE_DIGITS)
     pairs = []
     for suffix, wage in zip(suffixes(found), found.values, strict=True):
@@ -114,7 +114,7 @@ def _solve(params: Params, offers: Offers, search: Search, digits: int) -> Outco
     informed = reservation_wage(derived.informed_wage_equation(), params, offers, digits)
     pairs.append(Comparison("w_star", informed, best_reply(search.truth, search.discount, search.grid)))
     count = {"n_equilibria" if found.complete else "n_equilibria_at_least": len(found.values)}
-    return Outcome(
+    return SolvedModel(
         count | {pair.name: pair.closed_form for pair in pairs},
         (*pairs, Comparison("missed_equilibria", 0, _missed(search, found))),
         "value iteration on a grid of wages, the stationary law of the chain, and numerical KL minimisation",
@@ -124,7 +124,7 @@ def _solve(params: Params, offers: Offers, search: Search, digits: int) -> Outco
     )
 
 
-def solve(params: Params, digits: int) -> Outcome:
+def solve(params: Params, digits: int) -> SolvedModel:
     check_assumptions(params)
     offers = read_offers(params)
     return within_reach(partial(_solve, params, offers, solver(params, offers)), digits)

@@ -20,13 +20,13 @@ from flint import acb, arb, ctx
 from numeric.models.search_offers import Offers
 from numeric.roots import ball
 from numeric.value import NotConverged, exact
-from proofs_check.claim import Unreadable
 from proofs_check.claims_file import read_single
-from proofs_check.errors import InputError
-from proofs_check.model import require
 from proofs_check.models.closed_form import on_balls, sampled
+from proofs_check.models.model import require
+from proofs_check.records.claim import Unreadable
+from proofs_check.records.errors import InputError
+from symbolic.algebra.sympy_bridge import Untranslatable, to_sympy
 from symbolic.expand import expand_expression
-from symbolic.sympy_bridge import Untranslatable, to_sympy
 from symbolic.tree import Expr, Var
 
 MAX_PIECES = 100

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from proofs_check.model import Figure, Model, Outcome, Params
+from proofs_check.inputs.parameters import Parameter, integer, parse_json, read_parameters
+from proofs_check.models.model import Figure, Model, Params, SolvedModel
 from proofs_check.models.smdp.examples import monopoly
-from proofs_check.parameters import Parameter, integer, parse_json, read_parameters
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -40,7 +40,7 @@ def subjective_mdp(**params: Any) -> SubjectiveMDP:
     return read_problem(read_parameters(PROBLEM, params))
 
 
-def _solve(params: Params, digits: int) -> Outcome:
+def _solve(params: Params, digits: int) -> SolvedModel:
     from proofs_check.models.smdp.outcome import solve
 
     return solve(params, digits)

@@ -12,7 +12,7 @@ from numeric.bayesian_agent import BayesianAgent, simulate
 from numeric.berk_nash.families import Family, Points
 from numeric.berk_nash.problem import Belief
 from numeric.berk_nash.solver import equilibria
-from proofs_check.model import Params, require
+from proofs_check.models.model import Params, require
 from proofs_check.models.smdp.reading import MAX_POINTS, parameter_names, read_belief, read_problem
 
 if TYPE_CHECKING:

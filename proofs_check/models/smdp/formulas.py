@@ -15,11 +15,11 @@ from numeric import kernel
 from numeric.berk_nash import tape
 from numeric.berk_nash.families import BITS, Box, Point, Points, balls
 from proofs_check.claims_file import read_expression
-from proofs_check.errors import InputError
-from proofs_check.parameters import latex_text, rational
-from symbolic import rational as algebra
+from proofs_check.inputs.parameters import latex_text, rational
+from proofs_check.records.errors import InputError
 from symbolic import tree
-from symbolic.differentiate import derivative
+from symbolic.algebra import rational as algebra
+from symbolic.algebra.differentiate import derivative
 from symbolic.expand import ExpansionError, expand_expression
 from symbolic.scope import Scope
 from symbolic.tree import Expr, Num, Var

@@ -17,7 +17,7 @@ from numeric.berk_nash.problem import Belief, Profile, SubjectiveMDP
 from numeric.berk_nash.solver import MAX_EQUILIBRIA, equilibria, one_equilibrium
 from numeric.berk_nash.verify import GLOBAL_TOLERANCE, Residuals, verify
 from numeric.value import Bounded, Number
-from proofs_check.model import Comparison, Outcome, Params, require
+from proofs_check.models.model import Comparison, Params, SolvedModel, require
 from proofs_check.models.smdp.reading import parameter_names, read_belief, read_problem, read_profile
 
 METHOD = "a verifier of the three equilibrium conditions in exact or ball arithmetic, apart from the search"
@@ -25,7 +25,7 @@ Named = Iterator[tuple[str, Number | str]]
 _WORDS = {True: "yes", False: "no", None: "not shown"}
 
 
-def solve(params: Params, digits: int) -> Outcome:
+def solve(params: Params, digits: int) -> SolvedModel:
     problem, names, tremble = read_problem(params), parameter_names(params["theta"]), params["epsilon"]
     require(0 <= tremble * max(map(len, problem.by_state(problem.origin))) < 1, "0 <= epsilon < 1/(number of actions)")
     prior = None if params["prior"] is None else read_belief("prior", params["prior"], problem.family, names)
@@ -46,7 +46,7 @@ def solve(params: Params, digits: int) -> Outcome:
     }
     values = {**found.values, **{name: _WORDS[answer.holds] for name, answer in answers.items()}}
     values.update(_learning(problem, prior, digits) if prior else ())
-    return Outcome(values, found.comparisons, METHOD, (*found.notes, *map(_explained, answers, answers.values())))
+    return SolvedModel(values, found.comparisons, METHOD, (*found.notes, *map(_explained, answers, answers.values())))
 
 
 def _explained(name: str, answer: Answer) -> str:
@@ -87,7 +87,7 @@ def _described(problem: SubjectiveMDP, names: Sequence[str], found: Equilibrium)
     yield "perfect", _WORDS[found.perfect or None]
 
 
-def _found(problem: SubjectiveMDP, names: Sequence[str], tremble: Fraction, digits: int) -> Outcome:
+def _found(problem: SubjectiveMDP, names: Sequence[str], tremble: Fraction, digits: int) -> SolvedModel:
     found = [one_equilibrium(problem, digits, tremble)] if tremble else equilibria(problem, digits)
     complete = not tremble and is_complete(problem, [one.profile for one in found])
     values: dict[str, Number | str] = {"equilibria": len(found), "complete": _WORDS[complete or None]}
@@ -104,7 +104,7 @@ def _found(problem: SubjectiveMDP, names: Sequence[str], tremble: Fraction, digi
     else:
         stopped = f" The search stops at {MAX_EQUILIBRIA}." * (len(found) >= MAX_EQUILIBRIA)
         notes.append("There may be equilibria that are not listed." + stopped)
-    return Outcome(values, tuple(comparisons), METHOD, tuple(notes))
+    return SolvedModel(values, tuple(comparisons), METHOD, tuple(notes))
 
 
 def _between(low: Fraction | float, high: Fraction | float) -> Bounded:
@@ -113,7 +113,7 @@ def _between(low: Fraction | float, high: Fraction | float) -> Bounded:
     return Bounded((lower + upper) / 2, (upper - lower) / 2)
 
 
-def _judged(problem: SubjectiveMDP, profile: Profile, tremble: Fraction, tolerance: Fraction) -> Outcome:
+def _judged(problem: SubjectiveMDP, profile: Profile, tremble: Fraction, tolerance: Fraction) -> SolvedModel:
     residuals = verify(problem, profile, tremble)
     most = _residuals(residuals)
     least = {**most, "belief_residual": residuals.belief_at_least}
@@ -124,7 +124,7 @@ def _judged(problem: SubjectiveMDP, profile: Profile, tremble: Fraction, toleran
         "exhaustive_learning": _WORDS[exhausts_learning(problem, profile)],
     }
     comparisons = tuple(Comparison(name, 0, _between(least[name], most[name]), tolerance) for name in most)
-    return Outcome(values, comparisons, METHOD, (f"A residual of up to {float(tolerance):.2g} is allowed.",))
+    return SolvedModel(values, comparisons, METHOD, (f"A residual of up to {float(tolerance):.2g} is allowed.",))
 
 
 def _learning(problem: SubjectiveMDP, prior: Belief, digits: int) -> Named:

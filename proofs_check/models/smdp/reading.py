@@ -13,10 +13,10 @@ import numpy as np
 
 from numeric.berk_nash.families import Family, Point, Points
 from numeric.berk_nash.problem import Belief, Profile, SubjectiveMDP
-from proofs_check.errors import InputError
-from proofs_check.model import Params, require
+from proofs_check.inputs.parameters import rational, unknown
+from proofs_check.models.model import Params, require
 from proofs_check.models.smdp.formulas import Formulas, box_family, check_rows, finite_family
-from proofs_check.parameters import rational, unknown
+from proofs_check.records.errors import InputError
 
 MAX_STATES = 30
 MAX_PAIRS = 120

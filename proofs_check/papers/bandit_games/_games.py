@@ -7,9 +7,9 @@ from typing import Any
 
 from hypothesis import strategies as st
 
+from proofs_check.inputs.parameters import read_parameters
 from proofs_check.models.poisson_bandit import PRIMITIVES
 from proofs_check.papers.strategies import POSITIVE, SHARE
-from proofs_check.parameters import read_parameters
 
 
 def _game(*values: str | int) -> dict[str, Any]:

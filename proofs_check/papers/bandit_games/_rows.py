@@ -13,8 +13,8 @@ from numeric.models.poisson_bandit import planners, symmetric
 from numeric.models.poisson_bandit.lattice import Floats, Lattice, Solution
 from numeric.value import Number, bounded
 from proofs_check.catalogue import Fails
-from proofs_check.model import Params
 from proofs_check.models.closed_form import sampled
+from proofs_check.models.model import Params
 from proofs_check.models.poisson_bandit import closed_forms, solving
 from proofs_check.models.poisson_bandit.discrete import game_of
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from numeric.roots import ball, certified_root
 from numeric.value import Number, bounded
 from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma, unchecked
-from proofs_check.model import Params
+from proofs_check.models.model import Params
 from proofs_check.models.poisson_bandit import closed_forms, solving
 from proofs_check.papers.bandit_games import _games
 from proofs_check.papers.printed import same_as_derived

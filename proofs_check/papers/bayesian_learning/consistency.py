@@ -17,8 +17,8 @@ from numeric.models.bayes.divergence import Law
 from numeric.models.bayes.learner import Learner
 from numeric.roots import ball
 from proofs_check.catalogue import Fails, crosscheck, instances, lemma, unchecked
-from proofs_check.model import Comparison
 from proofs_check.models.bayes import THREE_COINS
+from proofs_check.models.model import Comparison
 from proofs_check.papers.bayesian_learning._examples import OUTCOMES, law, laws, learners
 from proofs_check.papers.printed import same_as_derived
 from proofs_check.papers.strategies import MIDDLING

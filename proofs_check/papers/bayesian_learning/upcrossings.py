@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from numeric.models.bayes import martingales
 from numeric.models.bayes.martingales import Path, Process, Values
 from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma
-from proofs_check.model import Comparison
+from proofs_check.models.model import Comparison
 from proofs_check.papers.bayesian_learning._examples import PAIRS_ON_ONE_TREE, POSITIVE_SUPERMARTINGALES, law
 from proofs_check.solution import formula
 

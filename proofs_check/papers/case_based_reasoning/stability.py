@@ -15,8 +15,8 @@ from numeric.models.case_based.chain import Chain
 from numeric.models.case_based.enumeration import Enumeration
 from numeric.models.case_based.game import Game, Profile, State
 from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma
-from proofs_check.model import Comparison
 from proofs_check.models.case_based import CHICKEN, DILEMMA, STAG_HUNT
+from proofs_check.models.model import Comparison
 from proofs_check.papers.case_based_reasoning import _games
 from proofs_check.papers.case_based_reasoning._games import (
     AGREEMENT,

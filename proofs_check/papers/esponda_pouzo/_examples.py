@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from proofs_check import registry
 from proofs_check.catalogue import Entry, Fails
-from proofs_check.model import Comparison
+from proofs_check.inputs.parameters import read_parameters
+from proofs_check.models.model import Comparison
 from proofs_check.papers.printed import same_as_derived
 from proofs_check.papers.strategies import SHARE
-from proofs_check.parameters import read_parameters
 
 _DIGITS = 20
 

@@ -14,7 +14,7 @@ from numeric.berk_nash.divergence import closest_points
 from numeric.berk_nash.problem import Profile, SubjectiveMDP
 from numeric.berk_nash.verify import verify
 from proofs_check.catalogue import Fails, crosscheck, instances, lemma, unchecked
-from proofs_check.model import Comparison
+from proofs_check.models.model import Comparison
 from proofs_check.models.smdp import subjective_mdp
 from proofs_check.models.smdp.examples import investment
 from proofs_check.papers.esponda_pouzo._random_problems import NEAR, Case, best, cases, pure, towards

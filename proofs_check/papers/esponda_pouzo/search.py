@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from numeric.models.search import best_reply, kernel
 from proofs_check.catalogue import Fails, crosscheck, instances, lemma, unchecked
-from proofs_check.model import Comparison
+from proofs_check.models.model import Comparison
 from proofs_check.models.search import EXAMPLE
 from proofs_check.models.search import solving as model
 from proofs_check.papers.esponda_pouzo._examples import DISCOUNT, agree, comparisons, parameters, tie

@@ -16,7 +16,7 @@ from numeric.models.one_arm.game import Game
 from numeric.models.one_arm.walk import Walk, cutoff_alone
 from numeric.value import bounded
 from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma
-from proofs_check.model import Comparison
+from proofs_check.models.model import Comparison
 from proofs_check.models.one_arm import closed_forms
 from proofs_check.papers.one_arm_bandit._games import NORMAL, PATIENT
 from proofs_check.papers.printed import same_as_derived

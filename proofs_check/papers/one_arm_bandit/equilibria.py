@@ -13,7 +13,7 @@ from numeric.models.one_arm.payoffs import Floats
 from numeric.models.one_arm.simulation import Strategy, simulate
 from numeric.value import bounded
 from proofs_check.catalogue import Entry, Fails, crosscheck, instances, unchecked
-from proofs_check.model import Comparison
+from proofs_check.models.model import Comparison
 from proofs_check.models.one_arm import closed_forms, solving
 from proofs_check.papers.one_arm_bandit._games import ANY_FAMILY, NORMAL, PATIENT, SHARP, STAGES, solved
 

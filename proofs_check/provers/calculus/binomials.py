@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import factorial
 
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
-from proofs_check.provers.calculus.setting import Setting, literal_integer
+from proofs_check.provers.calculus.setting import RangeFacts, literal_integer
 from proofs_check.provers.calculus.sums.geometric import falling
 from symbolic import tree
 from symbolic.tree import ZERO, Apply, Expr, Node, apply, compare
@@ -15,7 +15,7 @@ MAX_FACTORS = 12
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     plain = tuple(fact for fact in goal.facts if not _coefficients(fact))
-    setting = Setting(plain, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(plain, ladder, min(ladder.effort, NORMAL))
     values = {node: _by_gamma(node.args[0], node.args[1], setting) for node in _coefficients(goal.target, *goal.facts)}
     if not (known := {node: value for node, value in values.items() if value is not None}):
         return None
@@ -28,7 +28,7 @@ def _coefficients(*nodes: Node) -> list[Apply]:
     return [node for node in tree.walk(*nodes) if isinstance(node, Apply) and node.function == "binom"]
 
 
-def _by_gamma(n: Expr, k: Expr, setting: Setting) -> Expr | None:
+def _by_gamma(n: Expr, k: Expr, setting: RangeFacts) -> Expr | None:
     if (count := literal_integer(k)) is not None and count <= MAX_FACTORS:
         return falling(n, count) / factorial(count) if count >= 0 else ZERO
     if not (setting.shows(tree.IsInteger(k)) and setting.shows(compare(n, ">", -1))):

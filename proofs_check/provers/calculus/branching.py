@@ -8,17 +8,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from proofs_check.provers.base import QUICK
-from proofs_check.provers.calculus.setting import Fork, NoMethod, NoValue, Setting
+from proofs_check.provers.calculus.setting import Fork, NoMethod, NoValue, RangeFacts
 from symbolic import tree
+from symbolic.algebra.rational import TooLarge
 from symbolic.domain import conditions
-from symbolic.rational import TooLarge
 from symbolic.tree import FALSE, TRUE, ZERO, Cases, Compare, Expr, Statement
 
 MAX_DEPTH = 7
 MAX_FORKS = 20
 
 
-class Outcome(NamedTuple):
+class PartialValue(NamedTuple):
     """The value where `condition` is true. Elsewhere there is none if `exact`, and otherwise nothing is known."""
 
     value: Expr
@@ -29,18 +29,18 @@ class Outcome(NamedTuple):
         return self.value if self.condition == TRUE else tree.Guarded(*self)
 
 
-NOWHERE, UNKNOWN = Outcome(ZERO, FALSE), Outcome(ZERO, FALSE, exact=False)
+NOWHERE, UNKNOWN = PartialValue(ZERO, FALSE), PartialValue(ZERO, FALSE, exact=False)
 
 
-def by_cases(method: Callable[[Setting], Expr], setting: Setting, exact_only: bool = True) -> Outcome:
+def by_cases(method: Callable[[RangeFacts], Expr], setting: RangeFacts, exact_only: bool = True) -> PartialValue:
     """With `exact_only`, it gives up at the first case of which nothing is known."""
     forks = 0
 
-    def run(case: Setting, depth: int) -> Outcome:
+    def run(case: RangeFacts, depth: int) -> PartialValue:
         nonlocal forks
         case.ladder.spend()
         try:
-            return Outcome(method(case))
+            return PartialValue(method(case))
         except NoValue:
             return NOWHERE
         except (NoMethod, TooLarge):
@@ -60,10 +60,10 @@ def by_cases(method: Callable[[Setting], Expr], setting: Setting, exact_only: bo
     return run(setting, 0)
 
 
-def in_every_case(holds: Callable[[Setting], bool], setting: Setting) -> bool:
+def in_every_case(holds: Callable[[RangeFacts], bool], setting: RangeFacts) -> bool:
     """Whether `holds` says True under every answer to its forks."""
 
-    def method(case: Setting) -> Expr:
+    def method(case: RangeFacts) -> Expr:
         with suppress(NoValue):
             if holds(case):
                 return ZERO
@@ -72,12 +72,12 @@ def in_every_case(holds: Callable[[Setting], bool], setting: Setting) -> bool:
     return by_cases(method, setting).condition == TRUE
 
 
-def _joined(fork: Fork, yes: Outcome, no: Outcome, setting: Setting) -> Outcome:
+def _joined(fork: Fork, yes: PartialValue, no: PartialValue, setting: RangeFacts) -> PartialValue:
     exact = yes.exact and no.exact
     sides = [(fork.test, yes, fork.otherwise, no), (fork.otherwise, no, fork.test, yes)]
     for _, outcome, other_test, other in sides:
         if outcome.condition == FALSE:
-            return Outcome(other.value, _both(other_test, other.condition, setting), exact)
+            return PartialValue(other.value, _both(other_test, other.condition, setting), exact)
     condition = _either(fork, yes.condition, no.condition, setting)
     for _, outcome, other_test, other in sides:
         # A formula for the general case usually covers the special one too.
@@ -86,12 +86,12 @@ def _joined(fork: Fork, yes: Outcome, no: Outcome, setting: Setting) -> Outcome:
         if outcome.value == other.value or setting.given(other_test, other.condition).shows(
             agree, None if special else QUICK
         ):
-            return Outcome(outcome.value, condition, exact)
+            return PartialValue(outcome.value, condition, exact)
     later = no.value.branches if isinstance(no.value, Cases) else ((TRUE, no.value),)
-    return Outcome(Cases(((fork.test, yes.value), *later)), condition, exact)
+    return PartialValue(Cases(((fork.test, yes.value), *later)), condition, exact)
 
 
-def _both(test: Statement, condition: Statement, setting: Setting) -> Statement:
+def _both(test: Statement, condition: Statement, setting: RangeFacts) -> Statement:
     if condition == FALSE:
         return FALSE
     if condition != TRUE and setting.given(condition).shows(test, QUICK):
@@ -103,7 +103,7 @@ def _both(test: Statement, condition: Statement, setting: Setting) -> Statement:
     return tree.all_of([test, condition])
 
 
-def _either(fork: Fork, yes: Statement, no: Statement, setting: Setting) -> Statement:
+def _either(fork: Fork, yes: Statement, no: Statement, setting: RangeFacts) -> Statement:
     """A condition that is `yes` on one side of the fork and `no` on the other."""
     if yes == no:
         return yes

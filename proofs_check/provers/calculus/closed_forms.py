@@ -11,7 +11,7 @@ from proofs_check.provers.calculus.integrals.definite import integral
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.limits.two_sided import SidesDiffer, limit
 from proofs_check.provers.calculus.pieces import Range, has_fitting_variable
-from proofs_check.provers.calculus.setting import INFINITIES, Allowance, NoMethod, Setting, at, moves
+from proofs_check.provers.calculus.setting import INFINITIES, Allowance, NoMethod, RangeFacts, at, moves
 from proofs_check.provers.calculus.sums.products import product
 from proofs_check.provers.calculus.sums.summation import summation
 from proofs_check.provers.structure.universal import applications
@@ -20,7 +20,7 @@ from symbolic.domain import conditions, unguarded
 from symbolic.tree import FALSE, ZERO, Compare, Expr, Integral, Limit, N, Node, Product, Statement, Sum, Var, compare
 
 Ranged = Sum | Product | Integral
-_METHODS: dict[type, Callable[[Var, Expr, Expr, Expr, Setting], Expr]] = {
+_METHODS: dict[type, Callable[[Var, Expr, Expr, Expr, RangeFacts], Expr]] = {
     Sum: summation,
     Product: product,
     Integral: integral,
@@ -29,14 +29,14 @@ _METHODS: dict[type, Callable[[Var, Expr, Expr, Expr, Setting], Expr]] = {
 
 def close(statement: Statement, facts: Iterable[Statement], ladder: Ladder) -> tuple[Statement, Proof]:
     """A statement that means the same wherever the facts hold."""
-    setting = Setting(tuple(facts), ladder)
+    setting = RangeFacts(tuple(facts), ladder)
     return closed(statement, setting), setting.proof("")
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     """For goals whose sums and integrals came up, or became tractable, in the course of a proof."""
     plain = tuple(fact for fact in goal.facts if not has_operator(fact))
-    setting = Setting(plain, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(plain, ladder, min(ladder.effort, NORMAL))
     *facts, target = (closed(statement, setting, exact_only=True) for statement in (*goal.facts, goal.target))
     if (*facts, target) == (*goal.facts, goal.target):
         return None
@@ -48,12 +48,12 @@ def has_operator(node: Node) -> bool:
     return any(isinstance(part, Ranged | Limit) for part in tree.walk(node))
 
 
-def closed(node: N, setting: Setting, exact_only: bool = False) -> N:
+def closed(node: N, setting: RangeFacts, exact_only: bool = False) -> N:
     """With `exact_only`, what has a known value in only some cases is left as it is."""
     return _closed(node, setting, exact_only) if has_operator(node) else node  # type: ignore[return-value]
 
 
-def _closed(node: Node, setting: Setting, exact_only: bool) -> Node:
+def _closed(node: Node, setting: RangeFacts, exact_only: bool) -> Node:
     match node:
         case tree.Implies(premise, conclusion):
             premise = closed(premise, setting, exact_only)
@@ -87,7 +87,7 @@ def _closed(node: Node, setting: Setting, exact_only: bool) -> Node:
     return node.map(lambda child: closed(child, setting, exact_only or isinstance(node, tree.Defined)))
 
 
-def _with_own_variable(node: Ranged | Limit, setting: Setting) -> Ranged | Limit:
+def _with_own_variable(node: Ranged | Limit, setting: RangeFacts) -> Ranged | Limit:
     """The node with a variable that neither the facts nor its own bounds speak of."""
     taken = tree.variables_of(node, *setting.facts)
     if node.var.name not in {var.name for var in taken}:
@@ -96,7 +96,7 @@ def _with_own_variable(node: Ranged | Limit, setting: Setting) -> Ranged | Limit
     return replace(node, var=var, body=at(node.body, node.var, var))
 
 
-def _ranged(written: Ranged, setting: Setting) -> Expr:
+def _ranged(written: Ranged, setting: RangeFacts) -> Expr:
     node = _with_own_variable(written, setting)
     assert not isinstance(node, Limit)
     lower, upper = (closed(end, setting, exact_only=True) for end in (node.lower, node.upper))
@@ -104,7 +104,7 @@ def _ranged(written: Ranged, setting: Setting) -> Expr:
     if has_operator(body):
         body = closed(body, setting.given(*_range_facts(node, lower, upper, setting)), exact_only=True)
 
-    def evaluate(case: Setting) -> Expr:
+    def evaluate(case: RangeFacts) -> Expr:
         case.require_defined(lower, upper)
         return _METHODS[type(node)](node.var, body, unguarded(lower), unguarded(upper), case)
 
@@ -117,7 +117,7 @@ def _ranged(written: Ranged, setting: Setting) -> Expr:
     return written if changed == node else changed
 
 
-def _range_facts(node: Ranged, lower: Expr, upper: Expr, setting: Setting) -> list[Statement]:
+def _range_facts(node: Ranged, lower: Expr, upper: Expr, setting: RangeFacts) -> list[Statement]:
     """What is known of the variable wherever the body matters."""
     if any(isinstance(part, tree.Guarded) for part in tree.walk(lower, upper)):
         return []
@@ -146,12 +146,12 @@ def _along_integers(node: Limit) -> Limit:
     return replace(node, var=var, body=at(node.body, node.var, var))
 
 
-def _limit(written: Limit, setting: Setting, exact_only: bool, read: Callable[[Expr], Expr]) -> Expr:
+def _limit(written: Limit, setting: RangeFacts, exact_only: bool, read: Callable[[Expr], Expr]) -> Expr:
     node = _with_own_variable(_along_integers(written), setting)
     assert isinstance(node, Limit)
     point = closed(node.point, setting, exact_only=True)
 
-    def evaluate(case: Setting) -> Expr:
+    def evaluate(case: RangeFacts) -> Expr:
         def body_near(approach: Approach) -> Expr:
             return closed(node.body, replace(case, allowance=None).given(approach.nearby()), exact_only=True)
 
@@ -172,7 +172,7 @@ def _limit(written: Limit, setting: Setting, exact_only: bool, read: Callable[[E
     return outcome.guarded()
 
 
-def _compared_limit(comparison: Compare, setting: Setting, exact_only: bool) -> Compare:
+def _compared_limit(comparison: Compare, setting: RangeFacts, exact_only: bool) -> Compare:
     """An infinite limit is replaced by a number that compares with the other side as it does."""
     left, right = comparison.left, closed(comparison.right, setting, exact_only)
     assert isinstance(left, Limit)

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from proofs_check.provers.calculus.setting import INFINITIES, Setting, moves
+from proofs_check.provers.calculus.setting import INFINITIES, RangeFacts, moves
 from symbolic import tree
 from symbolic.tree import Expr, Node, Var, compare
 
 
-def continuous(expr: Expr, var: Var, setting: Setting) -> bool:
+def continuous(expr: Expr, var: Var, setting: RangeFacts) -> bool:
     """Whether it is shown defined and continuous in `var` on the setting's range, which must be an interval."""
     return has_no_jumps(expr, var, setting) and is_defined(expr, setting)
 
 
-def is_defined(expr: Expr, setting: Setting) -> bool:
+def is_defined(expr: Expr, setting: RangeFacts) -> bool:
     return setting.shows(tree.Compare(expr, "=", expr))
 
 
-def has_no_jumps(node: Node, var: Var, setting: Setting) -> bool:
+def has_no_jumps(node: Node, var: Var, setting: RangeFacts) -> bool:
     """Whether it is continuous on every interval of the setting's range on which it is defined."""
     match node:
         case _ if not moves(node, var):
@@ -41,7 +41,7 @@ def _has_cases(node: Node) -> bool:
     return any(isinstance(part, tree.Cases) for part in tree.walk(node))
 
 
-def _integral_is_continuous(integral: tree.Integral, var: Var, setting: Setting) -> bool:
+def _integral_is_continuous(integral: tree.Integral, var: Var, setting: RangeFacts) -> bool:
     ends = (integral.lower, integral.upper)
     if not all(has_no_jumps(end, var, setting) for end in ends):
         return False
@@ -58,7 +58,7 @@ def _integral_is_continuous(integral: tree.Integral, var: Var, setting: Setting)
     return all(continuous(body, dummy, inside.given(*inside.local)) for inside in ranges)
 
 
-def _pieces_meet(cases: tree.Cases, var: Var, setting: Setting) -> bool:
+def _pieces_meet(cases: tree.Cases, var: Var, setting: RangeFacts) -> bool:
     """Two continuous pieces that agree where the test between them is tight."""
     (test, value), *rest = cases.branches
     if not rest:

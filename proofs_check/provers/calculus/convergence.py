@@ -8,7 +8,7 @@ from proofs_check.provers.calculus.continuity import continuous, is_defined
 from proofs_check.provers.calculus.integrals.definite import approaches, convergent_pieces, converges_at
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.pieces import Range, has_fitting_variable
-from proofs_check.provers.calculus.setting import INFINITIES, Setting, at
+from proofs_check.provers.calculus.setting import INFINITIES, RangeFacts, at
 from symbolic import tree
 from symbolic.domain import unguarded
 from symbolic.tree import INFINITY, Expr, Var, compare
@@ -18,7 +18,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     node = goal.target.expr if isinstance(goal.target, tree.Defined) else None
     if not isinstance(node, tree.Sum | tree.Product | tree.Integral) or not has_fitting_variable(node):
         return None
-    setting = Setting(goal.facts, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(goal.facts, ladder, min(ladder.effort, NORMAL))
     if not all(is_defined(end, setting) for end in (node.lower, node.upper) if end not in INFINITIES):
         return None
     var = setting.fresh(node.var, node)
@@ -27,7 +27,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     return setting.proof("convergence by comparison") if shown else None
 
 
-def _summable(var: Var, body: Expr, lower: Expr, upper: Expr, setting: Setting, added: bool) -> bool:
+def _summable(var: Var, body: Expr, lower: Expr, upper: Expr, setting: RangeFacts, added: bool) -> bool:
     if lower == INFINITY or upper == -INFINITY:
         return False
     if not all(end in INFINITIES or setting.shows(tree.IsInteger(end)) for end in (lower, upper)):
@@ -42,13 +42,13 @@ def _summable(var: Var, body: Expr, lower: Expr, upper: Expr, setting: Setting, 
     )
 
 
-def _integrable(var: Var, body: Expr, lower: Expr, upper: Expr, setting: Setting) -> bool:
+def _integrable(var: Var, body: Expr, lower: Expr, upper: Expr, setting: RangeFacts) -> bool:
     if INFINITIES.keys().isdisjoint((lower, upper)):
         orders = [(lower, upper)] if setting.shows(compare(lower, "<=", upper)) else [(lower, upper), (upper, lower)]
         if all(continuous(body, var, setting.given(compare(a, "<=", var), compare(var, "<=", b))) for a, b in orders):
             return True
 
-    def converges(case: Setting) -> bool:
+    def converges(case: RangeFacts) -> bool:
         pieces = convergent_pieces(var, body, lower, upper, case)
         return all(converges_at(formula, end, span) for _, formula, span in pieces for end in approaches(span))
 

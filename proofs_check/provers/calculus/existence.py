@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from proofs_check.provers.calculus.setting import MINUS_INFINITY, Setting, moves
+from proofs_check.provers.calculus.setting import MINUS_INFINITY, RangeFacts, moves
 from proofs_check.provers.calculus.terms import line
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.domain import conditions, unguarded
 from symbolic.tree import INFINITY, Compare, Exists, Expr, Statement, Var, compare
 
@@ -20,7 +21,7 @@ def with_new_variables(claim: Exists, *nodes: tree.Node) -> tuple[tuple[Var, ...
 
 
 @dataclass(frozen=True)
-class Search:
+class ExistenceGoal:
     """Wanted: values of `var` and the `others` at which all `parts` are defined and true."""
 
     var: Var
@@ -28,10 +29,10 @@ class Search:
     parts: tuple[Statement, ...]
 
     @staticmethod
-    def of(claim: Exists, chosen: Var, setting: Setting) -> Search:
+    def of(claim: Exists, chosen: Var, setting: RangeFacts) -> ExistenceGoal:
         variables, parts = with_new_variables(claim, *setting.facts)
         var = variables[claim.variables.index(chosen)]
-        return Search(var, tuple(other for other in variables if other != var), tuple(parts))
+        return ExistenceGoal(var, tuple(other for other in variables if other != var), tuple(parts))
 
     @property
     def equations(self) -> list[Expr]:
@@ -39,7 +40,7 @@ class Search:
         equalities = (part for part in self.parts if isinstance(part, Compare) and part.op == "=")
         return [unguarded(part.left - part.right) for part in equalities if moves(part, self.var)]
 
-    def ends(self, setting: Setting) -> tuple[Expr, Expr]:
+    def ends(self, setting: RangeFacts) -> tuple[Expr, Expr]:
         """The tightest bounds that linear inequalities put on the variable. It may fork."""
         ends: dict[int, Expr] = {}
         for part in self.parts:

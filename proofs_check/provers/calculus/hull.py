@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from proofs_check.provers.base import Goal, features
-from proofs_check.provers.calculus.setting import Setting, at, moves
+from proofs_check.provers.calculus.setting import RangeFacts, at, moves
 from proofs_check.provers.calculus.terms import line
 from symbolic import tree
 from symbolic.domain import conditions
@@ -19,8 +19,8 @@ class Hull(NamedTuple):
 
     var: Var
     expr: Expr
-    closed: Setting
-    interior: Setting
+    closed: RangeFacts
+    interior: RangeFacts
 
 
 def working_facts(goal: Goal) -> tuple[Statement, ...]:
@@ -37,7 +37,7 @@ def _is_side_condition(fact: Statement) -> bool:
     return isinstance(fact, tree.ForAll) and features(fact).isdisjoint({"Call", "Indexed", "Defined", "Moment"})
 
 
-def hull(shape: tree.Shape, setting: Setting, kind: tree.Kind = "real") -> Hull:
+def hull(shape: tree.Shape, setting: RangeFacts, kind: tree.Kind = "real") -> Hull:
     var = setting.fresh(Var(shape.var.name, kind), shape)
     first, last = (setting.fresh(Var(f"{var.name}_{end}", shape.var.kind), shape) for end in "ab")
     ends = (at(shape.domain, shape.var, end) for end in (first, last))
@@ -60,7 +60,7 @@ def _is_half_line(fact: Statement, var: Var) -> bool:
     return not any(moves(condition, var) for condition in conditions(fact))
 
 
-def _strictly(fact: Statement, var: Var, between: Setting) -> Statement:
+def _strictly(fact: Statement, var: Var, between: RangeFacts) -> Statement:
     if isinstance(fact, Compare) and fact.op in _STRICT and moves(fact, var):
         strict = Compare(fact.left, _STRICT[fact.op], fact.right)
         return strict if between.shows(strict) else fact

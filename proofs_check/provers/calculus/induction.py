@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from proofs_check.provers.base import NORMAL, QUICK, Goal, Ladder, Proof, proof
-from proofs_check.provers.calculus.setting import INFINITIES, Setting, at, literal_integer, moves
-from symbolic import rational, tree
+from proofs_check.provers.calculus.setting import INFINITIES, RangeFacts, at, literal_integer, moves
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.domain import unguarded
 from symbolic.tree import Apply, Compare, Expr, Node, Pow, Product, Statement, Sum, Var, compare
 
@@ -17,7 +18,7 @@ MAX_BASE_CASES = 3
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(goal.target, Compare):
         return None
-    setting = Setting(goal.facts, ladder, NORMAL)
+    setting = RangeFacts(goal.facts, ladder, NORMAL)
     for var in tree.variables_of(goal.target):
         if var.kind != "integer" or not _recurs(goal.target, var) or (start := _start(var, setting)) is None:
             continue
@@ -41,7 +42,7 @@ def _recurs(target: Statement, var: Var) -> bool:
     return False
 
 
-def _start(var: Var, setting: Setting) -> int | None:
+def _start(var: Var, setting: RangeFacts) -> int | None:
     if not setting.shows(compare(var, ">=", -1), QUICK):
         return None
     start = -1
@@ -57,7 +58,7 @@ def _case(goal: Goal, var: Var, value: int, ladder: Ladder) -> Proof | None:
 
 def _step(goal: Goal, var: Var, first: int, ladder: Ladder) -> Proof | None:
     """The hypothesis is that the facts at n imply the target at n, so those facts must follow from them at n + 1."""
-    later = Setting(tuple(at(fact, var, var + 1) for fact in goal.facts), ladder).given(compare(var, ">=", first))
+    later = RangeFacts(tuple(at(fact, var, var + 1) for fact in goal.facts), ladder).given(compare(var, ">=", first))
     if not all(later.shows(fact) for fact in goal.facts if moves(fact, var)):
         return None
     setting = later.given(*goal.facts)
@@ -89,7 +90,7 @@ def _stride(expr: Expr, var: Var) -> int | None:
     return step if step is not None and 0 <= step <= MAX_STRIDE else None
 
 
-def _next(node: Node, var: Var, setting: Setting) -> Expr | None:
+def _next(node: Node, var: Var, setting: RangeFacts) -> Expr | None:
     """The node at n + 1, in terms of the node at n."""
     match node:
         case Pow(base, exponent) if not moves(base, var) and (stride := _stride(exponent, var)):

@@ -13,14 +13,14 @@ from dataclasses import replace
 from proofs_check.provers.base import NORMAL, QUICK, Goal, Ladder, Proof
 from proofs_check.provers.calculus.branching import in_every_case
 from proofs_check.provers.calculus.continuity import continuous, has_no_jumps
-from proofs_check.provers.calculus.existence import Search
+from proofs_check.provers.calculus.existence import ExistenceGoal
 from proofs_check.provers.calculus.integrals.definite import approaches
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.pieces import Range, middle
 from proofs_check.provers.calculus.roots import roots
-from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, Setting, at
+from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, RangeFacts, at
 from symbolic import tree
-from symbolic.differentiate import derivative
+from symbolic.algebra.differentiate import derivative
 from symbolic.domain import conditions, unguarded
 from symbolic.tree import Compare, Expr, Op, Statement, compare
 
@@ -32,8 +32,8 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     claim = goal.target
     if not isinstance(claim, tree.Exists) or len(claim.variables) != 1:
         return None
-    setting = Setting(goal.facts, ladder, min(ladder.effort, NORMAL))
-    search = Search.of(claim, claim.variables[0], setting)
+    setting = RangeFacts(goal.facts, ladder, min(ladder.effort, NORMAL))
+    search = ExistenceGoal.of(claim, claim.variables[0], setting)
     if not search.equations:
         found = in_every_case(lambda case: _holds_near_an_end(search, case), replace(setting, effort=QUICK))
         return setting.proof("behaviour near an end") if found else None
@@ -41,13 +41,13 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     return setting.proof("the intermediate value theorem") if found else None
 
 
-def _eventually(statement: Statement, end: Approach, setting: Setting) -> bool:
+def _eventually(statement: Statement, end: Approach, setting: RangeFacts) -> bool:
     with suppress(NoMethod, NoValue):
         return end.eventually(statement, setting)
     return False
 
 
-def _holds_near_an_end(search: Search, setting: Setting) -> bool:
+def _holds_near_an_end(search: ExistenceGoal, setting: RangeFacts) -> bool:
     parts = tree.all_of(part for part in search.parts if not _is_idle(part))
     ends = approaches(Range(search.var, *search.ends(setting), setting))
     usable = (end for end in ends if search.var.kind == "real" or end.point in INFINITIES)
@@ -59,7 +59,7 @@ def _is_idle(part: Statement) -> bool:
     return isinstance(part, Compare) and not conditions(part) and unguarded(part) == tree.TRUE
 
 
-def _crosses(search: Search, setting: Setting) -> bool:
+def _crosses(search: ExistenceGoal, setting: RangeFacts) -> bool:
     equation = next(part for part in search.parts if isinstance(part, Compare) and part.op == "=")
     others = tree.all_of(part for part in search.parts if part != equation)
     span = Range(search.var, *search.ends(setting), setting)

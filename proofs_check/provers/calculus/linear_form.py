@@ -12,12 +12,13 @@ from dataclasses import dataclass, field, replace
 from proofs_check.provers.calculus.closed_forms import closed
 from proofs_check.provers.calculus.continuity import continuous, is_defined
 from proofs_check.provers.calculus.pieces import Range
-from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, Setting, at, literal_integer, moves
+from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, RangeFacts, at, literal_integer, moves
 from proofs_check.provers.calculus.sums.telescoping import shift_between
 from proofs_check.provers.calculus.terms import Expander, Term, polynomial
 from proofs_check.provers.calculus.tidy import tidy
-from symbolic import rational, tree
-from symbolic.differentiate import derivative, smoothness
+from symbolic import tree
+from symbolic.algebra import rational
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.tree import ONE, ZERO, Call, Expr, Integral, Statement, Sum, Var, compare
 
 MAX_PEELED = 6
@@ -37,7 +38,7 @@ class Totals:
 class LinearForms:
     """Every node given to `of` must be defined under the setting's facts."""
 
-    setting: Setting
+    setting: RangeFacts
     index: Var
     dummy: Var
     target: Statement
@@ -66,7 +67,7 @@ class LinearForms:
             raise NoMethod
         return tree.add(*found)
 
-    def _inside(self, node: Sum | Integral, var: Var) -> Setting:
+    def _inside(self, node: Sum | Integral, var: Var) -> RangeFacts:
         if isinstance(node, Integral) and not self._ordered(node.lower, node.upper):
             return self.setting.within(var)
         return Range(var, node.lower, node.upper, self.setting).inside

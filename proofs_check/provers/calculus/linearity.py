@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
 from proofs_check.provers.calculus.linear_form import LinearForms
-from proofs_check.provers.calculus.setting import Fork, NoMethod, Setting
+from proofs_check.provers.calculus.setting import Fork, NoMethod, RangeFacts
 from symbolic import tree
 from symbolic.tree import Compare, Expr, Integral, Node, Sum, Var
 
@@ -14,7 +14,7 @@ from symbolic.tree import Compare, Expr, Integral, Node, Sum, Var
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(goal.target, Compare) or not outer_operators(goal.target):
         return None
-    setting = Setting(goal.facts, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(goal.facts, ladder, min(ladder.effort, NORMAL))
     index, dummy = (setting.fresh(var, goal.target) for var in (Var("k", "integer"), Var("s")))
     forms = LinearForms(setting, index, dummy, goal.target)
     comparisons = [statement for statement in (goal.target, *goal.facts) if isinstance(statement, Compare)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from proofs_check.provers.calculus.setting import NoMethod, at, literal_integer
 from proofs_check.provers.calculus.terms import Expander, Term, degree, line, polynomial
-from symbolic import rational
+from symbolic.algebra import rational
 from symbolic.tree import ZERO, Expr
 
 

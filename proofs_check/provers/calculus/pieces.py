@@ -10,9 +10,10 @@ from math import floor
 
 from proofs_check.provers.calculus.continuity import has_no_jumps
 from proofs_check.provers.calculus.roots import roots
-from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, Setting, at, moves
+from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, RangeFacts, at, moves
 from proofs_check.provers.calculus.terms import degree
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.domain import side_conditions, unguarded
 from symbolic.tree import Apply, Compare, Expr, Statement, Var, compare
 
@@ -42,7 +43,7 @@ class Range:
     var: Var
     lower: Expr
     upper: Expr
-    outside: Setting
+    outside: RangeFacts
     learnt: list[Statement] = field(default_factory=list)
 
     @property
@@ -50,7 +51,7 @@ class Range:
         return self.var.kind == "integer"
 
     @property
-    def inside(self) -> Setting:
+    def inside(self) -> RangeFacts:
         return self.outside.within(self.var, *self.contains(self.var), *self.learnt)
 
     def contains(self, point: Expr) -> list[Compare]:

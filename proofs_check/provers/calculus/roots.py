@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from proofs_check.provers.calculus.setting import NoMethod, Setting, literal_integer, moves
+from proofs_check.provers.calculus.setting import NoMethod, RangeFacts, literal_integer, moves
 from proofs_check.provers.calculus.terms import Expander, Term
 from proofs_check.provers.calculus.tidy import tidy
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import Apply, Expr, Pow, Root, Var, apply, compare
 
 MAX_RIGHT_ANGLES = 10
 
 
-def roots(expr: Expr, var: Var, setting: Setting) -> list[Expr]:
+def roots(expr: Expr, var: Var, setting: RangeFacts) -> list[Expr]:
     """Points that include every zero in the setting's range, unless the expression is zero throughout."""
     moving = (part for part, count in rational.factors(expr)[1] if count > 0 and moves(part, var))
     return list(dict.fromkeys(tidy(root, setting) for part in moving for root in _of_factor(part, var, setting)))
 
 
-def _of_factor(factor: Expr, var: Var, setting: Setting) -> list[Expr]:
+def _of_factor(factor: Expr, var: Var, setting: RangeFacts) -> list[Expr]:
     atoms = [atom for atom in rational.atoms(factor) if moves(atom, var)]
     if len(atoms) > 1:
         return _of_two_terms(factor, var, setting)
@@ -28,7 +29,7 @@ def _of_factor(factor: Expr, var: Var, setting: Setting) -> list[Expr]:
     return [root for value in _solved(parts, setting) for root in _where(atoms[0], value, var, setting)]
 
 
-def _solved(parts: list[Expr], setting: Setting) -> list[Expr]:
+def _solved(parts: list[Expr], setting: RangeFacts) -> list[Expr]:
     while len(parts) > 1 and not setting.is_(parts[-1], "!="):
         parts = parts[:-1]
     match parts:
@@ -43,7 +44,7 @@ def _solved(parts: list[Expr], setting: Setting) -> list[Expr]:
     raise NoMethod
 
 
-def _where(atom: Expr, value: Expr, var: Var, setting: Setting) -> list[Expr]:
+def _where(atom: Expr, value: Expr, var: Var, setting: RangeFacts) -> list[Expr]:
     """The points at which an atom takes a value."""
     match atom:
         case Var():
@@ -65,7 +66,7 @@ def _where(atom: Expr, value: Expr, var: Var, setting: Setting) -> list[Expr]:
     raise NoMethod
 
 
-def _turning_points(angle: Expr, odd: bool, var: Var, setting: Setting) -> list[Expr]:
+def _turning_points(angle: Expr, odd: bool, var: Var, setting: RangeFacts) -> list[Expr]:
     """Where the angle is an odd, or else an even, number of right angles, if it stays within a few turns."""
     bound = MAX_RIGHT_ANGLES * tree.PI / 2
     if not setting.shows(tree.all_of([compare(-bound, "<", angle), compare(angle, "<", bound)])):
@@ -74,7 +75,7 @@ def _turning_points(angle: Expr, odd: bool, var: Var, setting: Setting) -> list[
     return [root for count in counts for root in roots(angle - count * tree.PI / 2, var, setting)]
 
 
-def _of_two_terms(factor: Expr, var: Var, setting: Setting) -> list[Expr]:
+def _of_two_terms(factor: Expr, var: Var, setting: RangeFacts) -> list[Expr]:
     """a f(x) + b g(x), where f/g is a single power and g is never zero."""
     expander = Expander(var, setting)
     summands = factor.terms if isinstance(factor, tree.Add) else ()

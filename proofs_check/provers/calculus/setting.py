@@ -11,7 +11,8 @@ from dataclasses import dataclass, field, replace
 
 from proofs_check.provers.base import NORMAL, QUICK, Ladder, Proof, proof
 from proofs_check.search import plausible
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.domain import side_conditions
 from symbolic.tree import ONE, ZERO, Apply, Compare, Expr, Node, Num, Op, Statement, Var, compare
 
@@ -64,7 +65,7 @@ class Allowance:
 
 
 @dataclass(frozen=True)
-class Setting:
+class RangeFacts:
     """`facts` are about the parameters. `local` ones confine the `bound` variables, to a set that is never empty.
 
     `aliases` are bound variables that stand for expressions. `used` collects the proofs that the answers rest on.
@@ -79,19 +80,19 @@ class Setting:
     used: list[Proof] = field(default_factory=list)
     allowance: Allowance | None = None
 
-    def given(self, *facts: Statement) -> Setting:
+    def given(self, *facts: Statement) -> RangeFacts:
         return replace(self, facts=(*self.facts, *facts))
 
-    def forgetting(self, *variables: Var) -> Setting:
+    def forgetting(self, *variables: Var) -> RangeFacts:
         """For use under a binder, whose variables are not those of the same name outside."""
         names = {var.name for var in variables}
         kept = (fact for fact in self.facts if names.isdisjoint(var.name for var in tree.free_variables(fact)))
         return replace(self, facts=tuple(kept))
 
-    def within(self, var: Var, *facts: Statement) -> Setting:
+    def within(self, var: Var, *facts: Statement) -> RangeFacts:
         return replace(self, bound=self.bound | {var}, local=(*self.local, *facts))
 
-    def naming(self, var: Var, value: Expr) -> Setting:
+    def naming(self, var: Var, value: Expr) -> RangeFacts:
         return replace(self.within(var), aliases=((var, value), *self.aliases))
 
     def fresh(self, var: Var, *nodes: Node) -> Var:

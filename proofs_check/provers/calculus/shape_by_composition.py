@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from proofs_check.provers.base import Goal, Ladder, Proof, features, proof
 from proofs_check.provers.calculus.hull import working_facts
-from proofs_check.provers.calculus.setting import Setting, at, moves
+from proofs_check.provers.calculus.setting import RangeFacts, at, moves
 from symbolic import tree
 from symbolic.tree import Apply, Expr, Shape, Statement, Var, compare
 
@@ -23,7 +23,7 @@ WITHOUT_THE_DEFINITION = 57
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(shape := goal.target, Shape) or features(shape.expr).isdisjoint({*_KINKS, "Sum"}):
         return None
-    setting = Setting(working_facts(goal), ladder, min(ladder.effort, WITHOUT_THE_DEFINITION))
+    setting = RangeFacts(working_facts(goal), ladder, min(ladder.effort, WITHOUT_THE_DEFINITION))
     for needed in _reductions(shape, setting):
         parts = []
         for part in needed:
@@ -40,7 +40,7 @@ def _of(shape: Shape, expr: Expr, sign: int = 1, strict: bool | None = None) -> 
     return replace(shape, expr=expr, shape=name, strict=shape.strict if strict is None else strict)  # type: ignore[arg-type]
 
 
-def _reductions(shape: Shape, setting: Setting) -> Iterator[list[Statement]]:
+def _reductions(shape: Shape, setting: RangeFacts) -> Iterator[list[Statement]]:
     """Lists of statements, any one of which is enough."""
     var, curved = shape.var, shape.shape in ("convex", "concave")
     allowed = setting.forgetting(var).given(shape.domain)
@@ -71,14 +71,14 @@ def _reductions(shape: Shape, setting: Setting) -> Iterator[list[Statement]]:
             yield from _outer_function(shape, allowed)
 
 
-def _scaled(shape: Shape, expr: Expr, factor: Expr, allowed: Setting) -> Iterator[list[Statement]]:
+def _scaled(shape: Shape, expr: Expr, factor: Expr, allowed: RangeFacts) -> Iterator[list[Statement]]:
     for sign in (1, -1):
         if allowed.shows(compare(sign * factor, ">" if shape.strict else ">=")):
             yield [_of(shape, expr, sign)]
             return
 
 
-def _outer_function(shape: Shape, allowed: Setting) -> Iterator[list[Statement]]:
+def _outer_function(shape: Shape, allowed: RangeFacts) -> Iterator[list[Statement]]:
     """g(h(x)) is convex if g is convex and increasing with h convex, or convex and decreasing with h concave."""
     inner = [part for part in shape.expr.children if moves(part, shape.var)]
     if (

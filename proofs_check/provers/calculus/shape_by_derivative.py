@@ -13,9 +13,9 @@ from collections.abc import Iterator
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
 from proofs_check.provers.calculus.continuity import continuous
 from proofs_check.provers.calculus.hull import hull, working_facts
-from proofs_check.provers.calculus.setting import Setting, moves
+from proofs_check.provers.calculus.setting import RangeFacts, moves
 from symbolic import tree
-from symbolic.differentiate import derivative, smoothness
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.tree import FALSE, Apply, Compare, Expr, Statement, Var, compare
 
 MAX_PIECES = 8
@@ -25,7 +25,7 @@ HIGHER_DERIVATIVES = 3
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(shape := goal.target, tree.Shape):
         return None
-    setting = Setting(working_facts(goal), ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(working_facts(goal), ladder, min(ladder.effort, NORMAL))
     var, expr, closed, interior = hull(shape, setting)
     if not continuous(expr, var, closed):
         return None
@@ -46,7 +46,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     return proof(f"the sign of the {'' if monotone else 'second '}derivative", *signs, setting.proof(""))
 
 
-def _derivative(expr: Expr, var: Var, where: Setting, order: int = 1) -> Expr | None:
+def _derivative(expr: Expr, var: Var, where: RangeFacts, order: int = 1) -> Expr | None:
     for _ in range(order):
         if not where.shows(smoothness(expr, var)):
             return None
@@ -54,7 +54,7 @@ def _derivative(expr: Expr, var: Var, where: Setting, order: int = 1) -> Expr | 
     return expr
 
 
-def _positive(slope: Expr, var: Var, where: Setting, strict: bool) -> Proof | None:
+def _positive(slope: Expr, var: Var, where: RangeFacts, strict: bool) -> Proof | None:
     ladder = where.ladder
     if strict and (found := ladder.prove(where.facts, compare(slope, ">"), ladder.effort)):
         return found

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.calculus.setting import moves
 from symbolic import tree
-from symbolic.differentiate import derivative, smoothness
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.domain import conditions
 from symbolic.tree import TRUE, Compare, Shape, Statement, compare
 

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
 
-from proofs_check.provers.calculus.setting import NoMethod, Setting, literal_integer, moves
-from symbolic import rational, tree
+from proofs_check.provers.calculus.setting import NoMethod, RangeFacts, literal_integer, moves
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import ONE, PI, ZERO, Apply, E, Expr, Num, Pow, Root, Var, apply, compare
 
 MAX_TERMS = 200
@@ -87,7 +88,7 @@ class Expander:
     """Writes functions of `var` as terms. It never forks."""
 
     var: Var
-    setting: Setting
+    setting: RangeFacts
 
     def terms(self, expr: Expr) -> list[Term]:
         """With like terms joined, and each coefficient free of the polynomial bases of its term."""

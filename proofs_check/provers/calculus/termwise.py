@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
 from proofs_check.provers.calculus.linearity import outer_operators
 from proofs_check.provers.calculus.pieces import Range, has_fitting_variable
-from proofs_check.provers.calculus.setting import INFINITIES, Setting, at
-from symbolic import rational, tree
+from proofs_check.provers.calculus.setting import INFINITIES, RangeFacts, at
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import ZERO, Compare, Integral, Op, Sum, compare
 
 _SIGNS: tuple[Op, ...] = (">", "<", ">=", "<=")
@@ -17,7 +18,7 @@ _SIGNS: tuple[Op, ...] = (">", "<", ">=", "<=")
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(target := goal.target, Compare) or not (nodes := outer_operators(target)):
         return None
-    setting = Setting(goal.facts, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(goal.facts, ladder, min(ladder.effort, NORMAL))
     if any(_has_sign(joined, target.op, setting) for joined in _under_one_sign(target, nodes, setting)):
         return setting.proof("comparison term by term")
     signs = [next((compare(n, op) for op in _SIGNS if _has_sign(n, op, setting)), tree.TRUE) for n in nodes]
@@ -26,7 +27,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     return found and proof("signs term by term", found, setting.proof(""))
 
 
-def _under_one_sign(target: Compare, nodes: list[Sum | Integral], setting: Setting) -> Iterator[Sum | Integral]:
+def _under_one_sign(target: Compare, nodes: list[Sum | Integral], setting: RangeFacts) -> Iterator[Sum | Integral]:
     """The difference of the sides as one sum or integral, what is outside being spread evenly over the range."""
     first = nodes[0]
     if any(type(node) is not type(first) or node.var.kind != first.var.kind for node in nodes):
@@ -48,7 +49,7 @@ def _under_one_sign(target: Compare, nodes: list[Sum | Integral], setting: Setti
             yield type(first)(var, body + rest / length, first.lower, first.upper)
 
 
-def _has_sign(node: Sum | Integral, op: Op, setting: Setting) -> bool:
+def _has_sign(node: Sum | Integral, op: Op, setting: RangeFacts) -> bool:
     """For a node that is defined."""
     if op == "!=":
         return False

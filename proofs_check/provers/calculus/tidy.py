@@ -8,9 +8,10 @@ from __future__ import annotations
 from fractions import Fraction
 from math import factorial
 
-from proofs_check.provers.calculus.setting import Setting
-from symbolic import rational, tree
-from symbolic.powers import reduced
+from proofs_check.provers.calculus.setting import RangeFacts
+from symbolic import tree
+from symbolic.algebra import rational
+from symbolic.algebra.powers import reduced
 from symbolic.tree import ONE, PI, ZERO, Apply, Expr, Num, Pow, Root, apply, compare
 
 MAX_FACTORIAL = 60
@@ -29,11 +30,11 @@ _ANGLES: dict[tuple[str, Expr], Expr] = {
 }
 
 
-def tidy(expr: Expr, setting: Setting) -> Expr:
+def tidy(expr: Expr, setting: RangeFacts) -> Expr:
     return rational.factored(_visit(expr, setting))
 
 
-def _visit(expr: Expr, setting: Setting) -> Expr:
+def _visit(expr: Expr, setting: RangeFacts) -> Expr:
     if not isinstance(expr, tree.Add | tree.Neg | tree.Mul | tree.Div | Pow | Root | Apply | tree.Call | tree.Indexed):
         return expr
     match expr := expr.map(lambda child: _visit(child, setting)):
@@ -57,7 +58,7 @@ def named(expr: Expr) -> Expr:
     return expr
 
 
-def _power(base: Expr, exponent: Expr, setting: Setting) -> Expr:
+def _power(base: Expr, exponent: Expr, setting: RangeFacts) -> Expr:
     if base == ONE:
         return ONE
     if base == tree.E:
@@ -69,7 +70,7 @@ def _power(base: Expr, exponent: Expr, setting: Setting) -> Expr:
     return base**exponent
 
 
-def _square_root(arg: Expr, setting: Setting) -> Expr:
+def _square_root(arg: Expr, setting: RangeFacts) -> Expr:
     constant, parts = rational.factors(arg)
     outside = [(sign * part) ** (n // 2) for part, n in parts if n % 2 == 0 and (sign := setting.known_sign(part))]
     if not constant:
@@ -78,7 +79,7 @@ def _square_root(arg: Expr, setting: Setting) -> Expr:
     return tree.multiply(*outside, ONE if inside == ONE else Root(inside))
 
 
-def _applied(call: Apply, setting: Setting) -> Expr:
+def _applied(call: Apply, setting: RangeFacts) -> Expr:
     match call:
         case Apply("exp", (exponent,)):
             return _exp(exponent, setting)
@@ -98,7 +99,7 @@ def _applied(call: Apply, setting: Setting) -> Expr:
     return _VALUES.get(call, call)
 
 
-def _exp(exponent: Expr, setting: Setting) -> Expr:
+def _exp(exponent: Expr, setting: RangeFacts) -> Expr:
     powers = []
     for atom in rational.ordered(rational.atoms(exponent)):
         if isinstance(atom, Apply) and atom.function == "ln":
@@ -109,7 +110,7 @@ def _exp(exponent: Expr, setting: Setting) -> Expr:
     return tree.multiply(*powers, ONE if exponent == ZERO else apply("exp", exponent))
 
 
-def _merged(product: Expr, setting: Setting) -> Expr:
+def _merged(product: Expr, setting: RangeFacts) -> Expr:
     """The product with the powers of each base, which are all defined, made into one."""
     if sum(_as_power(atom) is not None for atom in rational.atoms(product)) < 2:
         return product

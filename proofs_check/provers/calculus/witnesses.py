@@ -7,13 +7,14 @@ from contextlib import suppress
 
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof
 from proofs_check.provers.calculus.branching import in_every_case
-from proofs_check.provers.calculus.existence import Search
+from proofs_check.provers.calculus.existence import ExistenceGoal
 from proofs_check.provers.calculus.pieces import middle
 from proofs_check.provers.calculus.roots import roots
-from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, Setting, at, moves
+from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, RangeFacts, at, moves
 from proofs_check.search import plausible
-from symbolic import rational, tree
-from symbolic.differentiate import derivative
+from symbolic import tree
+from symbolic.algebra import rational
+from symbolic.algebra.differentiate import derivative
 from symbolic.domain import unguarded
 from symbolic.tree import ONE, ZERO, Compare, Exists, Expr, Statement
 
@@ -23,15 +24,15 @@ MAX_CANDIDATES = 14
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(claim := goal.target, Exists):
         return None
-    setting = Setting(goal.facts, ladder, min(ladder.effort, NORMAL))
-    searches = [Search.of(claim, var, setting) for var in claim.variables]
+    setting = RangeFacts(goal.facts, ladder, min(ladder.effort, NORMAL))
+    searches = [ExistenceGoal.of(claim, var, setting) for var in claim.variables]
     # An equation that can be solved says which variable to take first.
     searches.sort(key=lambda search: not any(rational.solve_linear(gap, search.var) for gap in search.equations))
     found = in_every_case(lambda case: _has_witness(searches[0], case), setting)
     return setting.proof("an explicit value") if found else None
 
 
-def _has_witness(search: Search, setting: Setting) -> bool:
+def _has_witness(search: ExistenceGoal, setting: RangeFacts) -> bool:
     tried: set[Expr] = set()
     for value in _candidates(search, setting):
         for candidate in _of_the_right_kind(rational.normal(value), search):
@@ -42,7 +43,7 @@ def _has_witness(search: Search, setting: Setting) -> bool:
     return False
 
 
-def _holds_at(value: Expr, search: Search, setting: Setting) -> bool:
+def _holds_at(value: Expr, search: ExistenceGoal, setting: RangeFacts) -> bool:
     there: Statement = tree.all_of([tree.Defined(value), *(at(part, search.var, value) for part in search.parts)])
     if search.others:
         there = Exists(search.others, tree.TRUE, there)
@@ -53,7 +54,7 @@ def _holds_at(value: Expr, search: Search, setting: Setting) -> bool:
     return found is not None
 
 
-def _of_the_right_kind(value: Expr, search: Search) -> list[Expr]:
+def _of_the_right_kind(value: Expr, search: ExistenceGoal) -> list[Expr]:
     if search.var.kind == "integer":
         return [value] if tree.is_integer(value) else [tree.apply("floor", value), tree.apply("floor", value) + 1]
     # A real variable set to 0 is not the literal 0 of 0^0 = 1.
@@ -61,7 +62,7 @@ def _of_the_right_kind(value: Expr, search: Search) -> list[Expr]:
     return [tree.Div(value, ONE) if any(moves(e, search.var) for e in exponents) else value]
 
 
-def _candidates(search: Search, setting: Setting) -> Iterator[Expr]:
+def _candidates(search: ExistenceGoal, setting: RangeFacts) -> Iterator[Expr]:
     bounds = (part for part in search.parts if isinstance(part, Compare) and part.op != "=")
     inside = setting.within(search.var, *(unguarded(part) for part in bounds))
     for other in search.others:

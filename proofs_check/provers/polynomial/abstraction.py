@@ -14,7 +14,8 @@ from itertools import combinations
 
 from proofs_check.provers.polynomial import knowledge
 from proofs_check.provers.polynomial.setting import is_comparison
-from symbolic import domain, rational, tree
+from symbolic import domain, tree
+from symbolic.algebra import rational
 from symbolic.tree import (
     TRUE,
     And,

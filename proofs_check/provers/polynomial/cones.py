@@ -13,8 +13,8 @@ from proofs_check.provers.polynomial.inequality import Inequality
 from proofs_check.provers.polynomial.moves import Homogenisation
 from proofs_check.provers.polynomial.region import Region
 from proofs_check.provers.polynomial.signs import NONNEGATIVE, POSITIVE, Constraint
-from symbolic import quotient
-from symbolic.quotient import Poly, TooLarge
+from symbolic.algebra import quotient
+from symbolic.algebra.quotient import Poly, TooLarge
 
 MAX_GENERATORS = 24
 MAX_FREE = 6

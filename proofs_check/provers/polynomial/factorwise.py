@@ -7,7 +7,7 @@ from proofs_check.provers.polynomial import signs as sign_of
 from proofs_check.provers.polynomial.setting import difference, read
 from proofs_check.provers.polynomial.signs import ALLOWED, NONZERO
 from proofs_check.provers.polynomial.subgoals import by_any
-from symbolic import rational
+from symbolic.algebra import rational
 from symbolic.tree import Op, compare
 
 MAX_TERMS = 1_000

@@ -11,8 +11,8 @@ from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.polynomial.region import Region
 from proofs_check.provers.polynomial.setting import difference, read
 from proofs_check.provers.polynomial.signs import ZERO
-from symbolic import quotient
-from symbolic.quotient import Poly
+from symbolic.algebra import quotient
+from symbolic.algebra.quotient import Poly
 
 # Members of the basis, terms in one, and bits in a coefficient.
 LIMITS = (30, 150, 200)

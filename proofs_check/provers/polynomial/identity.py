@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.polynomial.setting import alternatives, difference
-from symbolic import rational
+from symbolic.algebra import rational
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:

@@ -12,10 +12,10 @@ from flint import fmpq
 from proofs_check.provers.base import Goal
 from proofs_check.provers.polynomial import signs as sign_of
 from proofs_check.provers.polynomial.region import Region
-from proofs_check.provers.polynomial.setting import Setting, difference, read
+from proofs_check.provers.polynomial.setting import PolynomialFacts, difference, read
 from proofs_check.provers.polynomial.signs import ALLOWED, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
-from symbolic import quotient
-from symbolic.quotient import Poly, TooLarge
+from symbolic.algebra import quotient
+from symbolic.algebra.quotient import Poly, TooLarge
 
 SAMPLES = 40
 _SAMPLE_VALUES = [fmpq(text) for text in ("1", "1", "2", "3", "1/2", "2/3", "5/4", "7", "1/9", "60", "1/70")]
@@ -65,7 +65,7 @@ def _samples(generators: tuple[Signs, ...], size: int) -> list[list[object]]:
 
 
 @lru_cache(maxsize=64)
-def as_written(goal: Goal) -> tuple[Setting, Inequality] | None:
+def as_written(goal: Goal) -> tuple[PolynomialFacts, Inequality] | None:
     """An inequality in the setting's own atoms that is enough for the goal."""
     if not (reading := read(goal)) or len(reading[1]) != 1 or reading[1][0].op in ("=", "!="):
         return None

@@ -6,8 +6,9 @@ from itertools import product
 from math import prod
 
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
-from symbolic import quotient, tree
-from symbolic.rational import Ring
+from symbolic import tree
+from symbolic.algebra import quotient
+from symbolic.algebra.rational import Ring
 from symbolic.tree import Expr, IsInteger
 
 MAX_POINTS = 2_000

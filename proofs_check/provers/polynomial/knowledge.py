@@ -11,7 +11,8 @@ from typing import cast
 from flint import fmpz
 
 from numeric.kernel import Undefined, Unknown, evaluate
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import (
     TRUE,
     And,

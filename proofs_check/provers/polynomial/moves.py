@@ -24,8 +24,8 @@ from proofs_check.provers.polynomial.signs import (
     Signs,
     one_sided,
 )
-from symbolic import quotient
-from symbolic.quotient import Poly
+from symbolic.algebra import quotient
+from symbolic.algebra.quotient import Poly
 
 
 class Kind(IntEnum):

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.polynomial.inequality import Inequality, holds_by
 from proofs_check.provers.polynomial.signs import POSITIVE
-from symbolic import quotient
+from symbolic.algebra import quotient
 
 MAX_TERMS = 3_000
 TERMS_PER_STEP = 40

@@ -26,8 +26,8 @@ from proofs_check.provers.polynomial.signs import (
     Constraint,
     Signs,
 )
-from symbolic import quotient
-from symbolic.quotient import Poly, TooLarge
+from symbolic.algebra import quotient
+from symbolic.algebra.quotient import Poly, TooLarge
 
 MAX_MOVES = 80
 MAX_TERMS = 4_000

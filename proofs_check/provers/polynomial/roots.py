@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from proofs_check.provers.base import Goal
 from proofs_check.provers.polynomial.inequality import as_written
-from proofs_check.provers.polynomial.setting import Setting, difference, read
-from symbolic import quotient, tree
-from symbolic.quotient import Poly, Quotient
+from proofs_check.provers.polynomial.setting import PolynomialFacts, difference, read
+from symbolic import tree
+from symbolic.algebra import quotient
+from symbolic.algebra.quotient import Poly, Quotient
 from symbolic.tree import Root, Statement, compare
 
 
@@ -47,13 +48,13 @@ def without_a_root(goal: Goal, most_terms: int) -> Iterator[list[Statement]]:
         yield [compare(expr(a), op), tree.Or((compare(expr(b), ">="), compare(expr(first - second), op)))]
 
 
-def _roots(setting: Setting) -> list[tuple[int, Root]]:
+def _roots(setting: PolynomialFacts) -> list[tuple[int, Root]]:
     """With their generators, outer ones before those that they hold."""
     found = [(index, atom) for index, atom in enumerate(setting.ring.atoms) if isinstance(atom, Root)]
     return sorted(found, key=lambda pair: -sum(1 for _ in tree.walk(pair[1])))
 
 
-def _reduced(setting: Setting, poly: Poly) -> Quotient:
+def _reduced(setting: PolynomialFacts, poly: Poly) -> Quotient:
     """The same value, with each root to a power below its index."""
     ring = setting.ring
     value = Quotient(poly, ring.one)
@@ -67,7 +68,7 @@ def _reduced(setting: Setting, poly: Poly) -> Quotient:
     return value
 
 
-def _binomial(setting: Setting, poly: Poly) -> tuple[Root, int, Poly, Poly] | None:
+def _binomial(setting: PolynomialFacts, poly: Poly) -> tuple[Root, int, Poly, Poly] | None:
     for index, root in _roots(setting):
         a, *higher = quotient.in_powers_of(poly, index)
         if sum(not coefficient.is_zero() for coefficient in higher) == 1:

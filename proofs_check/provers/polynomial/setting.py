@@ -11,8 +11,9 @@ from proofs_check.provers.polynomial import knowledge
 from proofs_check.provers.polynomial import signs as sign_of
 from proofs_check.provers.polynomial.region import Region
 from proofs_check.provers.polynomial.signs import ALLOWED, ANY, NONE, NONZERO, ZERO, Constraint, Signs
-from symbolic import rational, tree
-from symbolic.rational import Ring, TooLarge
+from symbolic import tree
+from symbolic.algebra import rational
+from symbolic.algebra.rational import Ring, TooLarge
 from symbolic.tree import Add, And, Compare, Div, Expr, Implies, Mul, Neg, Node, Not, Num, Or, Pow, Statement, Truth
 
 # Each round settles the premises of one more level of nested atoms.
@@ -55,7 +56,7 @@ def comparisons(facts: tuple[Statement, ...]) -> tuple[Compare, ...]:
     return tuple(knowledge.plainer(fact) for fact in plain if isinstance(fact, Compare) and is_comparison(fact))
 
 
-class Setting:
+class PolynomialFacts:
     """Comparisons, and the axioms of atoms. All the atoms must be defined wherever the facts are true."""
 
     def __init__(self, facts: tuple[Compare, ...], atoms: frozenset[Expr]) -> None:
@@ -86,14 +87,14 @@ class Setting:
         return Constraint.on(value, ALLOWED[comparison.op]).tightened(self.integers)
 
     @cached_property
-    def informed(self) -> Setting | None:
+    def informed(self) -> PolynomialFacts | None:
         """This setting with the conclusions of the axioms whose premises hold in it, if there are any."""
         learnt = [axiom.conclusion for axiom in self._conditional if self.shows(axiom.premise)]
-        return Setting(self.facts + comparisons(tuple(learnt)), self._atoms) if learnt else None
+        return PolynomialFacts(self.facts + comparisons(tuple(learnt)), self._atoms) if learnt else None
 
-    def refinements(self) -> Iterator[Setting]:
+    def refinements(self) -> Iterator[PolynomialFacts]:
         """This setting, then ever better informed ones."""
-        setting: Setting | None = self
+        setting: PolynomialFacts | None = self
         for _ in range(KNOWLEDGE_ROUNDS):
             if setting:
                 yield setting
@@ -170,11 +171,11 @@ def _axioms_of(atoms: frozenset[Expr]) -> tuple[Statement, ...]:
     return tuple(found)
 
 
-_cached_setting = lru_cache(maxsize=256)(Setting)
+_cached_setting = lru_cache(maxsize=256)(PolynomialFacts)
 
 
 @lru_cache(maxsize=1 << 10)
-def _setting(facts: tuple[Statement, ...], target: Statement) -> Setting:
+def _setting(facts: tuple[Statement, ...], target: Statement) -> PolynomialFacts:
     relevant = connected(comparisons(facts), target)
     return _cached_setting(relevant, rational.atoms(target).difference(*map(rational.atoms, relevant)))
 
@@ -194,7 +195,7 @@ def alternatives(statement: Statement) -> list[Compare] | None:
     return None
 
 
-def read(goal: Goal) -> tuple[Setting, list[Compare]] | None:
+def read(goal: Goal) -> tuple[PolynomialFacts, list[Compare]] | None:
     """The goal's setting, and comparisons of which it is enough to show that one holds."""
     targets = alternatives(goal.target)
     return None if targets is None else (_setting(goal.facts, tree.any_of(targets)), targets)

@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import cache, cached_property
 from math import ceil, floor
 
-from symbolic import quotient
-from symbolic.quotient import Poly, Quotient
+from symbolic.algebra import quotient
+from symbolic.algebra.quotient import Poly, Quotient
 from symbolic.tree import Op
 
 Signs = frozenset[int]

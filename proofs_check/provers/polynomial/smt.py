@@ -15,7 +15,7 @@ from proofs_check.provers.polynomial.setting import connected
 from proofs_check.provers.polynomial.solver import Attempt, solve
 from proofs_check.provers.polynomial.system import System
 from symbolic import domain, tree
-from symbolic.rational import TooLarge
+from symbolic.algebra.rational import TooLarge
 from symbolic.tree import Statement, Var
 
 SHORT = (Attempt(30), Attempt(20, "smt"), Attempt(20, shuffle=1))

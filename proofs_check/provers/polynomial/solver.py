@@ -12,7 +12,7 @@ from proofs_check.provers.base import Ladder
 from proofs_check.provers.polynomial import signs
 from proofs_check.provers.polynomial.signs import Constraint
 from proofs_check.provers.polynomial.system import Compound, Formula, System, pieces
-from symbolic import quotient
+from symbolic.algebra import quotient
 
 # z3's own count of work, per step of the ladder.
 WORK_PER_STEP = 2_000

@@ -15,8 +15,8 @@ from proofs_check.provers.polynomial.region import MAX_CONSTRAINT_TERMS, Region
 from proofs_check.provers.polynomial.setting import difference
 from proofs_check.provers.polynomial.signs import ALLOWED, ANY, NONZERO, ZERO, Constraint, Signs
 from symbolic import tree
-from symbolic.quotient import Poly
-from symbolic.rational import Ring, TooLarge
+from symbolic.algebra.quotient import Poly
+from symbolic.algebra.rational import Ring, TooLarge
 from symbolic.tree import And, Compare, Exists, Expr, Not, Or, Statement, Truth
 
 # Past this an elimination costs the solver more than it saves.

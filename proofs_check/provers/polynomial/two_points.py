@@ -11,7 +11,7 @@ from proofs_check.provers.base import CALCULUS, NORMAL, Goal, Ladder, Proof, fea
 from proofs_check.provers.polynomial.setting import comparisons
 from proofs_check.provers.polynomial.subgoals import by_any
 from symbolic import tree
-from symbolic.differentiate import derivative, smoothness
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.tree import Compare, Expr, Op, Var, compare
 
 

@@ -10,8 +10,8 @@ from itertools import permutations
 
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.structure.means import Means, moments_in
-from symbolic import quotient, rational
 from symbolic import tree as t
+from symbolic.algebra import quotient, rational
 from symbolic.chance import at_any_outcome, at_outcome, sure_statement
 from symbolic.domain import unguarded
 from symbolic.tree import Expr, Node

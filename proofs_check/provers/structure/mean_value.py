@@ -13,8 +13,8 @@ from itertools import permutations
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.structure.universal import applications, instances
 from symbolic import tree as t
+from symbolic.algebra.rational import is_zero
 from symbolic.domain import conditions
-from symbolic.rational import is_zero
 from symbolic.tree import Call, Expr, Op, Statement
 
 MAX_CALLS = 12

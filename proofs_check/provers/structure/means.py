@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from proofs_check.provers.base import Goal
 from symbolic import tree as t
+from symbolic.algebra.rational import atoms, coefficients, normal, ordered
 from symbolic.chance import has_finite_moments, is_random
 from symbolic.domain import unguarded
-from symbolic.rational import atoms, coefficients, normal, ordered
 from symbolic.tree import ONE, ZERO, Expr, N, Statement, Var
 
 Monomial = tuple[Expr, ...]

@@ -14,8 +14,8 @@ from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
 from proofs_check.provers.structure.means import Means
 from proofs_check.search import plausible
 from symbolic import tree as t
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.chance import at_any_outcome, at_outcome, has_finite_moments, is_random, sure_statement
-from symbolic.differentiate import derivative, smoothness
 from symbolic.expand.matrices import written_out
 from symbolic.tree import Expr, Op, Statement
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from symbolic import tree as t
-from symbolic.differentiate import derivative, smoothness
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.domain import conditions
 from symbolic.tree import Expr, Node, Statement, Var
 

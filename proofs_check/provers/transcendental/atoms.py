@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from symbolic import powers, quotient, rational, tree
+from symbolic import tree
+from symbolic.algebra import powers, quotient, rational
 from symbolic.tree import Apply, Expr, Node, Var
 
 FUNCTIONS = frozenset({"exp", "ln", "Phi", "phi", "sin", "cos", "arctan", "arcsin", "arccos"})

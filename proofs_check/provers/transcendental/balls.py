@@ -15,9 +15,10 @@ from numeric import kernel
 from numeric.kernel import Outcome, Undefined, Unknown
 from proofs_check.provers.base import Goal, Ladder, Proof
 from proofs_check.provers.transcendental.segments import Axis
-from proofs_check.provers.transcendental.setting import Setting
-from symbolic import powers, quotient, tree
-from symbolic.differentiate import derivative, smoothness
+from proofs_check.provers.transcendental.setting import AtomFacts
+from symbolic import tree
+from symbolic.algebra import powers, quotient
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.tree import Compare, Expr, Node, Statement, Var, compare
 
 METHOD = "ball subdivision"
@@ -33,7 +34,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     variables = tree.variables_of(goal.target)
     if not 0 < len(variables) <= MAX_VARIABLES or not _is_pointwise(goal.target):
         return None
-    setting = Setting(goal.facts, ladder)
+    setting = AtomFacts(goal.facts, ladder)
     if not (start := _bounding_box(variables, setting)) or not setting.is_worth_trying(goal.target):
         return None
     facts = [fact for fact in goal.facts if _is_pointwise(fact) and tree.free_variables(fact) <= set(variables)]
@@ -85,7 +86,7 @@ def _range(expr: Expr, box: Box) -> tuple[Fraction, Fraction]:
         return Fraction(int(low.unique_fmpz()), 2**BITS), Fraction(int(high.unique_fmpz()), 2**BITS)
 
 
-def _bounding_box(variables: list[Var], setting: Setting) -> Box | None:
+def _bounding_box(variables: list[Var], setting: AtomFacts) -> Box | None:
     """A bound may be a number, or another of the variables or an expression in them."""
     axes = [Axis(var, setting) for var in variables]
     ends: dict[int, dict[Expr, Fraction]] = {1: {}, -1: {}}

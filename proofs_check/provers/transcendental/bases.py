@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from proofs_check.provers.base import Goal, Ladder, Proof
 from proofs_check.provers.transcendental import atoms
-from proofs_check.provers.transcendental.setting import Setting, Subgoal, normalised, prove_all
-from symbolic import powers, rational, tree
+from proofs_check.provers.transcendental.setting import AtomFacts, Subgoal, normalised, prove_all
+from symbolic import tree
+from symbolic.algebra import powers, rational
 from symbolic.tree import ONE, ZERO, Expr, Node, Num, Pow, Root, Statement
 
 METHOD = "cases on the sign of a base"
@@ -27,7 +28,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     return None
 
 
-def _may_hold(statement: Statement, setting: Setting) -> bool:
+def _may_hold(statement: Statement, setting: AtomFacts) -> bool:
     return not setting.holds(tree.negate(statement))
 
 
@@ -43,7 +44,7 @@ def _unsettled(node: Node, roots: bool) -> Iterator[Expr]:
         yield node
 
 
-def _at_zero(power: Expr, setting: Setting, target: Statement) -> Iterator[Subgoal]:
+def _at_zero(power: Expr, setting: AtomFacts, target: Statement) -> Iterator[Subgoal]:
     """A power of zero that is defined is 0, unless it is 0^0 with an integer exponent."""
     values: list[tuple[Statement, Expr]] = [(tree.TRUE, ZERO)]
     if isinstance(power, Pow) and tree.is_integer(power.exponent):

@@ -12,7 +12,7 @@ PRECISIONS = (64, 256, 2048)
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
-    # Sums and integrals are too dear for a rung that is tried this often.
+    # Sums and integrals are too costly for a rung that is tried this often.
     if any(tree.free_variables(node) for node in tree.walk(goal.target)):
         return None
     for bits in PRECISIONS:

@@ -14,7 +14,8 @@ from proofs_check.provers.transcendental import WITHOUT_CALCULUS, atoms, factors
 from proofs_check.provers.transcendental.forms import Form, Inequality
 from proofs_check.provers.transcendental.segments import Axis, Segment, beyond, is_infinite
 from proofs_check.provers.transcendental.setting import Subgoal, prove_all
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import INFINITY, ZERO, Expr, Op, Var, compare
 
 METHOD = "sign of the derivative"

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from proofs_check.provers.base import Goal, Ladder, Proof
 from proofs_check.provers.transcendental import atoms, monotone
-from proofs_check.provers.transcendental.setting import Setting, Subgoal, against_zero, prove_all
-from symbolic import rational, tree
+from proofs_check.provers.transcendental.setting import AtomFacts, Subgoal, against_zero, prove_all
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import Expr
 
 METHOD = "signs of factors"
 
 
-def unsettled(expr: Expr, setting: Setting) -> tuple[int, list[tuple[Expr, int]]]:
+def unsettled(expr: Expr, setting: AtomFacts) -> tuple[int, list[tuple[Expr, int]]]:
     """A sign, and the factors of unknown sign, lightest first, to the power 1 or 2. Together they have its sign."""
     constant, parts = rational.factors(expr)
     sign = (constant > 0) - (constant < 0)

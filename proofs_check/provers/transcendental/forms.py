@@ -12,9 +12,10 @@ from functools import lru_cache
 
 from proofs_check.provers.base import Goal, Ladder
 from proofs_check.provers.transcendental import atoms, factors, monotone, segments
-from proofs_check.provers.transcendental.setting import Setting, against_zero
-from symbolic import powers, quotient, rational, tree
-from symbolic.differentiate import derivative
+from proofs_check.provers.transcendental.setting import AtomFacts, against_zero
+from symbolic import tree
+from symbolic.algebra import powers, quotient, rational
+from symbolic.algebra.differentiate import derivative
 from symbolic.tree import ONE, Expr, Op, Var
 
 MAX_DIVISORS = 7
@@ -27,7 +28,7 @@ EASIEST: Difficulty = ((), 0, 0)
 class Inequality:
     """`expr op 0`, where `expr` is one irreducible factor of the `whole` that was asked about, and has its sign."""
 
-    setting: Setting
+    setting: AtomFacts
     expr: Expr
     op: Op
     whole: Expr

@@ -5,7 +5,8 @@ from __future__ import annotations
 from proofs_check.provers.base import QUICK, Goal, Ladder, Proof
 from proofs_check.provers.transcendental import atoms, factors
 from proofs_check.provers.transcendental.setting import Subgoal, against_zero, normalised, prove_all
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 
 METHOD = "signs of grouped terms"
 MAX_GROUPS = 12

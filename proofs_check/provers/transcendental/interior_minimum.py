@@ -13,8 +13,9 @@ from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof
 from proofs_check.provers.transcendental import WITHOUT_CALCULUS, atoms, factors, forms, segments
 from proofs_check.provers.transcendental.forms import Form, Inequality
 from proofs_check.provers.transcendental.segments import Axis, beyond, is_infinite
-from proofs_check.provers.transcendental.setting import Setting, Subgoal, prove_all
-from symbolic import powers, tree
+from proofs_check.provers.transcendental.setting import AtomFacts, Subgoal, prove_all
+from symbolic import tree
+from symbolic.algebra import powers
 from symbolic.tree import INFINITY, Expr, Op, Var, compare
 
 METHOD = "no interior minimum"
@@ -56,7 +57,7 @@ def _on_interval(claim: Inequality, form: Form, axis: Axis, low: Expr, high: Exp
     return None
 
 
-def _no_minimum(expr: Expr, slope: Expr, var: Var, op: Op, inside: Setting) -> Iterator[Subgoal]:
+def _no_minimum(expr: Expr, slope: Expr, var: Var, op: Op, inside: AtomFacts) -> Iterator[Subgoal]:
     """Subgoals of which any one is enough."""
     if not segments.is_smooth(slope, var, inside):
         return

@@ -11,7 +11,8 @@ from itertools import chain
 from proofs_check.provers.base import Goal, Ladder, Proof
 from proofs_check.provers.transcendental import WITHOUT_CALCULUS, atoms
 from proofs_check.provers.transcendental.logarithms import LogSum, log_sum
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import Expr, apply
 
 METHOD = "Jensen's inequality"

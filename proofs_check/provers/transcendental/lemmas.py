@@ -13,7 +13,8 @@ from proofs_check.provers.base import Goal, Ladder, Proof
 from proofs_check.provers.polynomial import smt
 from proofs_check.provers.transcendental import atoms, balls
 from proofs_check.provers.transcendental.setting import normalised
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import ONE, ZERO, And, Apply, Expr, Implies, Or, Statement, compare
 
 METHOD = "convexity bounds"

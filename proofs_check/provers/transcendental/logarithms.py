@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from proofs_check.provers.base import Goal, Ladder
 from proofs_check.provers.transcendental import atoms
-from proofs_check.provers.transcendental.setting import Setting, against_zero, normalised
-from symbolic import rational, tree
+from proofs_check.provers.transcendental.setting import AtomFacts, against_zero, normalised
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import Expr, Num, Op
 
 
@@ -15,7 +16,7 @@ from symbolic.tree import Expr, Num, Op
 class LogSum:
     """`rest` - (the sum of w ln u over `logs`) `op` 0, where each weight w is at least 0 and each u is positive."""
 
-    setting: Setting
+    setting: AtomFacts
     logs: list[tuple[Expr, Expr]]
     rest: Expr
     op: Op

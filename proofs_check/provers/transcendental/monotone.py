@@ -15,8 +15,9 @@ from typing import Any
 from numeric import kernel
 from proofs_check.provers.base import QUICK, Goal, Ladder, Proof
 from proofs_check.provers.transcendental import atoms, quadrants
-from proofs_check.provers.transcendental.setting import Setting, against_zero, normalised, once_per_goal
-from symbolic import rational, tree
+from proofs_check.provers.transcendental.setting import AtomFacts, against_zero, normalised, once_per_goal
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import ONE, ZERO, Expr, Num, Statement, apply
 
 METHOD = "monotonicity"
@@ -28,14 +29,14 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     lighter = _restated(target, setting)
     if lighter == target and setting.facts == normalised(goal, ladder)[0].facts:
         return None
-    # The dearer rungs will see these facts anyway, so they are called here only for a target that is really new.
+    # The costlier rungs will see these facts anyway, so they are called here only for a target that is really new.
     is_new = not atoms.weight(lighter) or not set(_factors_of(lighter)) <= set(_factors_of(target))
     found = setting.prove(lighter, ladder.effort if is_new else min(ladder.effort, QUICK))
     return found and setting.proof(METHOD, found)
 
 
 @once_per_goal
-def with_lighter_facts(goal: Goal, ladder: Ladder) -> tuple[Setting, Any]:
+def with_lighter_facts(goal: Goal, ladder: Ladder) -> tuple[AtomFacts, Any]:
     setting, target = normalised(goal, ladder)
     facts = [_restated(fact, setting) for fact in setting.facts if not _is_evident(fact, setting)]
     return setting.assuming(*(fact for fact in facts if not _is_trivial(fact))), target
@@ -57,14 +58,14 @@ def _is_trivial(fact: Statement) -> bool:
     return not tree.free_variables(fact) and kernel.truth(fact, {}) is kernel.Outcome.TRUE
 
 
-def _is_evident(fact: Statement, setting: Setting) -> bool:
+def _is_evident(fact: Statement, setting: AtomFacts) -> bool:
     """Most transcendental facts are side conditions, such as that a sum of powers is not zero, and say nothing."""
     if not isinstance(fact, tree.Compare) or fact.right != ZERO or fact.op not in (">", ">=", "!="):
         return False
     return isinstance(fact.left, tree.Add) and all(map(setting.is_plainly_positive, fact.left.terms))
 
 
-def _restated(statement: Any, setting: Setting) -> Statement:
+def _restated(statement: Any, setting: AtomFacts) -> Statement:
     if not atoms.weight(statement):
         return statement
     if isinstance(statement, tree.And | tree.Or | tree.Not | tree.Iff):
@@ -77,14 +78,14 @@ def _restated(statement: Any, setting: Setting) -> Statement:
     return statement
 
 
-def same_sign(expr: Expr, setting: Setting) -> Expr:
+def same_sign(expr: Expr, setting: AtomFacts) -> Expr:
     """A product of polynomials with the sign of `expr`, which is defined and in normal form."""
     constant, parts = rational.factors(expr)
     lighter = (_lighter_factor(part, setting) ** (2 - power % 2) for part, power in parts)
     return tree.multiply((constant > 0) - (constant < 0), *lighter)
 
 
-def _lighter_factor(factor: Expr, setting: Setting) -> Expr:
+def _lighter_factor(factor: Expr, setting: AtomFacts) -> Expr:
     if atoms.is_call_of(factor, "exp", "Phi"):
         return ONE
     if not (weight := atoms.weight(factor)):
@@ -97,7 +98,7 @@ def _lighter_factor(factor: Expr, setting: Setting) -> Expr:
     return tree.as_expr(sign) if sign else factor
 
 
-def _equivalents(factor: Expr, setting: Setting) -> Iterator[Expr]:
+def _equivalents(factor: Expr, setting: AtomFacts) -> Iterator[Expr]:
     outer = atoms.outermost(factor)
     for atom in outer:
         if atoms.is_call_of(atom, "exp") and (split := atoms.binomial(factor, atom)):

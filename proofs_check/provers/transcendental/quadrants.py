@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from proofs_check.provers.transcendental import atoms
-from proofs_check.provers.transcendental.setting import Setting
-from symbolic import rational, tree
+from proofs_check.provers.transcendental.setting import AtomFacts
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import PI, ZERO, Expr, Num, compare
 
 
-def equivalents(factor: Expr, setting: Setting) -> Iterator[Expr]:
+def equivalents(factor: Expr, setting: AtomFacts) -> Iterator[Expr]:
     """Expressions in the angles that have the factor's sign at every point."""
     waves = [atom for atom in atoms.outermost(factor) if atoms.is_call_of(atom, "sin", "cos")]
     for pattern, angles in _products(waves):
@@ -33,7 +34,7 @@ def _products(waves: list[Expr]) -> Iterator[tuple[Expr, list[Expr]]]:
             yield pattern, [(a - other) / 2, (a + other + PI) / 2]
 
 
-def _sign_of_sine(angle: Expr, setting: Setting) -> Expr | None:
+def _sign_of_sine(angle: Expr, setting: AtomFacts) -> Expr | None:
     """A polynomial with the same zeros and signs, on an interval that holds the angle."""
     for low, high in ((0, 1), (-1, 0), (-1, 1), (1, 2), (0, 2), (-2, 2)):
         if setting.holds(compare(angle, ">=", low * PI)) and setting.holds(compare(angle, "<=", high * PI)):

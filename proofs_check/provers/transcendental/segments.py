@@ -11,9 +11,10 @@ from functools import cached_property
 
 from proofs_check.provers.base import NORMAL, QUICK, features
 from proofs_check.provers.transcendental import atoms
-from proofs_check.provers.transcendental.setting import Setting, Subgoal, against_zero
-from symbolic import asymptotics, rational, tree
-from symbolic.differentiate import smoothness
+from proofs_check.provers.transcendental.setting import AtomFacts, Subgoal, against_zero
+from symbolic import tree
+from symbolic.algebra import asymptotics, rational
+from symbolic.algebra.differentiate import smoothness
 from symbolic.tree import INFINITY, Expr, Node, Num, Pow, Statement, Var
 
 
@@ -42,7 +43,7 @@ def beyond(var: Expr, point: Expr, side: int, strict: bool = True) -> Statement:
 class Axis:
     """What the facts say of one variable. `bounds[1]` are below it and `bounds[-1]` above, with their strictness."""
 
-    def __init__(self, var: Var, setting: Setting) -> None:
+    def __init__(self, var: Var, setting: AtomFacts) -> None:
         self.var = var
         self.setting = setting
         # An integer is moved through the reals between, and p_1 is moved without the sums over p_i that hold it.
@@ -85,7 +86,7 @@ class Axis:
                 del bounds[number]
 
     @cached_property
-    def parameters(self) -> Setting:
+    def parameters(self) -> AtomFacts:
         """What is known of the other variables."""
         facts = [fact for fact in self.setting.facts if not atoms.depends(fact, self.var)]
         for low, strict in self.bounds[1].items():
@@ -108,7 +109,7 @@ class Axis:
         there = self.parameters.assuming(*(tree.substitute(fact, {self.var: point}) for fact in usable))
         return Subgoal(there, tree.compare(value, op), NORMAL)
 
-    def between(self, low: Expr, high: Expr) -> Setting:
+    def between(self, low: Expr, high: Expr) -> AtomFacts:
         """The open interval between two of the variable's bounds."""
         ends = tree.all_of([beyond(self.moving, low, 1), beyond(self.moving, high, -1)])
         return self.parameters.assuming(*tree.conjuncts(ends))
@@ -123,20 +124,20 @@ class Segment:
     side: int
 
     @cached_property
-    def parameters(self) -> Setting:
+    def parameters(self) -> AtomFacts:
         far = self.axis.bounds[-self.side]
         gaps = (beyond(bound, self.anchor, self.side) for bound in far)
         return self.axis.parameters.assuming(*filter(tree.free_variables, gaps))
 
     @cached_property
-    def closed(self) -> Setting:
+    def closed(self) -> AtomFacts:
         return self._setting(with_end=True)
 
     @cached_property
-    def open(self) -> Setting:
+    def open(self) -> AtomFacts:
         return self._setting(with_end=False)
 
-    def _setting(self, with_end: bool) -> Setting:
+    def _setting(self, with_end: bool) -> AtomFacts:
         moving, far = self.axis.moving, self.axis.bounds[-self.side]
         ends = [beyond(moving, bound, -self.side, strict or not with_end) for bound, strict in far.items()]
         facts = tree.conjuncts(tree.all_of([beyond(moving, self.anchor, self.side), *ends]))
@@ -152,11 +153,11 @@ class Segment:
         return [fact for fact in ties if inside.holds(tree.substitute(fact, {axis.var: inner}))]
 
 
-def is_smooth(expr: Expr, var: Var, setting: Setting) -> bool:
+def is_smooth(expr: Expr, var: Var, setting: AtomFacts) -> bool:
     return setting.defines(expr) and all(map(setting.holds, tree.conjuncts(smoothness(expr, var))))
 
 
-def end_value(expr: Expr, var: Var, end: Expr, side: int, parameters: Setting) -> Expr | None:
+def end_value(expr: Expr, var: Var, end: Expr, side: int, parameters: AtomFacts) -> Expr | None:
     """The limit at an end of an interval on which the elementary expression is defined. It may be infinite."""
     if not is_infinite(end):
         value = tree.substitute(expr, {var: end})

@@ -11,11 +11,12 @@ from proofs_check import search
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.polynomial.setting import connected
 from proofs_check.provers.transcendental import ALGEBRAIC
-from symbolic import domain, powers, rational, tree
+from symbolic import domain, tree
+from symbolic.algebra import powers, rational
 from symbolic.tree import Apply, Compare, Expr, Node, Num, Op, Statement
 
 
-class Setting:
+class AtomFacts:
     """Settings made from one another share their evidence: what the answers that they were given rest on."""
 
     def __init__(self, facts: Iterable[Statement], ladder: Ladder, trusts: set[str] | None = None) -> None:
@@ -24,10 +25,10 @@ class Setting:
         self.trusts = set() if trusts is None else trusts
         self._answers: dict[tuple[Statement, int], bool] = {}
 
-    def given(self, facts: Iterable[Statement]) -> Setting:
-        return Setting(facts, self.ladder, self.trusts)
+    def given(self, facts: Iterable[Statement]) -> AtomFacts:
+        return AtomFacts(facts, self.ladder, self.trusts)
 
-    def assuming(self, *facts: Statement) -> Setting:
+    def assuming(self, *facts: Statement) -> AtomFacts:
         return self.given((*self.facts, *facts))
 
     def prove(self, target: Statement, effort: int | None = None) -> Proof | None:
@@ -98,7 +99,7 @@ class Setting:
 
 
 class Subgoal(NamedTuple):
-    setting: Setting
+    setting: AtomFacts
     target: Statement
     effort: int | None = None
 
@@ -112,14 +113,14 @@ def prove_all(subgoals: Iterable[Subgoal]) -> list[Proof] | None:
     return found
 
 
-Reading = Callable[[Goal, Ladder], tuple[Setting, Any]]
+Reading = Callable[[Goal, Ladder], tuple[AtomFacts, Any]]
 
 
 def once_per_goal(read: Reading) -> Reading:
     """Keeps a reading of the goal on the goal, so that all the rungs that see it share the work."""
 
     @wraps(read)
-    def remembered(goal: Goal, ladder: Ladder) -> tuple[Setting, Any]:
+    def remembered(goal: Goal, ladder: Ladder) -> tuple[AtomFacts, Any]:
         if (key := f"_{read.__name__}") not in goal.__dict__:
             goal.__dict__[key] = read(goal, ladder)
         return goal.__dict__[key]
@@ -128,9 +129,9 @@ def once_per_goal(read: Reading) -> Reading:
 
 
 @once_per_goal
-def normalised(goal: Goal, ladder: Ladder) -> tuple[Setting, Any]:
+def normalised(goal: Goal, ladder: Ladder) -> tuple[AtomFacts, Any]:
     """The facts that bear on the target, and the target, in one normal form."""
-    setting = Setting(connected(goal.facts, goal.target), ladder)
+    setting = AtomFacts(connected(goal.facts, goal.target), ladder)
     form = powers.NormalForm(setting.is_positive)
     ladder.spend()
     target, *facts = form.of(goal.target, *setting.facts)

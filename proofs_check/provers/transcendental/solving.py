@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from proofs_check.provers.transcendental import atoms
-from proofs_check.provers.transcendental.setting import Setting
-from symbolic import rational, tree
+from proofs_check.provers.transcendental.setting import AtomFacts
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import ZERO, Expr, Root, Var, apply
 
 MAX_INVERSIONS = 5
 
 
-def only_root(expr: Expr, var: Var, setting: Setting, depth: int = MAX_INVERSIONS) -> Expr | None:
+def only_root(expr: Expr, var: Var, setting: AtomFacts, depth: int = MAX_INVERSIONS) -> Expr | None:
     """A value free of `var` that is defined and equal to `var` wherever the facts hold and `expr` is zero.
 
     `expr` is defined and in normal form.
@@ -40,7 +41,7 @@ def only_root(expr: Expr, var: Var, setting: Setting, depth: int = MAX_INVERSION
     return None
 
 
-def _undone(atom: Expr, power: int, value: Expr, setting: Setting) -> Expr | None:
+def _undone(atom: Expr, power: int, value: Expr, setting: AtomFacts) -> Expr | None:
     """What vanishes where atom^power = value."""
     if atoms.is_call_of(atom, "exp"):
         return None if value == ZERO else power * atoms.argument(atom) - apply("ln", value)

@@ -9,8 +9,9 @@ from __future__ import annotations
 from proofs_check.provers.base import Goal, Ladder, Proof
 from proofs_check.provers.transcendental import WITHOUT_CALCULUS, atoms
 from proofs_check.provers.transcendental.logarithms import log_sum
-from proofs_check.provers.transcendental.setting import Setting
-from symbolic import rational, tree
+from proofs_check.provers.transcendental.setting import AtomFacts
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import Expr
 
 METHOD = "tangent bounds"
@@ -29,7 +30,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     return None
 
 
-def _lower_bound(polynomial: Expr, setting: Setting) -> Expr | None:
+def _lower_bound(polynomial: Expr, setting: AtomFacts) -> Expr | None:
     """None unless its atoms are all exponentials, with positive coefficients."""
     outer = atoms.outermost(polynomial)
     if not all(atoms.is_call_of(atom, "exp") for atom in outer):

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Any, cast
 
 from proofs_check.scanner.algebra import atoms
-from symbolic import rational
 from symbolic import tree as t
-from symbolic.differentiate import derivative
-from symbolic.quotient import TooLarge
+from symbolic.algebra import rational
+from symbolic.algebra.differentiate import derivative
+from symbolic.algebra.quotient import TooLarge
 from symbolic.tree import ONE, ZERO, Call, Derivative, Expr, Node, Var
 
 MAX_SIZE = 3_000

@@ -6,7 +6,7 @@ import math
 from functools import lru_cache
 
 from symbolic import tree as t
-from symbolic.quotient import TooLarge
+from symbolic.algebra.quotient import TooLarge
 from symbolic.tree import Node
 
 # For what is only tested against zero, and for what becomes a tree again, as an argument does.

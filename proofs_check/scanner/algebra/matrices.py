@@ -10,9 +10,9 @@ from functools import lru_cache
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.atoms import INVERSE, MATRIX, TRANSPOSE, WORD
 from proofs_check.scanner.algebra.terms import MAX_POWER, Term, product
-from symbolic import rational
 from symbolic import tree as t
-from symbolic.quotient import TooLarge
+from symbolic.algebra import rational
+from symbolic.algebra.quotient import TooLarge
 from symbolic.tree import ONE, Call, Expr, Node
 
 MAX_CANCELLATIONS = 8

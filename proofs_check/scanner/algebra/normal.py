@@ -7,8 +7,8 @@ from typing import Any
 
 from proofs_check.scanner.algebra import atoms, matrices, operators, series
 from proofs_check.scanner.algebra.growth import MAX_TESTED, bounded
-from symbolic import rational
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.tree import Expr
 
 

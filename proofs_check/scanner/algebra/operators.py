@@ -17,8 +17,8 @@ from proofs_check.scanner.algebra.atoms import BOUND, EXPECTATION, INDEX, RANDOM
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.series import antiderivative, antidifference, is_exponential
 from proofs_check.scanner.algebra.terms import terms
-from symbolic import rational
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.tree import INFINITY, ONE, ZERO, Call, Expr, Num, Var
 
 MAX_UNROLLED = 6

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeGuard
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.derivatives import slope
-from symbolic import powers, rational
 from symbolic import tree as t
+from symbolic.algebra import powers, rational
 from symbolic.tree import ONE, ZERO, Call, Expr, Var
 
 MAX_DEGREE = 3

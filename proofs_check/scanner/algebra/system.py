@@ -18,9 +18,9 @@ from proofs_check.scanner.algebra.growth import MAX_TESTED, bounded
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.normal import rebuilt
 from proofs_check.scanner.algebra.points import ARITHMETIC, Point
-from symbolic import powers, quotient, rational
 from symbolic import tree as t
-from symbolic.quotient import TooLarge
+from symbolic.algebra import powers, quotient, rational
+from symbolic.algebra.quotient import TooLarge
 from symbolic.tree import ZERO, Expr, Node
 
 POINTS = 24

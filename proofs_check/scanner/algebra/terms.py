@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from symbolic import rational
 from symbolic import tree as t
-from symbolic.quotient import TooLarge
+from symbolic.algebra import rational
+from symbolic.algebra.quotient import TooLarge
 from symbolic.tree import ONE, ZERO, Expr
 
 MAX_TERMS = 200

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.system import System
 from proofs_check.scanner.judging.facts import Fact
-from symbolic import rational
 from symbolic import tree as t
-from symbolic.quotient import TooLarge
+from symbolic.algebra import rational
+from symbolic.algebra.quotient import TooLarge
 from symbolic.tree import Expr
 
 MAX_USED = 6

@@ -15,7 +15,7 @@ from proofs_check.scanner.judging.deduction import BEYOND_REACH
 from proofs_check.scanner.judging.facts import prepared
 from proofs_check.scanner.reading.links import Moves
 from symbolic import tree as t
-from symbolic.edits import Edit, single_edits
+from symbolic.algebra.edits import Edit, single_edits
 from symbolic.tree import Compare, Expr, Node, Var
 
 # Dearer edits are tried only where the paper says that the step is derived.

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from proofs_check.manuscript.chains import INEQUALITIES
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.derivatives import carried_out
 from proofs_check.scanner.algebra.normal import normalised
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Link, Moves
-from proofs_check.scanner.text.chains import INEQUALITIES
 from symbolic import tree as t
 from symbolic.tree import Expr
 

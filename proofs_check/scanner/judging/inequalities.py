@@ -10,9 +10,9 @@ from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.judging.deduction import BEYOND_REACH, Deducer, Stage, Support, multiple, seems_zero
 from proofs_check.scanner.judging.facts import Fact, Facts
 from proofs_check.scanner.judging.slips import Slip, SlipFinder, outline
-from symbolic import rational
 from symbolic import tree as t
-from symbolic.edits import Edit
+from symbolic.algebra import rational
+from symbolic.algebra.edits import Edit
 
 CANDIDATES, REACH = 4, 3
 _STRICT = ("<", ">")

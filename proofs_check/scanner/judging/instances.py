@@ -15,9 +15,9 @@ from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.normal import normalised
 from proofs_check.scanner.judging.facts import Fact, key_of
 from proofs_check.scanner.reading.names import TIME
-from symbolic import rational
 from symbolic import tree as t
-from symbolic.quotient import TooLarge
+from symbolic.algebra import rational
+from symbolic.algebra.quotient import TooLarge
 from symbolic.tree import ZERO, Call, Derivative, Expr, Num, Var
 
 _PARTICULAR = re.compile(r"\\bar\{|\^|_\{(ss|\\mathrm\{ss\})\}$|'$")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from proofs_check.manuscript.chains import EQUALITIES, INEQUALITIES
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.judging import inequalities
 from proofs_check.scanner.judging.deduction import BEYOND_REACH, Deducer, OutOfTime, Stage, Support
@@ -15,7 +16,6 @@ from proofs_check.scanner.judging.premises import Chooser, Policy
 from proofs_check.scanner.judging.slips import Slip, SlipFinder, could_be_slip
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Link, Reading
-from proofs_check.scanner.text.chains import EQUALITIES, INEQUALITIES
 from symbolic import tree as t
 from symbolic.tree import Num, Var
 

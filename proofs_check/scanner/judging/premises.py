@@ -13,8 +13,8 @@ from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.normal import normalised
 from proofs_check.scanner.judging.facts import RECENT, Fact, Facts, key_of
 from proofs_check.scanner.judging.instances import instances, stand_ins
-from symbolic import rational
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.tree import ZERO, Expr, Num
 
 MAX_PREMISES = 10

@@ -19,9 +19,9 @@ from proofs_check.scanner.judging.edits import MAX_COST, MAX_UNANNOUNCED_COST, E
 from proofs_check.scanner.judging.facts import Fact, Facts, prepared
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Reading
-from symbolic import rational
 from symbolic import tree as t
-from symbolic.edits import Edit
+from symbolic.algebra import rational
+from symbolic.algebra.edits import Edit
 from symbolic.tree import Expr, Node, Num
 
 MAX_TRIED = 6

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 
-from proofs_check.scanner.text.sources import PARAGRAPH
+from proofs_check.manuscript.sources import PARAGRAPH
 
 MAX_CONTEXT = 400
 

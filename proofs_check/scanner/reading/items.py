@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from proofs_check.scanner.text.chains import CLOSER_OF, CLOSERS, RELATIONS
+from proofs_check.manuscript.chains import CLOSER_OF, CLOSERS, RELATIONS
 from symbolic.latex import vocabulary as known
 from symbolic.latex.errors import MAX_DIGITS, MAX_NESTING, ReadError, too_deep
 from symbolic.latex.lexemes import Lexeme, Stream

@@ -6,18 +6,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from proofs_check.manuscript.chains import EQUALITIES, Chain, chains
+from proofs_check.manuscript.document import Formula
+from proofs_check.manuscript.tidying import tidy
 from proofs_check.scanner.algebra import derivatives
 from proofs_check.scanner.reading import cues
 from proofs_check.scanner.reading.cues import Cue, Stance
 from proofs_check.scanner.reading.expressions import Reader
 from proofs_check.scanner.reading.items import Item, Unbalanced, shape
 from proofs_check.scanner.reading.notation import Notation
-from proofs_check.scanner.text.chains import EQUALITIES, Chain, chains
-from proofs_check.scanner.text.document import Formula
-from proofs_check.scanner.text.tidying import tidy
+from symbolic.algebra.quotient import TooLarge
 from symbolic.latex.errors import ReadError
 from symbolic.latex.lexemes import Lexeme
-from symbolic.quotient import TooLarge
 from symbolic.tree import Expr, Node, Span
 
 MAX_SIDE, MAX_HEIGHT = 3_000, 40

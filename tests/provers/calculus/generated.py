@@ -7,10 +7,10 @@ import mpmath
 import sympy
 
 from numeric.kernel import Outcome, Undefined, Unknown, evaluate, truth
-from proofs_check.ladder import Climber
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.calculus.closed_forms import close, has_operator
 from symbolic import tree
-from symbolic.sympy_bridge import to_sympy
+from symbolic.algebra.sympy_bridge import to_sympy
 from symbolic.tree import INFINITY, PI, Div, Mul, Pow, Root, Var, apply, as_expr, compare
 
 a, b, x = Var("a"), Var("b"), Var("x")
@@ -152,7 +152,7 @@ def comparisons(make, seed, points=5):
     """(node, point, value of the closed form, independent value), wherever both are known."""
     rng = random.Random(seed)
     node, facts = make(rng), rng.choice(FACTS)
-    ladder = Climber(600)
+    ladder = ProverLadder(600)
     done = ladder.guarded(lambda: close(compare(tree.Neg(node), "=", Var("y")), facts, ladder), 2500)
     if not done or has_operator(closed := -done[0].left):
         return

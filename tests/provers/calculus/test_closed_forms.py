@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from proofs_check.ladder import Climber
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.calculus.closed_forms import close
 from symbolic.latex.printer import latex
 from symbolic.tree import Guarded
@@ -23,7 +23,7 @@ def test_generated_closed_forms_have_the_right_value_or_none(make, seeds):
 
 def closed(expression, assume=""):
     read = problem(f"real a\n{assume}\nclaim {expression} = y")
-    return close(read.target, read.assumptions, Climber(SECONDS))[0].left
+    return close(read.target, read.assumptions, ProverLadder(SECONDS))[0].left
 
 
 @pytest.mark.parametrize(
@@ -68,4 +68,4 @@ def test_an_assumption_on_a_name_says_nothing_of_a_bound_variable_of_that_name()
 @pytest.mark.parametrize("point", ["0^+", "1^-"])
 def test_an_inada_condition_is_left_as_it_stands(point):
     read = problem("function u(c)\n" + rf"claim \lim_{{c \to {point}}} u'(c) = \infty")
-    assert close(read.target, [], Climber(SECONDS))[0] == read.target
+    assert close(read.target, [], ProverLadder(SECONDS))[0] == read.target

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from numeric.kernel import Outcome, truth
-from proofs_check.ladder import Climber
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import QUICK
 from symbolic import tree
 from symbolic.latex.printer import latex
@@ -35,7 +35,7 @@ def random_shape(seed):
 
 
 def is_proved(shape):
-    ladder = Climber(SECONDS)
+    ladder = ProverLadder(SECONDS)
     return bool(ladder.guarded(lambda: ladder.prove([], shape, QUICK + 10), 150))
 
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from proofs_check.attempt import attempt, with_closed_forms
-from proofs_check.ladder import RUNGS, Climber
-from proofs_check.provers import calculus
+from proofs_check.engine.attempt import attempt, with_closed_forms
+from proofs_check.engine.ladder import ProverLadder
+from proofs_check.engine.rungs import RUNGS
 from proofs_check.provers.base import FULL, NORMAL, QUICK
 from proofs_check.provers.calculus import quantifiers, setting, witnesses
 from symbolic.expand import expand
 from tests.labelled import assert_as_labelled, each_claim
-from tests.support import SECONDS, problem
+from tests.support import SECONDS, problem, rungs_of
 
 HERE = Path(__file__).parent
 
@@ -35,14 +35,14 @@ ONLY_BY = {
 
 
 def shown(read, only=None, efforts=(QUICK, NORMAL, FULL), steps=10**6):
-    ladder = Climber(SECONDS, only)
+    ladder = ProverLadder(SECONDS, only)
     closed = with_closed_forms(read, ladder)[0]
     tries = (ladder.guarded(partial(attempt, closed, ladder, effort), steps) for effort in efforts)
     return next((found for found in tries if found and found.proof), None)
 
 
 def test_every_prover_has_a_claim_of_its_own():
-    assert {rung.module.rpartition(".")[2] for rung in calculus.RUNGS} == set(ONLY_BY)
+    assert {rung.module.rpartition(".")[2] for rung in rungs_of("calculus")} == set(ONLY_BY)
 
 
 @pytest.mark.parametrize("name", ONLY_BY)
@@ -69,7 +69,7 @@ def test_textbook_claims(item):
 def test_no_false_claim_is_proved(item, monkeypatch):
     for module in (setting, witnesses, quantifiers):
         monkeypatch.setattr(module, "plausible", lambda facts, target: True)
-    ladder = Climber(SECONDS)
+    ladder = ProverLadder(SECONDS)
     read = with_closed_forms(expand(item.statement, item.scope), ladder)[0]
     found = ladder.guarded(lambda: attempt(read, ladder, 60), 600)
     assert not (found and found.proof and (item.source.id.startswith("f-") or not found.unshown))

@@ -4,7 +4,7 @@ import pytest
 import sympy
 
 from symbolic import tree
-from symbolic.sympy_bridge import Untranslatable, from_sympy, statement_from_sympy, to_sympy
+from symbolic.algebra.sympy_bridge import Untranslatable, from_sympy, statement_from_sympy, to_sympy
 from symbolic.tree import Var, apply
 
 x, y, n = Var("x"), Var("q_{0L}"), Var("n", "integer")

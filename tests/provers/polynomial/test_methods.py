@@ -55,7 +55,7 @@ CASES = [
 
 @pytest.mark.parametrize(("names", "text", "true", "false"), CASES)
 def test_method(names, text, true, false):
-    rungs = QUICK_RUNGS | {f"polynomial.{name}" for name in names.split()}
+    rungs = QUICK_RUNGS | {f"{family}.{name}" for name in names.split() for family in ("polynomial", "competition")}
     assert proves(text.replace("@", true), rungs)
     assert not proves(text.replace("@", true), QUICK_RUNGS)
     assert not proves(text.replace("@", false), rungs)

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from symbolic import rational
+from symbolic.algebra import rational
 from symbolic.tree import ONE, Add, Div, Mul, Neg, Num, Pow, Var, apply, as_expr, substitute
 
 x, y = Var("x"), Var("y")

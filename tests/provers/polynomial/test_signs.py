@@ -51,8 +51,10 @@ def test_strict_bounds_tighten_for_integers_only():
 
 def test_quick_rungs_import_no_heavy_library():
     script = (
-        "import importlib, sys; from proofs_check.provers import base, polynomial;"
-        "[importlib.import_module(rung.module) for rung in polynomial.RUNGS if rung.cost <= base.QUICK];"
+        "import importlib, sys; from proofs_check.provers.base import QUICK;"
+        "from proofs_check.engine.rungs import RUNGS;"
+        "[importlib.import_module(rung.module) for rung in RUNGS"
+        " if '.polynomial.' in rung.module and rung.cost <= QUICK];"
         "print(sorted({'sympy', 'numpy', 'z3'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

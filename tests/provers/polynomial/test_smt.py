@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from numeric.kernel import Algebraic
-from proofs_check.ladder import Climber
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import NORMAL
 from proofs_check.provers.polynomial.smt import find_point
 from symbolic import tree
@@ -62,7 +62,7 @@ def test_quantifiers_over_integers_agree_with_enumeration():
         always = ForAll((k,), domain, compare(expr, ">"))
         positive = None not in values and min(values) > 0
         for statement, truth in ((exists, 0 in values), (Not(exists), 0 not in values), (always, positive)):
-            found = Climber(60, {"polynomial.smt"}).prove([compare(n, "=", at)], statement, NORMAL)
+            found = ProverLadder(60, {"polynomial.smt"}).prove([compare(n, "=", at)], statement, NORMAL)
             assert truth or not found, (statement, at)
             proved += bool(found)
     assert proved >= 35
@@ -70,12 +70,12 @@ def test_quantifiers_over_integers_agree_with_enumeration():
 
 def test_find_point_gives_rational_and_algebraic_values():
     point = find_point(
-        [compare(x**2, "=", 2), compare(x, ">"), compare(n, ">", x), compare(2 * n, "<", 5)], Climber(60)
+        [compare(x**2, "=", 2), compare(x, ">"), compare(n, ">", x), compare(2 * n, "<", 5)], ProverLadder(60)
     )
     assert point[n] == 2
     assert isinstance(point[x], Algebraic) and point[x].lower ** 2 < 2 < point[x].upper ** 2
 
 
 def test_find_point_keeps_to_where_the_statements_are_defined():
-    assert find_point([compare(Div(tree.ONE, x), "=", y), compare(x, "=")], Climber(60)) is None
-    assert find_point([compare(Root(x), "=", 3)], Climber(60)) == {x: 9}
+    assert find_point([compare(Div(tree.ONE, x), "=", y), compare(x, "=")], ProverLadder(60)) is None
+    assert find_point([compare(Root(x), "=", 3)], ProverLadder(60)) == {x: 9}

@@ -5,12 +5,14 @@ from importlib import import_module
 
 import pytest
 
-from proofs_check.ladder import Climber
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import FULL
-from proofs_check.provers.polynomial import RUNGS, inequality, setting, signs
+from proofs_check.provers.polynomial import inequality, setting, signs
 from symbolic import domain
 from tests.provers.polynomial.false_goals import cyclic_goal, false_goal
+from tests.support import rungs_of
 
+RUNGS = rungs_of("polynomial", "competition")
 NAMES = sorted({rung.module.rpartition(".")[2] for rung in RUNGS})
 GOALS = {"coefficient_signs": 300, "contradiction": 150, "smt": 80, "smt_long": 2, "squares": 15, "products": 15}
 FOR_ROOTS = ("squaring", "squaring_long", "holder")
@@ -21,13 +23,13 @@ def no_screens(monkeypatch):
     for rung in RUNGS:
         import_module(rung.module)
     for name, module in list(sys.modules.items()):
-        if name.startswith(("proofs_check.provers.polynomial", "proofs_check.search")) and hasattr(module, "plausible"):
+        if name.startswith(("proofs_check.provers", "proofs_check.search")) and hasattr(module, "plausible"):
             monkeypatch.setattr(module, "plausible", lambda facts, target: True)
     monkeypatch.setattr(inequality.Inequality, "fails_on_a_sample", lambda self: False)
 
 
 def proved_by(name, facts, target, *helpers):
-    ladder = Climber(60, {f"polynomial.{name}", "polynomial.coefficient_signs", "structure.logic", *helpers})
+    ladder = ProverLadder(60, {f"polynomial.{name}", "polynomial.coefficient_signs", "structure.logic", *helpers})
     return ladder.climb(ladder.prepare([*facts, *domain.conditions(target)]), target, FULL)
 
 
@@ -50,6 +52,6 @@ def test_the_goals_catch_a_prover_that_takes_weak_for_strict(monkeypatch):
     honest = signs.from_coefficients
     monkeypatch.setattr(signs, "from_coefficients", lambda *args: (found := honest(*args)) - signs.ZERO or found)
     # Nothing that the faulty prover finds may stay in the caches.
-    monkeypatch.setattr(setting, "_cached_setting", setting.Setting)
+    monkeypatch.setattr(setting, "_cached_setting", setting.PolynomialFacts)
     monkeypatch.setattr(setting, "_setting", setting._setting.__wrapped__)
     assert sum(bool(proved_by("coefficient_signs", *false_goal(seed)[:2])) for seed in range(40)) >= 5

@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from proofs_check.claims_file import read_claims_file
-from proofs_check.ladder import Climber
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import FULL
 from proofs_check.search import plausible
 from symbolic import tree
@@ -79,6 +79,6 @@ def near_misses(seed, count):
 
 
 def is_proved(problem, steps=10**9, where_defined=False):
-    ladder = Climber(SECONDS)
+    ladder = ProverLadder(SECONDS)
     facts = (*problem.assumptions, *(conditions(problem.target) if where_defined else ()))
     return ladder.guarded(lambda: ladder.prove(facts, problem.target, FULL), steps) is not None

@@ -2,8 +2,7 @@
 
 import pytest
 
-from proofs_check.provers.transcendental import RUNGS
-from tests.support import proves
+from tests.support import proves, rungs_of
 
 ALGEBRA = {"logic", "polynomial.identity", "coefficient_signs", "polynomial.contradiction"}
 LAWS = {"power_laws"}
@@ -145,7 +144,7 @@ def text(assumptions, claim):
 
 
 def test_every_method_has_a_case():
-    assert {case[0] for case in CASES} == {rung.module.rpartition(".")[2] for rung in RUNGS}
+    assert {case[0] for case in CASES} == {rung.module.rpartition(".")[2] for rung in rungs_of("transcendental")}
 
 
 @pytest.mark.parametrize("method, helpers, assumptions, claim, _", CASES, ids=[case[0] for case in CASES])

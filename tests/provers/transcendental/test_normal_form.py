@@ -7,8 +7,9 @@ import pytest
 
 from numeric import kernel
 from proofs_check.claims_file import read_expression
-from symbolic import asymptotics, powers, tree
-from symbolic.rational import TooLarge
+from symbolic import tree
+from symbolic.algebra import asymptotics, powers
+from symbolic.algebra.rational import TooLarge
 from symbolic.tree import INFINITY, Add, Apply, Div, Mul, Neg, Num, Pow, Root, Var
 
 X, Y, N = Var("x"), Var("y"), Var("n", "integer")

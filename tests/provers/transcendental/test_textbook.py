@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofs_check.provers.transcendental.setting import Setting
+from proofs_check.provers.transcendental.setting import AtomFacts
 from symbolic.expand import expand
 from tests.provers.transcendental.mutation import is_proved, near_misses, true_claims
 
@@ -16,6 +16,6 @@ def test_true_claims_are_proved(claim):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_near_misses_are_not_proved(monkeypatch, seed):
-    monkeypatch.setattr(Setting, "is_worth_trying", lambda self, target: True)
+    monkeypatch.setattr(AtomFacts, "is_worth_trying", lambda self, target: True)
     for problem in near_misses(seed, 10):
         assert not is_proved(problem, steps=250, where_defined=True), problem

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 
 from proofs_check.provers.calculus.integrals.substitutions import by_chain_rule, by_inverting
 from proofs_check.provers.calculus.partial_fractions import partial_fractions, root_and_slope
-from proofs_check.provers.calculus.setting import NoMethod, Setting, at, literal_integer, moves
+from proofs_check.provers.calculus.setting import NoMethod, RangeFacts, at, literal_integer, moves
 from proofs_check.provers.calculus.terms import Expander, Term, degree, line, polynomial
-from symbolic import rational, tree
-from symbolic.differentiate import derivative, smoothness
+from symbolic import tree
+from symbolic.algebra import rational
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.tree import ONE, PI, ZERO, Apply, E, Expr, Root, Var, apply
 
 MAX_DEPTH = 7
@@ -26,7 +27,7 @@ class Integrator:
     """`setting` confines `var` to the interval. Each rule returns None for a term that is not of its form."""
 
     var: Var
-    setting: Setting
+    setting: RangeFacts
     depth: int = 0
     substitutions: int = 0
     # Shared with every integrator made from this one, so that a hopeless search ends soon.
@@ -205,7 +206,7 @@ class Integrator:
         return term.coefficient * integrated - self.of(derivative(term.coefficient, self.var) * integrated)
 
 
-def total_exponent(term: Term, var: Var, setting: Setting) -> Expr:
+def total_exponent(term: Term, var: Var, setting: RangeFacts) -> Expr:
     """G, if the powers of the term come to exp(G)."""
     if any(base != E and (moves(base, var) or not setting.is_(base, ">")) for base, _ in term.powers):
         raise NoMethod

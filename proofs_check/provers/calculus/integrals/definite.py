@@ -11,7 +11,7 @@ from proofs_check.provers.calculus.integrals.standard import normal_mixture, sta
 from proofs_check.provers.calculus.integrals.substitutions import by_half_angle, by_inverting
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.pieces import Cut, Range
-from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, Setting, at, moves
+from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, RangeFacts, at, moves
 from proofs_check.provers.calculus.terms import Expander, Term
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
@@ -21,7 +21,7 @@ from symbolic.tree import ZERO, Expr, Var
 MAX_CUTS = 6
 
 
-def integral(var: Var, body: Expr, lower: Expr, upper: Expr, setting: Setting) -> Expr:
+def integral(var: Var, body: Expr, lower: Expr, upper: Expr, setting: RangeFacts) -> Expr:
     setting.note("integration")
     parts = (
         sign * _piece(formula, span) for sign, formula, span in convergent_pieces(var, body, lower, upper, setting)
@@ -30,7 +30,7 @@ def integral(var: Var, body: Expr, lower: Expr, upper: Expr, setting: Setting) -
 
 
 def convergent_pieces(
-    var: Var, body: Expr, lower: Expr, upper: Expr, setting: Setting
+    var: Var, body: Expr, lower: Expr, upper: Expr, setting: RangeFacts
 ) -> list[tuple[int, Expr, Range]]:
     """(orientation, formula, range) for open intervals on which the body is continuous, and not shown to diverge."""
     for condition, exact in side_conditions(body):

@@ -11,7 +11,8 @@ from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, at, literal_integer, moves
 from proofs_check.provers.calculus.terms import Expander, Term, line, polynomial
 from proofs_check.provers.calculus.tidy import tidy
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import INFINITY, ONE, PI, ZERO, Apply, Expr, Root, apply
 
 TABLE = "a table of standard integrals"

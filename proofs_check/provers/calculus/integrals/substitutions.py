@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from proofs_check.provers.calculus.setting import at, literal_integer, moves
 from proofs_check.provers.calculus.terms import Expander, Term, line
-from symbolic import rational, tree
-from symbolic.differentiate import derivative, smoothness
+from symbolic import tree
+from symbolic.algebra import rational
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.tree import ONE, Apply, E, Expr, Pow, Root, Var, apply, compare
 
 MAX_CANDIDATES = 6

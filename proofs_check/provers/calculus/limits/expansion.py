@@ -16,11 +16,11 @@ from operator import mul
 from proofs_check.provers.calculus.continuity import is_defined
 from proofs_check.provers.calculus.limits import scale
 from proofs_check.provers.calculus.limits.scale import UNIT, Series, constant
-from proofs_check.provers.calculus.setting import NoMethod, NoValue, Setting, at, literal_integer, moves
+from proofs_check.provers.calculus.setting import NoMethod, NoValue, RangeFacts, at, literal_integer, moves
 from proofs_check.provers.calculus.terms import ELEMENTARY
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
-from symbolic.differentiate import derivative, smoothness
+from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.domain import unguarded
 from symbolic.tree import ONE, PI, ZERO, Apply, Expr, Statement, Var, apply, compare
 
@@ -36,7 +36,7 @@ class Expansion:
     var: Var
     approach: Series
     order: int
-    setting: Setting
+    setting: RangeFacts
     _done: dict[Expr, Series] = field(default_factory=dict)
 
     def of(self, expr: Expr) -> Series:

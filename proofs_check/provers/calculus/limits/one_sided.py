@@ -9,7 +9,7 @@ from typing import TypeVar
 from proofs_check.provers.calculus.limits import scale
 from proofs_check.provers.calculus.limits.expansion import MAX_LOGARITHMS, Expansion
 from proofs_check.provers.calculus.limits.scale import UNIT, Imprecise, Series, level
-from proofs_check.provers.calculus.setting import INFINITIES, MINUS_INFINITY, Setting
+from proofs_check.provers.calculus.setting import INFINITIES, MINUS_INFINITY, RangeFacts
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
 from symbolic.tree import Expr, Statement, Var, compare
@@ -35,7 +35,7 @@ class Approach:
             return compare(direction * self.var, ">=", 1)
         return compare(self.var, ">" if self.side > 0 else "<", self.point)
 
-    def limit(self, expr: Expr, setting: Setting) -> Expr:
+    def limit(self, expr: Expr, setting: RangeFacts) -> Expr:
         """It may be infinite."""
 
         def read(expansion: Expansion) -> Expr:
@@ -51,10 +51,10 @@ class Approach:
 
         return self._refined(read, setting)
 
-    def eventually(self, statement: Statement, setting: Setting) -> bool:
+    def eventually(self, statement: Statement, setting: RangeFacts) -> bool:
         return self._refined(lambda expansion: expansion.holds(statement), setting)
 
-    def integrable(self, expr: Expr, setting: Setting) -> bool:
+    def integrable(self, expr: Expr, setting: RangeFacts) -> bool:
         """Whether the integral up to the point converges; or the sum, as monomials are monotone in the end.
 
         The integral of a monomial m converges exactly when m t (ln t)(ln ln t)... tends to zero, with one more
@@ -73,7 +73,7 @@ class Approach:
 
         return self._refined(read, setting)
 
-    def _refined(self, read: Callable[[Expansion], T], setting: Setting) -> T:
+    def _refined(self, read: Callable[[Expansion], T], setting: RangeFacts) -> T:
         if direction := INFINITIES.get(self.point):
             approach = Series({level(0): tree.as_expr(direction)})
         else:

@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from proofs_check.provers.calculus.setting import Fork, NoMethod, Setting
-from symbolic import rational
+from proofs_check.provers.calculus.setting import Fork, NoMethod, RangeFacts
+from symbolic.algebra import rational
 from symbolic.tree import ONE, ZERO, Expr, Num
 
 MAX_TERMS = 120
@@ -121,20 +121,20 @@ def _plainly_within(small: Monomial, large: Monomial) -> bool:
     return not factors or (isinstance(exponent := factors[0][1], Num) and exponent.value < 0)
 
 
-def growth(monomial: Monomial, setting: Setting) -> int:
+def growth(monomial: Monomial, setting: RangeFacts) -> int:
     """1 if it tends to infinity, -1 if to zero, and 0 if it is 1."""
     if all(isinstance(key, int) for key, _ in monomial.factors):
         return next(filter(None, (setting.sign(exponent) for _, exponent in monomial.factors)), 0)
     return sign(monomial.logarithm(), setting)
 
 
-def sign(series: Series, setting: Setting) -> int:
+def sign(series: Series, setting: RangeFacts) -> int:
     """The sign that the series has for all large t."""
     found = leading(series, setting)
     return setting.sign(found[0]) if found else 0
 
 
-def leading(series: Series, setting: Setting) -> tuple[Expr, Monomial, Series] | None:
+def leading(series: Series, setting: RangeFacts) -> tuple[Expr, Monomial, Series] | None:
     """(c, m, small) with series = c m (1 + small), c not zero and small tending to zero. None for exactly zero."""
     terms = dict(series.terms)
     while terms:
@@ -150,7 +150,7 @@ def leading(series: Series, setting: Setting) -> tuple[Expr, Monomial, Series] |
     return None
 
 
-def _largest(monomials: list[Monomial], setting: Setting) -> list[Monomial]:
+def _largest(monomials: list[Monomial], setting: RangeFacts) -> list[Monomial]:
     """Those that no other outgrows. The order of the others is not asked about, if that can be helped."""
     forks = []
     for candidate in monomials:
@@ -162,7 +162,7 @@ def _largest(monomials: list[Monomial], setting: Setting) -> list[Monomial]:
     raise forks[0] if forks else NoMethod
 
 
-def by_size(series: Series, setting: Setting) -> tuple[Series, Expr, Series]:
+def by_size(series: Series, setting: RangeFacts) -> tuple[Series, Expr, Series]:
     """The terms that grow, the constant, and the rest, which tends to zero."""
     if any(growth(error, setting) >= 0 for error in series.errors):
         raise Imprecise

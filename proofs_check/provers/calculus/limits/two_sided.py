@@ -6,14 +6,14 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from proofs_check.provers.calculus.limits.one_sided import Approach
-from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, Setting
+from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, RangeFacts
 from symbolic import tree
 from symbolic.tree import Expr
 
 _SIDES = {"": (1, -1), "+": (1,), "-": (-1,)}
 
 
-def limit(node: tree.Limit, body_near: Callable[[Approach], Expr], setting: Setting) -> Expr:
+def limit(node: tree.Limit, body_near: Callable[[Approach], Expr], setting: RangeFacts) -> Expr:
     """It may be infinite. `body_near` gives the body in a form that holds at all points near enough."""
     setting.note("asymptotic expansion")
     if node.var.kind == "integer" and node.point not in INFINITIES:

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from math import factorial
 
 from proofs_check.provers.calculus.pieces import Range
-from proofs_check.provers.calculus.setting import NoMethod, NoValue, Setting, at, moves
+from proofs_check.provers.calculus.setting import NoMethod, NoValue, RangeFacts, at, moves
 from proofs_check.provers.calculus.terms import Term, line, polynomial
 from proofs_check.provers.calculus.tidy import tidy
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import INFINITY, ONE, ZERO, Expr, Var
 
 
@@ -27,7 +28,7 @@ def falling(top: Expr, count: int) -> Expr:
     return tree.multiply(*(top - step for step in range(count)))
 
 
-def slopes(term: Term, var: Var, setting: Setting) -> list[tuple[Expr, Expr]]:
+def slopes(term: Term, var: Var, setting: RangeFacts) -> list[tuple[Expr, Expr]]:
     """Each base with the slope of its exponent, if the powers are geometric in `var` with no base zero."""
     found = []
     for base, exponent in term.powers:
@@ -38,11 +39,11 @@ def slopes(term: Term, var: Var, setting: Setting) -> list[tuple[Expr, Expr]]:
     return found
 
 
-def ratio(term: Term, var: Var, setting: Setting) -> Expr:
+def ratio(term: Term, var: Var, setting: RangeFacts) -> Expr:
     return tidy(Term(ONE, tuple(slopes(term, var, setting))).kernel, setting)
 
 
-def shrinks(rate: Expr, setting: Setting) -> bool:
+def shrinks(rate: Expr, setting: RangeFacts) -> bool:
     return setting.is_(rate + 1, ">") and setting.is_(rate - 1, "<")
 
 

@@ -21,7 +21,8 @@ from proofs_check.provers.calculus.setting import NoMethod, NoValue, at, literal
 from proofs_check.provers.calculus.sums.geometric import differences, falling, ratio, shrinks, slopes
 from proofs_check.provers.calculus.terms import Term, line
 from proofs_check.provers.calculus.tidy import tidy
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import INFINITY, ONE, PI, ZERO, Apply, Expr, apply, compare
 
 MAX_LEFT_OUT = 8

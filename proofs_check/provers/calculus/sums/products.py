@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.pieces import Range
-from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, Setting, moves
+from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, RangeFacts, moves
 from proofs_check.provers.calculus.sums.ranges import Accumulation
 from proofs_check.provers.calculus.sums.summation import summation
 from proofs_check.provers.calculus.terms import Expander, line
 from proofs_check.provers.calculus.tidy import tidy
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import INFINITY, ONE, Expr, Pow, Var, apply, compare
 
 
-def product(var: Var, body: Expr, lower: Expr, upper: Expr, setting: Setting) -> Expr:
+def product(var: Var, body: Expr, lower: Expr, upper: Expr, setting: RangeFacts) -> Expr:
     setting.note("evaluation of a product")
     return tidy(Accumulation(var, tree.multiply, _product, setting).of(body, lower, upper), setting)
 

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from proofs_check.provers.calculus.pieces import Cut, Range
-from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, Setting, at, literal_integer, moves
-from symbolic import rational, tree
+from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, RangeFacts, at, literal_integer, moves
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.domain import unguarded
 from symbolic.tree import INFINITY, ZERO, Expr, Pow, Var, compare
 
@@ -23,7 +24,7 @@ class Accumulation:
     var: Var
     join: Callable[..., Expr]
     evaluate: Callable[[Expr, Range], Expr]
-    setting: Setting
+    setting: RangeFacts
 
     def of(self, body: Expr, lower: Expr, upper: Expr) -> Expr:
         for end in (lower, upper):

@@ -8,7 +8,7 @@ from proofs_check.provers.calculus.continuity import is_defined
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.partial_fractions import partial_fractions
 from proofs_check.provers.calculus.pieces import Range
-from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, Setting
+from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, RangeFacts
 from proofs_check.provers.calculus.sums.geometric import geometric
 from proofs_check.provers.calculus.sums.power_series import power_series
 from proofs_check.provers.calculus.sums.ranges import Accumulation
@@ -19,7 +19,7 @@ from symbolic import tree
 from symbolic.tree import INFINITY, ZERO, Expr, Var
 
 
-def summation(var: Var, body: Expr, lower: Expr, upper: Expr, setting: Setting) -> Expr:
+def summation(var: Var, body: Expr, lower: Expr, upper: Expr, setting: RangeFacts) -> Expr:
     setting.note("summation")
     return tidy(Accumulation(var, tree.add, _sum, setting).of(body, lower, upper), setting)
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from proofs_check.provers.calculus.continuity import is_defined
 from proofs_check.provers.calculus.setting import at, moves
 from proofs_check.provers.calculus.terms import Expander, Term
-from symbolic import rational, tree
+from symbolic import tree
+from symbolic.algebra import rational
 from symbolic.tree import ZERO, Expr
 
 MAX_SHIFT = 4

@@ -1,0 +1,1 @@
+"""Floating point, regions and samplers. They only suggest points."""

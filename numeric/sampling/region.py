@@ -1,0 +1,148 @@
+"""A map from all of R^n onto the points that meet a set of constraints, or nearly so, and its exact rational points.
+
+Variables are placed one after another, each within the bounds that those before it leave. A coordinate u gives the
+logistic point of a bounded interval, the distance exp(u) from a single bound, and sinh(u) if there is none, so that
+equal steps cover every scale. At `EDGE` it gives a closed bound itself; beyond, exp(u) is a power of ten.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from numeric.kernel.evaluator import Evaluator
+from numeric.kernel.scalars import Value, ball, dyadic, fraction, rational
+from symbolic import tree
+from symbolic.tree import Expr, Statement, Var
+
+EDGE = 48.0
+_MAX_BITS = 3000
+
+
+class Bound(NamedTuple):
+    """slope * variable + offset is positive, or at least 0 if not `strict`."""
+
+    slope: Expr
+    offset: Expr
+    strict: bool
+
+
+class Coordinate(NamedTuple):
+    """`reach` caps the size of the coordinate where large values would be costly to evaluate."""
+
+    var: Var
+    bounds: tuple[Bound, ...]
+    reach: float = math.inf
+
+
+@dataclass(frozen=True)
+class Region:
+    """`steps` place the variables. The last few are then moved to a root of `equations`, and `solved` follow in turn.
+
+    `enforced` are the constraints that this takes care of.
+    """
+
+    steps: tuple[Coordinate, ...]
+    equations: tuple[Expr, ...] = ()
+    solved: tuple[tuple[Var, Expr], ...] = ()
+    enforced: frozenset[Statement] = frozenset()
+
+    @property
+    def free(self) -> list[Var]:
+        return [step.var for step in self.steps[: len(self.steps) - len(self.equations)]]
+
+    @property
+    def roots(self) -> tuple[Coordinate, ...]:
+        return self.steps[len(self.steps) - len(self.equations) :]
+
+
+class End(NamedTuple):
+    """An end of a variable's range. `near` is the end itself if that is rational."""
+
+    near: fmpq
+    bound: Bound
+    exact: bool
+
+
+def simplest(lower: fmpq, upper: fmpq) -> fmpq:
+    """The fraction of least denominator in [lower, upper], by continued fractions."""
+    if lower <= 0 <= upper:
+        return fmpq(0)
+    if upper < 0:
+        return -simplest(-upper, -lower)
+    wholes = []
+    while lower.ceil() > upper:
+        wholes.append(whole := lower.floor())
+        lower, upper = 1 / (upper - whole), 1 / (lower - whole)
+    result = fmpq(lower.ceil())
+    for whole in reversed(wholes):
+        result = whole + 1 / result
+    return result
+
+
+def _near(value: Value) -> fmpq:
+    return value if isinstance(value, fmpq) else dyadic(ball(value))
+
+
+def ends(step: Coordinate, at: Evaluator) -> tuple[End | None, End | None]:
+    lower = upper = None
+    for bound in step.bounds:
+        slope, offset = at.value(bound.slope), at.value(bound.offset)
+        if not (rate := _near(slope)):
+            continue
+        end = End(-_near(offset) / rate, bound, isinstance(slope, fmpq) and isinstance(offset, fmpq))
+        if rate > 0 and (lower is None or (end.near, bound.strict) > (lower.near, lower.bound.strict)):
+            lower = end
+        if rate < 0 and (upper is None or (-end.near, bound.strict) > (-upper.near, upper.bound.strict)):
+            upper = end
+    return lower, upper
+
+
+def position(u: float, lower: fmpq | None, upper: fmpq | None) -> fmpq:
+    grown = fmpq(*math.exp(u).as_integer_ratio()) if abs(u) <= EDGE else fmpq(10) ** round(u / math.log(10))
+    if lower is None and upper is None:
+        return (grown - 1 / grown) / 2 if abs(u) <= EDGE else grown if u > 0 else -1 / grown
+    if lower is None or upper is None:
+        return upper - 1 / grown if lower is None else lower + grown
+    return lower + (upper - lower) * grown / (1 + grown)
+
+
+def _integer(u: float, lower: End | None, upper: End | None) -> fmpq:
+    """Each integer of the range takes the reals that round to it."""
+    half = fmpq(1, 2)
+    first = lower and (lower.near.floor() + 1 if lower.bound.strict else lower.near.ceil()) - half
+    last = upper and (upper.near.ceil() - 1 if upper.bound.strict else upper.near.floor()) + half
+    return fmpq((position(u, first, last) + half).floor())
+
+
+def placed(
+    region: Region, coordinates: Sequence[float], tolerance: float, given: Mapping[Var, Any]
+) -> dict[Var, Any] | None:
+    """The simplest values within `tolerance` of the coordinates; None if some range is empty or has an unwieldy end."""
+    values = dict(given)
+    at = Evaluator(values)
+    for step, u in zip(region.steps, coordinates, strict=True):
+        lower, upper = ends(step, at)
+        if (lower and upper and lower.near > upper.near) or any(
+            e and e.near.height_bits() > _MAX_BITS for e in (lower, upper)
+        ):
+            return None
+        edge = lower if u == -EDGE else upper if u == EDGE else None
+        u = min(max(u, -step.reach), step.reach)
+        if step.var.kind == "integer":
+            values[step.var] = fraction(_integer(u, lower, upper))
+        elif edge and not edge.bound.strict:
+            values[step.var] = fraction(edge.near) if edge.exact else tree.Div(-edge.bound.offset, edge.bound.slope)
+        else:
+            window = (position(u + side * tolerance, lower and lower.near, upper and upper.near) for side in (-1, 1))
+            values[step.var] = fraction(simplest(*window))
+    return values
+
+
+def simplest_near(value: Fraction, distance: Fraction) -> Fraction:
+    return fraction(simplest(rational(value - distance), rational(value + distance)))

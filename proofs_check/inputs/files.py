@@ -1,0 +1,62 @@
+"""Reading users' files, and writing results without ever harming one."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from proofs_check.records.errors import InputError
+
+MAX_FILE_BYTES = 10_000_000
+
+# Inputs name further inputs (`paper`, `\input`), so they are noted as they are read.
+_inputs: set[Path] = set()
+
+
+def read_text(path: Path | str, limit: int = MAX_FILE_BYTES) -> str:
+    path = Path(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+        if len(data) > limit:
+            raise InputError(f"{path} is larger than the limit of {limit:,} bytes; split it")
+        _inputs.add(path.resolve())
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}:{line}: the file is not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def check_output(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"cannot write {path}: {'it' if path.exists() else 'its folder'} is read-only")
+    if path.exists() and any(read.exists() and path.samefile(read) for read in _inputs):
+        raise InputError(f"{path} is an input of this run; write the output to another file")
+
+
+def write_output(path: Path, content: str | bytes, make_folder: bool = False) -> None:
+    """Replaces the file whole, or not at all."""
+    if make_folder:
+        with suppress(OSError):
+            path.parent.mkdir()
+    check_output(path)
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)
+        else:
+            draft.write_bytes(data)
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Provers for inequalities of the olympiad kind, which economics seldom needs."""

@@ -1,0 +1,1 @@
+"""The plain data that every layer passes around."""

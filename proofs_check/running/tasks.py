@@ -1,0 +1,53 @@
+"""What workers do. Each task yields its result so far, since it may be killed before the next."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+
+from numeric.value import NotConverged
+from proofs_check import registry
+from proofs_check.engine.referee import rulings
+from proofs_check.records.claim import Claim, Derive
+from proofs_check.records.options import Options
+from proofs_check.records.result import Ruling
+from proofs_check.records.verdict import Finding, Source, Verdict
+
+
+def check_claim(claim: Claim, options: Options) -> Iterator[Ruling | None]:
+    for result in rulings(claim, options.timeout, options.seed):
+        yield result
+    # An edit to a catalogue's own restatement of a step would mend nothing that the paper says.
+    restated = bool(claim.source.paper) and claim.source.covers != "statement"
+    # The verdict is safe with the parent by now, so the advice gets a time limit of its own.
+    if result.verdict is Verdict.REFUTED and options.repair and not restated:
+        from proofs_check.repair import with_repairs
+
+        yield None
+        yield from with_repairs(claim, result, options.timeout, options.seed)
+    elif result.verdict is Verdict.PROVED and options.unneeded:
+        from proofs_check.repair.unneeded import with_unneeded
+
+        yield None
+        yield from with_unneeded(claim, result, options.timeout, options.seed)
+
+
+def derive(request: Derive, options: Options) -> Iterator[Ruling]:
+    from proofs_check.derivation import derivations
+
+    yield from derivations(request, options.timeout, options.seed)
+
+
+def list_entries(paper: str) -> Iterator[list[Source]]:
+    yield [entry.source for entry in registry.paper(paper).entries.values()]
+
+
+def check_entry(paper: str, id: str, options: Options) -> Iterator[Ruling | None]:
+    entry = registry.paper(paper).entries[id]
+    yield None
+    start = time.monotonic()
+    try:
+        finding = entry.run(options.seed)
+    except NotConverged as error:
+        finding = Finding(Verdict.UNDECIDED, message=str(error))
+    yield Ruling(entry.source, finding, seconds=time.monotonic() - start)

@@ -1,0 +1,1 @@
+"""Algebra on expanded trees: normal forms, derivatives, solving and edits."""
