@@ -10,24 +10,49 @@ from proofs_check.records.errors import InputError
 
 MAX_FILE_BYTES = 10_000_000
 
+_KINDS = {
+    b"%PDF-": "a PDF file",
+    b"PK\x03\x04": "a zip archive",
+    b"\xd0\xcf\x11\xe0": "an old Word or Office file",
+    b"{\\rtf1": "a Word file in RTF",
+    b"\x1f\x8b": "a gzip archive",
+}
+
 # Inputs name further inputs (`paper`, `\input`), so they are noted as they are read.
 _inputs: set[Path] = set()
 
 
-def read_text(path: Path | str, limit: int = MAX_FILE_BYTES) -> str:
-    path = Path(path)
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
-        if len(data) > limit:
-            raise InputError(f"{path} is larger than the limit of {limit:,} bytes; split it")
-        _inputs.add(path.resolve())
-        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit:,} bytes; split it")
+    _inputs.add(path.resolve())
+    return data
+
+
+def decode(data: bytes, errors: str = "replace") -> str:
+    """The `InputError` says what the bytes are, if they are no text."""
+    if kind := next((kind for start, kind in _KINDS.items() if data.startswith(start)), ""):
+        is_word = kind == "a zip archive" and b"word/" in data
+        raise InputError(f"this is {'a Word file' if is_word else kind}, where text is expected")
+    if b"\0" in data:
+        raise InputError("the file is not UTF-8 text; save it as UTF-8")
+    return data.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path | str, limit: int = MAX_FILE_BYTES) -> str:
+    data = read_bytes(Path(path), limit)
+    try:
+        return decode(data, "strict")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}:{line}: the file is not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 def check_output(path: Path) -> None:

@@ -62,7 +62,7 @@ class Manuscript:
     def __init__(self, root: Path) -> None:
         self.sources = Sources(root)
         self.formulas: list[Formula] = []
-        self.notices: list[Notice] = []
+        self.notices = self.sources.notices
         self._stream = Stream(self.sources.load(root))
         self._macros = Macros()
         self._reading, self._loaded = [root.resolve()], list[Path]()

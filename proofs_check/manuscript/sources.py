@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
-from proofs_check.inputs.files import read_text
-from proofs_check.manuscript.markdown import as_latex
+from proofs_check.inputs.files import read_bytes
+from proofs_check.manuscript.formats import format_of
+from proofs_check.manuscript.places import Notice as Notice
+from proofs_check.manuscript.places import Place, enclosing
 from proofs_check.records.errors import InputError
 from symbolic.latex.lexemes import Lexeme, scan
 from symbolic.latex.paper import without_comments
@@ -29,26 +30,12 @@ _UNSET = re.compile(
 _CONDITIONAL = re.compile(r"\\(?:let|newif)\s*\\[a-zA-Z@]+(?:\s*=?\s*\\if[a-z]+)?|\\(if[a-zA-Z@]*|else|fi)(?![a-zA-Z])")
 
 
-class Place(NamedTuple):
-    file: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
-
-
-class Notice(NamedTuple):
-    """Something that kept part of the paper from being read."""
-
-    place: Place
-    message: str
-
-
 @dataclass(frozen=True)
 class _File:
     path: Path
     name: str
-    line_starts: list[int]
+    offsets: list[int]
+    places: list[Place]
 
 
 class Sources:
@@ -61,19 +48,27 @@ class Sources:
         self._files: list[_File] = []
         self._starts: list[int] = []
         self._size = 0
+        self.notices: list[Notice] = []
 
     def load(self, path: Path) -> list[Lexeme]:
-        text = read_text(path)
-        if "\0" in text:
-            raise InputError(f"{path} is not UTF-8 text; give the LaTeX or Markdown source, saved as UTF-8")
+        form = format_of(path)
+        name, data = path.as_posix() if path == self.root else self._name(path), read_bytes(path, form.max_bytes)
+        try:
+            converted = form.convert(data)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+        text = converted.latex
+        if "\ufffd" in text:
+            raise InputError(f"{name}: the file is not UTF-8 text; save it as UTF-8")
         if self._size + len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"the paper and its inputs are longer than {MAX_CHARACTERS:,} characters; scan it in parts"
             )
-        text = as_latex(text) if path.suffix.lower() in MARKDOWN else text
         start, self._size = self._size, self._size + len(text) + 1
-        name = path.as_posix() if path == self.root else self._name(path)
-        self._files.append(_File(path.resolve(), name, [start, *(start + m.end() for m in re.finditer("\n", text))]))
+        offsets = [offset for offset, _ in converted.marks] or [0, *(m.end() for m in re.finditer("\n", text))]
+        places = [place for _, place in converted.marks]
+        self._files.append(_File(path.resolve(), name, [start + offset for offset in offsets], places))
+        self.notices += [Notice(place._replace(file=name), message) for place, message in converted.notices]
         self._starts.append(start)
         breaks = {match.start() for match in _BLANK_LINE.finditer(text)}
         # A comment may hide the start of a verbatim passage, so only comments that fill their line go first.
@@ -105,7 +100,14 @@ class Sources:
 
     def place(self, offset: int) -> Place:
         file = self._file(offset)
-        return Place(file.name, bisect_right(file.line_starts, offset))
+        mark = max(bisect_right(file.offsets, offset), 1)
+        return file.places[mark - 1]._replace(file=file.name) if file.places else Place(file.name, mark)
+
+    def extent(self, start: int, end: int) -> Place:
+        """The place of `start`. On a page, its box holds all from there to `end`, as far as the page goes."""
+        file = self._file(start)
+        later = file.offsets[bisect_right(file.offsets, start) : bisect_left(file.offsets, end)]
+        return enclosing([self.place(offset) for offset in (start, *later)])
 
     def _file(self, offset: int) -> _File:
         return self._files[bisect_right(self._starts, offset) - 1]

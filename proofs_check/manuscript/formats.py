@@ -1,0 +1,32 @@
+"""The one table from a file's suffix to the converter that makes LaTeX of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import NamedTuple
+
+from proofs_check.inputs.files import MAX_FILE_BYTES, decode
+from proofs_check.manuscript import markdown
+from proofs_check.manuscript.places import Converted
+
+
+class Format(NamedTuple):
+    """`convert` takes the file's bytes. Its `InputError` gives the cause, and the caller adds the file's name."""
+
+    convert: Callable[[bytes], Converted]
+    max_bytes: int = MAX_FILE_BYTES
+
+
+LATEX = Format(lambda data: Converted(decode(data)))
+MARKDOWN = Format(lambda data: Converted(markdown.as_latex(decode(data))))
+
+FORMATS = {
+    **dict.fromkeys((".tex", ".ltx", ".latex"), LATEX),
+    **dict.fromkeys((".md", ".markdown", ".myst", ".qmd", ".rmd"), MARKDOWN),
+}
+
+
+def format_of(path: PurePath) -> Format:
+    """As in TeX, a file with any other suffix is taken for LaTeX."""
+    return FORMATS.get(path.suffix.lower(), LATEX)
