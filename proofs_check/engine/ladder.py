@@ -11,7 +11,8 @@ from importlib import import_module
 from typing import TypeVar
 
 from proofs_check.engine.rungs import LOGIC, RUNGS
-from proofs_check.provers.base import QUICK, Goal, Ladder, OutOfBudget, Proof, Rung, proof
+from proofs_check.provers.base import QUICK, Goal, Ladder, OutOfBudget, Proof, Rung, Samples, proof
+from proofs_check.search import plausible
 from symbolic import tree as t
 from symbolic.algebra.rational import TooLarge
 from symbolic.domain import conditions, consequences, unguarded
@@ -47,6 +48,14 @@ class ProverLadder:
 
     def seconds_left(self) -> float:
         return max(0.0, self.deadline - time.monotonic())
+
+    def plausible(self, facts: Iterable[Statement], target: Statement) -> bool:
+        return plausible(facts, target)
+
+    def samples(self, facts: Facts, target: Statement) -> Samples:
+        from proofs_check.search.samples import FloatSamples
+
+        return FloatSamples(facts, target)
 
     def spend(self, steps: int = 1) -> None:
         self._spent += steps

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 from symbolic import tree
-from symbolic.tree import Node, Statement
+from symbolic.tree import Expr, Node, Statement
 
 # A call to the ladder tries the rungs that cost no more than its effort.
 QUICK, NORMAL, FULL = 19, 59, 99
@@ -64,6 +64,11 @@ class OutOfBudget(Exception):
     """The running rung has spent its share. Only the ladder catches this."""
 
 
+class Samples(Protocol):
+    def of(self, expr: Expr) -> Any:
+        """The array of the expression's floating-point values at some points."""
+
+
 class Ladder(Protocol):
     @property
     def effort(self) -> int:
@@ -71,6 +76,12 @@ class Ladder(Protocol):
 
     def prove(self, facts: Iterable[Statement], target: Statement, effort: int = QUICK) -> Proof | None:
         """Shows that `target` is defined and true wherever the facts are true. Remembers its answers."""
+
+    def plausible(self, facts: Iterable[Statement], target: Statement) -> bool:
+        """False if a quick look finds the target false. It saves time, and no proof may rest on either answer."""
+
+    def samples(self, facts: tuple[Statement, ...], target: Statement) -> Samples:
+        """Points at which the facts seem to hold, for guessing what a proof then checks."""
 
     def spend(self, steps: int = 1) -> None:
         """Counts work, a step being about a millisecond. Raises `OutOfBudget`."""

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.calculus.existence import with_new_variables
-from proofs_check.search import plausible
 from symbolic import tree
 from symbolic.domain import conditions, side_conditions
 from symbolic.tree import FALSE, Compare, Exists, Statement
@@ -34,6 +33,6 @@ def _no_values(denied: Exists, goal: Goal, ladder: Ladder) -> Proof | None:
     # Provers of inequalities want a target, so an equation is first denied by one sign or the other.
     signs = [replace(last, op=op) for op in ("<", ">")] if isinstance(last, Compare) and last.op == "=" else []
     for denial in (*signs, tree.negate(last)):
-        if plausible(facts, denial) and (found := ladder.prove(facts, denial, ladder.effort)):
+        if ladder.plausible(facts, denial) and (found := ladder.prove(facts, denial, ladder.effort)):
             return found
     return ladder.prove([*facts, last], FALSE, ladder.effort)

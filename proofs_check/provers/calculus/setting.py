@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from proofs_check.provers.base import NORMAL, QUICK, Ladder, Proof, proof
-from proofs_check.search import plausible
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.domain import side_conditions
@@ -116,7 +115,7 @@ class RangeFacts:
         if self.allowance:
             self.allowance.charge(facts, statement, effort)
         found = self.ladder.prove(facts, statement, min(effort, QUICK))
-        if not found and effort > QUICK and plausible(facts, statement):
+        if not found and effort > QUICK and self.ladder.plausible(facts, statement):
             found = self.ladder.prove(facts, statement, effort)
         if found:
             self.used.append(Proof(trusts=found.trusts))

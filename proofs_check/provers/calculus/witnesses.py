@@ -11,7 +11,6 @@ from proofs_check.provers.calculus.existence import ExistenceGoal
 from proofs_check.provers.calculus.pieces import middle
 from proofs_check.provers.calculus.roots import roots
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, RangeFacts, at, moves
-from proofs_check.search import plausible
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative
@@ -47,7 +46,7 @@ def _holds_at(value: Expr, search: ExistenceGoal, setting: RangeFacts) -> bool:
     there: Statement = tree.all_of([tree.Defined(value), *(at(part, search.var, value) for part in search.parts)])
     if search.others:
         there = Exists(search.others, tree.TRUE, there)
-    elif not plausible(setting.facts, there):
+    elif not setting.ladder.plausible(setting.facts, there):
         return False
     found = setting.ladder.prove(setting.facts, there, setting.effort)
     setting.used.extend(filter(None, [found]))

@@ -12,9 +12,9 @@ from math import lcm
 
 import numpy as np
 
-from proofs_check.provers.base import Goal, Ladder, Proof
+from proofs_check.provers.base import Goal, Ladder, Proof, Samples
 from proofs_check.provers.competition.summands import as_sum
-from proofs_check.provers.competition.weights import Samples, likely_weights
+from proofs_check.provers.competition.weights import likely_weights
 from proofs_check.provers.polynomial import AFTER_HOLDER, knowledge
 from proofs_check.provers.polynomial.setting import comparisons, connected
 from proofs_check.provers.polynomial.subgoals import by_any
@@ -33,7 +33,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
         return None
     if not 2 <= len(tree.variables_of(target)) <= MAX_VARIABLES:
         return None
-    samples = Samples(connected(comparisons(goal.facts), target), target)
+    samples = ladder.samples(connected(comparisons(goal.facts), target), target)
     options = (option for side in (1, -1) for option in _options(*reading, side, samples, ladder))
     return by_any("Hölder's inequality", goal.facts, options, ladder, AFTER_HOLDER)
 

@@ -13,7 +13,6 @@ from proofs_check.provers.competition.combination import is_nonnegative_combinat
 from proofs_check.provers.polynomial import signs as sign_of
 from proofs_check.provers.polynomial.inequality import Inequality, after_moves, as_written
 from proofs_check.provers.polynomial.signs import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Constraint
-from proofs_check.search import plausible
 from symbolic.algebra import quotient
 from symbolic.algebra.quotient import Monomial
 
@@ -25,7 +24,11 @@ TRIALS_PER_STEP = 200
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
-    if not (written := as_written(goal)) or not written[1].region.constraints or not plausible(goal.facts, goal.target):
+    if (
+        not (written := as_written(goal))
+        or not written[1].region.constraints
+        or not ladder.plausible(goal.facts, goal.target)
+    ):
         return None
     if _is_combination(written[1], ladder) or ((moved := after_moves(goal)) and _is_combination(moved, ladder)):
         return proof("products of the assumptions", trusts=["FLINT"])

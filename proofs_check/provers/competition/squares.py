@@ -11,7 +11,6 @@ from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.competition.gram import Block, certificate
 from proofs_check.provers.polynomial.inequality import Inequality, after_moves
 from proofs_check.provers.polynomial.signs import NONNEGATIVE, ZERO, Constraint
-from proofs_check.search import plausible
 from symbolic.algebra import quotient
 from symbolic.algebra.quotient import Monomial, Poly, TooLarge
 
@@ -24,7 +23,7 @@ Bound = tuple[tuple[int, ...], int, int]
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     inequality = after_moves(goal)
-    if not inequality or not 1 < len(inequality.poly) <= MAX_TERMS or not plausible(goal.facts, goal.target):
+    if not inequality or not 1 < len(inequality.poly) <= MAX_TERMS or not ladder.plausible(goal.facts, goal.target):
         return None
     for poly, blocks in _attempts(inequality):
         found = certificate(poly, blocks, ladder)

@@ -12,39 +12,15 @@ from math import gcd
 
 import numpy as np
 
-from numeric.sampling.sampler import place
-from proofs_check.provers.base import Ladder
-from proofs_check.search.planner import region
+from proofs_check.provers.base import Ladder, Samples
 from symbolic import tree
 from symbolic.algebra import rational
-from symbolic.tree import Expr, Statement, Var
+from symbolic.tree import Expr, Var
 
-POINTS_PER_SPREAD = 120
-SPREADS = (0.1, 0.4, 1.0, 2.0, 4.0)
 MAX_PERMUTATIONS = 24
 MAX_PRODUCTS = 32
 MAX_FORMS = 250
 MAX_GUESSES = 3
-
-
-class Samples:
-    """Floating-point points at which the facts hold."""
-
-    def __init__(self, facts: tuple[Statement, ...], target: Statement) -> None:
-        plan = region(facts, tuple(tree.variables_of(target, *facts)))
-        spreads = np.repeat(SPREADS, POINTS_PER_SPREAD)
-        coordinates = np.random.default_rng(0).normal(size=(len(plan.steps), len(spreads))) * spreads
-        self._kept = np.ones(len(spreads), dtype=bool)
-        with np.errstate(all="ignore"):
-            self._at = place(plan, coordinates, {})
-            for fact in facts:
-                self._kept &= self._at.truth(fact) != 0 if fact in plan.enforced else self._at.truth(fact) == 1
-                if isinstance(fact, tree.Compare) and fact.op == "=":
-                    self._kept &= np.abs(self._at.estimate(fact.left - fact.right).value) < 1e-11
-
-    def of(self, expr: Expr) -> np.ndarray:
-        with np.errstate(all="ignore"):
-            return np.broadcast_to(self._at.estimate(expr).value, self._kept.shape)[self._kept]
 
 
 def likely_weights(

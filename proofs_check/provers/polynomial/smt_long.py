@@ -5,10 +5,9 @@ from __future__ import annotations
 from proofs_check.provers.base import Goal, Ladder, Proof
 from proofs_check.provers.polynomial.smt import by_attempts
 from proofs_check.provers.polynomial.solver import Attempt
-from proofs_check.search import plausible
 
 LONG = (Attempt(300), *(Attempt(100, shuffle=seed) for seed in range(2, 8)), Attempt(300, "smt"), Attempt(1500))
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
-    return by_attempts(goal, ladder, LONG) if plausible(goal.facts, goal.target) else None
+    return by_attempts(goal, ladder, LONG) if ladder.plausible(goal.facts, goal.target) else None

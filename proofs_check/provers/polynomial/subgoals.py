@@ -12,7 +12,7 @@ def by_any(
     method: str, facts: Sequence[Statement], options: Iterable[Sequence[Statement]], ladder: Ladder, effort: int
 ) -> Proof | None:
     for targets in options:
-        if effort > QUICK and not _look_true(facts, targets):
+        if effort > QUICK and not all(ladder.plausible(facts, target) for target in targets):
             continue
         parts = []
         for target in targets:
@@ -22,10 +22,3 @@ def by_any(
         else:
             return proof(method, *parts, trusts=["FLINT"])
     return None
-
-
-def _look_true(facts: Sequence[Statement], targets: Sequence[Statement]) -> bool:
-    # The screen needs NumPy, which quick proofs do without.
-    from proofs_check.search import plausible
-
-    return all(plausible(tuple(facts), target) for target in targets)

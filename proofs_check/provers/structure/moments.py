@@ -12,7 +12,6 @@ from itertools import combinations, combinations_with_replacement
 
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
 from proofs_check.provers.structure.means import Means
-from proofs_check.search import plausible
 from symbolic import tree as t
 from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.chance import at_any_outcome, at_outcome, has_finite_moments, is_random, sure_statement
@@ -85,7 +84,7 @@ def _jensen(
         ops: Sequence[Op] = (">=", "<=")
         for op in ops:
             above = at_outcome(t.compare(expr, op, tangent))
-            if _convex_kink(expr, op) or (plausible(known, above) and ladder.prove(known, above, NORMAL)):
+            if _convex_kink(expr, op) or (ladder.plausible(known, above) and ladder.prove(known, above, NORMAL)):
                 yield t.compare(means.mean(expr), op, at_centre)
                 if len(randoms) == 1:
                     yield from _strict_jensen(means, expr, randoms[0], op, above, known, ladder)

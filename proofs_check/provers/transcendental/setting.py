@@ -7,7 +7,6 @@ from functools import cached_property, wraps
 from typing import Any, NamedTuple
 
 from numeric import kernel
-from proofs_check import search
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.polynomial.setting import connected
 from proofs_check.provers.transcendental import ALGEBRAIC
@@ -38,7 +37,7 @@ class AtomFacts:
         if isinstance(target, Compare) and isinstance(target.left, Num) and isinstance(target.right, Num):
             return kernel.truth(target, {}) is kernel.Outcome.TRUE
         self.ladder.spend(3)
-        return search.plausible(self.facts, target)
+        return self.ladder.plausible(self.facts, target)
 
     def is_worth_trying(self, target: Statement) -> bool:
         """The screen on a prover's own goal. Tests turn it off, so that it cannot hide an unsound step."""

@@ -9,7 +9,6 @@ from proofs_check.engine.attempt import attempt, with_closed_forms
 from proofs_check.engine.ladder import ProverLadder
 from proofs_check.engine.rungs import RUNGS
 from proofs_check.provers.base import FULL, NORMAL, QUICK
-from proofs_check.provers.calculus import quantifiers, setting, witnesses
 from symbolic.expand import expand
 from tests.labelled import assert_as_labelled, each_claim
 from tests.support import SECONDS, problem, rungs_of
@@ -67,8 +66,7 @@ def test_textbook_claims(item):
 
 @each_claim(HERE / "false.claims")
 def test_no_false_claim_is_proved(item, monkeypatch):
-    for module in (setting, witnesses, quantifiers):
-        monkeypatch.setattr(module, "plausible", lambda facts, target: True)
+    monkeypatch.setattr(ProverLadder, "plausible", lambda self, facts, target: True)
     ladder = ProverLadder(SECONDS)
     read = with_closed_forms(expand(item.statement, item.scope), ladder)[0]
     found = ladder.guarded(lambda: attempt(read, ladder, 60), 600)

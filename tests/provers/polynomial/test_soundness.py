@@ -1,8 +1,5 @@
 """Each prover, with the screens that could hide its faults turned off, on goals that are false by construction."""
 
-import sys
-from importlib import import_module
-
 import pytest
 
 from proofs_check.engine.ladder import ProverLadder
@@ -20,11 +17,7 @@ FOR_ROOTS = ("squaring", "squaring_long", "holder")
 
 @pytest.fixture(autouse=True)
 def no_screens(monkeypatch):
-    for rung in RUNGS:
-        import_module(rung.module)
-    for name, module in list(sys.modules.items()):
-        if name.startswith(("proofs_check.provers", "proofs_check.search")) and hasattr(module, "plausible"):
-            monkeypatch.setattr(module, "plausible", lambda facts, target: True)
+    monkeypatch.setattr(ProverLadder, "plausible", lambda self, facts, target: True)
     monkeypatch.setattr(inequality.Inequality, "fails_on_a_sample", lambda self: False)
 
 
