@@ -29,10 +29,13 @@ class Step:
     assumes: tuple[str, ...] = ()
     message: str = ""
     slip_line: int | None = None
+    transcript: str = ""
+    page: int | None = None
+    box: tuple[float, float, float, float] | None = None
 
     @property
     def where(self) -> str:
-        return f"{self.file}:{self.slip_line or self.line}"
+        return f"{self.file}, page {self.page}" if self.page else f"{self.file}:{self.slip_line or self.line}"
 
     @property
     def is_unbalanced(self) -> bool:
@@ -68,8 +71,8 @@ class Scan(Reportable):
 
     @property
     def status(self) -> int:
-        """The exit status."""
-        return int(bool(self.suspects))
+        """The exit status. A file in which nothing could be read is not approved."""
+        return 1 if self.suspects else 2 * all(step.status == Status.NOT_READ for step in self)
 
     @property
     def summary(self) -> str:

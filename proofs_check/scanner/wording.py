@@ -28,6 +28,7 @@ def step(judgement: Judgement, sources: Sources) -> Step:
             if node.span and link.span.start <= node.span.start <= link.span.end
         ]
         slip_line = min(sources.place(spans[0].start).line, end_line) if spans else None
+    page, box = getattr(sources, "region", lambda _: None)(link.span) or (None, None)
     return Step(
         start.file,
         start.line,
@@ -38,7 +39,10 @@ def step(judgement: Judgement, sources: Sources) -> Step:
         repairs,
         _conditions(judgement.support),
         message,
-        slip_line,
+        slip_line or None,
+        link.transcript,
+        page,
+        box,
     )
 
 

@@ -34,6 +34,15 @@ def test_every_format_shows_the_suspect(format):
 
 def test_a_paper_without_displays_is_not_approved(scan):
     assert "nothing was checked" in str(scan("Only prose."))
+    assert scan("Only prose.").status == scan(r"\[ (x = \]").status == 2
+
+
+def test_a_transcript_is_the_step_as_typed_with_macros_expanded(scan):
+    text = r"\def\half{\frac12} \[ \left(\half\right) \alpha x = \begin{pmatrix} a & b \end{pmatrix} = y \]"
+    assert [step.transcript for step in scan(text)] == [
+        r"(\frac 12)\alpha x = \begin{pmatrix}a & b\end{pmatrix}",
+        r"\begin{pmatrix}a & b\end{pmatrix} = y",
+    ]
 
 
 def test_the_draft_proves_the_confirmed_steps_and_refutes_the_slip(tmp_path):

@@ -15,6 +15,7 @@ from proofs_check.scanner.reading.cues import Cue, Stance
 from proofs_check.scanner.reading.expressions import Reader
 from proofs_check.scanner.reading.items import Item, Unbalanced, shape
 from proofs_check.scanner.reading.notation import Notation
+from proofs_check.scanner.reading.transcript import transcript
 from symbolic.algebra.quotient import TooLarge
 from symbolic.latex.errors import ReadError
 from symbolic.latex.lexemes import Lexeme
@@ -56,6 +57,7 @@ class Link:
     aside: bool = False
     explains: bool = False
     fault: ReadError | None = None
+    transcript: str = ""
 
 
 @dataclass
@@ -196,4 +198,5 @@ def _links(each: _Shaped, notation: Notation, position: int, ranges: dict[str, t
             each.aside,
             each.explains,
             max(faults, key=lambda fault: isinstance(fault, Unbalanced), default=None),
+            transcript([*chain.sides[at], *relation, *(chain.sides[at + 1] if relation else ())]),
         )
