@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from proofs_check.manuscript.sources import Notice
+from proofs_check.manuscript.places import Box, Notice, Place
 from proofs_check.report.document import Card, Code, Document, Math, Row, Tone
 from proofs_check.report.reportable import Reportable
 from proofs_check.scanner.judging.judge import Status
@@ -31,11 +31,12 @@ class Step:
     slip_line: int | None = None
     transcript: str = ""
     page: int | None = None
-    box: tuple[float, float, float, float] | None = None
+    box: Box | None = None
+    part: str = ""
 
     @property
     def where(self) -> str:
-        return f"{self.file}, page {self.page}" if self.page else f"{self.file}:{self.slip_line or self.line}"
+        return str(Place(self.file, self.slip_line or self.line, self.page, self.box, self.part))
 
     @property
     def is_unbalanced(self) -> bool:

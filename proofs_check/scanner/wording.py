@@ -15,7 +15,7 @@ from symbolic.tree import Expr
 
 def step(judgement: Judgement, sources: Sources) -> Step:
     link, reading, slip = judgement.link, judgement.reading, judgement.slip
-    start, end = (sources.place(offset) for offset in link.span)
+    start, end = sources.extent(link.span.start, link.span.end + 1), sources.place(link.span.end)
     end_line = end.line if end.file == start.file else start.line
     message, repairs, slip_line = judgement.message, tuple[str, ...](), None
     if slip:
@@ -28,7 +28,6 @@ def step(judgement: Judgement, sources: Sources) -> Step:
             if node.span and link.span.start <= node.span.start <= link.span.end
         ]
         slip_line = min(sources.place(spans[0].start).line, end_line) if spans else None
-    page, box = getattr(sources, "region", lambda _: None)(link.span) or (None, None)
     return Step(
         start.file,
         start.line,
@@ -41,8 +40,9 @@ def step(judgement: Judgement, sources: Sources) -> Step:
         message,
         slip_line or None,
         link.transcript,
-        page,
-        box,
+        start.page,
+        start.box,
+        start.part,
     )
 
 
