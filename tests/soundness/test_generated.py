@@ -48,6 +48,6 @@ def test_a_prover_that_takes_weak_for_strict_is_caught(monkeypatch):
 
 
 def test_a_search_that_forgets_the_assumptions_is_caught(monkeypatch):
-    honest = explorer.Search
-    monkeypatch.setattr(explorer, "Search", lambda problem, *rest: honest(tree.Problem((), problem.target), *rest))
+    honest = explorer.SearchState
+    monkeypatch.setattr(explorer, "SearchState", lambda problem, *rest: honest(tree.Problem((), problem.target), *rest))
     assert any("refuted, though true" in fault for fault in faults(of_laws("rational", 20)))
