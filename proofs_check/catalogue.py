@@ -32,9 +32,12 @@ class Entry:
 
 @dataclass(frozen=True)
 class Paper:
+    """`results` are the titles of its numbered results, in its own order."""
+
     package: str
     citation: str
     models: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()
 
     @property
     def folder(self) -> Path:

@@ -17,6 +17,9 @@ from symbolic.tree import Expr, Statement
 
 __all__ = ["read_claims", "read_claims_file", "read_expression", "read_single", "read_statement", "standalone"]
 
+# A single claim has no use for these lines, so an assumption may start with such a name.
+_PLAIN_WORDS = ("section", "note", "place", "result", "gravity")
+
 
 def read_claims(text: str, file: str = "") -> list[Item]:
     """The items in order. Raises `InputError` only if the text as a whole is too large or holds nothing to check."""
@@ -72,7 +75,7 @@ def _read_one(keyword: str, statement: str, assumptions: Sequence[str]) -> Item:
     lines, start = [], 0
     for text in texts[:-1]:
         line = Line.opening(text, start)
-        has_keyword = line.keyword in (*KEYWORDS, MACRO) and line.keyword not in (*CHECKS, "section", "note", "place")
+        has_keyword = line.keyword in (*KEYWORDS, MACRO) and line.keyword not in (*CHECKS, *_PLAIN_WORDS)
         lines.append(line if has_keyword else Line("assume", text, start, start))
         start += len(text) + 1
     lines.append(Line(keyword, texts[-1], start, start))

@@ -11,7 +11,7 @@ from symbolic.tree import Span
 
 CHECKS = ("claim", "erratum", "derive")
 DECLARATIONS = ("real", "integer", "constant", "function", "random")
-REMARKS = ("place", "covers", "note")
+REMARKS = ("place", "covers", "note", "result", "gravity")
 KEYWORDS = (*CHECKS, *DECLARATIONS, *REMARKS, "section", "assume", "let", "implicit", "paper")
 MACRO = "macro"
 
@@ -88,7 +88,7 @@ class ClaimsText:
             is_known = line.keyword in KEYWORDS or line.keyword == MACRO
             if lines and (indent > margin or (unclosed > 0 and not is_known)):
                 ends[-1] = start + len(row)
-                if is_known and not (lines[-1].keyword in REMARKS and _PROSE.search(line.text)):
+                if is_known and not (lines[-1].keyword in REMARKS and _is_prose(line)):
                     cause = "this line starts with a keyword, but is indented and so continues the one above"
                     lines[-1].fault = lines[-1].fault or ReadError(line.span, cause, "remove the indent")
             elif lines and _CONTINUES.match(row):
@@ -106,6 +106,12 @@ class ClaimsText:
             if line.keyword in ("section", *REMARKS):
                 line.text = re.sub(r"(?<![\d\\])%.*", "", written[line.offset : end])
         return lines
+
+
+def _is_prose(line: Line) -> bool:
+    """Whether a row that starts with a keyword reads as the rest of a remark's sentence."""
+    untitled = line.keyword == "result" and not re.match(r"\s*[A-Z0-9]", line.text)
+    return untitled or bool(_PROSE.search(line.text))
 
 
 def _indent(row: str) -> int:

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import get_args
 
 from proofs_check.claims_file.entries import Entry, parse_line
-from proofs_check.claims_file.lines import CHECKS, KEYWORDS, MACRO, ClaimsText, Line
+from proofs_check.claims_file.lines import CHECKS, KEYWORDS, MACRO, REMARKS, ClaimsText, Line
 from proofs_check.claims_file.scopes import ScopeReader
 from proofs_check.records.claim import Item, Unreadable
-from proofs_check.records.verdict import Coverage, Source
+from proofs_check.records.verdict import Coverage, Gravity, Source
 from symbolic.latex.errors import ReadError
 from symbolic.latex.macros import Macros
 
@@ -52,18 +52,17 @@ class FileReader:
         for entry in shared:
             scope.take(entry)
         remarks: dict[str, str] = {}
+        _check_remarks(own)
         for entry in own:
             keyword = entry.line.keyword
-            if keyword == "covers" and entry.line.words.lower() not in get_args(Coverage):
-                entry.fault = ReadError(entry.line.span, "`covers` is unclear", "write statement, step or instances")
-            elif keyword in ("section", "place", "covers", "note"):
+            if keyword in ("section", *REMARKS) and not entry.fault:
                 earlier = remarks.get("note", "") if keyword == "note" else ""
                 remarks[keyword] = f"{earlier} {entry.line.words}".strip()
             if keyword not in CHECKS:
                 scope.take(entry)
                 continue
             self._items[entry.line.start] = self._item(scope, entry, remarks)
-            remarks = {name: text for name, text in remarks.items() if name in ("section", "place")}
+            remarks = {name: text for name, text in remarks.items() if name in ("section", "place", "result")}
 
     def _blame(self, entry: Entry, fault: ReadError) -> None:
         self._broken.setdefault(entry.line.start, (entry, fault))
@@ -82,6 +81,8 @@ class FileReader:
             remarks.get("place", ""),
             covers,
             remarks.get("note", ""),
+            result=remarks.get("result", ""),
+            gravity=remarks.get("gravity", "").lower(),  # type: ignore[arg-type]
         )
         try:
             first = self._ids.setdefault(source.id, number)
@@ -92,3 +93,22 @@ class FileReader:
             self._reported.add(fault.span.start)
             return Unreadable(source, document.describe(fault))
         return item
+
+
+def _check_remarks(entries: Sequence[Entry]) -> None:
+    """Gives its fault to each remark that says nothing definite, or that would land on the wrong claim."""
+    next_check = ""
+    for entry in reversed(entries):
+        keyword, words, span = entry.line.keyword, entry.line.words.lower(), entry.line.span
+        if keyword in CHECKS:
+            next_check = keyword
+        elif entry.fault:
+            continue
+        elif keyword == "covers" and words not in get_args(Coverage):
+            entry.fault = ReadError(span, "`covers` is unclear", "write statement, step or instances")
+        elif keyword == "gravity" and words not in get_args(Gravity):
+            entry.fault = ReadError(span, "`gravity` is unclear", "write result, proof, typo or edge")
+        elif keyword == "gravity" and next_check != "erratum":
+            entry.fault = ReadError(span, "no erratum follows this `gravity`", "put it above the `erratum` line")
+        elif keyword == "result" and not words:
+            entry.fault = ReadError(span, "the result has no title", "write one, as in `result Proposition 2`")

@@ -40,6 +40,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     check.add_argument("targets", nargs="*", metavar="TARGET", help="default: all the bundled papers")
     check.add_argument("--only", default="*", metavar="GLOB", help="only the claims whose id matches")
     check.add_argument("--errata", action="store_true", help="only the statements marked as errata")
+    check.add_argument("--all", action="store_true", help="do not abridge a long text report")
     _verdict_options(check)
 
     prove = command("prove", "verdicts:prove", "check one statement", FORMATS)

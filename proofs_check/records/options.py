@@ -21,6 +21,7 @@ class Options:
     require_proof: bool = False
     repair: bool = True
     unneeded: bool = False
+    list_all: bool = False
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout <= MAX_TIMEOUT:

@@ -95,12 +95,16 @@ R = TypeVar("R", bound=Ruling, covariant=True)
 
 @dataclass(frozen=True)
 class Run(Generic[R]):
-    """A run's results, in the order of its input. `unfinished` counts those that Ctrl-C cut off."""
+    """A run's results, in the order of its input.
+
+    `left_out` are the claims that have none, and `unfinished` counts those of them that Ctrl-C cut off.
+    """
 
     results: tuple[R, ...]
     options: Options = field(default_factory=Options)
     seconds: float = 0.0
     unfinished: int = 0
+    left_out: tuple[Source, ...] = ()
 
     def __iter__(self) -> Iterator[R]:
         return iter(self.results)

@@ -7,6 +7,8 @@ from enum import StrEnum
 from typing import Literal
 
 Coverage = Literal["statement", "step", "instances"]
+# Gravest first: a conclusion changes or needs a new hypothesis; only a proof fails; a misprint; a boundary case.
+Gravity = Literal["result", "proof", "typo", "edge"]
 
 
 class Verdict(StrEnum):
@@ -45,6 +47,8 @@ class Source:
     covers: Coverage = "statement"
     note: str = ""
     paper: str = ""
+    result: str = ""
+    gravity: Gravity | Literal[""] = ""
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,8 @@ def render(subject: Subject) -> str:
     properties = ElementTree.SubElement(suite, "properties")
     for name, value in (versions() | {"seed": str(document.seed)}).items():
         ElementTree.SubElement(properties, "property", name=name, value=value)
+    for row in document.standings:
+        ElementTree.SubElement(properties, "property", name=one_line(f"{row.paper}: {row.title}"), value=row.standing)
     for card, outcome in zip(cards, outcomes, strict=True):
         names = {"classname": one_line(card.group), "name": one_line(card.name), "time": f"{card.seconds:.3f}"}
         case = ElementTree.SubElement(suite, "testcase", names)

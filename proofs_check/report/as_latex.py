@@ -59,11 +59,16 @@ def _body(document: Document, folder: str) -> Iterator[str]:
     yield rf"{{\Large\bfseries {escape(document.title)}\par}}\medskip"
     yield rf"{escape(document.summary)}.\par\medskip"
     yield from (rf"{{\small {escape(note)}\par}}" for note in (*document.notes, document.colophon))
-    yield from [r"\section*{Findings}"] if document.findings else []
-    for card in document.findings:
-        yield from _card(card, folder)
+    for heading, rows in document.tables.items():
+        yield rf"\section*{{{escape(heading)}}}"
+        for row in rows:
+            yield rf"\standing{{{row.tone}}}{{{row.standing}}}{{{escape(row.title)}}}{{{escape(row.grounds)}}}"
+    for heading, cards in document.sections.items():
+        yield rf"\section*{{{heading}}}"
+        for card in cards:
+            yield from _card(card, folder)
     for group, cards in document.groups.items():
-        yield rf"\section*{{{escape(f'Results: {group}' if group else 'Results')}}}"
+        yield rf"\section*{{{escape(f'Other checks: {group}' if group else 'Other checks')}}}"
         yield r"\begin{fields}{2.5cm}"
         for card in cards:
             yield rf"\item[\status{{{card.tone}}}{{{escape(card.status)}}}] \textbf{{{escape(card.name)}}}\quad"

@@ -38,11 +38,16 @@ def _lines(document: Document) -> Iterator[str]:
     yield from (f"# {escape(document.title)}", "", f"{escape(document.summary)}.", "")
     for note in document.notes:
         yield from (escape(note), "")
-    yield from ("## Findings", "") if document.findings else ()
-    for card in document.findings:
-        yield from card_lines(card)
+    for heading, rows in document.tables.items():
+        yield from (f"## {escape(heading)}", "", "| result | standing | grounds |", "|---|---|---|")
+        yield from (f"| {escape(row.title)} | **{row.standing}** | {escape(row.grounds)} |" for row in rows)
+        yield ""
+    for heading, cards in document.sections.items():
+        yield from (f"## {heading}", "")
+        for card in cards:
+            yield from card_lines(card)
     for group, cards in document.groups.items():
-        yield from (f"## {escape(f'Results: {group}' if group else 'Results')}", "")
+        yield from (f"## {escape(f'Other checks: {group}' if group else 'Other checks')}", "")
         for card in cards:
             remark = f" ({_joined(card.remark)})" if card.remark else ""
             yield f"- **{card.status}** {escape(card.name)}: {_joined([card.gist])}{remark}"

@@ -11,14 +11,26 @@ from typing import Any
 from proofs_check import registry
 from proofs_check.records.result import MAX_REPAIRS, Ruling, Run
 from proofs_check.records.verdict import Finding, Verdict
-from proofs_check.report.document import Card, Code, Document, Math, Paste, Picture, Row, Tone, versions
+from proofs_check.report.document import Card, Code, Document, Math, Paste, Picture, Row, StandingRow, Tone, versions
+from proofs_check.report.standings import numbered_results
 
 SCHEMA = 1
 MAX_REGIONS = 8
 COVERAGE = {"statement": "the whole statement", "step": "one step", "instances": "finite instances"}
 _TONES: dict[int, Tone] = {2: "error", 1: "bad", 3: "open"}
 _REPAIRS = {"edit": "likely fix", "side": "in fact", "assumption": "or assume"}
-_FIRST = ("error", "bad", "open", "erratum")
+# In the order of the report. A known erratum goes by its gravity, and any other finding by its tone.
+_HEADINGS = {
+    "bad": "Findings",
+    "result": "Findings that change a result",
+    "erratum": "Findings of no stated gravity",
+    "proof": "Findings in a proof, where the result stands",
+    "typo": "Typos",
+    "edge": "Boundary cases",
+    "open": "Left open",
+    "error": "Lines that could not be read",
+}
+_STANDING_TONES: dict[str, Tone] = {"proved": "good", "amended": "erratum", "false": "bad"}
 
 
 def summary(report: Run) -> str:
@@ -35,6 +47,8 @@ def summary(report: Run) -> str:
 
 def document(report: Run) -> Document:
     cards = [_card(result, report.options.require_proof) for result in report]
+    if report.options.list_all:
+        cards = [replace(card, brief=(), routine=False) for card in cards]
     regions = [n for n, result in enumerate(report) if result.script and not result.source.paper]
     for n in regions[:MAX_REGIONS]:
         caption = "Where the claim fails, with the other variables as in the counterexample."
@@ -46,11 +60,15 @@ def document(report: Run) -> Document:
     return Document(
         title=f"Check of {', '.join(subjects)}" if 0 < len(subjects) <= 5 else "Check of claims",
         summary=summary(report),
-        findings=tuple(card for tone in _FIRST for card in cards if card.tone == tone),
-        others=tuple(card for card in cards if card.tone not in _FIRST),
+        findings=tuple(card for heading in _HEADINGS.values() for card in cards if card.heading == heading),
+        others=tuple(card for card in cards if not card.heading),
         seed=report.options.seed,
         notes=tuple(notes),
         pictures=partial(_paper_pictures, papers if report.options.only == "*" else []),
+        standings=tuple(
+            StandingRow(one.paper, one.title, one.standing, _STANDING_TONES.get(one.standing, "neutral"), one.grounds)
+            for one in numbered_results(report)
+        ),
     )
 
 
@@ -75,17 +93,32 @@ def _card(result: Ruling, require_proof: bool) -> Card:
     fine: Tone = "erratum" if known else "good" if verdict is Verdict.PROVED else "neutral"
     location = f"{source.file}:{source.line}" if source.file and source.line else source.file
     formula = result.derived or result.read_as
+    tone = _TONES.get(result.status(require_proof), fine)
+    rows = tuple(row for row in _rows(result) if any(row.pieces))
+    asked_for_more = result.derived or result.unneeded
     return Card(
         status=("erratum, refuted" if verdict is Verdict.REFUTED else f"erratum, but {verdict}") if known else verdict,
-        tone=_TONES.get(result.status(require_proof), fine),
+        tone=tone,
         name=source.id,
         where=", ".join(filter(None, [source.place, location])),
         group=source.paper or source.file,
         gist=Math(formula) if formula else source.statement,
         remark=tuple(_remark(result)),
-        rows=tuple(row for row in _rows(result) if any(row.pieces)),
+        rows=rows,
         seconds=result.seconds,
+        heading=_HEADINGS.get((tone == "erratum" and source.gravity) or tone, ""),
+        brief=tuple(_brief(result, rows)) if tone == "erratum" else (),
+        routine=(tone == "good" or bool(source.paper)) and not asked_for_more,
     )
+
+
+def _brief(result: Ruling, rows: tuple[Row, ...]) -> Iterator[tuple[str, ...]]:
+    """What is false and why. The gravest findings, and those with no note, also keep their witness."""
+    source = result.source
+    if source.gravity == "result" or not source.note:
+        yield "false: ", result.read_as or source.statement
+        yield from (("at ", *row.pieces) for row in rows if row.label == "witness")
+    yield (source.note,)
 
 
 def _listed(items: Iterable[str], separator: str = ", ") -> tuple[str, ...]:
@@ -136,6 +169,7 @@ def _rows(result: Ruling) -> Iterator[Row]:
     if result.unneeded is not None:
         yield Row("not needed", _listed(map(Math, result.unneeded)) or ("no assumption could be dropped",))
     yield Row("note", (source.note,))
+    yield Row("bears on", (source.result,))
     yield Row("covers", (COVERAGE[source.covers] if source.paper and result.verdict is not Verdict.UNCHECKED else "",))
     yield Row("method", (finding.method,))
     yield Row("trusts", (", ".join(finding.trusts),))
@@ -149,6 +183,10 @@ def data(report: Run) -> dict[str, Any]:
         "seed": report.options.seed,
         "status": report.status,
         "unfinished": report.unfinished,
+        "results": [
+            {"paper": one.paper, "title": one.title, "standing": one.standing, "claims": [r.id for r in one.rulings]}
+            for one in numbered_results(report)
+        ],
         "claims": [_claim_data(result) for result in report],
     }
 

@@ -7,13 +7,14 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
 from proofs_check.records.version import VERSION
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
+T = TypeVar("T")
 Tone = Literal["good", "neutral", "open", "erratum", "bad", "error"]
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -47,7 +48,11 @@ class Picture:
 
 @dataclass(frozen=True)
 class Card:
-    """One result. `gist` and `remark` are its short form, and `rows` its long one."""
+    """One result. `gist` and `remark` are its short form, and `rows` its long one.
+
+    A finding stands under its `heading`. An abridged report gives only the `brief` lines of a card that has them, and
+    leaves out one that is `routine`.
+    """
 
     status: str
     tone: Tone
@@ -59,6 +64,9 @@ class Card:
     rows: tuple[Row, ...]
     picture: Picture | None = None
     seconds: float = 0.0
+    heading: str = ""
+    brief: tuple[tuple[str, ...], ...] = ()
+    routine: bool = False
 
     @property
     def labelled_rows(self) -> list[tuple[str, Row]]:
@@ -68,8 +76,19 @@ class Card:
 
 
 @dataclass(frozen=True)
+class StandingRow:
+    """One numbered result of a paper."""
+
+    paper: str
+    title: str
+    standing: str
+    tone: Tone
+    grounds: str
+
+
+@dataclass(frozen=True)
 class Document:
-    """`findings` are the cards that a reader must look at, and come first."""
+    """`standings` come first, and then `findings`, the cards that a reader must look at."""
 
     title: str
     summary: str
@@ -78,6 +97,7 @@ class Document:
     seed: int
     notes: tuple[str, ...] = ()
     pictures: Callable[[], Iterable[Picture]] = field(default=tuple)
+    standings: tuple[StandingRow, ...] = ()
 
     @property
     def colophon(self) -> str:
@@ -85,10 +105,22 @@ class Document:
 
     @property
     def groups(self) -> dict[str, list[Card]]:
-        found: dict[str, list[Card]] = {}
-        for card in self.others:
-            found.setdefault(card.group, []).append(card)
-        return found
+        return _grouped(self.others, lambda card: card.group)
+
+    @property
+    def sections(self) -> dict[str, list[Card]]:
+        return _grouped(self.findings, lambda card: card.heading or "Findings")
+
+    @property
+    def tables(self) -> dict[str, list[StandingRow]]:
+        return _grouped(self.standings, lambda row: f"Results of {row.paper}" if row.paper else "Results")
+
+
+def _grouped(members: Iterable[T], heading: Callable[[T], str]) -> dict[str, list[T]]:
+    found: dict[str, list[T]] = {}
+    for member in members:
+        found.setdefault(heading(member), []).append(member)
+    return found
 
 
 class Subject(Protocol):

@@ -41,7 +41,9 @@ def run(items: Sequence[Checkable], options: Options, progress: Progress | None 
 
     def report() -> Report:
         ordered = tuple(Result.of(results[n]) for n in sorted(results))
-        return Report(ordered, options, time.monotonic() - start, unfinished=len(chosen) - len(ordered))
+        left_out = [item.source for item in items if not _is_wanted(item, options)]
+        left_out += [item.source for n, item in enumerate(chosen) if n not in results]
+        return Report(ordered, options, time.monotonic() - start, len(chosen) - len(ordered), tuple(left_out))
 
     try:
         tasks = [_task(item, options) for _, item in pending]

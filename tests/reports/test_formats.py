@@ -24,7 +24,7 @@ def test_html_keeps_text_as_text_and_leads_with_findings(report):
     page = report.render("html")
     assert "<script" not in page and "<b>&" not in page
     assert "&lt;script&gt;" in page and "<math" in page and "data:image/svg+xml" in page
-    assert page.index("<b>unread") < page.index("<b>slip") < page.index("<b>fine")
+    assert page.index("<b>slip") < page.index("could not be read") < page.index("<b>unread") < page.index("<b>fine")
     assert 'src="http' not in page and "href=" not in page
 
 
