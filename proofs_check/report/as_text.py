@@ -37,7 +37,7 @@ def _lines(document: Document, abridged: bool) -> Iterator[str]:
     for heading, rows in document.tables.items():
         yield from (heading, *table([(row.standing, row.title, row.grounds) for row in rows], "  "), "")
     for heading, cards in document.sections.items():
-        yield from [f"== {heading} =="] if cards[0].heading else []
+        yield from [f"== {heading} =="] if heading != "Findings" or document.standings else []
         for card in cards:
             yield from _brief_lines(card) if abridged and card.brief else (*card_lines(card), "")
         yield from [""] if abridged and cards[-1].brief else []
