@@ -9,21 +9,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS, Line
-from proofs_check.inputs.files import read_text
+from proofs_check.manuscript.quoting import override, quote
 from proofs_check.records.errors import InputError
 from symbolic.latex.errors import MAX_SYMBOLS, ReadError, too_long
 from symbolic.latex.grouping import Head, head
 from symbolic.latex.layout import strip_layout
 from symbolic.latex.lexemes import Lexeme, Stream, scan
 from symbolic.latex.macros import DEFINERS, Macros
-from symbolic.latex.paper import learn_paper, without_comments
 from symbolic.latex.syntax import Syntax, parse_tokens
 from symbolic.latex.tokens import tokenize
 
-MAX_PAPER_FILES = 100
-
 _ID = re.compile(r"\s*([^\s\\$=<>{}|,]+) ?:(?!=)")
-_INCLUSION = re.compile(r"\\(input|include|usepackage|RequirePackage)\s*(?:\[[^\]]*\])?\s*\{([^{}]*)\}")
 
 
 @dataclass
@@ -53,7 +49,7 @@ def parse_line(line: Line, macros: Macros, folder: Path) -> Entry:
             entry.statement = f"{entry.statement[:200]}…"
             raise too_long(line.span)
         if line.keyword == MACRO:
-            _define(scan(text, offset), macros)
+            _define(scan(text, offset), macros, folder)
         elif line.keyword == "paper":
             _load_paper(line, macros, folder)
         elif line.keyword not in KEYWORDS:
@@ -78,37 +74,24 @@ def _unknown(line: Line) -> ReadError:
     return ReadError(line.span, "the line starts with no keyword", remedy)
 
 
-def _define(lexemes: list[Lexeme], macros: Macros) -> None:
+def _define(lexemes: list[Lexeme], macros: Macros, folder: Path) -> None:
     stream = Stream(lexemes)
     while stream:
         if stream.peek() not in DEFINERS:
             raise ReadError(stream.take().span, "this is no part of the macro's definition", "give it its own line")
-        macros.define(stream)
+        replaces = stream.peek() not in (r"\newcommand", r"\providecommand")
+        name = macros.define(stream)
+        if replaces and macros.papers:
+            override(name, folder, macros)
 
 
 def _load_paper(line: Line, macros: Macros, folder: Path) -> None:
-    """The paper comes with the files that it inputs and the packages that lie in its own folder."""
-    main = folder / line.words.strip('"')
-    seen: set[Path] = set()
-
-    def included(match: re.Match[str]) -> str:
-        suffix = ".tex" if match[1] in ("input", "include") else ".sty"
-        names = [name.strip() for name in match[2].split(",")]
-        paths = [main.parent / (name if name.endswith(suffix) else name + suffix) for name in names]
-        return "\n".join(text_of(path) for path in paths if path.is_file())
-
-    def text_of(path: Path) -> str:
-        if path.resolve() in seen or len(seen) >= MAX_PAPER_FILES:
-            return ""
-        seen.add(path.resolve())
-        return _INCLUSION.sub(included, without_comments(read_text(path)))
-
-    if main.suffix.lower() not in (".tex", ".sty", ".ltx"):
-        raise ReadError(line.span, "`paper` needs a LaTeX file", "write `paper FILE.tex`")
     try:
-        learn_paper(text_of(main), macros)
+        quote(folder / line.words.strip('"'), folder, macros)
     except (InputError, OSError, ValueError) as error:
-        raise ReadError(line.span, str(error), "a paper's path starts from the claims file's folder") from None
+        raise ReadError(
+            line.span, str(error), "a paper's path starts from the claims file's folder, which must hold its inputs"
+        ) from None
 
 
 def _parse_formula(entry: Entry, written: list[Lexeme], macros: Macros) -> None:

@@ -34,14 +34,14 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def decode(data: bytes, errors: str = "replace") -> str:
+def decode(data: bytes, errors: str = "replace", encoding: str = "utf-8-sig") -> str:
     """The `InputError` says what the bytes are, if they are no text."""
     if kind := next((kind for start, kind in _KINDS.items() if data.startswith(start)), ""):
         is_word = kind == "a zip archive" and b"word/" in data
         raise InputError(f"this is {'a Word file' if is_word else kind}, where text is expected")
     if b"\0" in data:
         raise InputError("the file is not UTF-8 text; save it as UTF-8")
-    return data.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(encoding, errors).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path | str, limit: int = MAX_FILE_BYTES) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import NamedTuple
@@ -18,7 +19,17 @@ class Format(NamedTuple):
     max_bytes: int = MAX_FILE_BYTES
 
 
-LATEX = Format(lambda data: Converted(decode(data)))
+_INPUTENC = re.compile(rb"^\\usepackage\[(latin[19]|cp125[02]|ansinew)\]\{inputenc\}", re.MULTILINE)
+
+
+def _latex(data: bytes) -> Converted:
+    """In the encoding that it declares, as TeX reads it."""
+    declared = _INPUTENC.search(data)
+    encoding = declared[1].decode().replace("ansinew", "cp1252") if declared else "utf-8-sig"
+    return Converted(decode(data, encoding=encoding))
+
+
+LATEX = Format(_latex)
 MARKDOWN = Format(lambda data: Converted(markdown.as_latex(decode(data))))
 
 FORMATS = {

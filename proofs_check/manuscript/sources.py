@@ -1,102 +1,114 @@
-"""The files of a paper: which may be read, and which file and line an offset stands for."""
+"""The files of a paper: which may be read, and which place an offset stands for."""
 
 from __future__ import annotations
 
-import os
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from pathlib import Path
 
-from proofs_check.inputs.files import read_bytes
 from proofs_check.manuscript.formats import format_of
-from proofs_check.manuscript.places import Notice as Notice
-from proofs_check.manuscript.places import Place, enclosing
+from proofs_check.manuscript.lexing import PARAGRAPH as PARAGRAPH
+from proofs_check.manuscript.lexing import lex
+from proofs_check.manuscript.places import Notice, Place, enclosing
+from proofs_check.manuscript.project import Archive, Folder, main_files
 from proofs_check.records.errors import InputError
-from symbolic.latex.lexemes import Lexeme, scan
-from symbolic.latex.paper import without_comments
+from symbolic.latex.lexemes import Lexeme
 
-MARKDOWN = (".md", ".markdown", ".myst", ".qmd", ".rmd")
-LATEX = (".tex", ".ltx", ".latex")
-PARAGRAPH = "\x01"
 MAX_CHARACTERS = 20_000_000
+LATEX, MARKDOWN = (".tex", ".ltx", ".latex"), (".md", ".markdown", ".myst", ".qmd", ".rmd")
 
-_BLANK_LINE = re.compile(r"\n(?=[ \t]*\n)")
-_UNSET = re.compile(
-    r"\\begin\{(verbatim|Verbatim|comment|lstlisting|minted|tikzpicture|filecontents)(\*?)\}.*?(?:\\end\{\1\2\}|\Z)"
-    r"|\\verb\*?([^a-zA-Z\s])[^\n]{0,200}?\3|\\(?:url|href)\{[^{}\n]{0,500}\}",
-    re.DOTALL,
-)
-_CONDITIONAL = re.compile(r"\\(?:let|newif)\s*\\[a-zA-Z@]+(?:\s*=?\s*\\if[a-z]+)?|\\(if[a-zA-Z@]*|else|fi)(?![a-zA-Z])")
+
+class NotFound(InputError):
+    pass
+
+
+class Outside(InputError):
+    pass
 
 
 @dataclass(frozen=True)
 class _File:
+    """`base` is the folder in which its inputs are sought first."""
+
     path: Path
     name: str
+    base: Path
     offsets: list[int]
     places: list[Place]
 
 
 class Sources:
-    """Each file that is loaded gets a range of offsets of its own."""
+    """Each file that is loaded gets a range of offsets of its own.
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        here, own = Path.cwd().resolve(), root.resolve().parent
-        self.folder = here if own.is_relative_to(here) else own
+    A single file may read what lies in `home`, or only in its own folder if it lies elsewhere.
+    """
+
+    def __init__(self, root: Path, home: Path) -> None:
+        self._root = root
         self._files: list[_File] = []
         self._starts: list[int] = []
         self._size = 0
         self.notices: list[Notice] = []
+        if root.is_dir() or root.suffix.lower() == ".zip":
+            self._project = Folder(root) if root.is_dir() else Archive(root)
+            self.mains, others = main_files(self._project, str(root))
+            if others:
+                names = ", ".join(map(self._name, others[:5])) + ", …" * (len(others) > 5)
+                self.notices.append(Notice(Place(self._name(self.mains[0]), 1), f"taken as the main file, not {names}"))
+        else:
+            own = root.resolve().parent
+            self._project = Folder(home if own.is_relative_to(home.resolve()) else own)
+            self.mains = [root]
 
-    def load(self, path: Path) -> list[Lexeme]:
-        form = format_of(path)
-        name, data = path.as_posix() if path == self.root else self._name(path), read_bytes(path, form.max_bytes)
+    def load(self, path: Path, asked_at: int | None = None) -> list[Lexeme]:
+        """Without `asked_at`, the file's inputs are sought beside it."""
+        form, name = format_of(path), self._name(path)
+        data = self._project.read(path, form.max_bytes)
         try:
+            if asked_at is None and self.mains == [path] and not data.removeprefix(b"\xef\xbb\xbf").strip():
+                raise InputError("the file is empty; give the manuscript's source")
             converted = form.convert(data)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
         text = converted.latex
-        if "\ufffd" in text:
-            raise InputError(f"{name}: the file is not UTF-8 text; save it as UTF-8")
         if self._size + len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"the paper and its inputs are longer than {MAX_CHARACTERS:,} characters; scan it in parts"
             )
         start, self._size = self._size, self._size + len(text) + 1
         offsets = [offset for offset, _ in converted.marks] or [0, *(m.end() for m in re.finditer("\n", text))]
+        path = self.resolve(path)
+        base = path.parent if asked_at is None else self._file(asked_at).base
         places = [place for _, place in converted.marks]
-        self._files.append(_File(path.resolve(), name, [start + offset for offset in offsets], places))
-        self.notices += [Notice(place._replace(file=name), message) for place, message in converted.notices]
+        self._files.append(_File(path, name, base, [start + offset for offset in offsets], places))
         self._starts.append(start)
-        breaks = {match.start() for match in _BLANK_LINE.finditer(text)}
-        # A comment may hide the start of a verbatim passage, so only comments that fill their line go first.
-        text = re.sub(r"(?m)^[ \t]*%.*", _blank, text)
-        text = _without_false_branches(without_comments(_UNSET.sub(_blank, text)))
-        return scan(re.sub("\n", lambda m: PARAGRAPH if m.start() in breaks else "\n", text), start, typed_forms=False)
+        self.notices += [Notice(place._replace(file=name), message) for place, message in converted.notices]
+        return lex(text, start)
+
+    def resolve(self, path: Path) -> Path:
+        return self._project.resolve(path)
 
     def _name(self, path: Path) -> str:
+        if path == self._root:
+            return path.as_posix()
         here = Path.cwd().resolve()
         return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
 
     def find(self, name: str, suffix: str, asked_at: int) -> Path:
-        """The file that `\\input{name}` means. Links are followed before the folder is checked."""
-        outside = False
-        for folder in (self.folder, self.path_at(asked_at).parent, self.root.resolve().parent):
+        """The file that `\\input{name}` means."""
+        project, asker, outside = self._project, self._file(asked_at), False
+        for folder in (asker.base, self._files[0].base, asker.path.parent, project.folder):
             for candidate in (name + suffix, name) if suffix == ".tex" else (name + suffix,):
                 try:
-                    path = Path(os.path.realpath(folder / candidate))
-                    if not path.is_relative_to(self.folder):
-                        outside = True
-                    elif path.is_file():
+                    path = project.resolve(folder / candidate)
+                    if not path.is_relative_to(project.folder):
+                        outside |= folder == asker.base
+                    elif project.holds(path):
                         return path
                 except (OSError, ValueError):
                     continue
-        raise InputError(f"`{name}` lies outside the paper's folder" if outside else f"`{name}` was not found")
-
-    def path_at(self, offset: int) -> Path:
-        return self._file(offset).path
+        raise Outside(f"`{name}` lies outside the paper's folder") if outside else NotFound(f"`{name}` was not found")
 
     def place(self, offset: int) -> Place:
         file = self._file(offset)
@@ -111,22 +123,3 @@ class Sources:
 
     def _file(self, offset: int) -> _File:
         return self._files[bisect_right(self._starts, offset) - 1]
-
-
-def _blank(match: re.Match[str]) -> str:
-    return " " * len(match[0])
-
-
-def _without_false_branches(text: str) -> str:
-    """What stands between `\\iffalse` and its `\\else` or `\\fi` becomes spaces."""
-    pieces, done, start, depth = [], 0, 0, 0
-    for match in _CONDITIONAL.finditer(text):
-        word = match[1]
-        if not depth and word == "iffalse":
-            start, depth = match.start(), 1
-        elif depth and word and word not in ("iff", "ifthenelse"):
-            depth += word.startswith("if") - (word == "fi" or (word == "else" and depth == 1))
-            if not depth:
-                pieces += [text[done:start], " " * (match.end() - start)]
-                done = match.end()
-    return "".join([*pieces, text[done:]])

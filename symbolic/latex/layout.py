@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from symbolic.latex.dialects import standardise
 from symbolic.latex.errors import MAX_NESTING, ReadError, too_deep
 from symbolic.latex.lexemes import Lexeme, Stream, braced, spelled
 from symbolic.latex.vocabulary import ALIASES, KEYWORDS, TEXT, commands, words
@@ -40,7 +41,7 @@ _LENGTH = re.compile(r"-?[\d.]+(pt|ex|em|mm|cm|in|mu|\\jot|\\baselineskip)")
 
 
 def strip_layout(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
-    return _Stripper(lexemes).run()
+    return _Stripper(standardise(lexemes)).run()
 
 
 class _Stripper:

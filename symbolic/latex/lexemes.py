@@ -145,8 +145,11 @@ class Stream:
         """Takes these lexemes if they come next."""
         if any(self.peek(ahead) != text for ahead, text in enumerate(texts)):
             return False
-        del self._rest[len(self._rest) - len(texts) :]
+        self.drop(len(texts))
         return True
+
+    def drop(self, count: int) -> None:
+        del self._rest[len(self._rest) - count :]
 
     def put_back(self, lexemes: Sequence[Lexeme]) -> None:
         self._rest.extend(reversed(lexemes))

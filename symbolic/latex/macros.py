@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from symbolic.latex import xparse
 from symbolic.latex.errors import MAX_EXPANSIONS, MAX_SYMBOLS, ReadError, too_long
@@ -21,7 +22,8 @@ _DEFINITION_FORM = r"write it as in `\newcommand{\name}[1]{body with #1}`"
 class Macro:
     """`default` stands in for an optional first argument. A macro with a `fault` raises it when it is used.
 
-    An xparse command has a `signature` that says how each argument is given.
+    An xparse command has a `signature` that says how each argument is given. A paper's macro is `doubtful` if
+    TeX may have taken another of its definitions.
     """
 
     body: Sequence[Lexeme] = ()
@@ -29,20 +31,31 @@ class Macro:
     default: Sequence[Lexeme] | None = None
     fault: ReadError | None = None
     signature: Sequence[xparse.Parameter] = ()
+    doubtful: bool = False
+
+    def means(self, other: Macro) -> bool:
+        return (self.arity, spelled(self.body), spelled(self.default or ())) == (
+            other.arity,
+            spelled(other.body),
+            spelled(other.default or ()),
+        )
 
 
 @dataclass
 class Macros:
-    """`formulas` holds what `\\eqref{label}` stands for."""
+    """`formulas` holds what `\\eqref{label}` stands for, in `papers`. `overridden` are their macros that the user has
+    defined again."""
 
     table: dict[str, Macro] = field(default_factory=dict)
     formulas: dict[str, Macro] = field(default_factory=dict)
+    papers: tuple[Path, ...] = ()
+    overridden: frozenset[str] = frozenset()
 
     def copy(self) -> Macros:
-        return Macros(dict(self.table), dict(self.formulas))
+        return replace(self, table=dict(self.table), formulas=dict(self.formulas))
 
-    def define(self, stream: Stream) -> None:
-        """Takes one definition from the stream. If it is faulty, so is every later use of its name."""
+    def define(self, stream: Stream) -> str:
+        """Takes one definition from the stream, and gives its name. If it is faulty, so is every later use."""
         definer = stream.take()
         stream.skip("*")
         name = spelled(stream.argument(definer))
@@ -58,18 +71,7 @@ class Macros:
             raise
         if not (known and definer.text.lower().startswith(r"\provide")):
             self.table[name] = macro
-
-    def learn(self, text: str) -> None:
-        """Takes every definition that it can from a document without comments."""
-        stream = Stream(scan(text))
-        while stream:
-            if stream.peek() not in DEFINERS:
-                stream.take()
-                continue
-            try:
-                self.define(stream)
-            except ReadError:
-                continue  # The fault is kept, and matters only if a formula uses the macro.
+        return name
 
     def _read(self, definer: Lexeme, stream: Stream) -> Macro:
         if definer.text == r"\DeclareMathOperator":
