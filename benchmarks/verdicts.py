@@ -11,7 +11,7 @@ from proofs_check.records.claim import Claim
 from proofs_check.records.options import Options
 from proofs_check.running.run import run
 from proofs_check.running.targets import collect
-from proofs_check.running.workers import Task, run_tasks
+from proofs_check.workers import Task, run_tasks
 from symbolic.expand import ExpansionError, expand
 
 CORPUS = Path(__file__).parents[1] / "tests" / "corpus"

@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = parse(sys.argv[1:] if argv is None else argv)
         module, name = args.handler.split(":")
         if module == "verdicts":
-            from proofs_check.running.workers import warm_up
+            from proofs_check.workers import warm_up
 
             warm_up("proofs_check.running.tasks")
         return getattr(import_module(f"{__name__}.{module}"), name)(args)

@@ -15,7 +15,7 @@ from proofs_check.records.result import Ruling
 from proofs_check.records.verdict import Finding, Verdict
 from proofs_check.report.results import Report, Result
 from proofs_check.running.targets import Checkable, Program
-from proofs_check.running.workers import Done, Task, default_jobs, run_tasks
+from proofs_check.workers import Done, Task, default_jobs, run_tasks
 
 # A catalogue's program checks many instances, each as costly as a claim.
 PROGRAM_TIME_FACTOR = 6

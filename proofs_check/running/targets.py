@@ -14,7 +14,7 @@ from proofs_check.inputs.files import read_text
 from proofs_check.records.claim import Item, Unreadable
 from proofs_check.records.errors import InputError
 from proofs_check.records.verdict import Source
-from proofs_check.running.workers import Task, default_jobs, run_tasks
+from proofs_check.workers import Task, default_jobs, run_tasks
 
 LISTING_SECONDS = 120
 

@@ -1,4 +1,4 @@
-from proofs_check.running.workers import Task, run_tasks
+from proofs_check.workers import Task, run_tasks
 
 
 def task(name, *args, seconds=60):
