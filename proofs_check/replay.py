@@ -3,25 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-from numeric.kernel import Outcome
-from numeric.kernel.witness import examine
 from proofs_check.claims_file import read_claims
 from proofs_check.records.claim import Claim
 from proofs_check.records.errors import InputError
-from proofs_check.search import notation
-from proofs_check.search.candidate import by_instance, open_quantifiers
-from proofs_check.search.logic import opened, statements_of
-from proofs_check.search.sequences import missing_member
+from proofs_check.search import instances
+from proofs_check.witness.replay import Status, replayed
 from symbolic import tree as t
 from symbolic.algebra.rational import TooLarge
 from symbolic.expand import ExpansionError, expand
 from symbolic.latex.printer import latex
 
-Status = Literal["holds", "fails", "skipped"]
 _BEST_FIRST = ("holds", "skipped", "fails")
-_BEYOND_THE_KERNEL = (t.Sum, t.Product, t.Integral, t.Limit)
 
 
 @dataclass(frozen=True)
@@ -55,7 +49,7 @@ def _entry(entry: dict[str, Any]) -> tuple[Status, str]:
     results, unread = [], "the witness is for no link of the claim"
     for link in links:
         try:
-            results.append(_link(expand(link, claim.scope), witness))
+            results.append(replayed(expand(link, claim.scope), witness, instances))
         except (InputError, ExpansionError, TooLarge) as error:
             unread = str(error) or "the witness is too large"
     return min(results, key=lambda result: _BEST_FIRST.index(result[0]), default=("fails", unread))
@@ -78,28 +72,3 @@ def _disagreement(entry: dict[str, Any], script: str, claim: Claim) -> str:
     if isinstance(written, Claim) and t.free_variables(written.statement) <= t.free_variables(claim.statement):
         return "" if latex(written.statement) == stated else "statement"
     return ""
-
-
-def _link(written: t.Problem, texts: dict[str, str]) -> tuple[Status, str]:
-    problem = opened(written).problem
-    candidate = notation.read(texts, problem)
-    problem, witness = candidate.actual(problem), candidate.witness
-    shown: dict[t.Statement, Outcome] = {
-        q: outcome for q in open_quantifiers(problem, witness) if (outcome := by_instance(q, witness))
-    }
-    found = examine(problem, witness, shown)
-    if found.refutes:
-        return "holds", ""
-    if not found.may_refute:
-        met = Outcome.TRUE in found.assumed and Outcome.FALSE not in found.target
-        return "fails", "the claim is not false at the witness" if met else "the witness does not meet the assumptions"
-    nodes = list(t.walk(*statements_of(problem)))
-    if any(witness.evaluator().truth(t.Defined(var)) is not Outcome.TRUE for var in witness.values):
-        return "fails", "a value of the witness is not a number"
-    if missing := missing_member(problem, witness):
-        return "fails", f"the witness gives no value for {missing.name}"
-    if any(isinstance(node, t.ForAll | t.Exists) for node in nodes):
-        return "skipped", "nothing contradicts it, but a quantified statement needs a proof"
-    if any(isinstance(node, _BEYOND_THE_KERNEL) for node in nodes):
-        return "skipped", "a sum, integral or limit is beyond the kernel"
-    return "fails", "the kernel cannot confirm the witness"

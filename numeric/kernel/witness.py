@@ -52,11 +52,12 @@ class Witness:
 
 @dataclass(frozen=True)
 class Examination:
-    """Only a counterexample has to be `regular`."""
+    """Only a counterexample has to be `regular`. `reached` says which of the target's `premises` surely hold."""
 
     assumed: Outcome = Outcome.UNKNOWN
     target: Outcome = Outcome.UNKNOWN
     regular: Outcome = Outcome.UNKNOWN
+    reached: tuple[bool, ...] = ()
 
     @property
     def feasible(self) -> bool:
@@ -134,6 +135,24 @@ def _surely(statement: Statement, at: Evaluator, assumed: bool) -> Outcome:
     return reduce(Outcome.__or__, outcomes)
 
 
+def premises(statement: Statement) -> list[tuple[Statement, ...]]:
+    """For each conclusion in turn, the premises under which it is asserted."""
+    match statement:
+        case tree.Implies(premise, conclusion):
+            return [(premise, *rest) for rest in premises(conclusion)]
+        case tree.And(args) if args:
+            return [found for arg in args for found in premises(arg)]
+    return [()]
+
+
+def _reached(given: Sequence[Statement], at: Evaluator) -> bool:
+    """A premise about random variables themselves need hold in one outcome only."""
+    with suppress(Unknown, Undefined):
+        places = [inner for _, inner in at.outcomes()] if any(map(has_bare_random, given)) else [at]
+        return any(all(place.truth(premise) is Outcome.TRUE for premise in given) for place in places)
+    return False
+
+
 def examine(
     problem: Problem,
     witness: Witness,
@@ -156,7 +175,8 @@ def examine(
                     return Examination(assumed)
             parts = (_surely(part, at, assumed=False) for part in tree.conjuncts(problem.target))
             regular = _surely(tree.all_of(problem.regularity), at, assumed=True)
-            found = Examination(assumed, reduce(both, parts, Outcome.TRUE), regular)
+            reached = tuple(_reached(given, at) for given in premises(problem.target))
+            found = Examination(assumed, reduce(both, parts, Outcome.TRUE), regular, reached)
         if found.refutes or (found.feasible and not found.may_refute and found.target.settled):
             break
     return found

@@ -6,13 +6,15 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+from numeric.kernel.witness import premises
 from proofs_check.engine.attempt import Attempt, attempt, contradiction, in_closed_form
 from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import FULL, NORMAL, QUICK, Proof, features, proof
 from proofs_check.records.claim import Claim
 from proofs_check.records.result import Link, Ruling
 from proofs_check.records.verdict import Finding, Verdict
-from proofs_check.search import explore
+from proofs_check.search import gather, instances
+from proofs_check.witness.evidence import Evidence
 from symbolic import tree as t
 from symbolic.expand import ExpansionError, expand
 from symbolic.latex.printer import latex
@@ -118,8 +120,7 @@ class _Case:
         self.closed: Problem | None = None
         self.closing = Proof()
         self.attempt: Attempt | None = None
-        self.feasible = self.defined = False
-        self.trials, self.precision, self.doubt = 0, "", ""
+        self.evidence: dict[Problem, Evidence] = {}
         try:
             self.written = expand(statement, scope)
         except ExpansionError as error:
@@ -162,6 +163,14 @@ class _Case:
         return bool(self.attempt and self.attempt.proof)
 
     @property
+    def feasible(self) -> bool:
+        return any(found.feasible for found in self.evidence.values())
+
+    @property
+    def defined(self) -> bool:
+        return any(found.defined for found in self.evidence.values())
+
+    @property
     def _varies(self) -> bool:
         target = self.written.target
         return bool(t.free_variables(target) or features(target) & {"Call", "Shape", "ForAll"})
@@ -169,7 +178,9 @@ class _Case:
     def _search(self, effort: int) -> Finding | None:
         closed = self.closed if self.closed != self.written else None
         for problem in filter(None, (closed, self.written if not closed or effort > QUICK else None)):
-            found = explore(problem, self.ladder, self.seed, effort)
+            if problem not in self.evidence:
+                self.evidence[problem] = Evidence(problem, self.ladder, instances)
+            gather(found := self.evidence[problem], self.seed, effort)
             if found.counterexample:
                 if self._proved:
                     raise Conflict(f"{latex(self.statement)} was both proved and refuted")
@@ -178,11 +189,6 @@ class _Case:
                 return replace(
                     finding, trusts=trusts, sides=_as_written(finding.sides, self.statement, self.written.target)
                 )
-            self.feasible |= found.feasible
-            self.defined |= found.defined
-            self.trials += found.trials
-            self.precision = found.precision or self.precision
-            self.doubt = found.doubt or self.doubt
         return None
 
     def _proof_finding(self, verdict: Verdict, found: Proof, conditions: tuple[str, ...] = ()) -> Finding:
@@ -197,20 +203,21 @@ class _Case:
         return replace(self._proof_finding(Verdict.VACUOUS, found), message=reason)
 
     def _open_finding(self) -> Finding:
+        best = max(self.evidence.values(), key=lambda found: found.trials)
+        doubt = next((found.doubt for found in self.evidence.values() if found.doubt), "")
         if self._proved:
             point = "at which the claim is defined" if self.feasible else "that meets the assumptions"
             reason = f"it follows from the assumptions, but no point was verified {point}, so it may be vacuous"
-        elif self.doubt:
-            reason = self.doubt
-        elif 0 < self.trials < _FEWEST_TRIALS and self._varies:
-            reason = f"no proof was found, and it could be tried at too few points to say more: {self.trials}"
-        elif self.trials:
-            message = (
-                f"no proof was found; it held on {self.trials:,} trial{'s' * (self.trials > 1)} in {self.precision}"
-            )
-            return Finding(Verdict.SUPPORTED, "search for a counterexample", message, trials=self.trials)
+        elif doubt:
+            reason = doubt
+        elif 0 < best.trials < _FEWEST_TRIALS and self._varies:
+            reason = f"no proof was found, and it could be tried at too few points to say more: {best.trials}"
+        elif trials := best.trials:
+            message = f"no proof was found; it held on {trials:,} trial{'s' * (trials > 1)} in {best.precision}"
+            return Finding(Verdict.SUPPORTED, "search for a counterexample", message, trials=trials)
         else:
-            reason = "no proof was found, and it could not be evaluated at any point that meets the assumptions"
+            met = "the assumptions and its premise" if any(premises(self.written.target)) else "the assumptions"
+            reason = f"no proof was found, and it could not be evaluated at any point that meets {met}"
         if not self.ladder.seconds_left():
             reason += "; the time ran out, so a longer --timeout may help"
         return Finding(Verdict.UNDECIDED, message=reason)

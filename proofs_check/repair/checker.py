@@ -17,10 +17,10 @@ from proofs_check.records.claim import Claim
 from proofs_check.records.errors import InputError
 from proofs_check.records.result import Ruling
 from proofs_check.records.verdict import Verdict
-from proofs_check.search import notation
-from proofs_check.search.candidate import Candidate
-from proofs_check.search.functions import instantiated
-from proofs_check.search.logic import opened
+from proofs_check.witness import notation
+from proofs_check.witness.candidate import Candidate
+from proofs_check.witness.functions import instantiated
+from proofs_check.witness.opening import opened
 from symbolic import tree as t
 from symbolic.chance import is_random
 from symbolic.expand import ExpansionError, expand, expander_for

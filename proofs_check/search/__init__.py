@@ -1,14 +1,14 @@
-"""The search for counterexamples. It is not trusted: only the kernel accepts a witness."""
+"""The search for counterexamples. It is not trusted: it only proposes, and `witness/` checks."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
-from proofs_check.search.exploration import Exploration
-from proofs_check.search.explorer import explore
+from proofs_check.search.explorer import explore, gather
+from proofs_check.search.instances import instances
 from symbolic.tree import Statement
 
-__all__ = ["Exploration", "explore", "plausible"]
+__all__ = ["explore", "gather", "instances", "plausible"]
 
 
 def plausible(facts: Iterable[Statement], target: Statement) -> bool:

@@ -10,10 +10,12 @@ from itertools import combinations, islice
 from random import Random
 from typing import NamedTuple
 
+from numeric.kernel.witness import premises
 from numeric.sampling.region import Region
 from proofs_check.search import planner
-from proofs_check.search.candidate import grid, range_of
-from proofs_check.search.logic import cases, needed, statements_of, universals
+from proofs_check.search.instances import grid, range_of
+from proofs_check.search.logic import cases, needed, universals
+from proofs_check.witness.opening import statements_of
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative
@@ -100,6 +102,12 @@ class Aims:
                 if (region := self._region(constraints, variety)) not in seen:
                     seen.add(region)
                     yield Aim(region, self.wanted)
+
+    def premised(self, varieties: int) -> Iterator[Region]:
+        """Where the premises of a conclusion hold, as only there does a trial show anything."""
+        for given in dict.fromkeys(filter(None, premises(self.problem.target))):
+            ways = list(islice(cases(t.all_of([*self.assumed, *map(needed, given)])), varieties))
+            yield from dict.fromkeys(self._region(case, variety) for variety in range(varieties) for case in ways)
 
     def _failures(self, rng: Random) -> list[tuple[Statement, ...]]:
         found = list(cases(t.all_of([self.wanted, *self.assumed])))

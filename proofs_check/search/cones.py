@@ -14,7 +14,8 @@ from math import prod
 from random import Random
 from typing import NamedTuple
 
-from proofs_check.search.functions import Function, calls
+from proofs_check.search.functions import Template
+from proofs_check.witness.functions import calls
 from symbolic import tree as t
 from symbolic.tree import Call, Expr, Statement, Var
 
@@ -148,7 +149,7 @@ class Cone:
         flat = self.flat()
         return [(term.at(self.xs), self.directions(term), term not in flat) for term in (*flat, *self.curved())]
 
-    def mixture(self, curved: Sequence[_Term]) -> Function | None:
+    def mixture(self, curved: Sequence[_Term]) -> Template | None:
         """None if no term makes some strict sign strict."""
         flat = self.flat()
         if any(fact.strict and not any(term.sign(fact.orders) for term in (*curved, *flat)) for fact in self.signs):
@@ -168,10 +169,10 @@ class Cone:
                 return weight * term.at(self.xs)
             return weight * term.at([coefficient(">") * x + (0 if self.half else coefficient(None)) for x in self.xs])
 
-        return Function(self.xs, t.add(*map(body, (*curved, *flat))), tuple(bounds), self.granted)
+        return Template(self.xs, t.add(*map(body, (*curved, *flat))), tuple(bounds), self.granted)
 
 
-def mixtures(name: str, assumptions: Sequence[Statement], rng: Random, tries: int) -> Iterator[Function]:
+def mixtures(name: str, assumptions: Sequence[Statement], rng: Random, tries: int) -> Iterator[Template]:
     """Families for one function: each curve alone and with the next, and then several together."""
     if name not in calls(*assumptions) or not (cone := Cone(name, assumptions, assumptions)).signs:
         return

@@ -8,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from numeric.kernel import Distribution
-from proofs_check.search.logic import statements_of
+from proofs_check.witness.opening import statements_of
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.chance import is_random

@@ -1,33 +1,14 @@
-"""What a search has found, and what it may still spend."""
+"""What a search may still spend."""
 
 from __future__ import annotations
 
 import math
 import time
-from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from proofs_check.provers.base import FULL, NORMAL, QUICK, Ladder
-from proofs_check.records.verdict import Finding
-from proofs_check.search.logic import opened
-from symbolic.tree import Problem
-
-
-@dataclass
-class Exploration:
-    """`feasible`: a verified point meets the assumptions. `defined`: the target is defined at one.
-
-    `trials` counts the verified points at which the target held. `doubt` tells of a violation that could be neither
-    confirmed nor dismissed.
-    """
-
-    counterexample: Finding | None = None
-    feasible: bool = False
-    defined: bool = False
-    trials: int = 0
-    precision: str = ""
-    doubt: str = ""
+from proofs_check.provers.base import FULL, NORMAL, QUICK
+from proofs_check.witness.evidence import Evidence
 
 
 class Budget(NamedTuple):
@@ -59,13 +40,13 @@ class Finished(Exception):
 class SearchState:
     """Where witnesses need proofs, only so many are tried as trials, and as many again as counterexamples."""
 
-    def __init__(self, problem: Problem, ladder: Ladder, seed: int, effort: int) -> None:
+    def __init__(self, found: Evidence, seed: int, effort: int) -> None:
         self.effort = QUICK if effort <= QUICK else NORMAL if effort <= NORMAL else FULL
         self.quick = self.effort == QUICK
         self.budget = _BUDGETS[self.effort]
-        self.opened, self.ladder = opened(problem), ladder
+        self.opened, self.ladder = found.opened, found.ladder
         self.rng = Random(f"{seed} {self.effort}")
-        self.found = Exploration()
+        self.found = found
         self.trials_left, self.refutations_left = self.budget.proofs, self.budget.proofs + 2
         self.witness_size, self.second_looks = math.inf, _SECOND_LOOKS
         self._deadline = time.process_time() + self.budget.seconds

@@ -14,12 +14,13 @@ from numeric.kernel.witness import PASSES, Witness
 from numeric.sampling.region import EDGE, Region
 from proofs_check.provers.base import FULL, NORMAL, Ladder, features
 from proofs_check.search.aims import Aim, Aims
-from proofs_check.search.candidate import presumed
-from proofs_check.search.exploration import Exploration, Finished, SearchState
-from proofs_check.search.logic import statements_of
+from proofs_check.search.exploration import Finished, SearchState
+from proofs_check.search.instances import instances, presumed
 from proofs_check.search.points import completed, drawn, far_out, graded, point
 from proofs_check.search.reductions import Reduction, reductions
 from proofs_check.search.trials import Trials
+from proofs_check.witness.evidence import Evidence
+from proofs_check.witness.opening import statements_of
 from symbolic import tree as t
 from symbolic.tree import Problem
 
@@ -34,11 +35,17 @@ _REACH_WITH_QUANTIFIERS = 9.0
 _THOROUGH_REDUCTIONS = 3
 
 
-def explore(problem: Problem, ladder: Ladder, seed: int = 0, effort: int = NORMAL) -> Exploration:
-    """Looks for a counterexample, and for a point that meets the assumptions. The same seed gives the same result."""
-    search = SearchState(problem, ladder, seed, effort)
+def explore(problem: Problem, ladder: Ladder, seed: int = 0, effort: int = NORMAL) -> Evidence:
+    """What one search finds. The same seed gives the same result."""
+    gather(found := Evidence(problem, ladder, instances), seed, effort)
+    return found
+
+
+def gather(found: Evidence, seed: int, effort: int) -> None:
+    """Proposes counterexamples, and points that meet the assumptions, to be weighed."""
+    search = SearchState(found, seed, effort)
     hunts: list[_ReductionSearch] = []
-    kinds = features(*statements_of(problem))
+    kinds = features(*statements_of(found.opened.problem))
     thorough = 1 if "Call" in kinds and search.effort == FULL else _THOROUGH_REDUCTIONS + ("Moment" in kinds)
     # Families that meet a `for all` can be slow to find, so a quick search makes do with the first few.
     count = _THOROUGH_REDUCTIONS if search.quick and kinds >= {"Call", "ForAll"} else search.budget.reductions
@@ -59,7 +66,6 @@ def explore(problem: Problem, ladder: Ladder, seed: int = 0, effort: int = NORMA
         # A quick search takes to floats only as a last resort, as NumPy is slow to load.
         for hunt in hunts if search.quick else ():
             hunt.seek_any_point()
-    return replace(search.found, doubt="") if search.found.counterexample else search.found
 
 
 def _may_be_met(problem: Problem) -> bool:
@@ -93,7 +99,10 @@ class _ReductionSearch:
     def try_exact_points(self) -> None:
         """Exact points that meet the assumptions."""
         points = self._scaled(self.budget.points / (3 if self.aims.costly else 1), 3)
-        for aim in self.aims.broad(self.budget.varieties if self.thorough else 1):
+        varieties = self.budget.varieties if self.thorough else 1
+        for region in islice(self.aims.premised(min(varieties, 2)), 0 if self.search.quick else 8):
+            self._sample(region, points)
+        for aim in self.aims.broad(varieties):
             self._sample(aim.region, 6 * points if self.search.quick and self.trials.plain else points)
             if self.search.quick and self.found.defined:
                 raise Finished

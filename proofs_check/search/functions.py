@@ -1,75 +1,31 @@
-"""Actual functions for unknown ones: putting them in, and families with free coefficients to draw them from."""
+"""Families of actual functions, with free coefficients, to try for unknown ones."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from itertools import combinations_with_replacement
 from random import Random
 
+from proofs_check.witness.functions import Function, calls
 from symbolic import tree as t
-from symbolic.algebra.differentiate import derivative, smoothness
-from symbolic.domain import conditions
-from symbolic.tree import Call, Expr, N, Node, Statement, Var
+from symbolic.algebra.differentiate import derivative
+from symbolic.tree import Call, Expr, Statement, Var
 
 _MAX_COEFFICIENTS = 40
 _STRETCHES = tuple(map(Fraction, ("1", "1", "1", "2", "10", "1/10")))
 
 
 @dataclass(frozen=True)
-class Function:
+class Template(Function):
     """Any other variables in the body are coefficients still to be chosen.
 
     With coefficients that meet `bounds`, the assumptions that are `granted` hold by construction.
     """
 
-    parameters: tuple[Var, ...]
-    body: Expr
     bounds: tuple[Statement, ...] = ()
     granted: frozenset[Statement] = frozenset()
-
-
-def calls(*nodes: Node) -> dict[str, list[Call]]:
-    found: dict[str, list[Call]] = {}
-    for node in t.walk(*nodes):
-        if isinstance(node, Call):
-            found.setdefault(node.name, []).append(node)
-    return found
-
-
-@lru_cache(maxsize=1024)
-def domain(function: Function) -> Statement:
-    """Where the function is smooth. It is taken on one side of a pole only, so that its domain has no gaps."""
-    smooth = (smoothness(function.body, parameter) for parameter in function.parameters)
-    parts = t.conjuncts(t.all_of([*conditions(function.body), *smooth]))
-    return t.all_of(
-        t.Compare(part.left, ">", part.right) if isinstance(part, t.Compare) and part.op == "!=" else part
-        for part in parts
-    )
-
-
-@lru_cache(maxsize=1024)
-def differentiated(body: Expr, parameters: tuple[Var, ...], orders: tuple[int, ...]) -> Expr:
-    for parameter, order in zip(parameters, orders, strict=True):
-        for _ in range(order):
-            body = derivative(body, parameter)
-    return body
-
-
-def instantiated(root: N, functions: Mapping[str, Function]) -> N:
-    def actual(node: Node) -> Node:
-        if not isinstance(node, Call) or node.name not in functions:
-            return node
-        function = functions[node.name]
-        value = differentiated(function.body, function.parameters, node.orders)
-        at = dict(zip(function.parameters, node.args, strict=True))
-        defined = [t.Defined(arg) for arg in node.args if conditions(arg)]
-        guard = t.all_of([*defined, t.substitute(domain(function), at)])
-        return t.substitute(value, at) if guard == t.TRUE else t.Guarded(t.substitute(value, at), guard)
-
-    return t.rewrite(root, actual) if functions else root
 
 
 Curve = Callable[[Expr], Expr]
@@ -114,10 +70,10 @@ class _Family:
     def coefficient(self, index: int | str) -> Var:
         return Var(f"#{self.name}{index}")
 
-    def spanned(self, terms: Sequence[Expr]) -> Function:
-        return Function(self.xs, t.add(*(self.coefficient(i) * term for i, term in enumerate(dict.fromkeys(terms)))))
+    def spanned(self, terms: Sequence[Expr]) -> Template:
+        return Template(self.xs, t.add(*(self.coefficient(i) * term for i, term in enumerate(dict.fromkeys(terms)))))
 
-    def polynomial(self, degree: int) -> Function:
+    def polynomial(self, degree: int) -> Template:
         terms = [
             t.multiply(*(x ** factors.count(x) for x in self.xs))
             for total in range(degree + 1)
@@ -152,7 +108,7 @@ class _Family:
         for curve in self.curves[:6]:
             yield [*(curve(x) for x in self.xs), curve(t.add(*self.xs))]
 
-    def candidates(self, pointwise: bool) -> Iterator[Function]:
+    def candidates(self, pointwise: bool) -> Iterator[Template]:
         """Polynomials can meet any conditions at finitely many points. A `for all` needs curves of a known shape."""
         if pointwise:
             yield from (self.polynomial(max(self.order, 1) + extra) for extra in (0, 1, 2, 3, 5))
@@ -180,7 +136,7 @@ def slope_conditions(shape: t.Shape) -> Iterator[Statement]:
         yield t.ForAll((var,), *(t.substitute(part, {shape.var: var}) for part in (shape.domain, signed)))
 
 
-def candidates(name: str, statements: Sequence[Statement], rng: Random) -> Iterator[Function]:
+def candidates(name: str, statements: Sequence[Statement], rng: Random) -> Iterator[Template]:
     """Families for one unknown function, plainest first."""
     binders = [node for node in t.walk(*statements) if t.bound_variables(node) and name in calls(node)]
     quantifiers = [node for node in binders if isinstance(node, t.ForAll | t.Exists)]

@@ -18,8 +18,8 @@ from numeric.kernel import Undefined, Unknown, evaluate
 from numeric.kernel.scalars import fraction
 from numeric.rational_matrix import rational_matrix
 from proofs_check.search.cones import Cone, Sign
-from proofs_check.search.functions import Function, calls, differentiated, instantiated
-from proofs_check.search.logic import mapped, statements_of
+from proofs_check.witness.functions import Function, calls, differentiated, instantiated
+from proofs_check.witness.opening import mapped, statements_of
 from symbolic import tree as t
 from symbolic.tree import Call, Expr, Node, Problem, Statement, Var
 

@@ -13,15 +13,16 @@ from typing import Any
 from numeric.kernel import Distribution, Undefined, Unknown
 from numeric.kernel.witness import Witness
 from proofs_check.search import functions
-from proofs_check.search.candidate import Candidate
 from proofs_check.search.closed_values import folded, tidied
 from proofs_check.search.cones import Cone, mixtures
 from proofs_check.search.distributions import with_outcomes
-from proofs_check.search.functions import Function, instantiated
+from proofs_check.search.functions import Template
 from proofs_check.search.jets import Jets, jets
-from proofs_check.search.logic import Opened, mapped, statements_of
 from proofs_check.search.points import Values
-from proofs_check.search.sequences import with_lengths
+from proofs_check.search.sequences import with_equal_members, with_lengths
+from proofs_check.witness.candidate import Candidate
+from proofs_check.witness.functions import Function, calls, instantiated
+from proofs_check.witness.opening import Opened, mapped, statements_of
 from symbolic import tree as t
 from symbolic.tree import Expr, Problem, Var
 
@@ -37,8 +38,9 @@ class Reduction:
     variables: tuple[Var, ...]
     fixed: Mapping[Var, Fraction] = field(default_factory=dict)
     distribution: Distribution | None = None
-    functions: Mapping[str, Function] = field(default_factory=dict)
+    functions: Mapping[str, Template] = field(default_factory=dict)
     jets: Jets | None = None
+    equal_members: bool = False
 
     def candidate(self, values: Values) -> Candidate | None:
         """None if a function or the distribution would need a number that has no closed form."""
@@ -69,9 +71,8 @@ class Reduction:
                 tuple(folded(weight, values) for weight in self.distribution.probabilities),
                 {var: tuple(_outcome(x, values) for x in xs) for var, xs in self.distribution.values.items()},
             )
-            return Candidate(
-                Witness({**dict.fromkeys(self.variables, Fraction(1)), **shown, **self.fixed}, distribution), actual
-            )
+            witness = Witness({**dict.fromkeys(self.variables, Fraction(1)), **shown, **self.fixed}, distribution)
+            return Candidate(witness, actual, self.equal_members)
         return None
 
 
@@ -81,11 +82,11 @@ def _outcome(value: Expr, values: Values) -> Any:
     return known[value] if isinstance(value, Var) else folded(value, known)
 
 
-def _fitting(name: str, problem: Problem, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[Function]:
+def _fitting(name: str, problem: Problem, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[Template]:
     """The families in which some member seems to meet the `for all` assumptions on this function alone."""
-    own = [s for s in problem.assumptions if isinstance(s, t.ForAll) and functions.calls(s).keys() == {name}]
+    own = [s for s in problem.assumptions if isinstance(s, t.ForAll) and calls(s).keys() == {name}]
 
-    def fitting(families: Iterator[Function]) -> Iterator[Function]:
+    def fitting(families: Iterator[Template]) -> Iterator[Template]:
         for family in families:
             if {*own} <= family.granted or admits(_within(Problem(tuple(own), t.TRUE), {name: family})):
                 yield family
@@ -100,17 +101,17 @@ def _fitting(name: str, problem: Problem, rng: Random, admits: Callable[[Problem
     yield from second
 
 
-def _within(problem: Problem, chosen: Mapping[str, Function]) -> Problem:
+def _within(problem: Problem, chosen: Mapping[str, Template]) -> Problem:
     """The problem for these families, with bounds on their coefficients in place of the assumptions that they grant."""
     kept = (s for s in problem.assumptions if not any(s in family.granted for family in chosen.values()))
     bounds = (bound for family in chosen.values() for bound in family.bounds)
     return mapped(replace(problem, assumptions=(*bounds, *kept)), lambda s: instantiated(s, chosen))
 
 
-def _with_functions(problem: Problem, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[dict[str, Function]]:
+def _with_functions(problem: Problem, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[dict[str, Template]]:
     """Each function's families in step, and between them mixtures of those seen so far."""
-    streams = {name: _fitting(name, problem, rng, admits) for name in functions.calls(*statements_of(problem))}
-    seen: dict[str, list[Function]] = {name: [] for name in streams}
+    streams = {name: _fitting(name, problem, rng, admits) for name in calls(*statements_of(problem))}
+    seen: dict[str, list[Template]] = {name: [] for name in streams}
     if not streams:
         yield {}
     while fresh := {name: family for name, stream in streams.items() if (family := next(stream, None))}:
@@ -161,4 +162,7 @@ def reductions(opened: Opened, rng: Random, admits: Callable[[Problem], bool]) -
     yield from islice(found, 1)
     if free := jets(problem):
         yield Reduction(free.problem, tuple(t.variables_of(*statements_of(problem))), jets=free)
+    if equal := with_equal_members(problem):
+        yield from islice(found, 1)
+        found = _interleaved(iter([(replace(one, equal_members=True) for one in over_outcomes(equal, {})), found]))
     yield from found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from numeric.kernel.witness import PASSES, Witness, examine
@@ -9,7 +10,7 @@ from numeric.sampling import sampler
 from proofs_check.provers.base import features
 from proofs_check.search import planner
 from proofs_check.search.logic import needed
-from proofs_check.search.points import point
+from proofs_check.search.points import Values, point
 from symbolic import tree as t
 from symbolic.tree import Problem, Statement, Var
 
@@ -22,13 +23,15 @@ def _cloud(facts: tuple[Statement, ...], variables: tuple[Var, ...]) -> sampler.
     return sampler.Cloud(sampler.Hunt(planner.region(assumed, variables), assumed, t.TRUE))
 
 
+def suspects(facts: tuple[Statement, ...], target: Statement) -> Iterator[Values]:
+    """A few points at which the facts seem to hold and the target to fail."""
+    if not features(target, *facts) & _OPAQUE:
+        cloud = _cloud(facts, tuple(t.variables_of(target, *facts)))
+        found = (point(cloud.hunt.region, at, 1e-9) for at in cloud.meeting(needed(target, False)))
+        yield from (values for values in found if values is not None)
+
+
 @lru_cache(maxsize=4096)
 def may_hold(facts: tuple[Statement, ...], target: Statement) -> bool:
-    if features(target, *facts) & _OPAQUE:
-        return True
-    cloud = _cloud(facts, tuple(t.variables_of(target, *facts)))
-    for coordinates in cloud.meeting(needed(target, False)):
-        values = point(cloud.hunt.region, coordinates, 1e-9)
-        if values is not None and examine(Problem(facts, target), Witness(values), passes=PASSES[1:2]).refutes:
-            return False
-    return True
+    problem = Problem(facts, target)
+    return not any(examine(problem, Witness(at), passes=PASSES[1:2]).refutes for at in suspects(facts, target))

@@ -1,4 +1,4 @@
-"""Tries points of one reduction, and records what each shows: a trial passed, a doubt, or a counterexample."""
+"""Tries points of one reduction, and hands on those that seem to be a trial passed or a counterexample."""
 
 from __future__ import annotations
 
@@ -7,45 +7,23 @@ from fractions import Fraction
 from math import inf
 from random import Random
 
-from flint import ctx
-
-from numeric.kernel import Outcome, Undefined, Unknown
-from numeric.kernel.scalars import ball
+from numeric.kernel import Outcome
 from numeric.kernel.witness import PASSES, Examination, Pass, Witness, examine
 from numeric.sampling.region import Region
 from proofs_check.provers.base import NORMAL, QUICK
 from proofs_check.search.aims import Aims
-from proofs_check.search.candidate import presumed, quantifiers, verified
 from proofs_check.search.exploration import Finished, SearchState
+from proofs_check.search.instances import presumed
 from proofs_check.search.points import Values, boxed, drawn
 from proofs_check.search.reductions import Reduction
 from proofs_check.search.shrink import is_short, is_unwieldy, shrunk, size
+from proofs_check.witness.opening import quantifiers
+from proofs_check.witness.ties import holds_at_ties, sides_agree
 from symbolic import tree as t
 
 # Up to this height, sides that agree to thousands of bits are a tie rather than a vanishing exponential.
 _MODEST_HEIGHT = 50
 _PROOFS_PER_REDUCTION = 2
-
-
-def _holds_at_ties(statement: t.Statement) -> bool:
-    match statement:
-        case t.Implies(_, conclusion):
-            return _holds_at_ties(conclusion)
-        case t.And(args):
-            return all(map(_holds_at_ties, args))
-    return isinstance(statement, t.Compare) and statement.op in ("=", "<=", ">=")
-
-
-def _sides_agree(statement: t.Statement, witness: Witness, bits: int) -> bool:
-    """Whether some balls overlap, and all that do are narrow enough for that to mean something."""
-    with ctx.workprec(bits):
-        at = witness.evaluator()
-        close = [n for n in t.walk(statement) if isinstance(n, t.Compare) and at.truth(n) is Outcome.DEFINED]
-        try:
-            sides = [(ball(at.value(node.left)), ball(at.value(node.right))) for node in close]
-        except (Undefined, Unknown):
-            return False
-        return bool(sides) and all((a - b).rad() < 1e-4 * (abs(a) + abs(b)) + 1e-20 for a, b in sides)
 
 
 def _is_modest(values: Values) -> bool:
@@ -63,7 +41,7 @@ class Trials:
         # A point of a plain problem is a whole witness, and the kernel alone judges it.
         self.plain = not self.quantified and self.problem == search.opened.problem
         self._passes: Sequence[Pass] = PASSES[:1] if self.aims.costly else PASSES[1:]
-        self._tie_is_harmless = _holds_at_ties(self.problem.target)
+        self._tie_is_harmless = holds_at_ties(self.problem.target)
         self._trials_left = self._refutations_left = (
             _PROOFS_PER_REDUCTION if reduction.functions else search.budget.proofs
         )
@@ -73,7 +51,10 @@ class Trials:
 
     def _examined(self, values: Values, counting: bool = False) -> Examination:
         """What the point seems to show. Unless it is `counting`, this stops once it is no counterexample."""
-        found = examine(self.problem, Witness(values), passes=self._passes[:1])
+        if self.plain:
+            found = self.found.glance(Witness(values), self._passes[:1])
+        else:
+            found = examine(self.problem, Witness(values), passes=self._passes[:1])
         if self.quantified and Outcome.TRUE in found.assumed and (counting or found.may_refute):
             found = presumed(self.problem, Witness(values), self._passes[:1])
         if self._needs_a_closer_look(values, found):
@@ -86,12 +67,13 @@ class Trials:
             wide = (
                 overlapping
                 and self._closer_looks > 0
-                and not _sides_agree(self.problem.target, Witness(values), PASSES[0][1])
+                and not sides_agree(self.problem.target, Witness(values), PASSES[0][1])
             )
             self._closer_looks -= wide
             return wide
         if overlapping:
-            return not self._tie_is_harmless
+            # A claim about numbers alone has just the one point, which is worth every pass.
+            return not (self._tie_is_harmless and values)
         unsettled = Outcome.TRUE in found.assumed and not found.feasible and not self.quantified
         return unsettled or (found.may_refute and not found.refutes)
 
@@ -115,16 +97,12 @@ class Trials:
         return found
 
     def _verified(self, values: Values, passes: Sequence[Pass], effort: int | None = None) -> Examination | None:
-        """Examines the whole witness against the problem as it was given, and keeps it if it refutes it."""
+        """Hands on the whole witness, to be weighed against the problem as it was given."""
         search = self.search
         if (candidate := self.reduction.candidate(values)) is None:
             return None
-        found, shown = verified(search.opened, candidate, search.ladder, effort or max(search.effort, NORMAL), passes)
+        found = self.found.weigh(candidate, passes, effort or max(search.effort, NORMAL))
         if found.refutes:
-            from proofs_check.search.evidence import refutation
-
-            self.found.counterexample = refutation(search.opened.problem, candidate, shown)
-            self.found.feasible = self.found.defined = True
             search.witness_size = size(values)
         return found
 
@@ -171,30 +149,27 @@ class Trials:
             self.search.witness_size = inf
 
     def _count(self, values: Values, found: Examination) -> None:
-        bits = self._passes[0][1]
-        close = found.target is Outcome.DEFINED and _sides_agree(self.problem.target, Witness(values), bits)
-        held = found.target is Outcome.TRUE or (close and self._tie_is_harmless)
+        tied = found.target is Outcome.DEFINED
         if found.target is Outcome.FALSE and (Outcome.TRUE in found.regular or t.FALSE in self.problem.regularity):
             self.search.doubt("it fails at a point where the implicit functions could not be shown to exist")
-        if close and not held and not self.aims.costly and _is_modest(values):
+        harmful = tied and not (self._tie_is_harmless or self.aims.costly)
+        if harmful and _is_modest(values) and sides_agree(self.problem.target, Witness(values), self._passes[0][1]):
             self.search.doubt(
                 "its sides agree to over a thousand digits at a point, but could not be shown to be equal"
             )
-        news = not self.found.feasible or (not self.found.defined and Outcome.UNDEFINED not in found.target)
+        defined, reached = Outcome.UNDEFINED not in found.target, any(found.reached)
+        news = not self.found.feasible or (defined and not (self.found.premised if reached else self.found.defined))
+        held = reached and (found.target is Outcome.TRUE or (tied and self._tie_is_harmless))
+        if not (news or held):
+            return
         # A verdict rests on the first point alone. For the other trials, what a family grants is not proved again.
-        granted = not self.quantified and any(family.granted for family in self.reduction.functions.values())
-        if not self.plain and (news or not granted):
-            if not (news or held):
-                return
-            self.search.trials_left -= self.quantified
-            self._trials_left -= self.quantified
-            whole = self._verified(values, self._passes[:2])
-            if whole is None or not whole.feasible:
-                return
-            found, held = whole, held and (whole.target is Outcome.TRUE or close)
-        self.found.feasible = True
-        self.found.defined |= Outcome.UNDEFINED not in found.target
-        if held:
-            self.found.trials += 1
-            rounded = "ball arithmetic, to four digits or more" if self.aims.costly else f"{bits}-bit ball arithmetic"
-            self.found.precision = rounded if close else self.found.precision or "exact or ball arithmetic"
+        if not (news or self.quantified) and any(family.granted for family in self.reduction.functions.values()):
+            if candidate := self.reduction.candidate(values):
+                self.found.weigh_as_trial(candidate, self._passes[:1])
+            return
+        self.search.trials_left -= self.quantified
+        self._trials_left -= self.quantified
+        # The first pass is enough, unless it took a closer look to see the point so.
+        first = self._verified(values, self._passes[:1])
+        if first and not (first.feasible and first.target is found.target) and len(self._passes) > 1:
+            self._verified(values, self._passes[1:])

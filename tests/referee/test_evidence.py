@@ -1,5 +1,5 @@
 from proofs_check.engine import referee
-from proofs_check.search import Exploration
+from proofs_check.witness.evidence import Evidence
 from tests.support import proves, verdict
 
 HARMONIC = "integer n\nassume n \\ge 1\nclaim \\sum_{k=1}^n \\frac{1}{k} > \\ln(n+1) + "
@@ -10,6 +10,7 @@ def test_induction_by_the_gap_needs_a_gap_that_never_shrinks():
 
 
 def test_a_few_trials_are_not_support(monkeypatch):
+    monkeypatch.setattr(referee, "gather", lambda *_: None)
     for trials, expected in ((3, "undecided"), (300, "supported")):
-        monkeypatch.setattr(referee, "explore", lambda *_, n=trials: Exploration(None, True, True, n))
+        monkeypatch.setattr(Evidence, "trials", trials)
         assert verdict("claim x^2 > 1") == expected

@@ -5,7 +5,7 @@ import pytest
 from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import NORMAL
 from proofs_check.search.cones import HALF_LINE, WHOLE_LINE
-from proofs_check.search.functions import differentiated
+from proofs_check.witness.functions import differentiated
 from symbolic import tree as t
 from tests.support import SECONDS
 

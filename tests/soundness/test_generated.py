@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from proofs_check.engine import ladder
-from proofs_check.search import explorer
+from proofs_check.witness import evidence
 from symbolic import tree
 from tests.soundness.examiner import Tally, examine
 from tests.soundness.generators import from_a_law, from_a_point, laws, mutant
@@ -47,7 +47,7 @@ def test_a_prover_that_takes_weak_for_strict_is_caught(monkeypatch):
     assert any("proved, though false" in fault for fault in faults(of_laws("pieces", 20)))
 
 
-def test_a_search_that_forgets_the_assumptions_is_caught(monkeypatch):
-    honest = explorer.SearchState
-    monkeypatch.setattr(explorer, "SearchState", lambda problem, *rest: honest(tree.Problem((), problem.target), *rest))
+def test_a_verifier_that_forgets_the_assumptions_is_caught(monkeypatch):
+    honest = evidence.opened
+    monkeypatch.setattr(evidence, "opened", lambda problem: honest(tree.Problem((), problem.target)))
     assert any("refuted, though true" in fault for fault in faults(of_laws("rational", 20)))

@@ -17,9 +17,8 @@ from numeric.kernel.scalars import MAX_BITS, NOUGHT, Value, ball, fraction, sign
 from numeric.value import Bounded, decimal_text, right_digits
 from proofs_check.provers.base import Proof, features
 from proofs_check.records.verdict import Finding, Verdict
-from proofs_check.search.candidate import Candidate
-from proofs_check.search.functions import instantiated
-from proofs_check.search.notation import written
+from proofs_check.witness.candidate import Candidate
+from proofs_check.witness.notation import written
 from symbolic import tree as t
 from symbolic.chance import is_random
 from symbolic.domain import unguarded
@@ -57,9 +56,9 @@ def _number(text: str) -> Decimal | str:
 
 
 class _Sides:
-    def __init__(self, candidate: Candidate, target: Statement) -> None:
-        self.candidate = candidate
-        self.costly = bool(features(target) & {"Sum", "Integral"})
+    def __init__(self, candidate: Candidate, problem: Problem) -> None:
+        self.candidate, self.problem = candidate, problem
+        self.costly = bool(features(problem.target) & {"Sum", "Integral"})
 
     def _at(self, statement: Statement, exact: bool = True) -> Evaluator:
         """The evaluator; for a statement about random variables themselves, that in an outcome where it is false."""
@@ -68,14 +67,14 @@ class _Sides:
         return next((inner for inner in outcomes if self._truth(statement, inner) is Outcome.FALSE), at)
 
     def _truth(self, statement: Statement, at: Evaluator) -> Outcome:
-        return at.truth(instantiated(statement, self.candidate.functions))
+        return at.truth(self.candidate.put_in(statement, self.problem))
 
     def _pair(self, statement: Statement, sides: tuple[Expr, Expr]) -> list[str]:
         """Both values, with as many digits as it takes to tell them apart."""
         for exact in (True, False):
             with suppress(Unknown, Undefined):
                 at = self._at(statement, exact)
-                values = [at.extended(instantiated(side, self.candidate.functions)) for side in sides]
+                values = [at.extended(self.candidate.put_in(side, self.problem)) for side in sides]
                 tied = not any(isinstance(v, float) for v in values) and len(signs(values[0] - values[1]) - {0}) != 1
                 for digits in () if tied else _DIGITS:
                     if len({_number(_text(value, digits, exact=False)) for value in values}) > 1:
@@ -109,13 +108,17 @@ class _Sides:
                     yield latex(unguarded(second)), "false" if holds else "true"
 
 
+def sides_at(problem: Problem, candidate: Candidate) -> tuple[tuple[str, str], ...]:
+    sides = _Sides(candidate, problem)
+    with ctx.workprec(96 if sides.costly else 1024):
+        return tuple(sides.of(problem.target))
+
+
 def refutation(problem: Problem, candidate: Candidate, shown: Proof) -> Finding:
     """`shown` proves what the kernel could not settle at the witness."""
-    sides = _Sides(candidate, problem.target)
-    with ctx.workprec(96 if sides.costly else 1024):
-        values = tuple(sides.of(problem.target))
+    values, texts = sides_at(problem, candidate), written(candidate, problem)
     method, trusts = "a counterexample, verified in exact or ball arithmetic", {"FLINT"}
     if shown.methods:
         method += "; " + "; ".join(shown.methods)
         trusts |= {*shown.trusts, "a proof of each quantified statement at the witness"}
-    return Finding(Verdict.REFUTED, method, trusts=tuple(sorted(trusts)), witness=written(candidate), sides=values)
+    return Finding(Verdict.REFUTED, method, trusts=tuple(sorted(trusts)), witness=texts, sides=values)

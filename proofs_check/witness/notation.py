@@ -11,9 +11,11 @@ from numeric.kernel import Algebraic, Distribution
 from numeric.kernel.witness import Interval, Witness
 from proofs_check.claims_file import read_expression
 from proofs_check.records.errors import InputError
-from proofs_check.search.candidate import Candidate, polynomial
-from proofs_check.search.functions import Function, calls
-from proofs_check.search.logic import statements_of
+from proofs_check.witness.candidate import Candidate
+from proofs_check.witness.families import common_values, with_equal_members
+from proofs_check.witness.functions import Function, calls
+from proofs_check.witness.opening import statements_of
+from proofs_check.witness.quantifiers import polynomial
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.expand import expand_expression
@@ -22,6 +24,7 @@ from symbolic.scope import Scope
 from symbolic.tree import Expr, Problem, Var
 
 PROBABILITIES = r"\Pr"
+_EVERY_MEMBER = r" \text{ for every index}"
 _X = Var("x")
 _NUMBER = r"-?\d{1,2000}(?:\.\d{1,2000}|/0*[1-9]\d{0,2000})?"
 _LONG_ZEROS = re.compile(r"(\d*[1-9])(0{16,})(?!\d)")
@@ -52,7 +55,7 @@ def _head(name: str, parameters: tuple[Var, ...]) -> str:
     return latex(t.Call(name, parameters, (0,) * len(parameters), tuple(var.name for var in parameters)))
 
 
-def written(candidate: Candidate) -> dict[str, str]:
+def written(candidate: Candidate, problem: Problem) -> dict[str, str]:
     """Each name with its value. A random variable has one for each outcome, in the order of the probabilities."""
     witness = candidate.witness
     texts = {_head(name, f.parameters): latex(f.body) for name, f in candidate.functions.items()}
@@ -60,7 +63,10 @@ def written(candidate: Candidate) -> dict[str, str]:
         rows = {latex(var): column for var, column in witness.distribution.values.items()}
         for name, row in {**rows, PROBABILITIES: witness.distribution.probabilities}.items():
             texts[name] = f"({', '.join(map(_value_text, row))})"
-    return texts | {latex(var): _value_text(witness.values[var]) for var in t.variables_of(*witness.values)}
+    shared = candidate.common(problem).values()
+    for var in t.variables_of(*witness.values):
+        texts[latex(var)] = _value_text(witness.values[var]) + _EVERY_MEMBER * (var in shared)
+    return texts
 
 
 def _expression(text: str, variables: Iterable[Var]) -> Expr:
@@ -116,7 +122,12 @@ def _named(name: str, nodes: list[t.Node]) -> Var:
 
 def read(texts: Mapping[str, str], problem: Problem) -> Candidate:
     """The witness that these texts give for an opened problem. Raises `InputError` unless it is whole."""
-    statements, rest = statements_of(problem), dict(texts)
+    equal = any(text.endswith(_EVERY_MEMBER) for text in texts.values())
+    common = common_values(problem) if equal else {}
+    statements = tuple(with_equal_members(statement, common) for statement in statements_of(problem))
+    rest = {name: text.removesuffix(_EVERY_MEMBER) for name, text in texts.items()}
+    if {name for name in texts if rest[name] != texts[name]} != set(map(latex, common.values())):
+        raise InputError("the witness must give one value for every index of each family, or of none")
 
     def taken(name: str) -> str:
         if name not in rest:
@@ -140,4 +151,4 @@ def read(texts: Mapping[str, str], problem: Problem) -> Candidate:
     derived = {var for var, value in values.items() if isinstance(value, Expr)}
     if any(t.free_variables(values[var]) & {*derived, *columns} for var in derived):
         raise InputError("a value of the witness is written in terms of one that is not a number")
-    return Candidate(Witness(values, Distribution(probabilities, columns) if chance else None), functions)
+    return Candidate(Witness(values, Distribution(probabilities, columns) if chance else None), functions, equal)
