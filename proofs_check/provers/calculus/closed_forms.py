@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
@@ -14,9 +14,10 @@ from proofs_check.provers.calculus.pieces import Range, has_fitting_variable
 from proofs_check.provers.calculus.setting import INFINITIES, Allowance, NoMethod, RangeFacts, at, moves
 from proofs_check.provers.calculus.sums.products import product
 from proofs_check.provers.calculus.sums.summation import summation
-from proofs_check.provers.structure.universal import applications
+from proofs_check.provers.calculus.terms import degree
+from proofs_check.provers.calculus.unknown_functions import values_used
 from symbolic import tree
-from symbolic.domain import conditions, unguarded
+from symbolic.domain import unguarded
 from symbolic.tree import FALSE, ZERO, Compare, Expr, Integral, Limit, N, Node, Product, Statement, Sum, Var, compare
 
 Ranged = Sum | Product | Integral
@@ -54,6 +55,8 @@ def closed(node: N, setting: RangeFacts, exact_only: bool = False) -> N:
 
 
 def _closed(node: Node, setting: RangeFacts, exact_only: bool) -> Node:
+    if isinstance(node, Compare):
+        setting = setting.given(*values_used(node))
     match node:
         case tree.Implies(premise, conclusion):
             premise = closed(premise, setting, exact_only)
@@ -138,17 +141,32 @@ def _finite_only(value: Expr) -> Expr:
 
 
 def _along_integers(node: Limit) -> Limit:
-    """Partial sums exist only at whole numbers, whether or not the variable is declared an integer."""
-    ranges = (part for part in tree.walk(node.body) if isinstance(part, Sum | Product))
-    if node.point not in INFINITIES or not any(moves(part.upper, node.var) for part in ranges):
-        return node
+    """A sum with n terms exists only at whole n, declared an integer or not. One with floor(x) terms exists between."""
     var = tree.fresh(Var(node.var.name, "integer"), node)
+    counts = (bound for bound in _bounds(node.body, node.var) if _counts(bound, node.var, var))
+    if node.point not in INFINITIES or next(counts, None) is None:
+        return node
     return replace(node, var=var, body=at(node.body, node.var, var))
+
+
+def _bounds(node: Node, var: Var) -> Iterator[Expr]:
+    """The upper bounds of the sums and products that are evaluated wherever the node is."""
+    if isinstance(node, Sum | Product):
+        yield node.upper
+    if moves(node, var) and not isinstance(node, tree.Cases) and var not in tree.bound_variables(node):
+        for child in node.children:
+            yield from _bounds(child, var)
+
+
+def _counts(bound: Expr, var: Var, whole: Var) -> bool:
+    """Whether it is a polynomial in `var` that is an integer wherever `var` is."""
+    return bool(degree(bound, var)) and tree.is_integer(at(bound, var, whole))
 
 
 def _limit(written: Limit, setting: RangeFacts, exact_only: bool, read: Callable[[Expr], Expr]) -> Expr:
     node = _with_own_variable(_along_integers(written), setting)
     assert isinstance(node, Limit)
+    setting = setting.given(*(fact for fact in values_used(node.body) if not moves(fact, node.var)))
     point = closed(node.point, setting, exact_only=True)
 
     def evaluate(case: RangeFacts) -> Expr:
@@ -176,8 +194,6 @@ def _compared_limit(comparison: Compare, setting: RangeFacts, exact_only: bool) 
     """An infinite limit is replaced by a number that compares with the other side as it does."""
     left, right = comparison.left, closed(comparison.right, setting, exact_only)
     assert isinstance(left, Limit)
-    calls = (call for call in applications(right) if not conditions(call))
-    setting = setting.given(*map(tree.Defined, calls))
     if right in INFINITIES:
         # To say that it is infinite is to say that an unknown function is not smooth there.
         if any(isinstance(part, tree.Call) for part in tree.walk(left)):

@@ -9,6 +9,7 @@ from proofs_check.provers.calculus.integrals.definite import approaches, converg
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.pieces import Range, has_fitting_variable
 from proofs_check.provers.calculus.setting import INFINITIES, RangeFacts, at
+from proofs_check.provers.calculus.unknown_functions import reaches
 from symbolic import tree
 from symbolic.domain import unguarded
 from symbolic.tree import INFINITY, Expr, Var, compare
@@ -43,7 +44,7 @@ def _summable(var: Var, body: Expr, lower: Expr, upper: Expr, setting: RangeFact
 
 
 def _integrable(var: Var, body: Expr, lower: Expr, upper: Expr, setting: RangeFacts) -> bool:
-    if INFINITIES.keys().isdisjoint((lower, upper)):
+    if all(end not in INFINITIES and reaches(body, var, end, setting) for end in (lower, upper)):
         orders = [(lower, upper)] if setting.shows(compare(lower, "<=", upper)) else [(lower, upper), (upper, lower)]
         if all(continuous(body, var, setting.given(compare(a, "<=", var), compare(var, "<=", b))) for a, b in orders):
             return True

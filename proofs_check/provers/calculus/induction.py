@@ -22,6 +22,10 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     for var in tree.variables_of(goal.target):
         if var.kind != "integer" or not _recurs(goal.target, var) or (start := _start(var, setting)) is None:
             continue
+        # A sum over the family n_i changes with n_1, and would not be stepped along with it.
+        families = (node.stem for node in tree.walk(goal.target, *goal.facts) if isinstance(node, tree.Indexed))
+        if any(var.name.startswith(f"{stem}_") for stem in families):
+            continue
         bases = []
         for first in range(start, start + MAX_BASE_CASES):
             if not (base := _case(goal, var, first, ladder)):

@@ -16,6 +16,7 @@ from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, RangeFac
 from proofs_check.provers.calculus.sums.telescoping import shift_between
 from proofs_check.provers.calculus.terms import Expander, Term, polynomial
 from proofs_check.provers.calculus.tidy import tidy
+from proofs_check.provers.calculus.unknown_functions import reaches, values_used
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative, smoothness
@@ -122,11 +123,11 @@ class LinearForms:
 
     def by_parts(self) -> Iterator[Statement]:
         """For each integral of A g' over a compact range, the integral of (A g)' is its change between the ends."""
-        var = self.dummy
+        var, used = self.dummy, self.setting.given(*values_used(self.target))
         wanted = [(totals.term, ends) for totals in self.integrals for ends in dict.fromkeys(totals.ranges)]
         candidates = ((whole, ends) for term, ends in wanted for whole in _primitives(term, var))
         for whole, (lower, upper) in list(dict.fromkeys(candidates))[:MAX_BY_PARTS]:
-            if lower in INFINITIES or upper in INFINITIES:
+            if not all(end not in INFINITIES and reaches(whole, var, end, used) for end in (lower, upper)):
                 continue
             node = Integral(var, derivative(whole, var), lower, upper)
             ends = [at(whole, var, end) for end in (lower, upper)]

@@ -95,7 +95,7 @@ class RangeFacts:
         return replace(self.within(var), aliases=((var, value), *self.aliases))
 
     def fresh(self, var: Var, *nodes: Node) -> Var:
-        return tree.fresh(var, *self.facts, *self.bound, *nodes)
+        return tree.fresh(var, *self.facts, *self.bound, *self.local, *(value for _, value in self.aliases), *nodes)
 
     def note(self, method: str, trusts: Iterable[str] = ()) -> None:
         self.used.append(proof(method, trusts=trusts))

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
-from proofs_check.provers.calculus.setting import moves
+from proofs_check.provers.structure.universal import is_open
 from symbolic import tree
 from symbolic.algebra.differentiate import derivative, smoothness
-from symbolic.domain import conditions
-from symbolic.tree import TRUE, Compare, Shape, Statement, compare
+from symbolic.tree import TRUE, Shape, Statement, compare
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
@@ -23,7 +22,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
 def _consequences(shape: Shape) -> Iterator[Statement]:
     yield shape.pointwise()
     var, slope, smooth = shape.var, shape.expr, []
-    if var.kind != "real" or not all(_is_open(part, var) for part in tree.conjuncts(shape.domain)):
+    if var.kind != "real" or not all(is_open(part, var) for part in tree.conjuncts(shape.domain)):
         return
     for _ in range(1 if shape.shape in ("increasing", "decreasing") else 2):
         smooth.append(smoothness(slope, var))
@@ -32,10 +31,3 @@ def _consequences(shape: Shape) -> Iterator[Statement]:
     for premise in reversed([part for part in smooth if part != TRUE]):
         sign = tree.Implies(premise, sign)
     yield tree.ForAll((var,), shape.domain, sign)
-
-
-def _is_open(statement: Statement, var: tree.Var) -> bool:
-    if not moves(statement, var):
-        return True
-    strict = isinstance(statement, Compare) and statement.op in ("<", ">", "!=") and not conditions(statement)
-    return strict and all(smoothness(side, var) == TRUE for side in statement.children)

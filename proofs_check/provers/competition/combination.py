@@ -95,6 +95,6 @@ def _linear_program(columns: Sequence[Vector], total: Vector, maximise_last: boo
         A_eq=coo_array((values, tuple(positions)), shape=(len(rows), len(columns))),
         b_eq=totals,
         method="highs-ds",
-        options={"maxiter": 20_000, "time_limit": max(ladder.seconds_left() / 3, 0.01)},
+        options={"maxiter": 20_000, "time_limit": max(ladder.seconds_left(), 0.01)},
     )
     return list(result.x) if result.status == 0 else []

@@ -19,7 +19,6 @@ WORK_PER_STEP = 2_000
 # z3 can overrun any limit, the more so the larger its polynomials. These cap each engine's size and degree.
 LIMITS = {"nlsat": (6_000, 64), "smt": (1_500, 5)}
 SIZE_PER_STEP = 40
-SHARE_OF_TIME = 0.4
 
 # A context is slow to make. One for each claim keeps its answers independent of the claims before it.
 _CONTEXTS: WeakKeyDictionary[Ladder, Any] = WeakKeyDictionary()
@@ -72,7 +71,7 @@ def solve(system: System, attempt: Attempt, ladder: Ladder) -> Answer:
     context = _CONTEXTS.get(ladder) or _CONTEXTS.setdefault(ladder, z3.Context())
     solver = _solver(engine, attempt.shuffle, bool(system.bound), context)
     solver.set("rlimit", attempt.steps * WORK_PER_STEP)
-    solver.set("timeout", 1 + int(min(1000 * ladder.seconds_left() * SHARE_OF_TIME, 10 * attempt.steps + 500)))
+    solver.set("timeout", 1 + int(1000 * ladder.seconds_left()))
     try:
         solver.from_string(_Script(integers).of(system))
         outcome = solver.check()

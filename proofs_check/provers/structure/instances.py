@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
-from proofs_check.provers.structure.universal import instances
+from proofs_check.provers.structure.universal import instances, still_needed
 from symbolic import tree as t
 
 
@@ -18,5 +18,5 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not found:
         return None
     ladder.spend(len(found))
-    rest = ladder.prove([*ground, *found], goal.target, min(ladder.effort, NORMAL))
+    rest = ladder.prove([*ground, *found, *still_needed(goal)], goal.target, min(ladder.effort, NORMAL))
     return rest and proof("instances of the `for all` assumptions", rest)

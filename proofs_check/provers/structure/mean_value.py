@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
-from proofs_check.provers.structure.universal import applications, instances
+from proofs_check.provers.structure.universal import applications, instances, still_needed
 from symbolic import tree as t
 from symbolic.algebra.rational import is_zero
 from symbolic.domain import conditions
@@ -37,7 +37,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     for name, learnt in (("the mean value theorem", slopes), ("Taylor's theorem", curvature and slopes + curvature)):
         if learnt:
             found = [s for fact in universal for s in instances(fact, [goal.target, *ground, *learnt])]
-            if rest := ladder.prove([*ground, *learnt, *found], goal.target, ladder.effort):
+            if rest := ladder.prove([*ground, *learnt, *found, *still_needed(goal)], goal.target, ladder.effort):
                 return proof(name, rest)
     return None
 

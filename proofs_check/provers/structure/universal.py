@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
+from proofs_check.provers.base import Goal, features
 from symbolic import tree as t
 from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.domain import conditions
@@ -28,6 +29,11 @@ def applications(*roots: Node) -> list[t.Call | t.Indexed]:
                 found[node] = None
             pending.extend(reversed(node.children))
     return list(found)
+
+
+def still_needed(goal: Goal) -> list[Statement]:
+    """The `for all` facts that instances do not replace: beside an integral, they say where a domain may end."""
+    return [fact for fact in goal.facts if isinstance(fact, t.ForAll) and {"Integral", "Call"} <= features(goal.target)]
 
 
 def _head(node: t.Call | t.Indexed) -> str:
@@ -73,14 +79,15 @@ def _with_derivatives(fact: t.ForAll, order: int) -> Iterator[Statement]:
     match fact.body:
         case t.Compare(left, "=", right) if applications(fact.body):
             for var in fact.variables:
-                if var.kind == "real" and all(_is_open(part, var) for part in t.conjuncts(fact.domain)):
+                if var.kind == "real" and all(is_open(part, var) for part in t.conjuncts(fact.domain)):
                     smooth = t.all_of([smoothness(left, var), smoothness(right, var)])
                     if smooth == t.TRUE and not any(isinstance(node, t.Guarded) for node in t.walk(fact)):
                         once = t.Compare(derivative(left, var), "=", derivative(right, var))
                         yield from _with_derivatives(replace(fact, body=once), order - 1) if order > 1 else [once]
 
 
-def _is_open(statement: Statement, var: Var) -> bool:
+def is_open(statement: Statement, var: Var) -> bool:
+    """Whether it stays true when `var` moves a little."""
     match statement:
         case t.Compare(left, "<" | ">" | "!=", right):
             return smoothness(left, var) == smoothness(right, var) == t.TRUE

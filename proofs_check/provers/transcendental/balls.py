@@ -88,7 +88,7 @@ def _range(expr: Expr, box: Box) -> tuple[Fraction, Fraction]:
 
 def _bounding_box(variables: list[Var], setting: AtomFacts) -> Box | None:
     """A bound may be a number, or another of the variables or an expression in them."""
-    axes = [Axis(var, setting) for var in variables]
+    axes = [Axis(var, var, setting) for var in variables]
     ends: dict[int, dict[Expr, Fraction]] = {1: {}, -1: {}}
     for axis in axes * len(axes):
         box = {var: (ends[1][var], ends[-1][var]) for var in variables if var in ends[1] and var in ends[-1]}
@@ -116,7 +116,9 @@ def _by_mean_value(target: Compare, balls: dict[Var, arb]) -> bool:
     gap = target.left - target.right
     if any(var.kind != "real" or kernel.truth(smoothness(gap, var), balls, BITS) is not Outcome.TRUE for var in balls):
         return False
-    centres = {var: Var(f"{var.name} centre") for var in balls}
+    centres: dict[Var, Var] = {}
+    for var in balls:
+        centres[var] = tree.fresh(var, *balls, *centres.values())
     moves = (derivative(gap, var) * (var - centre) for var, centre in centres.items())
     form = tree.add(tree.substitute(gap, centres), *moves)
     values = balls | {centres[var]: ball.mid() for var, ball in balls.items()}

@@ -37,7 +37,7 @@ def _plans(claim: Inequality, ladder: Ladder) -> Iterator[list[Subgoal]]:
     postponed = []
     for form in forms.forms(claim):
         if form.var not in axes:
-            axis = Axis(form.var, claim.setting)
+            axis = Axis(form.var, claim.whole, claim.setting)
             axes[form.var] = axis, list(_roots(_ties(claim.expr, form.var), axis))
         axis, ties = axes[form.var]
         # Only the first step may make things harder, or the search would never end.

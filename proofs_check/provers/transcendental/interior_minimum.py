@@ -25,7 +25,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     claim = forms.inequality(goal, ladder)
     if not claim or claim.op == "!=":
         return None
-    axes = {var: Axis(var, claim.setting) for var in tree.variables_of(claim.expr)}
+    axes = {var: Axis(var, claim.whole, claim.setting) for var in tree.variables_of(claim.expr)}
     for form in forms.forms(claim):
         axis = axes[form.var]
         for low, high in product(list(axis.bounds[1]) or [-INFINITY], list(axis.bounds[-1]) or [INFINITY]):

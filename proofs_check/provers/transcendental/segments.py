@@ -41,14 +41,17 @@ def beyond(var: Expr, point: Expr, side: int, strict: bool = True) -> Statement:
 
 
 class Axis:
-    """What the facts say of one variable. `bounds[1]` are below it and `bounds[-1]` above, with their strictness."""
+    """What the facts say of one variable. `bounds[1]` are below it and `bounds[-1]` above, with their strictness.
 
-    def __init__(self, var: Var, setting: AtomFacts) -> None:
+    `subject` is what will be evaluated along the axis.
+    """
+
+    def __init__(self, var: Var, subject: Node, setting: AtomFacts) -> None:
         self.var = var
         self.setting = setting
         # An integer is moved through the reals between, and p_1 is moved without the sums over p_i that hold it.
-        is_free = var.kind == "real" and "Indexed" not in features(*setting.facts)
-        self.moving = var if is_free else tree.fresh(Var(var.name), var, *setting.facts)
+        is_free = var.kind == "real" and "Indexed" not in features(subject, *setting.facts)
+        self.moving = var if is_free else tree.fresh(Var(var.name), var, subject, *setting.facts)
         self.bounds: dict[int, dict[Expr, bool]] = {1: {}, -1: {}}
         self.ties: list[Statement] = []
         for fact in setting.facts:

@@ -22,7 +22,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if len(variables) != 1 or not atoms.weight(target) or not setting.is_worth_trying(target):
         return None
     [var] = variables
-    bounds = Axis(var, setting).bounds
+    bounds = Axis(var, target, setting).bounds
     low, high = (next((b.value for b in bounds[side] if isinstance(b, Num)), None) for side in (1, -1))
     for scale in SCALES:
         cuts = _cuts(low, high, scale)

@@ -14,6 +14,7 @@ from proofs_check.provers.calculus.pieces import Cut, Range
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, RangeFacts, at, moves
 from proofs_check.provers.calculus.terms import Expander, Term
 from proofs_check.provers.calculus.tidy import tidy
+from proofs_check.provers.calculus.unknown_functions import reaches
 from symbolic import tree
 from symbolic.domain import side_conditions
 from symbolic.tree import ZERO, Expr, Var
@@ -72,7 +73,9 @@ def approaches(span: Range) -> tuple[Approach, Approach]:
 
 
 def _continuous_up_to(expr: Expr, end: Approach, span: Range) -> bool:
-    return end.point not in INFINITIES and continuous(at(expr, end.var, end.point), end.var, span.outside)
+    if end.point in INFINITIES or not reaches(expr, end.var, end.point, span.outside):
+        return False
+    return continuous(at(expr, end.var, end.point), end.var, span.outside)
 
 
 def converges_at(formula: Expr, end: Approach, span: Range) -> bool:

@@ -5,8 +5,8 @@ Each operation checks the signs that it needs, so an expression that has a serie
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
 from itertools import count, islice
@@ -19,6 +19,7 @@ from proofs_check.provers.calculus.limits.scale import UNIT, Series, constant
 from proofs_check.provers.calculus.setting import NoMethod, NoValue, RangeFacts, at, literal_integer, moves
 from proofs_check.provers.calculus.terms import ELEMENTARY
 from proofs_check.provers.calculus.tidy import tidy
+from proofs_check.provers.calculus.unknown_functions import has_value, is_interior
 from symbolic import tree
 from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.domain import unguarded
@@ -27,6 +28,8 @@ from symbolic.tree import ONE, PI, ZERO, Apply, Expr, Statement, Var, apply, com
 MAX_MULTIPLIED_OUT = 6
 MAX_LOGARITHMS = 2
 BOUNDED = Series({}, (UNIT,))
+# o(1). It is bounded by something that shrinks more slowly than any monomial in use, and so compares as this one does.
+VANISHING = Series({}, (UNIT / scale.level(MAX_LOGARITHMS + 9),))
 
 
 @dataclass
@@ -101,8 +104,10 @@ class Expansion:
                 return self.of(ELEMENTARY[function](*args))
             case Apply():
                 return self._applied(expr)
-            case tree.Call() | tree.Integral():
-                return self._smooth(expr)
+            case tree.Call():
+                return self._call(expr)
+            case tree.Integral():
+                return self._integral(expr)
         raise NoMethod
 
     def _taylor(self, coefficients: Iterable[Expr], small: Series) -> Series:
@@ -208,45 +213,58 @@ class Expansion:
                 return self._exp(self.of(logarithm) + self.of(1 / x**3).bound())
         raise NoMethod
 
-    def _smooth(self, expr: Expr) -> Series:
-        """An unknown function, or an integral, whose moving parts all have finite limits."""
-        moving = [part for part in (expr.args if isinstance(expr, tree.Call) else (self.var,)) if moves(part, self.var)]
-        if isinstance(expr, tree.Call):
-            self._require_inside_domain(expr, moving)
-        elif isinstance(expr, tree.Integral):
-            for call in (part for part in tree.walk(expr.body) if isinstance(part, tree.Call)):
-                self._require_inside_domain(call, (expr.lower, expr.upper))
-        inner = moving[0] if len(moving) == 1 else self.var
-        large, fixed, small = scale.by_size(self.of(inner), self.setting)
+    def _call(self, call: tree.Call) -> Series:
+        """An unknown function, whose arguments all have finite limits."""
+        moving = [position for position, arg in enumerate(call.args) if moves(arg, self.var)]
+        there = replace(call, args=tuple(self._near(arg)[0] for arg in call.args))
+        if all(is_interior(there, position, self.setting) for position in moving):
+            inner = call.args[moving[0]] if len(moving) == 1 else self.var
+            return self._about(lambda z: tree.substitute(call, {inner: z}), *self._near(inner))
+        if any(call.orders) or not has_value(there, self.setting):
+            raise NoMethod
+        return constant(there) + VANISHING
+
+    def _integral(self, integral: tree.Integral) -> Series:
+        point, small = self._near(self.var)
+        fixed_body = integral.var == self.var or not moves(integral.body, self.var)
+        ends = [end for end in (integral.lower, integral.upper) if moves(end, self.var) or not fixed_body]
+        needed = [
+            (at(at(call, integral.var, end), self.var, point), position)
+            for call in tree.walk(integral.body)
+            if isinstance(call, tree.Call)
+            for position, arg in enumerate(call.args)
+            for end in ends
+            if moves(arg, integral.var) or moves(arg, self.var)
+        ]
+        if all(is_interior(call, position, self.setting) for call, position in needed):
+            return self._about(lambda z: at(integral, self.var, z), point, small)
+        if not fixed_body or not all(has_value(call, self.setting) for call, _ in needed):
+            raise NoMethod
+        # The integrand is only continuous, so the remainder is just o(small).
+        slope = list(islice(self._coefficients(lambda z: at(integral, self.var, z), point), 2))
+        return constant(slope[0]) + small.scaled(slope[1]) + small.bound() * VANISHING
+
+    def _near(self, expr: Expr) -> tuple[Expr, Series]:
+        """A finite limit, and the distance from it."""
+        large, fixed, small = scale.by_size(self.of(expr), self.setting)
         if scale.sign(large, self.setting):
             raise NoMethod
-        return self._about(lambda z: tree.substitute(expr, {inner: z}), fixed, small)
-
-    def _require_inside_domain(self, call: tree.Call, arguments: Sequence[Expr]) -> None:
-        """Zero is often the edge of an unknown function's domain, as under an Inada condition.
-
-        So the function is taken to be smooth there only if the facts speak of one of its derivatives at zero.
-        """
-        limits = (scale.by_size(self.of(arg), self.setting)[1] for arg in arguments)
-        if any(self.setting.shows(compare(limit, "=")) for limit in limits):
-            known = (part for part in tree.walk(*self.setting.facts) if isinstance(part, tree.Call))
-            if not any(other.name == call.name and any(other.orders) and ZERO in other.args for other in known):
-                raise NoMethod
+        return fixed, small
 
     def _about(self, function: Callable[[Var], Expr], point: Expr, small: Series) -> Series:
+        return self._taylor(self._coefficients(function, point), small)
+
+    def _coefficients(self, function: Callable[[Var], Expr], point: Expr) -> Iterator[Expr]:
         z = self.setting.fresh(Var("z"), function(self.var), point)
-
-        def coefficients(expr: Expr) -> Iterator[Expr]:
-            for k in count():
-                here = at(expr, z, point)
-                # The remainder needs one derivative more than the terms that are kept.
-                smooth = tree.all_of([smoothness(expr, z), smoothness(derivative(expr, z), z)])
-                if not (is_defined(here, self.setting) and self.setting.shows(at(smooth, z, point))):
-                    raise NoMethod
-                yield tidy(_without_empty_integrals(unguarded(here)), self.setting) / factorial(k)
-                expr = derivative(expr, z)
-
-        return self._taylor(coefficients(function(z)), small)
+        expr = function(z)
+        for k in count():
+            here = at(expr, z, point)
+            # The remainder needs one derivative more than the terms that are kept.
+            smooth = tree.all_of([smoothness(expr, z), smoothness(derivative(expr, z), z)])
+            if not (is_defined(here, self.setting) and self.setting.shows(at(smooth, z, point))):
+                raise NoMethod
+            yield tidy(_without_empty_integrals(unguarded(here)), self.setting) / factorial(k)
+            expr = derivative(expr, z)
 
 
 def _without_empty_integrals(expr: Expr) -> Expr:
