@@ -1,11 +1,26 @@
-"""Markdown and MyST as the LaTeX that says the same, line for line, so that places stay the user's own."""
+"""Markdown, MyST, Quarto and R Markdown as the LaTeX that says the same, line for line."""
 
 from __future__ import annotations
 
 import re
 
+from proofs_check.manuscript.outline import kind_of
+from proofs_check.manuscript.places import UNREADABLE, as_prose
+
 _FENCE = re.compile(r"\s*(?:[-*] +)?(`{3,}|~{3,}|:{3,})\s*(\{[^}]*\}|[\w+-]*)([^`]*)$")
-_PROSE_DIRECTIVE = re.compile(r"\{(?!code|raw|literalinclude|eval-rst|mermaid|tikz|r\b|python|julia)[^}]*\}")
+_PROSE_DIRECTIVE = re.compile(
+    r"\{\.?(?!code|raw|literalinclude|eval-rst|mermaid|tikz|=html|\.|"
+    r"(?:[rR]|i?python3?|julia|stata|matlab|octave|bash|sh|sql|ojs|js|css|dot|stan|Rcpp)\b)[^}]*\}"
+)
+_THEOREM = re.compile(r"\{?\s*(?:#([a-z]+)-|(?:#\S+\s+)?\.|prf:)?([a-z]*)")
+# What bookdown and Quarto add: labels, references, included files, and values that code computes.
+_EXTENSIONS = {
+    re.compile(r"\(\\#([\w:/.-]+)\)"): r"\\label{\1}",
+    re.compile(r"\\@ref\(([\w:/.-]+)\)"): r"\\eqref{\1}",
+    re.compile(r"\{\{< *include +([^\s<>]+) *>\}\}"): r"\\input{\1}",
+    re.compile(r"(?<!`)`(?:r|\{(?:r|python|julia)\}) [^`\n]+`"): rf"\{UNREADABLE} ",
+}
+_HEADER_MACRO = re.compile(r"\s*(?:- +)?(\\(?:(?:re)?newcommand|def|DeclareMathOperator|usepackage|input)\b.*)")
 _OPTION = re.compile(r"\s*:?(label|name|nowrap|class|enumerated):\s*(\S*)\s*$")
 _HEADING = re.compile(r"(#{1,6})\s")
 _QUOTE = re.compile(r"^\s*(?:> ?)+")
@@ -19,15 +34,20 @@ _ENVIRONMENT = re.compile(r"\\(begin|end)\{(?:equation|align|alignat|gather|mult
 _MACRO_SETTING = re.compile(r"""\s+["']?(\\[A-Za-z]+)["']?\s*:\s*(["'])(.*)\2\s*$""")
 
 
-def as_latex(text: str) -> str:
+def as_latex(text: str, has_front_matter: bool = True) -> str:
+    for pattern, latex in _EXTENSIONS.items():
+        text = pattern.sub(latex, text)
     lines = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda match: "\n" * match[0].count("\n"), text).split("\n")
-    front = lines.index("---", 1) + 1 if lines[0] == "---" and "---" in lines[1:] else 0
+    rules = [at for at, line in enumerate(lines) if line.rstrip() == "---"]
+    front = rules[1] + 1 if has_front_matter and len(rules) > 1 and rules[0] == 0 else 0
     converter = _Converter()
     return "\n".join([*map(_macro, lines[:front]), *map(converter.line, lines[front:])])
 
 
 def _macro(setting: str) -> str:
-    """MyST front matter may define macros."""
+    """Front matter may define macros, as MyST's settings or as LaTeX for the header."""
+    if header := _HEADER_MACRO.match(setting):
+        return header[1]
     match = _MACRO_SETTING.match(setting)
     if not match:
         return ""
@@ -42,7 +62,8 @@ class _Converter:
         self.in_dollars = False
         self.in_environment = False
         self.quoted = False
-        self.directives: list[str] = []
+        # The open directives: the fence of each, and its kind if it is a theorem or a proof.
+        self.directives: list[tuple[str, str]] = []
 
     def line(self, line: str) -> str:
         if self.fence:
@@ -54,7 +75,8 @@ class _Converter:
             return self._open(*fence.groups())
         if heading := _HEADING.match(line):
             self.in_dollars = self.in_environment = False
-            return r"\section{}" if len(heading[1]) <= 2 else r"\subsection{}"
+            title = as_prose(re.sub(r"\{[#.-][^{}]*\}", "", line[heading.end() :]))
+            return rf"\{'sub' * (len(heading[1]) > 2)}section{{{title}}}"
         edges = [] if self.in_dollars or "$" in line or "`" in line else _ENVIRONMENT.findall(line)
         if edges or self.in_environment:
             self.in_environment = (edges[-1][0] == "begin" or edges[-1][1] == "[") if edges else True
@@ -66,15 +88,22 @@ class _Converter:
         if self.is_math_fence:
             self.fence = marker
             return rf"\[ {rest}"
+        if not kind and self.directives and self.directives[-1][0][0] == marker[0] and self._closes(marker):
+            theorem = self.directives.pop()[1]
+            return rf"\end{{{theorem}}}" * bool(theorem)
+        if marker[0] == ":" and not kind:
+            return ""
         if not (_PROSE_DIRECTIVE.match(kind) or (marker[0] == ":" and not kind.startswith("{code"))):
-            # A bare fence either opens code or closes a directive that holds prose.
-            if kind or marker not in self.directives:
-                self.fence = marker
-            else:
-                self.directives.remove(marker)
-        elif marker[0] != ":":
-            self.directives.append(marker)
-        return ""
+            self.fence = marker
+            return ""
+        name = _THEOREM.match(kind)
+        theorem = kind_of(name[1] or name[2]) if name and not kind.endswith(("-start}", "-end}")) else ""
+        self.directives.append((marker, theorem))
+        return rf"\begin{{{theorem}}}[{as_prose(re.sub(r'[][]', '', rest))}]" * bool(theorem)
+
+    def _closes(self, marker: str) -> bool:
+        """A bare fence opens code, unless it is as long as that of the open directive."""
+        return marker[0] == ":" or len(marker) >= len(self.directives[-1][0])
 
     def _fenced(self, line: str) -> str:
         if line.strip().startswith(self.fence) and not line.strip().strip(self.fence[0]):

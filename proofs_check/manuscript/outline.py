@@ -20,7 +20,7 @@ _KINDS = frozenset(_SHORT.values()) | words("claim fact result assumption axiom 
 
 def kind_of(name: str) -> str:
     """The kind of theorem or proof that an environment's name stands for, if any."""
-    return _SHORT.get(name, name.lower() if name.lower() in _KINDS else "")
+    return _SHORT.get(name) or (name.lower() if name.lower() in _KINDS else "")
 
 
 class Outline:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -57,3 +58,18 @@ def enclosing(places: Sequence[Place]) -> Place:
         return first
     left, top, right, bottom = zip(*boxes, strict=True)
     return first._replace(box=(min(left), min(top), max(right), max(bottom)))
+
+
+def joined(pieces: Iterable[tuple[str, Place]]) -> Converted:
+    texts, marks, offset = [], [], 0
+    for text, place in pieces:
+        if text:
+            texts.append(text)
+            marks.append((offset, place))
+            offset += len(text)
+    return Converted("".join(texts), marks)
+
+
+def as_prose(words: str) -> str:
+    """Without the signs that would mean something to TeX."""
+    return re.sub(r"[\\${}%#]", " ", words)

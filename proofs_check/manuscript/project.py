@@ -109,11 +109,13 @@ def main_files(project: Folder, name: str) -> tuple[list[Path], list[Path]]:
         if FORMATS.get(path.suffix.lower()) is LATEX and (rank := _rank(project, path)):
             documents[path] = (rank[0], *standing(path), rank[1])
     ranked = sorted(documents, key=documents.__getitem__)
-    for suffixes in () if ranked and not documents[ranked[0]][0] else _OTHER_KINDS:
+    for suffixes in () if ranked else _OTHER_KINDS:
         kind = [path for path in files if path.suffix.lower() in suffixes and path.stem.lower() != "readme"]
-        if kind and (not ranked or suffixes == _OTHER_KINDS[0]):
+        if kind:
             if any(FORMATS.get(suffix) is MARKDOWN for suffix in suffixes):
-                return sorted(kind, key=lambda path: path.stem != "index"), []
+                # Quarto's files that start with an underscore are included by others.
+                chapters = [path for path in kind if not path.name.startswith("_")] or kind
+                return sorted(chapters, key=lambda path: path.stem != "index"), []
             ranked = sorted(kind, key=standing)
             break
     if not ranked:
