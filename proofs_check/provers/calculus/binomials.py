@@ -6,7 +6,7 @@ from math import factorial
 
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
 from proofs_check.provers.calculus.setting import RangeFacts, literal_integer
-from proofs_check.provers.calculus.sums.geometric import falling
+from proofs_check.provers.calculus.sums.polynomials import falling
 from symbolic import tree
 from symbolic.tree import ZERO, Apply, Expr, Node, apply, compare
 

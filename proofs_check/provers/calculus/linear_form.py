@@ -13,7 +13,7 @@ from proofs_check.provers.calculus.closed_forms import closed
 from proofs_check.provers.calculus.continuity import continuous, is_defined
 from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, RangeFacts, at, literal_integer, moves
-from proofs_check.provers.calculus.sums.telescoping import shift_between
+from proofs_check.provers.calculus.term_forms import shift_between
 from proofs_check.provers.calculus.terms import Expander, Term, polynomial
 from proofs_check.provers.calculus.tidy import tidy
 from proofs_check.provers.calculus.unknown_functions import reaches, values_used

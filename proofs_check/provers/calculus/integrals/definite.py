@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from itertools import chain
 
+from proofs_check.provers.calculus import checked
 from proofs_check.provers.calculus.continuity import continuous, has_no_jumps
-from proofs_check.provers.calculus.integrals.antiderivatives import MAX_SUBSTITUTIONS, Integrator
 from proofs_check.provers.calculus.integrals.standard import normal_mixture, standard_integral
-from proofs_check.provers.calculus.integrals.substitutions import by_half_angle, by_inverting
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.pieces import Cut, Range
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, RangeFacts, at, moves
@@ -20,6 +18,7 @@ from symbolic.domain import side_conditions
 from symbolic.tree import ZERO, Expr, Var
 
 MAX_CUTS = 6
+MAX_SUBSTITUTIONS = 2
 
 
 def integral(var: Var, body: Expr, lower: Expr, upper: Expr, setting: RangeFacts) -> Expr:
@@ -103,7 +102,7 @@ def _piece(formula: Expr, span: Range, substitutions: int = 0) -> Expr:
             others.append(normal_mixture(term, span))
             continue
         try:
-            antiderivative += Integrator(span.var, span.inside).of_term(term)
+            antiderivative += checked.antiderivative(term, span)
         except NoMethod:
             others.append(_without_antiderivative(term, span, substitutions))
     first, last = (_value_at(antiderivative, end, span) for end in approaches(span))
@@ -122,8 +121,7 @@ def _without_antiderivative(term: Term, span: Range, substitutions: int) -> Expr
         with suppress(NoMethod, NoValue):
             mirrored = Range(span.var, -span.upper, tree.INFINITY, span.outside)
             return _piece(at(term.expr, span.var, -span.var), mirrored, substitutions)
-    expander = Expander(span.var, span.inside)
-    for new, value, integrand in chain(by_inverting(term, expander), by_half_angle(term, expander)):
+    for new, value, integrand in checked.substitutions(term, span):
         with suppress(NoMethod, NoValue):
             ends = [_value_at(value, end, span) for end in approaches(span)]
             pieces = convergent_pieces(new, integrand, ends[0], ends[1], span.outside)

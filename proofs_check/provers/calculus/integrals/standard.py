@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from proofs_check.provers.calculus.integrals.antiderivatives import total_exponent
-from proofs_check.provers.calculus.partial_fractions import in_powers_of, root_and_slope
 from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, at, literal_integer, moves
+from proofs_check.provers.calculus.term_forms import in_powers_of, root_and_slope, total_exponent
 from proofs_check.provers.calculus.terms import Expander, Term, line, polynomial
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
@@ -43,7 +42,7 @@ def _euler(term: Term, span: Range) -> Expr:
     near = vanishing[0]
     slope = root_and_slope(near, expander)[1]
     parts = in_powers_of(term, near, expander)
-    span.outside.note("Gamma and Beta integrals")
+    span.outside.note("Gamma and Beta integrals", trusts=[TABLE])
     powers = (dict(part.powers).get(near, ZERO) for part in parts)
     return tree.add(
         *(slope**p * _moment(p + 1, part.without(near), span) for p, part in zip(powers, parts, strict=True))
@@ -85,6 +84,7 @@ def normal_mixture(term: Term, span: Range) -> Expr:
     exponent, linear = polynomial(total_exponent(weight, var, span.outside), var), polynomial(term.coefficient, var)
     if not index or len(exponent) != 3 or len(linear) > 2 or not span.outside.is_(exponent[2], "<"):
         raise NoMethod
+    span.outside.note(TABLE, trusts=[TABLE])
     variance = rational.normal(-1 / (2 * exponent[2]))
     mean, spread = exponent[1] * variance, Root(1 + index[1] ** 2 * variance)
     z = (index[0] + index[1] * mean) / spread

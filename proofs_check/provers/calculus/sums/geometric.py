@@ -1,31 +1,14 @@
-"""Sums of P(k) r^k, with P a polynomial.
-
-With D the forward difference, Q = sum over j of (-r D)^j P / (r - 1)^(j + 1) has r Q(k + 1) - Q(k) = P(k).
-"""
+"""Sums of P(k) r^k, with P a polynomial. The antidifference is Q(k) r^k, which tends to 0 if |r| < 1."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from math import factorial
-
+from proofs_check.provers.calculus import checked
 from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import NoMethod, NoValue, RangeFacts, at, moves
 from proofs_check.provers.calculus.terms import Term, line, polynomial
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
-from symbolic.algebra import rational
 from symbolic.tree import INFINITY, ONE, ZERO, Expr, Var
-
-
-def differences(expr: Expr, var: Var) -> Iterator[Expr]:
-    """A polynomial and its forward differences, up to the last that is not zero."""
-    for _ in polynomial(expr, var):
-        yield expr
-        expr = rational.normal(at(expr, var, var + 1) - expr)
-
-
-def falling(top: Expr, count: int) -> Expr:
-    return tree.multiply(*(top - step for step in range(count)))
 
 
 def slopes(term: Term, var: Var, setting: RangeFacts) -> list[tuple[Expr, Expr]]:
@@ -50,14 +33,9 @@ def shrinks(rate: Expr, setting: RangeFacts) -> bool:
 def geometric(term: Term, span: Range) -> Expr:
     var, setting = span.var, span.outside
     rate = ratio(term, var, setting)
-    steps = list(differences(term.coefficient, var))
     if span.upper == INFINITY and not shrinks(rate, setting):
         if any(setting.is_(part, "!=") for part in polynomial(term.coefficient, var)):
             raise NoValue
         return ZERO
-    if setting.is_(rate - 1, "!="):
-        factor = tree.add(*((-rate) ** j * step / (rate - 1) ** (j + 1) for j, step in enumerate(steps)))
-    else:
-        factor = tree.add(*(at(step, var, 0) * falling(var, j + 1) / factorial(j + 1) for j, step in enumerate(steps)))
-    before = factor * term.kernel
+    before = checked.geometric_factor(term.coefficient, rate, span) * term.kernel
     return (ZERO if span.upper == INFINITY else at(before, var, span.upper + 1)) - at(before, var, span.lower)

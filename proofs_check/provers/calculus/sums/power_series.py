@@ -18,13 +18,15 @@ from math import factorial
 
 from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import NoMethod, NoValue, at, literal_integer, moves
-from proofs_check.provers.calculus.sums.geometric import differences, falling, ratio, shrinks, slopes
+from proofs_check.provers.calculus.sums.geometric import ratio, shrinks, slopes
+from proofs_check.provers.calculus.sums.polynomials import differences, falling
 from proofs_check.provers.calculus.terms import Term, line
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.tree import INFINITY, ONE, PI, ZERO, Apply, Expr, apply, compare
 
+TABLE = "a table of standard series"
 MAX_LEFT_OUT = 8
 _ZETA = {2: PI**2 / 6, 4: PI**4 / 90, 6: PI**6 / 945}
 
@@ -74,6 +76,13 @@ def _parts(term: Term, span: Range) -> _Parts:
 
 
 def power_series(term: Term, span: Range) -> Expr:
+    """These have no antidifference in closed form, so nothing checks them."""
+    value = _by_its_kind(term, span)
+    span.outside.note("", trusts=[TABLE])
+    return value
+
+
+def _by_its_kind(term: Term, span: Range) -> Expr:
     parts = _parts(term, span)
     if not (parts.below or parts.above or parts.mirrored):
         return _polylogarithm(parts, span)

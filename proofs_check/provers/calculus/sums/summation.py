@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from proofs_check.provers.calculus.continuity import is_defined
+from proofs_check.provers.calculus import checked
 from proofs_check.provers.calculus.limits.one_sided import Approach
-from proofs_check.provers.calculus.partial_fractions import partial_fractions
 from proofs_check.provers.calculus.pieces import Range
-from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, RangeFacts
+from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, RangeFacts, at
 from proofs_check.provers.calculus.sums.geometric import geometric
 from proofs_check.provers.calculus.sums.power_series import power_series
 from proofs_check.provers.calculus.sums.ranges import Accumulation
-from proofs_check.provers.calculus.sums.telescoping import Family, ends, families
 from proofs_check.provers.calculus.terms import Expander, Term
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
-from symbolic.tree import INFINITY, ZERO, Expr, Var
+from symbolic.tree import INFINITY, Expr, Var
 
 
 def summation(var: Var, body: Expr, lower: Expr, upper: Expr, setting: RangeFacts) -> Expr:
@@ -52,25 +50,23 @@ def _term_by_term(formula: Expr, span: Range) -> Expr:
             others.append(term)
     if len(divergent) == 1 and not others:
         raise NoValue
-    pieces = expander.collected(part for term in (*divergent, *others) for part in partial_fractions(term, expander))
-    groups = families(pieces, expander)
-    found.append(_telescoped([family for family in groups if family.weight == ZERO], span))
+    rest: list[Term] = []
+    if divergent or others:
+        antidifference, rest = checked.telescoped([*divergent, *others], span)
+        found.append(_between_the_ends(antidifference, span))
     try:
-        rest = [_by_a_formula(term, span) for family in groups if family.weight != ZERO for term in family.terms]
+        return tree.add(*found, *(_by_a_formula(term, span) for term in rest))
     except NoValue:  # what is divergent in one term may cancel in another
         raise NoMethod from None
-    return tree.add(*found, *rest)
 
 
-def _telescoped(groups: list[Family], span: Range) -> Expr:
-    last = span.var if span.upper == INFINITY else span.upper
-    left = tree.add(*(term for family in groups for term in ends(family, span.var, span.lower, last)))
-    # A gap between two shifts brings in values of the terms that the sum itself does not hold.
-    if not is_defined(left, span.inside):
+def _between_the_ends(antidifference: Expr, span: Range) -> Expr:
+    var = span.var
+    change = at(antidifference, var, (var if span.upper == INFINITY else span.upper) + 1)
+    change -= at(antidifference, var, span.lower)
+    if span.upper == INFINITY and (change := Approach(var, INFINITY).limit(change, span.outside)) in INFINITIES:
         raise NoMethod
-    if span.upper == INFINITY and (left := Approach(span.var, INFINITY).limit(left, span.outside)) in INFINITIES:
-        raise NoMethod
-    return left
+    return change
 
 
 def _by_a_formula(term: Term, span: Range) -> Expr:

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from proofs_check.provers.calculus.integrals.substitutions import by_chain_rule, by_inverting
-from proofs_check.provers.calculus.partial_fractions import partial_fractions, root_and_slope
+from proofs_check.provers.calculus.guesses.partial_fractions import partial_fractions
+from proofs_check.provers.calculus.guesses.substitutions import by_chain_rule, by_inverting
 from proofs_check.provers.calculus.setting import NoMethod, RangeFacts, at, literal_integer, moves
+from proofs_check.provers.calculus.term_forms import root_and_slope, total_exponent
 from proofs_check.provers.calculus.terms import Expander, Term, degree, line, polynomial
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative, smoothness
-from symbolic.tree import ONE, PI, ZERO, Apply, E, Expr, Root, Var, apply
+from symbolic.tree import ONE, PI, ZERO, Apply, Expr, Root, Var, apply
 
 MAX_DEPTH = 7
 MAX_SUBSTITUTIONS = 2
@@ -204,13 +205,6 @@ class Integrator:
             return None
         integrated = self.of(Term(ONE, term.powers).expr)
         return term.coefficient * integrated - self.of(derivative(term.coefficient, self.var) * integrated)
-
-
-def total_exponent(term: Term, var: Var, setting: RangeFacts) -> Expr:
-    """G, if the powers of the term come to exp(G)."""
-    if any(base != E and (moves(base, var) or not setting.is_(base, ">")) for base, _ in term.powers):
-        raise NoMethod
-    return tree.add(*(exponent if base == E else exponent * apply("ln", base) for base, exponent in term.powers))
 
 
 def _product_as_sum(first: Apply, second: Apply) -> Expr:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from proofs_check.provers.calculus.setting import NoMethod, at, literal_integer
-from proofs_check.provers.calculus.terms import Expander, Term, degree, line, polynomial
+from proofs_check.provers.calculus.setting import at, literal_integer
+from proofs_check.provers.calculus.term_forms import in_powers_of, root_and_slope
+from proofs_check.provers.calculus.terms import Expander, Term, degree, line
 from symbolic.algebra import rational
-from symbolic.tree import ZERO, Expr
+from symbolic.tree import Expr
 
 
 def partial_fractions(term: Term, expander: Expander) -> list[Term]:
@@ -25,21 +26,6 @@ def partial_fractions(term: Term, expander: Expander) -> list[Term]:
         else:
             done.append(term)
     return expander.collected(done)
-
-
-def root_and_slope(base: Expr, expander: Expander) -> tuple[Expr, Expr]:
-    found = line(base, expander.var)
-    if found is None or not expander.setting.is_(found[1], "!="):
-        raise NoMethod
-    return rational.normal(-found[0] / found[1]), found[1]
-
-
-def in_powers_of(term: Term, base: Expr, expander: Expander) -> list[Term]:
-    """The term with its coefficient written in powers of a linear base."""
-    var = expander.var
-    root, slope = root_and_slope(base, expander)
-    parts = polynomial(at(term.coefficient, var, root + var / slope), var)
-    return [Term(part, term.powers).times(base, count) for count, part in enumerate(parts) if part != ZERO]
 
 
 def _separated(term: Term, linear: Expr, other: Expr, expander: Expander) -> list[Term]:
