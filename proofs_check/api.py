@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from numeric.precision import ONE_THREAD
 from numeric.value import NotConverged as NotConverged
 from proofs_check import solution
 from proofs_check.claims_file.python_input import read_item
@@ -49,14 +50,16 @@ def crosscheck(
     item = read_item("derive", formula, assume)
     if not (isinstance(item, Derive) and item.expression):
         raise InputError(getattr(item, "message", "the formula must be one expression"))
-    return beside_solver(item, solver, at, tolerance, seed)
+    with ONE_THREAD:
+        return beside_solver(item, solver, at, tolerance, seed)
 
 
 def plot(figure: str, /, **params: Any) -> Any:
     """A figure by name, as a Matplotlib figure."""
     from proofs_check import plots
 
-    return plots.figure(figure, **params)
+    with ONE_THREAD:
+        return plots.figure(figure, **params)
 
 
 def check(*targets: str | Path, **options: Any) -> Report:
@@ -69,7 +72,8 @@ def scan(path: str | Path, draft: str | Path | None = None, **options: Any) -> S
     """Looks for slips in the derivations of a LaTeX or Markdown file. `draft` names a claims file to write."""
     from proofs_check.scanner import scan_file
 
-    return scan_file(Path(path), Options(**options), draft=Path(draft) if draft else None)
+    with ONE_THREAD:
+        return scan_file(Path(path), Options(**options), draft=Path(draft) if draft else None)
 
 
 def solve(model: str, /, digits: int = DEFAULT_DIGITS, **params: Any) -> Solution:

@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from proofs_check import require_own_packages
+
 if TYPE_CHECKING:
     from proofs_check.running.targets import Checkable
+
+# A line that asks for a check, with some mathematics on it or on the indented lines that continue it.
+_CHECK = re.compile(
+    r"^(?:claim|erratum|derive|evaluate)\b(?:.|\n[ \t]){0,2000}?(?:[=<>\\^≤≥≠]| is \w+ in )", re.MULTILINE
+)
+_SNIFFED_CHARACTERS = 10_000_000
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -19,12 +28,23 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--claims-require", choices=["proved"], help="fail conditional and supported claims too")
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    return ClaimsFile.from_parent(parent, path=file_path) if file_path.suffix == ".claims" else None
+# Before pytest 7 the hook has other arguments, and declaring this one would stop every test run.
+if hasattr(pytest, "version_tuple"):
+
+    def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        is_ours = file_path.suffix == ".claims" and (parent.session.isinitpath(file_path) or _states_claims(file_path))
+        return ClaimsFile.from_parent(parent, path=file_path) if is_ours else None
+
+
+def _states_claims(path: Path) -> bool:
+    """Other programs use the suffix too."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return bool(_CHECK.search(file.read(_SNIFFED_CHARACTERS)))
 
 
 class ClaimsFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
+        require_own_packages()
         from proofs_check.running.targets import collect
 
         for item in collect([self.path]):

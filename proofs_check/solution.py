@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from numeric.precision import ONE_THREAD
 from proofs_check import registry
 from proofs_check.inputs.parameters import read_parameters, unknown
 from proofs_check.models.model import Formula
@@ -28,7 +29,8 @@ def _checked(digits: int) -> int:
 
 def solve(model: str, params: Mapping[str, Any], digits: int = DEFAULT_DIGITS) -> Solution:
     found, digits = registry.model(model), _checked(digits)
-    outcome = found.solve(read_parameters(found.parameters, params), digits)
+    with ONE_THREAD:
+        outcome = found.solve(read_parameters(found.parameters, params), digits)
     return Solution(model, outcome.values, digits, outcome)
 
 
@@ -62,7 +64,8 @@ class ClosedForm:
         return self.at(params, digits)
 
     def at(self, params: Mapping[str, Any], digits: int = DEFAULT_DIGITS) -> Evaluation:
-        value = self.definition.evaluate(read_parameters(self.definition.parameters, params), _checked(digits))
+        with ONE_THREAD:
+            value = self.definition.evaluate(read_parameters(self.definition.parameters, params), _checked(digits))
         numbers = value if isinstance(value, Mapping) else {self.name.partition(".")[2]: value}
         return Evaluation(self.name, numbers, digits)
 

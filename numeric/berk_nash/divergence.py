@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from numeric.berk_nash.families import BITS, Box, Points, as_ball
 from numeric.berk_nash.problem import SubjectiveMDP
+from numeric.precision import precision
 
 _LEAST = 1e-14  # Floats treat a smaller probability as this one, so that every divergence is finite.
 NEGLIGIBLE = 1e-11
@@ -18,7 +19,7 @@ _FRACTIONS = 0.25 ** np.arange(12)
 
 def divergence(problem: SubjectiveMDP, outcomes: Any, kernel: np.ndarray) -> arb:
     """A ball around K. It is +∞ if the kernel rules out a transition that occurs, and NaN if it may."""
-    with ctx.workprec(BITS):
+    with precision(BITS):
         total = arb(0)
         for mass, true_row, row in zip(outcomes, problem.truth, kernel, strict=True):
             for true, believed in zip(true_row, row, strict=True) if mass else ():

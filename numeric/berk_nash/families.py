@@ -14,11 +14,12 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from numeric.berk_nash.tape import Tape
 from numeric.kernel.evaluator import Evaluator
 from numeric.kernel.scalars import ball, rational
+from numeric.precision import precision
 from numeric.rational_matrix import rational_matrix
 from numeric.value import exact
 from symbolic.tree import ONE, ZERO, Expr, Num, Var
@@ -127,7 +128,7 @@ class Box:
         return rational_matrix(self.coefficients.reshape(len(self.features), -1))
 
     def _combined(self, rows: Sequence[Sequence[Expr]], point: Sequence[Any]) -> np.ndarray:
-        with ctx.workprec(BITS):
+        with precision(BITS):
             evaluator = Evaluator(dict(zip(self.variables, point, strict=True)))
             values = [[evaluator.value(expr) for expr in row] for row in rows]
             if all(isinstance(value, fmpq) for row in values for value in row):

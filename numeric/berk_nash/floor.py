@@ -16,11 +16,12 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from numeric.berk_nash.divergence import divergence
 from numeric.berk_nash.families import BITS, Box, Point, as_ball
 from numeric.berk_nash.problem import SubjectiveMDP
+from numeric.precision import precision
 
 MAX_CELLS = 60_000
 _ROUNDING = float(np.finfo(float).eps)
@@ -36,7 +37,7 @@ def tangent_gap(problem: SubjectiveMDP, outcomes: Any, point: Point) -> arb:
         return arb.pos_inf()
     slopes = -(box.kernel_slopes(point, range(box.dimension))[:, seen] @ (law[seen] / kernel[seen]))
     ends = zip(slopes, point, box.lower, box.upper, strict=True)
-    with ctx.workprec(BITS):
+    with precision(BITS):
         return as_ball(sum(max(slope * (value - low), slope * (value - high)) for slope, value, low, high in ends))
 
 

@@ -12,11 +12,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import ctx
 
 from numeric.berk_nash.families import BITS, Family, Point, balls
 from numeric.markov import exact_stationary_laws
 from numeric.mdp import solve_exact
+from numeric.precision import precision
 from numeric.rational_matrix import Rational, solve_linear
 
 Belief = tuple[tuple[Point, Fraction], ...]
@@ -80,7 +80,7 @@ class SubjectiveMDP:
         weights = np.array([weight for _, weight in belief], dtype=object)
         if all(isinstance(entry, Rational) for kernel in kernels for entry in kernel.flat):
             return np.tensordot(weights, np.array(kernels), 1)
-        with ctx.workprec(BITS):
+        with precision(BITS):
             return np.tensordot(balls(weights), balls(np.array(kernels)), 1)
 
     def plan(self, kernel: np.ndarray, tremble: Rational = 0) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from numeric.berk_nash.divergence import NEGLIGIBLE
 from numeric.berk_nash.equations import Equations, Guess, Primitives
@@ -17,6 +17,7 @@ from numeric.berk_nash.families import BITS, Box, Points, balls, centres, entryw
 from numeric.berk_nash.homotopy import RANK_TOLERANCE, newton
 from numeric.berk_nash.problem import SubjectiveMDP
 from numeric.kernel import Undefined, Unknown
+from numeric.precision import precision
 
 Condition = tuple[int, int | None, Fraction]  # The unknown with the first number, less that with the second, is this.
 _midpoints = entrywise(arb.mid)
@@ -100,7 +101,7 @@ class Root:
     def refined(self, error: Fraction) -> Guess | None:
         """The profile in Fractions, once Newton's steps are far below `error`. Only residuals need many digits."""
         problem, inverse = self.equations.problem, np.linalg.pinv(self._system(self.vector)[1], RANK_TOLERANCE / 10)
-        with ctx.workprec(BITS), np.errstate(all="ignore"):
+        with precision(BITS), np.errstate(all="ignore"):
             given = (problem.truth, problem.unit_payoffs, problem.discount, self.equations.tremble)
             numbers, vector = Primitives._make(map(balls, given)), entrywise(arb)(self.vector)
             last = np.inf

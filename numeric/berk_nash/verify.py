@@ -15,12 +15,13 @@ from math import inf
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from numeric.berk_nash.divergence import divergence, local_minima
 from numeric.berk_nash.families import BITS, Box, Points, centres
 from numeric.berk_nash.floor import pooled_floor, subdivided_floor, tangent_gap
 from numeric.berk_nash.problem import Profile, SubjectiveMDP
+from numeric.precision import precision
 from numeric.rational_matrix import Rational
 from numeric.value import exact
 
@@ -55,7 +56,7 @@ def verify(problem: SubjectiveMDP, profile: Profile, tremble: Rational = 0) -> R
     if not all(point in problem.family for point, _ in profile.belief):
         raise ValueError("every point of the belief must be in Θ")
     following = (outcomes @ problem.truth)[problem.origin] * strategy
-    with ctx.workprec(BITS):
+    with precision(BITS):
         excess = _finite_excess if isinstance(problem.family, Points) else _box_excess
         at_least, at_most = excess(problem, profile)
     return Residuals(_regret(problem, profile, tremble), at_most, Fraction(sum(abs(outcomes - following))), at_least)

@@ -15,8 +15,13 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Python gives None for a stream that the shell has closed.
+    is_closed = sys.stdout is None
+    sys.stdout, sys.stderr = (stream or open(os.devnull, "w") for stream in (sys.stdout, sys.stderr))  # noqa: SIM115
     try:
         args = parse(sys.argv[1:] if argv is None else argv)
+        if is_closed and not getattr(args, "output", None):
+            raise InputError("standard output is closed; open it, or name a file with -o")
         module, name = args.handler.split(":")
         if module == "verdicts":
             from proofs_check.workers import warm_up

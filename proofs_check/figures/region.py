@@ -27,6 +27,8 @@ from symbolic.tree import Statement, Var
 _EXCLUDED, _HOLDS, _FAILS = range(3)
 _SHADES = {"excluded or undefined": "#f0f0f0", "holds": "#b7d9ee", "fails": "#e8866c"}
 _COARSE, _FINE = 41, 361
+# Further out, the arithmetic of the axes themselves overflows.
+_FARTHEST = 1e300
 
 Window = dict[Var, tuple[float, float]]
 
@@ -66,7 +68,7 @@ class _Slice:
         kept = set(map(_canonical, keep))
         for n in range(len(self.assumptions)):
             self._eliminate(n, kept)
-        drawable = not any(np.isnan(value) for value in self.point.values())
+        drawable = all(abs(value) < _FARTHEST for value in self.point.values())
         self.free = [var for var in t.variables_of(self.target) if var.kind == "real"] if drawable else []
 
     def _eliminate(self, n: int, kept: set[str]) -> None:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from proofs_check.records.errors import InputError
 
 MAX_FILE_BYTES = 10_000_000
+_MAX_LINKS = 40
 
 _KINDS = {
     b"%PDF-": "a PDF file",
@@ -56,6 +58,13 @@ def read_text(path: Path | str, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def check_output(path: Path) -> None:
+    try:
+        _check_output(path)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _check_output(path: Path) -> None:
     if not path.parent.is_dir():
         raise InputError(f"cannot write {path}: there is no folder {path.parent}")
     if path.is_dir():
@@ -73,15 +82,39 @@ def write_output(path: Path, content: str | bytes, make_folder: bool = False) ->
             path.parent.mkdir()
     check_output(path)
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        if path.exists() and not path.is_file():
+        if (descriptor := _descriptor(path)) is not None:
+            with open(descriptor, "wb", closefd=False) as stream:
+                stream.write(data)
+        elif path.exists() and not path.is_file():
             path.write_bytes(data)
         else:
-            draft.write_bytes(data)
-            draft.replace(target)
+            _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _descriptor(path: Path) -> int | None:
+    """A name such as /dev/stdout stands for an open stream, and not for the file behind it."""
+    for _ in range(_MAX_LINKS):
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".proofs-check-{os.urandom(8).hex()}.part")
+    try:
+        draft.touch(0o600 if target.exists() else 0o666, exist_ok=False)
+        draft.write_bytes(data)
+        if target.exists():
+            if hasattr(os, "chown"):
+                with suppress(PermissionError):
+                    os.chown(draft, target.stat().st_uid, target.stat().st_gid)
+            shutil.copymode(target, draft)
+        draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+import zlib
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +36,14 @@ def format_of(path: Path | None) -> str:
     return SUFFIXES.get(suffix, "text")
 
 
+def _figure_folder(path: Path) -> Path:
+    """A name that TeX can read, and that no other report beside this one has."""
+    name = re.sub(r"[^A-Za-z0-9_-]+", "-", path.stem)[:100]
+    if path.name != f"{name}.tex":
+        name = f"{name.strip('-') or 'report'}-{zlib.crc32(os.fsencode(path.name)):08x}"
+    return path.with_name(f"{name}-figures")
+
+
 def save(subject: Subject, path: Path, format: str) -> None:
     """A LaTeX report's figures go into a folder beside it, and it compiles without them too."""
     if format != "latex":
@@ -41,7 +51,7 @@ def save(subject: Subject, path: Path, format: str) -> None:
     from proofs_check.report import as_latex
 
     check_output(path)
-    folder = path.with_name(re.sub(r"[^A-Za-z0-9]+", "-", path.stem) + "-figures")
+    folder = _figure_folder(path)
     for name, picture in as_latex.figures(subject):
         write_output(folder / name, picture, make_folder=True)
     return write_output(path, as_latex.render(subject, folder.name))

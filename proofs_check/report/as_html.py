@@ -32,7 +32,13 @@ def _image(picture: Picture) -> str:
     return f"data:image/svg+xml;base64,{b64encode(encoded(canvas, 'svg')).decode()}" if canvas else ""
 
 
-_PAGES = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+def _printable(value: object) -> object:
+    return one_line(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+_PAGES = Environment(
+    loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True, finalize=_printable
+)
 _PAGES.filters.update(pieces=_joined, image=_image)
 
 

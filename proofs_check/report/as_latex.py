@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from proofs_check.report.document import Card, Code, Document, Math, Paste, Picture, Subject
 from proofs_check.report.tex_text import escape, verbatim
 from proofs_check.report.typeset import can_typeset
+from symbolic.latex.vocabulary import ACCENTS, GREEK, commands
 
 _PREAMBLE = (Path(__file__).parent / "templates" / "preamble.tex").read_text(encoding="utf-8")
 # TeX cannot measure a box much wider than this many characters make it.
 _MAX_FORMULA = 2500
+_COMMAND = re.compile(r"\\(?:begin\s*\{([A-Za-z]+)(\*?)|([A-Za-z]+))")
+_SURELY_DEFINED = (
+    GREEK
+    | ACCENTS
+    | commands(
+        "frac sqrt left right le ge ne cdot ln exp max min sum prod int lim to infty partial in text mathrm mathbb "
+        "mathbf operatorname quad implies iff forall exists end cases pmatrix"
+    )
+)
 
 
 def render(subject: Subject, figure_folder: str = "") -> str:
@@ -30,7 +41,11 @@ def figures(subject: Subject) -> Iterator[tuple[str, bytes]]:
 
 def _piece(piece: str) -> str:
     if can_typeset(piece) and len(piece) <= _MAX_FORMULA:
-        return rf"\formula{{{piece}}}"
+        # MathML knows commands that only other packages give to LaTeX.
+        used = dict.fromkeys("\\" + "".join(parts) for parts in _COMMAND.findall(piece))
+        rare = ",".join(command[1:] for command in used if command not in _SURELY_DEFINED)
+        typeset = rf"\formula{{{piece}}}"
+        return rf"\whendefined{{{rare}}}{{{typeset}}}{{{verbatim(piece)}}}" if rare else typeset
     if isinstance(piece, Code | Math):
         return (r"\newline " if isinstance(piece, Paste) else "") + rf"{{\small{verbatim(piece)}}}"
     return escape(piece)

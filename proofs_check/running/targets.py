@@ -11,6 +11,7 @@ from pathlib import Path
 from proofs_check import registry
 from proofs_check.claims_file import read_claims, read_claims_file
 from proofs_check.inputs.files import read_text
+from proofs_check.manuscript.formats import FORMATS
 from proofs_check.records.claim import Item, Unreadable
 from proofs_check.records.errors import InputError
 from proofs_check.records.verdict import Source
@@ -56,7 +57,7 @@ def _claims_files(path: Path) -> list[Path]:
         close = get_close_matches(str(path), registry.PAPERS, 1)
         hint = f"did you mean {close[0]}?" if close else f"the bundled papers are {', '.join(registry.PAPERS)}"
         raise InputError(f"there is no file, folder or paper {str(path)!r}; {hint}")
-    if path.suffix.lower() in (".tex", ".md"):
+    if path.suffix.lower() in (*FORMATS, ".zip"):
         raise InputError(f"{path} is a manuscript, not a claims file; use `proofs-check scan {path}`")
     return [path]
 

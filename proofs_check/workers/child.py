@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import faulthandler
 import os
 import pickle
 import signal
@@ -9,10 +10,26 @@ import sys
 import threading
 import time
 from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
+from pathlib import Path
 from typing import Any, BinaryIO
 
 # Written-out definitions nest far deeper than anything that a person types.
 RECURSION_LIMIT, STACK_BYTES = 20_000, 1 << 27
+# If its parent has not killed it so long after a task's time limit, there is no parent any more.
+ORPHAN_SECONDS = 30
+
+_SET_PARENT_DEATH_SIGNAL = 1
+
+
+def _import_own_packages() -> None:
+    """The parent's copies. Their folder stays off the import path, where it could hide the standard library."""
+    for name in ("symbolic", "numeric", "proofs_check"):
+        spec = PathFinder.find_spec(name, [str(Path(__file__).parents[2])])
+        assert spec and spec.loader
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
 
 
 def _serve(tasks: BinaryIO, answers: BinaryIO, preload: str) -> None:
@@ -20,38 +37,60 @@ def _serve(tasks: BinaryIO, answers: BinaryIO, preload: str) -> None:
         answers.write(pickle.dumps((kind, value)))
         answers.flush()
 
+    def start_clock(seconds: float) -> None:
+        # Unlike a thread of ours, this timer runs while a library holds the interpreter's lock.
+        faulthandler.dump_traceback_later(min(seconds, 1e6) + ORPHAN_SECONDS, exit=True)
+        send("started")
+
     try:
+        threading.stack_size(0)
+        _import_own_packages()
         if preload:
             import_module(preload)
         while True:
-            function, packed = pickle.load(tasks)
+            function, packed, seconds = pickle.load(tasks)
             failure = ""
             try:
                 module, name = function.split(":")
                 work, args = getattr(import_module(module), name), pickle.loads(packed)
-                send("started")
+                start_clock(seconds)
                 for answer in work(*args):
-                    send("started" if answer is None else "answer", answer)
+                    start_clock(seconds) if answer is None else send("answer", answer)
             except Exception as error:
                 failure = f"internal error ({type(error).__name__}: {error})"
+            faulthandler.cancel_dump_traceback_later()
             send("finished", failure)
     finally:
         os._exit(0)
 
 
-def main() -> None:
+def _wait_for_end_of(parent: int) -> None:
+    if sys.platform == "win32":
+        import _winapi
+
+        _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent), _winapi.INFINITE)
+    else:
+        while os.getppid() == parent:
+            time.sleep(1)
+
+
+def main(preload: str, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL))
     # Whatever a library prints must not end up among the answers.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     sys.setrecursionlimit(RECURSION_LIMIT)
     threading.stack_size(STACK_BYTES)
-    threading.Thread(target=_serve, args=(sys.stdin.buffer, answers, sys.argv[1]), daemon=True).start()
-    parent = os.getppid()
-    while os.getppid() == parent:
-        time.sleep(1)
-    os._exit(0)
+    threading.Thread(target=_serve, args=(sys.stdin.buffer, answers, preload), daemon=True).start()
+    try:
+        _wait_for_end_of(parent)
+    finally:
+        os._exit(0)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1], int(sys.argv[2]))

@@ -11,6 +11,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Generator, Iterable
+from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -41,29 +42,41 @@ class Done(NamedTuple):
 
 class _Worker:
     def __init__(self, preload: str = "") -> None:
-        paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
-        settings = {"PYTHONPATH": os.pathsep.join(paths), "PYTHONHASHSEED": "0"}
+        self.inbox: SimpleQueue[tuple[_Worker, str, Any]] = SimpleQueue()
+        started: Future[subprocess.Popen[bytes]] = Future()
+        threading.Thread(target=self._listen, args=(preload, started), daemon=True).start()
+        self.process = started.result()
+
+    def _start(self, preload: str) -> subprocess.Popen[bytes]:
+        settings = {"PYTHONHASHSEED": "0"}
         settings |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         # Hypothesis would otherwise leave its cache in the user's folder. With nowhere to write, it does without.
         settings["HYPOTHESIS_STORAGE_DIRECTORY"] = os.devnull
         # -P keeps the user's folder off the import path, so that none of their files is ever run.
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("child.py")), preload],
+        return subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("child.py")), preload, str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | settings,
         )
-        self.inbox: SimpleQueue[tuple[_Worker, str, Any]] = SimpleQueue()
-        threading.Thread(target=self._listen, daemon=True).start()
 
-    def _listen(self) -> None:
-        assert self.process.stdout
-        with self.process.stdout as pipe, suppress(Exception):
+    def _listen(self, preload: str, started: Future[subprocess.Popen[bytes]]) -> None:
+        """Linux ends a worker with the thread that started it, so that thread must be this one."""
+        try:
+            process = self._start(preload)
+        except Exception as error:
+            return started.set_exception(error)
+        started.set_result(process)
+        assert process.stdout
+        with process.stdout as pipe, suppress(Exception):
             while True:
                 kind, value = pickle.load(pipe)
                 self.inbox.put((self, kind, value))
-        self.inbox.put((self, "died", None))
+        # Its exit status is lost if this thread ends first.
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(GRACE_SECONDS)
+        return self.inbox.put((self, "died", None))
 
     def begin(self, position: int, task: Task, inbox: SimpleQueue[tuple[_Worker, str, Any]]) -> None:
         self.position, self.task, self.inbox = position, task, inbox
@@ -72,7 +85,7 @@ class _Worker:
         self.deadline = self.started + START_SECONDS
         assert self.process.stdin
         try:
-            self.process.stdin.write(pickle.dumps((task.function, pickle.dumps(task.args))))
+            self.process.stdin.write(pickle.dumps((task.function, pickle.dumps(task.args), task.seconds)))
             self.process.stdin.flush()
         except OSError:
             inbox.put((self, "died", None))
