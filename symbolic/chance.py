@@ -2,21 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator
 
 from symbolic import tree as t
 from symbolic.tree import Expr, N, Node, Statement
+from symbolic.tree import is_random as is_random
 
 _AT_OUTCOME = r"(\omega)"
-
-
-@lru_cache(maxsize=1 << 16)
-def is_random(node: Node) -> bool:
-    """Whether it varies with the outcome. A moment does not."""
-    if isinstance(node, t.Var | t.Indexed):
-        return node.kind == "random"
-    return not isinstance(node, t.Moment) and any(map(is_random, node.children))
 
 
 def sure_parts(node: Node) -> Iterator[Node]:
@@ -77,10 +69,21 @@ def at_outcome(node: N, copy: int = 0) -> N:
     return visit(node)  # type: ignore[return-value]
 
 
-def at_any_outcome(facts: Iterable[Statement], sure: Iterable[Statement]) -> list[Statement]:
-    """What is known at an arbitrary outcome. Facts about the one outcome that a goal speaks of do not carry over."""
+def unused_outcome(*nodes: Node) -> int:
+    """The number of an outcome of which the nodes say nothing, so that it can stand for any."""
+    names = {getattr(node, "name", "") + getattr(node, "suffix", "") for node in t.walk(*nodes)}
+    used = [name.removesuffix(_AT_OUTCOME) for name in names if name.endswith(_AT_OUTCOME)]
+    return max((len(name) - len(name.rstrip("#")) + 1 for name in used), default=0)
 
-    def is_particular(node: Node) -> bool:
-        return (getattr(node, "name", "") + getattr(node, "suffix", "")).endswith(_AT_OUTCOME)
 
-    return [*(fact for fact in facts if not any(map(is_particular, t.walk(fact)))), *map(at_outcome, sure)]
+def constants_outside(node: Node) -> Node:
+    """A finite expectation with its sure terms and factors taken out of it. Any other node stays as it is."""
+    if not (isinstance(node, t.Moment) and node.operator == "E" and has_finite_moments(arg := node.args[0])):
+        return node
+
+    def mean(part: Expr) -> Expr:
+        return constants_outside(t.Moment("E", (part,))) if is_random(part) else part  # type: ignore[return-value]
+
+    if isinstance(arg, t.Add | t.Neg) or (isinstance(arg, t.Mul | t.Div) and sum(map(is_random, arg.children)) == 1):
+        return arg.map(mean)
+    return node

@@ -28,7 +28,7 @@ def conditions(node: Node) -> list[Statement]:
 
 @lru_cache(maxsize=1 << 16)
 def side_conditions(node: Node) -> tuple[Condition, ...]:
-    return tuple(dict.fromkeys(c for c in _collect(node) if not _plainly_true(c.statement)))
+    return tuple(dict.fromkeys(c for c in _collect(node) if not plainly_true(c.statement)))
 
 
 def _collect(node: Node) -> Iterator[Condition]:
@@ -142,14 +142,14 @@ def _power_is_defined(base: Expr, exponent: Expr) -> Statement:
     )
 
 
-def _plainly_true(statement: Statement) -> bool:
+def plainly_true(statement: Statement) -> bool:
     match statement:
         case t.Compare(t.Num(a), op, t.Num(b)):
             return _ordered(a, op, b)
         case t.Compare(t.Const("e" | "pi") | t.Apply("exp"), ">" | ">=" | "!=", t.ZERO):
             return True
         case t.Or(args):
-            return any(map(_plainly_true, args))
+            return any(map(plainly_true, args))
     return statement == TRUE
 
 

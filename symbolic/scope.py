@@ -29,9 +29,12 @@ class Implicit:
 
 @dataclass(frozen=True)
 class Scope:
+    """`labels` gives the letters in each name's subscript, unless it is declared `real`, and with `^` those above."""
+
     assumptions: tuple[Statement, ...] = ()
     definitions: dict[str, Definition] = field(default_factory=dict)
     implicits: tuple[Implicit, ...] = ()
+    labels: dict[str, frozenset[str]] = field(default_factory=dict, compare=False)
 
     @property
     def variables(self) -> list[Var]:

@@ -4,14 +4,15 @@ Constructors never simplify, so `x/x` stays undefined at 0. The arithmetic opera
 (`0 * x` is 0), so use them only on operands that are known to be defined.
 
 A tree is *written* as the reader gives it, and *expanded* once `symbolic.expand` has removed `Chain`, `Derivative`,
-`Matrix` and the defined names. Provers and the kernel see only expanded trees.
+`Matrix`, `Entry` and the defined names. Provers and the kernel see only expanded trees.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import count, pairwise
 from typing import Any, Literal, NamedTuple, Self, TypeVar, dataclass_transform
 
 Kind = Literal["real", "integer", "random"]
@@ -27,6 +28,9 @@ FUNCTIONS = frozenset(
 )
 
 N = TypeVar("N", bound="Node")
+
+# Opens the serial number of a fresh variable. It is LaTeX, but the reader takes no square bracket in a name.
+_SERIAL = "{}^{["
 
 
 class Span(NamedTuple):
@@ -167,8 +171,12 @@ class Indexed(Expr):
     kind: Kind = "real"
 
     def member(self, value_of: Callable[[Expr], int]) -> Var:
-        """The plain variable that this is once its indices have values."""
-        label = "".join(part if isinstance(part, str) else str(value_of(part)) for part in self.subscript)
+        """The plain variable that this is once its indices have values: `x_{12}`, but `x_{1,11}` and `x_{11,1}`."""
+        parts = [part if isinstance(part, str) else str(value_of(part)) for part in self.subscript]
+        label = parts[0]
+        for before, after in pairwise(parts):
+            run_together = before[-1].isdigit() and after[0] in "-0123456789"
+            label += f",{after}" if run_together and (before[-2:-1].isdigit() or after[1:2].isdigit()) else after
         return Var(f"{self.stem}_{label if len(label) == 1 else '{' + label + '}'}{self.suffix}", self.kind)
 
 
@@ -307,6 +315,14 @@ class Moment(Expr):
 @_node
 class Matrix(Expr):
     rows: tuple[tuple[Expr, ...], ...]
+
+
+@_node
+class Entry(Expr):
+    """The entry of a matrix in this row and column, or of a vector in this place, counted from 1."""
+
+    matrix: Expr
+    indices: tuple[Expr, ...]
 
 
 @_node
@@ -558,12 +574,42 @@ def variables_of(*nodes: Node) -> list[Var]:
 
 
 def fresh(var: Var, *nodes: Node) -> Var:
-    """A variable like `var` that occurs in none of the nodes."""
+    """A variable like `var` that occurs in none of the nodes, and that no name of a user's can be."""
     taken = {node.name for node in walk(*nodes) if isinstance(node, Var)}
-    name = var.name
+    names = (f"{written_name(var)}{_SERIAL}{n}]}}" for n in count(1))
+    return Var(next(name for name in names if name not in taken), var.kind)
+
+
+def written_name(var: Var) -> str:
+    """The name that a fresh variable was made from."""
+    return var.name.rpartition(_SERIAL)[0] if is_fresh(var) else var.name
+
+
+def is_fresh(var: Var) -> bool:
+    return var.name.endswith("]}") and _SERIAL in var.name
+
+
+def primed(name: str, taken: Collection[str]) -> str:
+    """A name for a reader to see, which is safe only if `taken` holds every other name that they will see."""
     while name in taken:
-        name += "'"
-    return Var(name, var.kind)
+        stem, caret, marks = name.rpartition("^") if name.count("^") == 1 and name[-1] != "'" else ("", "", "")
+        name = f"{stem}'{caret}{marks}" if stem and stem.count("{") == stem.count("}") else name + "'"
+    return name
+
+
+class Capture(ValueError):
+    """A moment binds its random variables, so a random value cannot stand for one that it holds fixed."""
+
+
+def is_random(node: Node) -> bool:
+    """Whether it varies with the outcome. A moment does not."""
+    cache = node.__dict__
+    if "_random" not in cache:
+        if isinstance(node, Var | Indexed):
+            cache["_random"] = node.kind == "random"
+        else:
+            cache["_random"] = not isinstance(node, Moment) and any(map(is_random, node.children))
+    return cache["_random"]
 
 
 def substitute(root: N, values: Mapping[Any, Expr]) -> N:
@@ -576,10 +622,18 @@ def substitute(root: N, values: Mapping[Any, Expr]) -> N:
         if not node.children:
             return node
         if node not in done:
+            if isinstance(node, Moment):
+                _refuse_capture(node, values)
             done[node] = _substitute_under_binder(node, values) if bound_variables(node) else node.map(visit)
         return done[node]
 
     return visit(root) if values else root  # type: ignore[return-value]
+
+
+def _refuse_capture(moment: Moment, values: Mapping[Any, Expr]) -> None:
+    for var in free_variables(moment):
+        if var in values and not is_random(var) and is_random(values[var]):
+            raise Capture(f"{written_name(var)} is held fixed inside a moment, so it cannot take a random value")
 
 
 def _substitute_under_binder(node: Node, values: Mapping[Any, Expr]) -> Node:

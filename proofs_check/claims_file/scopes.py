@@ -28,8 +28,8 @@ class ScopeReader:
         bodies = [(entry.line.keyword, entry.body) for entry in entries if entry.body]
         assumed = [body for keyword, body in bodies if keyword == "assume"]
         self._names = infer(meanings, [body for _, body in bodies], assumed)
-        self._resolver, self._omissions, self._blame = Resolver(self._names), Omissions(), blame
-        self._scope = Scope()
+        self._resolver, self._omissions, self._blame = Resolver(self._names), Omissions(self._names), blame
+        self._scope = Scope(labels=self._names.labels)
         self._broken: dict[str, ReadError] = {}
         self._awaited = {m.symbol.name: m.symbol for m in meanings if m.role.startswith("defined")}
         # Declarations hold for the whole scope, so a broken one spoils the claims above it too.
@@ -65,6 +65,7 @@ class ScopeReader:
             raise fault
         assert entry.body
         if entry.line.keyword != "derive":
+            self._resolver.claimed = entry.body.span
             return Claim(source, self._checked(self._resolver.statement(entry.body)), self._scope)
         if not entry.heads:
             return Derive(source, self._scope, self._checked(self._resolver.expression(entry.body)))
@@ -114,6 +115,7 @@ class ScopeReader:
             definition = Definition(parameters, self._resolver.expression(entry.body))
         self._require_definitions(definition.body, name, parameters)
         self._omissions.define(name, definition)
+        self._resolver.refuse_early_use(name)
         self._awaited.pop(name, None)
         self._scope = replace(self._scope, definitions=self._scope.definitions | {name: definition})
 

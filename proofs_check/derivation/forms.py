@@ -31,7 +31,8 @@ class Workings:
         """With definitions, derivatives, sums, integrals and the derivatives of implicit functions evaluated."""
         problem = in_closed_form(statement, self.scope, self.ladder)[0]
         rates = [var for var in t.variables_of(*problem.assumptions) if var.name.startswith(r"\frac")]
-        equations = [unguarded(s) for s in problem.assumptions if isinstance(s, t.Compare) and s.op == "="]
+        known = [part for s in problem.assumptions for part in t.conjuncts(getattr(s, "conclusion", s))]
+        equations = [unguarded(s) for s in known if isinstance(s, t.Compare) and s.op == "="]
         solved = eliminated([e.left - e.right for e in equations], rates)[0]
         return t.substitute(unguarded(problem.target), solved)
 
@@ -47,6 +48,8 @@ class Workings:
             return
         value = worked.left
         if features(value) & CALCULUS and "Derivative" not in features(expr):
+            return
+        if isinstance(expr, Var) and value == expr:
             return
         tidy = self.tidier([expr], skip=expr if defined else None)
         found = [tidy(variant) for variant in self.variants(value)]

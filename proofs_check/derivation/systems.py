@@ -26,7 +26,7 @@ def solutions(unknowns: Sequence[Var], system: Statement, workings: Workings) ->
         other | {var: t.substitute(value, other) for var, value in linear.items()}
         for other in (_by_sympy(rest, left, workings) if left else [{}])
     ]
-    possible = [one for one in found if len(found) == 1 or not _ruled_out(one, parts, workings)]
+    possible = [one for one in found if not _ruled_out(one, parts, workings)]
     tidy = workings.tidier([system])
     return [
         {var: min(map(tidy, workings.variants(value)), key=length) for var, value in one.items()} for one in possible

@@ -55,6 +55,8 @@ def attempt(problem: Problem, ladder: ProverLadder, effort: int) -> Attempt:
         else:
             known = ladder.prepare((*known, condition))
             unshown.append(condition)
+    if any(isinstance(fact, t.Implies) and fact.premise in known for fact in known):
+        known = ladder.prepare((*known, t.TRUE))
     main = ladder.climb(known, unguarded(target), effort)
     return Attempt(main and proof("", main, *shown), known, tuple(unshown))
 
@@ -100,13 +102,13 @@ def in_closed_form(
 
 
 def _closed_near(
-    assumptions: Facts, ladder: ProverLadder, expr: Expr, variables: tuple[Var, ...], hidden: frozenset[str]
+    assumptions: Facts, ladder: ProverLadder, expr: Expr, variables: frozenset[Var], hidden: frozenset[str]
 ) -> Expr:
     """`expr` in closed form, using only assumptions that go on holding when the variables move a little."""
     if not features(expr) & CALCULUS:
         return expr
     relevant = (s for s in assumptions if hidden.isdisjoint(var.name for var in t.free_variables(s)))
-    steady = tuple(s for s in relevant if not t.free_variables(s) & set(variables) or _is_open(s))
+    steady = tuple(s for s in relevant if not t.free_variables(s) & variables or _is_open(s))
     closed = with_closed_forms(Problem(steady, t.compare(expr, "=", Var("#"))), ladder)[0].target
     return closed.left if isinstance(closed, t.Compare) and closed.right == Var("#") else expr
 

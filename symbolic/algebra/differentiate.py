@@ -80,13 +80,20 @@ def derivative(expr: Expr, var: Var) -> Expr:
             return t.Sum(index, d(body), lower, upper)
         case t.Integral(dummy, body, lower, upper):
             inside = t.Integral(dummy, d(body), lower, upper) if dummy != var and _moves(body, var) else ZERO
-            ends = [t.substitute(body, {dummy: end}) * d(end) for end in (upper, lower)]
+            ends = [_at_end(body, dummy, end) * d(end) for end in (upper, lower)]
             return ends[0] - ends[1] + inside
         case t.Moment("E", (arg,)):
             return t.Moment("E", (d(arg),))
         case t.Moment(_, args):
             return t.Moment("Cov", (d(args[0]), args[-1])) + t.Moment("Cov", (args[0], d(args[-1])))
     return NOT_KNOWN
+
+
+def _at_end(body: Expr, dummy: Var, end: Expr) -> Expr:
+    try:
+        return t.substitute(body, {dummy: end})
+    except t.Capture:
+        return NOT_KNOWN
 
 
 @lru_cache(maxsize=1 << 16)
@@ -146,7 +153,8 @@ def _leibniz_applies(integral: t.Integral, var: Var) -> Iterator[Statement]:
     for end in ends:
         if _moves(end, var):
             yield smoothness(end, var)
-            yield t.substitute(t.all_of([t.Defined(body), smoothness(body, dummy)]), {dummy: end})
+            at_end = _at_end(t.Guarded(ZERO, t.all_of([t.Defined(body), smoothness(body, dummy)])), dummy, end)
+            yield at_end.condition if isinstance(at_end, t.Guarded) else FALSE
     if dummy != var and _moves(body, var):
         jumps = any(isinstance(n, t.Cases) or getattr(n, "function", "") in ("floor", "ceil") for n in t.walk(body))
         if jumps or any(map(_is_infinite, ends)):

@@ -8,27 +8,28 @@ from dataclasses import replace
 from typing import Any
 
 from symbolic import tree as t
-from symbolic.chance import is_random
+from symbolic.chance import constants_outside, has_finite_moments, is_random, surely
 from symbolic.domain import side_conditions
+from symbolic.expand.context import Context
+from symbolic.expand.dependence import Dependence, Operator, Variation
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.families import Families, may_be_member
-from symbolic.expand.matrices import written_out
+from symbolic.expand.matrices import entry, written_out
 from symbolic.expand.motion import Motion
 from symbolic.scope import MAX_UNROLLED, Scope
 from symbolic.tree import Expr, Node, Statement, Var
 
 MAX_NODES = 200_000
+OUTERMOST = Context()
 
-# The names bound around a node, with what stands for each. A definition's names are bound where it is used:
-# after `let P = a - bq`, the integral of P in q sees the q in P.
-Bound = tuple[tuple[str, Expr], ...]
-Simplifier = Callable[[Expr, tuple[Var, ...], frozenset[str]], Expr]
+Simplifier = Callable[[Expr, frozenset[Var], frozenset[str]], Expr]
 
 
 class Expander:
     """`before_derivative` may swap what is about to be differentiated for something equal near each allowed point.
 
     It is told the variables that move, and the names that are bound there, of which the assumptions say nothing.
+    Every operator that gives a name other values must call `vary`.
     """
 
     def __init__(self, scope: Scope, before_derivative: Simplifier | None = None) -> None:
@@ -36,57 +37,116 @@ class Expander:
         self.before_derivative = before_derivative or (lambda expr, variables, hidden: expr)
         self.motion = Motion(scope.implicits)
         self.families = Families()
-        self.differentiated_in: list[Var] = []
-        self._done: dict[tuple[Node, Bound], Node] = {}
+        self.dependence = Dependence(scope)
+        self._assuming = False
+        self._done: dict[tuple[Node, Context, bool], Node] = {}
         self._room = MAX_NODES
 
-    def __call__(self, node: Any, bound: Bound = ()) -> Any:
-        if (node, bound) not in self._done:
+    def __call__(self, node: Any, context: Context = OUTERMOST) -> Any:
+        key = node, context, self._assuming
+        if key not in self._done:
             self._use(1)
-            self._done[node, bound] = self._expand(node, bound)
-        return self._done[node, bound]
+            try:
+                self._done[key] = self._expand(node, context)
+            except t.Capture as capture:
+                raise ExpansionError(f"{capture}; write the moment out for that value") from None
+        return self._done[key]
+
+    def assumed(self, written: Iterable[Statement], as_ties: bool = True) -> list[Statement]:
+        """Assumptions, one conjunct each. The equations of an `implicit` line say what moves, and so are no ties."""
+        self._assuming, found = True, []
+        for statement in written:
+            found += t.conjuncts(self(statement))
+            if as_ties:
+                self._note_equations(statement, OUTERMOST, is_premise=False)
+        self._assuming = False
+        return found
+
+    def vary(self, operator: Operator, variables: Collection[Var], body: Node, written: Node, inside: Context) -> None:
+        """Refuses to vary them in the expanded `body` where it is unclear what else moves."""
+        self.families.refuse_varying(variables, body)
+        for var in dict.fromkeys(variables):
+            self.dependence.add_variation(Variation(operator, var, body, inside.names, written, self._assuming))
 
     def _use(self, nodes: int) -> None:
         self._room -= nodes
         if self._room < 0:
             raise ExpansionError(f"written out, the claim has more than {MAX_NODES:,} parts; check it in smaller steps")
 
-    def _expand(self, node: Node, bound: Bound) -> Node:
+    def _expand(self, node: Node, context: Context) -> Node:
         match node:
-            case Var(name):
-                if name in dict(bound):
-                    return dict(bound)[name]
-                if name in self.definitions:
-                    return self(self.definitions[name].body, bound)
-                if isinstance(getattr(self.definitions.get(name.removesuffix("'")), "body", None), t.Matrix):
-                    raise ExpansionError(f"{name} may be a transpose or a name; define it with `let`")
+            case Var():
+                return self._name(node, context)
             case t.Call(name) if name in self.definitions:
-                return self._call(node, bound)
+                return self._call(node, context)
             case t.Indexed():
-                return self._member(node.map(lambda part: self(part, bound)), bound)
+                return self._member(node.map(lambda part: self(part, context.in_subscript())), context)
+            case t.Entry(matrix, indices):
+                return entry(self(matrix, context), [_whole(self(i, context.in_subscript())) for i in indices])
             case t.Chain():
-                return t.And(tuple(self(link, bound) for link in node.links))
+                return t.And(tuple(self(link, context) for link in node.links))
             case t.Derivative(body, variables, partial):
-                by = tuple(self._free_to_vary(var, bound) for var in variables)
-                self.differentiated_in += [var for var in by if var.name not in dict(bound)]
-                self._refuse_taken_at_a_point(body, by, bound)
-                return self._derivative(self(body, bound), by, partial, _coordinates(node), frozenset(dict(bound)))
-            case t.Shape(var):
-                self._free_to_vary(var, bound)
+                by = tuple(self._free_to_vary(var, context) for var in variables)
+                self._refuse_taken_at_a_point(body, by, context)
+                value = self(body, inside := context.varying(by))
+                self.vary("derivative", by, value, body, inside)
+                return self._derivative(value, by, partial, _coordinates(node), inside.moving, context.names)
+            case t.Shape(var, expr):
+                moving = self._free_to_vary(var, context)
+                value = self(expr, context.varying([moving]))
+                self.vary("shape", [moving], value, expr, context)
+                return _without_matrices(replace(node, var=moving, expr=value, domain=self(node.domain, context)))
             case t.Sum() | t.Product() | t.Integral() | t.Limit() | t.ForAll() | t.Exists():
-                return self._binder(node, bound)
-        return _without_matrices(node.map(lambda child: self(child, bound)))
+                return self._binder(node, context)
+            case t.Moment():
+                context = context.in_moment()
+            case t.Implies(premise, conclusion):
+                self._note_equations(premise, context, is_premise=True)
+                return t.Implies(_for(self(conclusion, context), self(premise, context)), self(conclusion, context))
+            case t.Iff(left, right):
+                left, right = self(left, context), self(right, context)
+                return t.Iff(_for(right, left), _for(left, right))
+        expanded = _without_matrices(node.map(lambda child: self(child, context)))
+        _refuse_infinite_value(expanded, self._assuming)
+        return expanded
 
-    def _free_to_vary(self, var: Var, bound: Bound) -> Var:
-        meant = self(var, bound)
+    def _name(self, var: Var, context: Context) -> Node:
+        name = var.name
+        if (value := context.value_of(var)) is not None:
+            if name in context.indices and name in context.outside_definition:
+                raise ExpansionError(
+                    f"{name} is an index here, but a definition that the sum or product uses has a free {name}; "
+                    f"rename the index, or make {name} a parameter of that definition"
+                )
+            return value
+        if name in self.definitions:
+            return self(self.definitions[name].body, context.in_definition())
+        if isinstance(getattr(self.definitions.get(name.removesuffix("'")), "body", None), t.Matrix):
+            raise ExpansionError(f"{name} may be a transpose or a name; define it with `let`")
+        return var
+
+    def _note_equations(self, written: Node, context: Context, is_premise: bool) -> None:
+        match written:
+            case t.Compare(op="="):
+                for part in t.conjuncts(self(written, context)):
+                    if isinstance(part, t.Compare):
+                        self.dependence.add_equation(written, part, context.names, is_premise)
+            case t.Chain() | t.And() | t.Or() | t.Implies() | t.Iff():
+                for child in written.links if isinstance(written, t.Chain) else written.children:
+                    self._note_equations(child, context, is_premise)
+            case t.ForAll(variables, _, body) if all(var.kind == "integer" for var in variables):
+                self._note_equations(body, context.binding({var.name: var for var in variables}), is_premise)
+
+    def _free_to_vary(self, var: Var, context: Context) -> Var:
+        meant = self(var, context)
         if not isinstance(meant, Var) or meant.name != var.name or meant.kind == "random":
             raise ExpansionError(f"{var.name} is not a free variable, so it cannot be varied; use one that defines it")
         return meant
 
-    def _refuse_taken_at_a_point(self, body: Expr, by: tuple[Var, ...], bound: Bound) -> None:
+    def _refuse_taken_at_a_point(self, body: Expr, by: tuple[Var, ...], context: Context) -> None:
         """The derivative of `f(1)` in the parameter of `f` is 0 as written, but is meant to be `f'(1)`."""
         if isinstance(body, t.Call):
-            args = [self(arg, bound) for arg in body.args]
+            args = [self(arg, context) for arg in body.args]
             for var in by:
                 if (
                     var.name in body.parameters
@@ -99,41 +159,56 @@ class Expander:
                     )
 
     def _derivative(
-        self, body: Expr, by: tuple[Var, ...], partial: bool, coordinates: tuple[Expr, ...], hidden: frozenset[str]
+        self,
+        body: Expr,
+        by: tuple[Var, ...],
+        partial: bool,
+        coordinates: tuple[Expr, ...],
+        moving: frozenset[Var],
+        hidden: frozenset[str],
     ) -> Expr:
+        """`moving` also holds the variables in which the result will be differentiated or given a shape."""
         if isinstance(body, t.Matrix):
-            return body.map(lambda entry: self._derivative(entry, by, partial, coordinates, hidden))
-        self.families.refuse_varying(by, body)
-        result = body
-        if by:
-            result = self.motion.differentiated(self.before_derivative(body, by, hidden), by, partial, coordinates)
+            return body.map(lambda entry: self._derivative(entry, by, partial, coordinates, moving, hidden))
+        if not by:
+            return body
+        # A closed form may rest on a variable's being whole, which it is not nearby.
+        if all(var.kind == "real" for var in moving):
+            body = self.before_derivative(body, moving, hidden)
+        result = self.motion.where_rates_exist(self.motion.differentiated(body, by, partial, coordinates))
         self._use(sum(1 for _ in t.walk(result)))
         return result
 
-    def _call(self, call: t.Call, bound: Bound) -> Expr:
-        parameters = self.definitions[call.name].parameters
-        args = [self(arg, bound) for arg in call.args]
+    def _call(self, call: t.Call, context: Context) -> Expr:
+        definition = self.definitions[call.name]
+        args = [self(arg, context) for arg in call.args]
         if any(isinstance(arg, t.Matrix) for arg in args):
             raise ExpansionError(f"{call.name} takes numbers, not matrices")
-        body = self(self.definitions[call.name].body, _binding(bound, ((p.name, p) for p in parameters)))
-        by = tuple(p for p, order in zip(parameters, call.orders, strict=True) for _ in range(order))
-        changed = {p: arg for p, arg in zip(parameters, args, strict=True) if p != arg}
-        value = self._derivative(body, by, True, parameters, frozenset([*dict(bound), *(p.name for p in changed)]))
+        given = list(zip(definition.parameters, args, call.orders, strict=True))
+        _refuse_averaging([parameter for parameter, arg, _ in given if parameter != arg], definition.body)
+        own = {parameter.name: _stand_in(parameter, arg, order) for parameter, arg, order in given}
+        by = tuple(own[parameter.name] for parameter, _, order in given for _ in range(order))
+        changed = {own[parameter.name]: arg for parameter, arg, _ in given if own[parameter.name] != arg}
+        inside = context.in_definition().binding(own).varying(by)
+        body = self(definition.body, inside)
+        self.vary("call", [*by, *changed], body, call, inside)
+        hidden = context.names.union(parameter.name for parameter in changed)
+        value = self._derivative(body, by, True, tuple(own.values()), inside.moving, hidden)
         self._refuse_moving(changed, value)
-        _refuse_averaging(changed, value)
-        value = t.rewrite(t.substitute(value, changed), lambda n: self._member(n, bound))
+        value = t.rewrite(t.substitute(value, changed), lambda n: self._member(n, context))
         self._use(sum(1 for _ in t.walk(value)))
         for arg in args:
             if not set(side_conditions(arg)) <= set(side_conditions(value)):
                 value = t.Guarded(value, t.Defined(arg))
         return value
 
-    def _member(self, node: Node, bound: Bound) -> Node:
+    def _member(self, node: Node, context: Context) -> Node:
         if not isinstance(node, t.Indexed):
             return node
         indices = {index: value for index in node.children if (value := _whole(index)) is not None}
         if indices.keys() == set(node.children):
-            return self(self.families.member(node, indices), bound)
+            return self(self.families.member(node, indices), context)
+        self.families.note_open(node)
         for name in self.definitions:
             if may_be_member(name, node):
                 raise ExpansionError(
@@ -142,27 +217,38 @@ class Expander:
                 )
         return node
 
-    def _binder(self, node: Any, bound: Bound) -> Node:
+    def _binder(self, node: Any, context: Context) -> Node:
         variables = t.bound_variables(node)
         outside = {
-            name: self(getattr(node, name), bound) for name in ("lower", "upper", "point") if hasattr(node, name)
+            name: self(getattr(node, name), context) for name in ("lower", "upper", "point") if hasattr(node, name)
         }
-        if isinstance(node, t.Sum | t.Product):
+        is_series, is_quantifier = isinstance(node, t.Sum | t.Product), isinstance(node, t.ForAll | t.Exists)
+        if is_series:
             first, last = _whole(outside["lower"]), _whole(outside["upper"])
             if first is not None and last is not None and last - first < MAX_UNROLLED:
-                return self._unrolled(node, range(first, last + 1), bound)
-        inner = _binding(bound, ((var.name, var) for var in variables))
+                return self._unrolled(node, range(first, last + 1), context)
+        inner = context.binding({var.name: var for var in variables}, as_index=is_series)
         inside = {name: self(getattr(node, name), inner) for name in ("domain", "body") if hasattr(node, name)}
+        if isinstance(node, t.Integral):
+            inside["body"] = t.rewrite(inside["body"], constants_outside)
+        operator: Operator = "sum" if is_series else "choice" if is_quantifier else "range"
+        self.vary(operator, variables, inside["body"], node.body, inner)
         self._refuse_moving(variables, *inside.values())
         if isinstance(node, t.Exists) and any(map(is_random, inside.values())):
             raise ExpansionError(
                 "`exists` may mean one value for all outcomes, or one for each; state it with moments, "
                 "or give the value"
             )
+        if is_quantifier:
+            self._note_equations(node.domain, inner, is_premise=True)
+            inside["domain"] = _for(inside["body"], inside["domain"])
         return _without_matrices(replace(node, **outside, **inside))
 
-    def _unrolled(self, node: t.Sum | t.Product, values: range, bound: Bound) -> Node:
-        parts = tuple(self(node.body, _binding(bound, [(node.var.name, t.as_expr(value))])) for value in values)
+    def _unrolled(self, node: t.Sum | t.Product, values: range, context: Context) -> Node:
+        contexts = [context.binding({node.var.name: t.as_expr(value)}, as_index=True) for value in values]
+        parts = tuple(self(node.body, inner) for inner in contexts)
+        for part, inner in zip(parts[:1], contexts, strict=False):
+            self.vary("sum", [node.var], part, node.body, inner)
         self._refuse_moving([node.var], *parts)
         if len(parts) > 1:
             return _without_matrices(t.Add(parts) if isinstance(node, t.Sum) else t.Mul(parts))
@@ -178,12 +264,35 @@ class Expander:
                     f"but here {var.name} takes other values; state the claim with its derivatives"
                 )
 
-    def statements(self, written: Iterable[Statement]) -> list[Statement]:
-        return [part for statement in written for part in t.conjuncts(self(statement))]
+
+def _for(conclusion: Statement, premise: Statement) -> Statement:
+    """The premise as it is meant: at every outcome, unless the conclusion is random too."""
+    if is_random(conclusion) or not is_random(premise):
+        return premise
+    return t.all_of(surely(part) if is_random(part) else part for part in t.conjuncts(premise))
 
 
-def _binding(bound: Bound, more: Iterable[tuple[str, Expr]]) -> Bound:
-    return tuple((dict(bound) | dict(more)).items())
+def _stand_in(parameter: Var, arg: Expr, order: int) -> Var:
+    """What a definition's body is written out in. It has no property that the argument may lack."""
+    if parameter.kind == "integer" and (order or not t.is_integer(arg)):
+        return Var(parameter.name)
+    return t.fresh(parameter) if parameter.kind == "random" and parameter != arg else parameter
+
+
+def _refuse_infinite_value(node: Node, is_assumed: bool) -> None:
+    if not (isinstance(node, t.Compare) and {node.left, node.right} & {t.INFINITY, -t.INFINITY}):
+        return
+    value = node.right if node.left in (t.INFINITY, -t.INFINITY) else node.left
+    parts = list(t.walk(value))
+    if any(isinstance(part, t.Limit | t.Sum | t.Product | t.Integral) for part in parts):
+        return
+    if node.op == "=" and any(isinstance(part, Var | t.Call) for part in parts):
+        raise ExpansionError(r"only a limit can equal infinity; write it as in `\lim_{c \to 0^+} u'(c) = \infty`")
+    if not is_assumed and isinstance(value, t.Moment) and all(map(has_finite_moments, value.args)):
+        raise ExpansionError(
+            "a random variable with no stated law is taken to have finite moments of every order, "
+            "so this cannot be checked; remove it"
+        )
 
 
 def _coordinates(node: Expr) -> tuple[Expr, ...]:
@@ -195,16 +304,15 @@ def _coordinates(node: Expr) -> tuple[Expr, ...]:
     return (*node.variables, *_coordinates(node.body))
 
 
-def _refuse_averaging(arguments: dict[Var, Expr], body: Expr) -> None:
-    """A moment in a definition holds a real parameter fixed, so it must not average over what is put in its place."""
-    for parameter, arg in arguments.items():
-        if is_random(arg) and not is_random(parameter):
-            moments = [node for node in t.walk(body) if isinstance(node, t.Moment)]
-            if parameter in t.variables_of(*moments):
-                raise ExpansionError(
-                    f"{parameter.name} is held fixed inside a moment, but is given a random value; "
-                    f"declare `random {parameter.name}` if the moment is to average over it"
-                )
+def _refuse_averaging(changed: Collection[Var], body: Expr) -> None:
+    """A moment in a definition averages over the random variable that it names, and never over an argument."""
+    averaged = t.variables_of(*(node for node in t.walk(body) if isinstance(node, t.Moment)))
+    for parameter in changed:
+        if is_random(parameter) and parameter in averaged:
+            raise ExpansionError(
+                f"a moment in the definition averages over {parameter.name} itself, whatever the argument is; "
+                "write the moment out for each argument"
+            )
 
 
 def _without_matrices(node: Node) -> Node:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from symbolic import tree as t
@@ -13,20 +14,36 @@ def may_be_member(name: str, family: Indexed) -> bool:
     return name.startswith(f"{family.stem}_") and name.endswith(family.suffix)
 
 
+def _digits_apart(labels: tuple[str, ...]) -> tuple[str, ...]:
+    """The numbers in a member's subscript, however its letters and commas were grouped."""
+    return tuple(number for label in labels for number in re.findall(r"-?\d+", label))
+
+
 class Families:
     """Remembers the family of each member that has been written out."""
 
     def __init__(self) -> None:
         self._origin: dict[Var, Indexed] = {}
-        self._labels: dict[tuple[Var, int], tuple[str, ...]] = {}
+        self._labels: dict[Var, tuple[str, ...]] = {}
+        self._widths: dict[tuple[str, str], int] = {}
 
     def member(self, family: Indexed, indices: dict[Node, int]) -> Var:
         member = family.member(indices.__getitem__)
         labels = tuple(part if isinstance(part, str) else str(indices[part]) for part in family.subscript)
-        if self._labels.setdefault((member, len(labels)), labels) != labels:
+        if self._labels.setdefault(member, labels := _digits_apart(labels)) != labels:
             raise ExpansionError(f"two members of a family are both written {member.name}; put a comma between indices")
         self._origin[member] = family
         return member
+
+    def note_open(self, family: Indexed) -> None:
+        """With indices still open, the twelfth `x_i` could not be told from `x_{ij}` at 1 and 2."""
+        if all(not isinstance(part, str) or part.isdigit() for part in family.subscript):
+            width = len(family.subscript)
+            if self._widths.setdefault((family.stem, family.suffix), width) != width:
+                raise ExpansionError(
+                    f"{family.stem} has different numbers of indices, so two members could be written alike; "
+                    "put a comma between indices"
+                )
 
     def refuse_varying(self, variables: Iterable[Var], *nodes: Node) -> None:
         for var in variables:

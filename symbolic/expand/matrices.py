@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 from symbolic import tree as t
+from symbolic.domain import side_conditions
 from symbolic.expand.errors import ExpansionError
 from symbolic.tree import Expr, Matrix, Node
 
@@ -42,6 +43,23 @@ def written_out(node: Node) -> Node:
         "matrices can be added or set equal when their sizes agree, multiplied, raised to a whole power, "
         r"or put under \det; write anything else entry by entry"
     )
+
+
+def entry(matrix: Expr, indices: Sequence[int | None]) -> Expr:
+    """It is undefined wherever any entry of the matrix is."""
+    if not isinstance(matrix, Matrix):
+        raise ExpansionError("only a matrix has entries; declare the subscripted name with `real` if it is another")
+    rows, columns = _size(matrix)
+    entries = [part for row in matrix.rows for part in row]
+    match indices:
+        case [int(place)] if 1 in (rows, columns) and 1 <= place <= len(entries):
+            value = entries[place - 1]
+        case [int(row), int(column)] if 1 <= row <= rows and 1 <= column <= columns:
+            value = matrix.rows[row - 1][column - 1]
+        case _:
+            raise ExpansionError(f"a {rows} by {columns} matrix has no such entry; give its row and column as numbers")
+    others = [t.Defined(other) for other in entries if not set(side_conditions(other)) <= set(side_conditions(value))]
+    return t.Guarded(value, t.all_of(others)) if others else value
 
 
 def _size(matrix: Matrix) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from symbolic import tree as t
@@ -71,6 +71,23 @@ class Motion:
             value = t.Guarded(value, condition, exact=len(variables) == 1 and _has_one_corner(expr, variables[0]))
         return t.Guarded(value, t.Defined(expr)) if side_conditions(expr) else value
 
+    def where_rates_exist(self, value: Expr) -> Expr:
+        """An implicit function has a derivative where its equations are smooth and their Jacobian is not zero."""
+        rates = [self.rates[var] for var in t.variables_of(value) if var in self.rates]
+        for system in dict.fromkeys(rate.system for rate in rates if rate.by):
+            if self._is_solved_pointwise(system):
+                variables = (*system.unknowns, *system.parameters)
+                smooth = t.all_of(smoothness(r, var) for r in self.residuals[system] for var in variables)
+                value = value if smooth == t.TRUE else t.Guarded(value, smooth, exact=False)
+                regular = self._regular(system)
+                value = t.Guarded(value, regular, exact=regular != t.FALSE)
+        return value
+
+    def _is_solved_pointwise(self, system: Implicit) -> bool:
+        """A differential equation is not: it speaks of its own derivatives, and so assumes that they exist."""
+        rates = (self.rates.get(var) for var in t.variables_of(*self.residuals.get(system, ())))
+        return system in self.residuals and not any(rate and rate.by and rate.system == system for rate in rates)
+
     def _speed(self, moving: Var, var: Var) -> Expr:
         if moving == var:
             return t.ONE
@@ -112,22 +129,20 @@ class Motion:
         return found
 
     def equations(self) -> tuple[list[Statement], list[Statement]]:
-        """The differentiated equations, and the nonzero Jacobians under which a solution extends to a function."""
+        """The differentiated equations; and what a witness must meet besides, where no Jacobian guards its rates.
+
+        Assumed outright, a differentiated equation would exclude the points at which it has no solution.
+        """
         found: dict[tuple[Implicit, tuple[Var, ...]], list[Statement]] = {}
         while pending := [key for r in self.rates.values() if r.by and (key := (r.system, r.by)) not in found]:
             system, by = pending[0]
             found[system, by] = [t.compare(self.differentiated(r, by), "=") for r in self.residuals[system]]
-        regular = [self._regular(system) for system in dict.fromkeys(system for system, _ in found)]
-        return [equation for group in found.values() for equation in group], regular
-
-    def existence(self, statement: Statement) -> Iterator[Statement]:
-        """The same for the implicit functions that a statement uses, and of which no derivative has been taken."""
-        differentiated = {rate.system for rate in self.rates.values() if rate.by}
-        for system in dict.fromkeys(self.rates[var].system for var in t.variables_of(statement) if var in self.rates):
-            residuals = self.residuals[system]
-            if system not in differentiated and len(residuals) == len(system.unknowns):
-                yield from t.conjuncts(t.all_of(smoothness(r, u) for r in residuals for u in system.unknowns))
-                yield self._regular(system)
+        regular = {system: self._regular(system) for system, _ in found}
+        known: list[Statement] = [
+            t.Implies(regular[system], t.all_of(group)) if self._is_solved_pointwise(system) else t.all_of(group)
+            for (system, _), group in found.items()
+        ]
+        return known, [needed for system, needed in regular.items() if not self._is_solved_pointwise(system)]
 
     def _regular(self, system: Implicit) -> Statement:
         residuals = self.residuals[system]

@@ -7,13 +7,13 @@ from contextlib import suppress
 
 from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import DELTA, core, doubtful_runs, factors, is_delta, lone, numeral, runs
-from symbolic.latex.names import CONSTANTS, Meaning, Names, family
-from symbolic.latex.symbols import Symbol
+from symbolic.latex.names import CONSTANTS, DATES, Meaning, Names, family
+from symbolic.latex.symbols import Symbol, is_letter
 from symbolic.latex.syntax import Syntax
+from symbolic.tree import Span
 
 # `p(t+1)` is a date whatever else the scope says; `p(n+1)` only if it says nothing else of `n`.
 _TIME = "t"
-_COUNTERS = frozenset({"s", "k", "n", "i", "j", "T", r"\tau"})
 _TWINS = {r"\varepsilon": r"\epsilon", r"\varphi": r"\phi", r"\epsilon": r"\varepsilon", r"\phi": r"\varphi"}
 
 
@@ -109,7 +109,7 @@ class _Survey:
         names = self.names
         called = self.called | {name for name, date in self.dated if date not in self.undated | set(names.meanings)}
         names.factors = self.standing - called
-        names.numbered = {n for n, above in self.superscripts.items() if above > {"1"} and all(map(str.isdigit, above))}
+        names.numbered = {n for n, above in self.superscripts.items() if "1" in above and all(map(str.isdigit, above))}
         names.letters |= self.parameters
         names.exponents |= self.parameters
         names.separate |= self.parameters
@@ -140,6 +140,8 @@ class _Survey:
                     self.names.separate.add(name)
                 if not in_date:
                     self.undated.add(name)
+                if following is item or following.kind in ("times", "slash") or item.parts:
+                    self.names.closing.add(name)
                 dated = self._before(name, item, following)
                 continue
             self.visit(item, indices, in_date=dated)
@@ -152,6 +154,7 @@ class _Survey:
         symbol = self.names.settle(item.value)
         name, exponent = symbol.name, item.parts if symbol is item.value else ()
         self.seen.add(name)
+        self._note_marks(symbol, item.span)
         self.superscripts.setdefault(name, set()).add(symbol.raised)
         if symbol.stem in _TWINS:
             self.spellings.add((symbol.stem, symbol.typed and item.span.end - item.span.start < 3))
@@ -163,6 +166,19 @@ class _Survey:
         for part in exponent:
             self.visit(part, indices, raised=name != "e")
         return name
+
+    def _note_marks(self, symbol: Symbol, span: Span) -> None:
+        names, name = self.names, symbol.name
+        start, end = names.extents.get(name, span)
+        names.extents[name] = Span(min(start, span.start), max(end, span.end))
+        if symbol.primes:
+            names.primed.add(symbol._replace(primes=0).name)
+        meaning = names.meanings.get(name)
+        letters = symbol.letters if meaning is None or meaning.kind != "real" else frozenset()
+        if is_letter(above := symbol.marks.strip("()")):
+            letters |= {f"^{above}"}
+        if letters:
+            names.labels[name] = letters
 
     def _has_variable(self, syntax: Syntax) -> bool:
         return any(name != "e" and self.names.role(name) != "constant" for name in self._names_in(syntax))
@@ -179,7 +195,7 @@ class _Survey:
             return False
         if holds_arguments(following, self.names):
             self.called.add(name)
-        elif date in _COUNTERS:
+        elif date in DATES:
             self.dated.add((name, date))
         return date is not None
 

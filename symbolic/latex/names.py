@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from symbolic.latex.symbols import Symbol
-from symbolic.tree import Kind
+from symbolic.tree import Kind, Span, Var
 
 Role = Literal["variable", "constant", "function", "implicit", "defined value", "defined function"]
 Family = tuple[str, str]
 
 CONSTANTS = ("e", r"\pi")
+DATES = frozenset({"t", "s", "i", "j", "k", "n", "T", r"\tau"})
 STANDARD_FUNCTIONS = (r"\Phi", r"\phi", r"\Gamma")
 
 
@@ -25,6 +26,14 @@ class Meaning:
     @property
     def takes_arguments(self) -> bool:
         return bool(self.parameters) or (self.role == "constant" and self.symbol.name in STANDARD_FUNCTIONS)
+
+
+class DefinedValue(NamedTuple):
+    """What a `let` has turned out to be. `variables` are its free ones, seen through other definitions."""
+
+    variables: frozenset[Var]
+    is_matrix: bool
+    is_random: bool
 
 
 @dataclass
@@ -44,7 +53,7 @@ class Names:
     exponents: set[str] = field(default_factory=set)
     # Names that occur outside superscripts such as the `eq` of `p^{eq}`.
     separate: set[str] = field(default_factory=set)
-    # Names that never stand without a digit above, and have several, as in `p^0` and `p^1`.
+    # Names that never stand without a digit above, and somewhere have a 1, as in `p^0` and `p^1`.
     numbered: set[str] = field(default_factory=set)
     # For each indexed family (stem, suffix), the indices that run over it.
     families: dict[Family, set[str]] = field(default_factory=dict)
@@ -52,6 +61,17 @@ class Names:
     counters: set[str] = field(default_factory=set)
     # Pasted letters whose other shape the scope writes as a command, as with the two epsilons.
     lookalikes: dict[str, str] = field(default_factory=dict)
+    # The letters in each name's subscript, and with `^` the one above a declared name.
+    labels: dict[str, frozenset[str]] = field(default_factory=dict)
+    # Names that somewhere have no factor after them, which a differential or an operator always has.
+    closing: set[str] = field(default_factory=set)
+    # Names that somewhere have a prime, without it.
+    primed: set[str] = field(default_factory=set)
+    # The first and the last offset at which each name stands.
+    extents: dict[str, Span] = field(default_factory=dict)
+    # The defined values so far; and for each later one, the names made from it that have been read already.
+    defined: dict[str, DefinedValue] = field(default_factory=dict)
+    read_early: dict[str, list[tuple[Symbol, Span]]] = field(default_factory=dict)
 
     def declare(self, meaning: Meaning) -> None:
         self.meanings[meaning.symbol.name] = meaning

@@ -2,64 +2,58 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
+from symbolic.latex.names import DefinedValue, Names
 from symbolic.scope import Definition, Implicit
-
-Tie = frozenset[str]
 
 
 class Omissions:
     """Follows a scope line by line, and checks each formula against what has been said before it."""
 
-    def __init__(self) -> None:
+    def __init__(self, names: Names) -> None:
+        self._names = names
         self._free: dict[str, frozenset[t.Var]] = {}
-        self._moving: dict[str, frozenset[str]] = {}
         self._random: set[str] = set()
+        self._averaged: set[str] = set()
+        self._matrices: set[str] = set()
         self._systems: dict[str, Implicit] = {}
-        self._ties: list[tuple[Tie, bool]] = []
-        self._assumed_moving: set[str] = set()
 
     def define(self, name: str, definition: Definition) -> None:
-        self.check(definition.body, tied=False)
-        parameters = set(definition.parameters)
-        self._free[name] = self._variables(definition.body) - parameters
-        self._moving[name] = frozenset(self._moved(definition.body)) - {var.name for var in parameters}
+        self.check(definition.body)
+        parameters = {parameter.name for parameter in definition.parameters}
+        self._free[name] = frozenset(var for var in self._variables(definition.body) if var.name not in parameters)
         if self._is_random(definition.body):
+            self._averaged.add(name)
+        if self._is_random(definition.body, inside_moments=False):
             self._random.add(name)
+            self._check_own_lag(name)
+        if self._is_matrix(definition.body):
+            self._matrices.add(name)
+        if not parameters:
+            self._names.defined[name] = DefinedValue(self._free[name], name in self._matrices, name in self._random)
 
     def imply(self, implicit: Implicit) -> None:
         self._systems |= {unknown.name: implicit for unknown in implicit.unknowns}
         for equation in implicit.equations:
-            self.check(equation, tied=False)
+            self.check(equation)
 
     def assume(self, statements: Sequence[t.Statement]) -> None:
-        """First-order conditions may stand beside each other, but no plain equation may tie what one moves."""
         for statement in statements:
-            self.check(statement, tied=False)
-            self._ties += [(tie, bool(set(self._moved(equation)))) for tie, equation in self._equations(statement)]
-            self._assumed_moving.update(self._moved(statement))
-            if self._assumed_moving:
-                _refuse_tied(self._assumed_moving, (tie for tie, moves in self._ties if not moves), statement.span)
+            self.check(statement)
+            self._check_sure_equations(statement)
 
-    def check(self, root: t.Node, tied: bool = True) -> None:
-        moves = bool(self._moving)
+    def check(self, root: t.Node) -> None:
         for node in t.walk(root):
             if isinstance(node, t.Derivative | t.Shape):
                 self._check_dependence(node)
-                moves = True
             elif isinstance(node, t.Moment) and not all(map(self._is_random, node.args)):
                 cause = f"nothing is random in an argument of `{node.operator}`"
                 raise ReadError(node.span, cause, "declare its random variables, as in `random X, Y`")
-            elif isinstance(node, t.Sum | t.Product | t.Limit) and self._free:
-                self._check_index(node)
-        if tied and moves and (moved := set(self._moved(root))):
-            premises = [node.premise for node in t.walk(root) if isinstance(node, t.Implies)]
-            local = [tie for p in premises for tie, equation in self._equations(p) if not set(self._moved(equation))]
-            _refuse_tied(moved, [*(tie for tie, _ in self._ties), *local], root.span)
+            elif isinstance(node, t.Implies) and not self._is_random(node.conclusion, inside_moments=False):
+                self._check_sure_equations(node.premise)
 
     def _variables(self, node: t.Node) -> frozenset[t.Var]:
         """The free variables, seen through definitions."""
@@ -69,33 +63,51 @@ class Omissions:
         inner = [self._free[name] for name in names_used(node) if name in self._free]
         return frozenset(var for var in free if var.name not in self._free).union(*inner)
 
-    def _is_random(self, node: t.Node) -> bool:
+    def _is_random(self, node: t.Node, inside_moments: bool = True) -> bool:
         if isinstance(node, t.Var | t.Indexed) and node.kind == "random":
             return True
-        if isinstance(node, t.Var | t.Call) and node.name in self._random:
+        if isinstance(node, t.Var | t.Call) and node.name in (self._averaged if inside_moments else self._random):
             return True
-        return any(map(self._is_random, node.children))
+        if isinstance(node, t.Moment) and not inside_moments:
+            return False
+        return any(self._is_random(child, inside_moments) for child in node.children)
 
-    def _moved(self, root: t.Node) -> Iterator[str]:
-        """The free variables in which it takes a derivative or states a shape."""
-        free = {var.name for var in t.free_variables(root)}
-        for node in t.walk(root):
-            if isinstance(node, t.Derivative):
-                yield from (var.name for var in node.variables if var.name in free)
-            elif isinstance(node, t.Shape):
-                yield node.var.name
-            elif isinstance(node, t.Var | t.Call):
-                yield from self._moving.get(node.name, ())
+    def _is_matrix(self, node: t.Node) -> bool:
+        if isinstance(node, t.Var | t.Call):
+            return node.name in self._matrices
+        keeps_shape = isinstance(node, t.Add | t.Neg | t.Mul | t.Div | t.Pow | t.Derivative)
+        return isinstance(node, t.Matrix) or (keeps_shape and any(map(self._is_matrix, node.children)))
 
-    def _equations(self, statement: t.Statement) -> Iterator[tuple[Tie, t.Compare]]:
-        if isinstance(statement, t.Compare | t.Chain):
-            for link in statement.links if isinstance(statement, t.Chain) else [statement]:
-                if link.op == "=" and len(tie := frozenset(var.name for var in self._variables(link))) > 1:
-                    yield tie, link
-        elif isinstance(statement, t.And | t.Or | t.Implies | t.Iff):
-            for part in statement.children:
-                assert isinstance(part, t.Statement)
-                yield from self._equations(part)
+    def _undeclared(self, node: t.Node) -> list[t.Var]:
+        names = self._names.meanings
+        return [var for var in t.variables_of(*self._variables(node)) if var.kind == "real" and var.name not in names]
+
+    def _check_own_lag(self, name: str) -> None:
+        """In `let y_t = a y_{t-1} + e_t`, with `e_t` random, so is the lag."""
+        stem, labels = name.partition("_")[:2], self._names.labels
+        own = self._names.meanings[name].symbol.letters
+        for var in self._undeclared(t.Var(name)):
+            if var.name.partition("_")[:2] == stem and own & labels.get(var.name, frozenset()):
+                cause = f"`{name}` is random, and `{var.name}` may be so too"
+                raise ReadError(var.span, cause, f"add `random {var.name}` or `real {var.name}`")
+
+    def _check_sure_equations(self, statement: t.Statement) -> None:
+        """With `y` not random, `y = a + b x + e` would make the random `e` a constant."""
+        for part in t.conjuncts(statement) if self._random or t.is_random(statement) else ():
+            for link in part.links if isinstance(part, t.Chain) else [part]:
+                if not (isinstance(link, t.Compare) and link.op == "=") or self._is_plain_value(link):
+                    continue
+                sure = [side for side in link.children if not self._is_random(side, inside_moments=False)]
+                alone = sum(var.kind == "random" for var in self._variables(link)) == 1
+                doubtful = [var for side in (link.children if alone else sure) for var in self._undeclared(side)]
+                if len(sure) < 2 and doubtful:
+                    name = next((var for var in doubtful if var in link.children), doubtful[0]).name
+                    cause = f"`{name}` is not random, so this equation would pin what is"
+                    raise ReadError(part.span, cause, f"define it with `let`, or add `random {name}` or `real {name}`")
+
+    def _is_plain_value(self, equation: t.Compare) -> bool:
+        """As in `X = c`."""
+        return all(isinstance(side, t.Var) and side.name not in self._free for side in equation.children)
 
     def _check_dependence(self, node: t.Derivative | t.Shape) -> None:
         body, variables = (node.body, node.variables) if isinstance(node, t.Derivative) else (node.expr, (node.var,))
@@ -114,26 +126,8 @@ class Omissions:
                 remedy = f"define how it depends on `{var.name}`, with `let`, `function` or `implicit`"
                 raise ReadError(node.span, f"nothing here depends on `{var.name}`", remedy)
 
-    def _check_index(self, node: t.Sum | t.Product | t.Limit) -> None:
-        """A subscript in a definition made outside a sum is a label, and does not move with the sum's index."""
-        index = node.var.name
-        in_label = re.compile(rf"_(\{{[^}}]*)?(?<![\\a-z]{{2}}){re.escape(index)}")
-        for name in sorted(names_used(node.body) & self._free.keys()):
-            for var in self._free[name]:
-                if in_label.search(var.name):
-                    cause = f"`{name}` holds `{var.name}`, but was defined where `{index}` is no index"
-                    raise ReadError(node.span, cause, f"make it a function, as in `let {name}({index}) = …`")
-
 
 def names_used(node: t.Node) -> set[str]:
     """Its free variables and its functions."""
     used = {var.name for var in t.free_variables(node)}
     return used | {part.name for part in t.walk(node) if isinstance(part, t.Call)}
-
-
-def _refuse_tied(moved: set[str], ties: Iterable[Tie], span: t.Span | None) -> None:
-    for tie in ties:
-        if names := tie & moved:
-            name = min(names)
-            cause = f"an assumed equation ties `{name}` to `{min(tie - {name})}`, so it cannot move alone"
-            raise ReadError(span, cause, "state the equation with `let` or `implicit`")

@@ -35,15 +35,26 @@ class _Level(IntEnum):
 
 def latex(node: t.Node, beside: Iterable[str] = ()) -> str:
     """`beside` names other variables in scope, so that a constant or a power is not printed like one of them."""
-    names = {part.name for part in t.walk(node) if isinstance(part, t.Var | t.Call)}
-    return _Printer(names.union(beside)).show(node)
+    return _shown(node, set(beside))
 
 
 def authored(node: t.Node, variables: Iterable[t.Var]) -> str:
     """For pasting where these names are known to be variables, so that `a(1 - b)` needs no dot."""
     known = frozenset(variables)
-    names = {part.name for part in t.walk(node, *known) if isinstance(part, t.Var | t.Call)}
-    return _Printer(names, known).show(node)
+    return _shown(node, {var.name for var in known}, known)
+
+
+def _shown(node: t.Node, names: set[str], factors: frozenset[t.Var] = frozenset()) -> str:
+    named = [part for part in t.walk(node) if isinstance(part, t.Var | t.Call)]
+    names.update(part.name for part in named)
+    readable = {}
+    for var in named:
+        if isinstance(var, t.Var) and t.is_fresh(var):
+            written = t.written_name(var)
+            is_bound = var not in t.free_variables(node)
+            readable[var] = t.Var(t.primed(written, names if is_bound else {written, *names}), var.kind)
+            names.add(readable[var].name)
+    return _Printer(names, factors).show(t.rewrite(node, lambda part: readable.get(part, part)) if readable else node)
 
 
 def _may_be_an_argument(bracket: t.Expr) -> bool:
@@ -159,6 +170,10 @@ class _Printer:
             case t.Matrix(cells):
                 rows = r" \\ ".join(" & ".join(map(self.show, row)) for row in cells)
                 return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}", _Level.ATOM
+            case t.Entry(matrix, indices):
+                head = self.show(matrix, _Level.ATOM)
+                label = ",".join(map(self.show, indices))
+                return f"{f'{{{head}}}' if '_' in head else head}_{_script(label)}", _Level.ATOM
             case t.Derivative():
                 return self._derivative(node)
         return self._binder(node), _Level.OPEN

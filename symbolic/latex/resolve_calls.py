@@ -11,8 +11,8 @@ from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import DELTA, core, doubtful_runs, factors, numeral, runs, spelling
 from symbolic.latex.inference import holds_arguments
 from symbolic.latex.names import STANDARD_FUNCTIONS, Meaning
-from symbolic.latex.resolve_names import NameResolver
-from symbolic.latex.symbols import Symbol, is_latin, is_letter
+from symbolic.latex.resolve_relatives import RelativeResolver
+from symbolic.latex.symbols import Symbol, is_latin
 from symbolic.latex.syntax import Syntax
 from symbolic.latex.vocabulary import PROSE, TYPED
 from symbolic.tree import Span
@@ -25,7 +25,7 @@ _FUSED_WORD = re.compile(
 Step = tuple[t.Expr, int]
 
 
-class CallResolver(NameResolver):
+class CallResolver(RelativeResolver):
     """Methods that take `items` and `at` return what stands there and the position after it."""
 
     @abstractmethod
@@ -52,6 +52,8 @@ class CallResolver(NameResolver):
             raise ReadError(
                 item.span, r"`\Delta` may be a change or a factor", r"add `real \Delta`, or name the change"
             )
+        if following and following.kind not in ("times", "slash") and not self._is_declared(symbol.name):
+            self._refuse_operator(symbol, exponent, item.span)
         if bracket and not isinstance(value, t.Const):
             self._refuse_call(symbol, exponent, bracket, item.span)
         if exponent is None:
@@ -61,6 +63,20 @@ class CallResolver(NameResolver):
         if not isinstance(value, t.Const):
             self._refuse_label(symbol, exponent, item.span)
         return t.Pow(value, self.expression(exponent), span=item.span), at + 1
+
+    def _refuse_operator(self, symbol: Symbol, exponent: Syntax | None, span: Span) -> None:
+        """Before a factor, an undeclared `E_t` may take an expectation, and a `d` a differential."""
+        name = symbol.name
+        if name in self.names.closing:
+            return
+        if _EXPECTATION.fullmatch(symbol.stem):
+            remedy = rf"declare what is `random` and write `E[…]`, or add `real {name}`"
+            raise ReadError(span, f"`{name}` may be an expectation or a factor", remedy)
+        if name == "d" and not exponent:
+            remedy = (
+                r"write a derivative such as `\frac{dY}{dt}`, or add `real dY` for a name, or `real d` for a factor"
+            )
+            raise ReadError(span, "`d` may be a differential or a factor", remedy)
 
     def _refuse_call(self, symbol: Symbol, exponent: Syntax | None, bracket: Syntax, span: Span) -> None:
         name = symbol.name
@@ -86,12 +102,12 @@ class CallResolver(NameResolver):
             unknown = [name for name in letters if not self._is_declared(name)]
             capitals = [name for name in unknown if is_latin(name) and name.isupper()]
             if len(letters) == 1:
-                doubtful = bool(capitals) or any(is_letter(n) and n not in self.names.exponents for n in unknown)
+                doubtful = bool(capitals) or any(name not in self.names.exponents for name in unknown)
             else:
                 word = all(item.value.joined for item in items[1:])
                 doubtful = word and (len(capitals) == len(letters) or not self._occur_elsewhere(letters))
-        elif symbol.raised == "1" and symbol.name in self.names.numbered and not self._is_declared(symbol.name):
-            doubtful, letters = True, [symbol.name]
+        elif symbol.raised == "0" or (symbol.raised == "1" and symbol.name in self.names.numbered):
+            doubtful, letters = not self._is_declared(symbol.name), [symbol.name]
         else:
             doubtful = bool(re.fullmatch(r"\((\d+|[A-Za-z])\)", symbol.raised))
         if doubtful:

@@ -93,6 +93,7 @@ class ExpressionResolver(CallResolver):
             if at and not operator:
                 _refuse_touching_numbers(items[at - 1], items[at])
                 self._refuse_evaluation(items[at - 1], core(items[at]))
+                self._refuse_application(items[at - 1], found[-1], core(items[at]))
             factor, at = self._factor(items, start)
             if operator != "slash":
                 found.append(factor)
@@ -111,6 +112,19 @@ class ExpressionResolver(CallResolver):
             remedy = r"write `u'(x)` or `F_K(x, y)` for a value at a point, or `\cdot` for a product"
             raise ReadError(after.span, "this may be the derivative's argument or a factor", remedy)
 
+    def _refuse_application(self, before: Syntax, value: t.Expr, after: Syntax) -> None:
+        """In `(f + g)(2)` and `(u')^{-1}(x)` the second bracket holds an argument."""
+        if not (is_bracket(core(before)) and after.kind == "bracket" and after.value[0] == "("):
+            return
+        bare = _bare_calls(value)
+        if not bare or after.parts[0].kind != "list" and _bare_calls(inside := self.expression(after.parts[0])):
+            return
+        is_inverse = isinstance(value, t.Pow) and value.exponent == -t.ONE
+        parameters = {name for call in bare for name in call.parameters}
+        if is_inverse or after.parts[0].kind != "terms" or parameters & {var.name for var in t.free_variables(inside)}:
+            remedy = r"give each function its argument, name an inverse with `implicit`, or write `\cdot` for a product"
+            raise ReadError(after.span, "this may be the argument of the functions before it, or a factor", remedy)
+
     def _factor(self, items: Sequence[Syntax], at: int) -> Step:
         item = items[at]
         if item.kind == "name":
@@ -128,6 +142,7 @@ class ExpressionResolver(CallResolver):
 
     def _postfixed(self, value: t.Expr, item: Syntax) -> t.Expr:
         if item.kind == "power":
+            self._refuse_bracketed_label(item.parts[1])
             return t.Pow(self._postfixed(value, item.parts[0]), self.expression(item.parts[1]), span=item.span)
         if item.kind != "factorial":
             return value
@@ -135,6 +150,12 @@ class ExpressionResolver(CallResolver):
         if inner.kind in ("factorial", "power") or (inner.kind == "name" and isinstance(value, t.Pow)):
             raise ReadError(item.span, "it is unclear what this `!` covers", "add brackets")
         return t.Apply("factorial", (value,), span=item.span)
+
+    def _refuse_bracketed_label(self, exponent: Syntax) -> None:
+        """`(x)^{(2)}` may be a rising factorial, an order statistic or a derivative."""
+        only = exponent.parts[0] if exponent.kind == "term" and len(exponent.parts) == 1 else exponent
+        if is_bracket(only) and (numeral(only.parts[0]) or lone(only.parts[0], self.names)):
+            raise ReadError(only.span, "a superscript in brackets may not be a power", "drop them for a power")
 
     def _atom(self, item: Syntax) -> t.Expr:
         kind, parts, span = item.kind, item.parts, item.span
@@ -279,6 +300,12 @@ class ExpressionResolver(CallResolver):
             if var not in t.free_variables(last) or isinstance(last, t.Product | t.Sum):
                 raise ReadError(span, "it is unclear how far the product reaches", "put brackets around its factors")
         return (t.Sum if item.kind == "sum" else t.Product)(var, body, *bounds, span=span), end
+
+
+def _bare_calls(expr: t.Expr) -> list[t.Call]:
+    """The functions that were written with no bracket, and so are taken at their declared arguments."""
+    calls = (node for node in t.walk(expr) if isinstance(node, t.Call))
+    return [call for call in calls if call.args and call.span == call.args[0].span]
 
 
 def _listed(bounds: list[t.Expr]) -> range | None:

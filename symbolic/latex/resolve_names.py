@@ -18,7 +18,6 @@ from symbolic.latex.tokens import tokenize
 from symbolic.tree import Span
 
 _UPRIGHT_CONSTANTS = {r"\mathrm{e}": t.E, r"\mathrm{\pi}": t.PI}
-_DATES = frozenset("tijn")
 _ARITHMETIC = frozenset({"+", "-", "/", "(", "*", r"\cdot"})
 
 
@@ -112,9 +111,6 @@ class NameResolver(ABC):
         running = names.families.get(family(symbol))
         indices = {letter for letter in letters if letter in self.bound and self.bound[letter].is_index}
         if running is None and not indices:
-            if name not in names.meanings and (dates := letters & _DATES & self.bound.keys()):
-                cause = f"the subscript of `{name}` is a label, and does not move with `{min(dates)}`"
-                raise ReadError(span, cause, f"write a function of `{min(dates)}`, or add `real {name}`")
             return self.plain(name, span)
         indices |= {letter for letter in letters if letter in names.counters or letter in self.bound}
         indices |= {letter for letter in letters if self.plain(letter, span).kind == "integer"}

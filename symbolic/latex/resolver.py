@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -10,6 +11,7 @@ from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import lone, numeral
 from symbolic.latex.resolve_expressions import ExpressionResolver
 from symbolic.latex.resolve_names import Binding
+from symbolic.latex.symbols import Symbol
 from symbolic.latex.syntax import Syntax
 from symbolic.tree import Span
 
@@ -19,6 +21,9 @@ _CONDITIONAL = ("if", "implies", "iff")
 
 
 class Resolver(ExpressionResolver):
+    # Where the claim that is being read stands. A name that is free in the whole of it is one for all values anyway.
+    claimed: Span | None = None
+
     def statement(self, syntax: Syntax) -> t.Statement:
         """A list of statements is their conjunction."""
         return _joined(self.statements(syntax, assumed=False), syntax.span)
@@ -50,7 +55,8 @@ class Resolver(ExpressionResolver):
             last = [lone(subject, self.names) for subject in after.parts[0].members("subjects")]
             middle = lone(first, self.names)
             same_way = _DIRECTIONS.get(before.value[0], 0) == _DIRECTIONS.get(after.value[0])
-            if same_way and middle and all(last) and not _has_name(low) and last[0] and last[0].name != middle.name:
+            are_bounds = not _has_name(low) or _are_one_letter(lone(low, self.names), lone(after.parts[-1], self.names))
+            if same_way and middle and all(last) and are_bounds and last[0] and last[0].name != middle.name:
                 remedy = "write `0 < a < 1, 0 < b < 1`, or `a > 0, b < 1`"
                 raise ReadError(after.span, "`0 < a, b < 1` may bound both names or one each", remedy)
 
@@ -95,7 +101,9 @@ class Resolver(ExpressionResolver):
         sides = [subject, *chain.parts[1 : len(ops) + 1]]
         for side in sides[1:-1]:
             _refuse_missing_comma(side)
-        operands = tuple(map(self.extended, sides))
+        # No label is meant where the claim is just the law of the zeroth power.
+        with self.binding(map(Binding, self._zeroth_base(sides, ops))):
+            operands = tuple(map(self.extended, sides))
         found = [_compared(operands, ops, span)] if ops else []
         if last == "approx":
             found.append(t.Approx(self.expression(sides[-1]), *self._rounded(chain.parts[-1]), span=span))
@@ -103,6 +111,14 @@ class Resolver(ExpressionResolver):
             member = self._membership(self.expression(sides[-1]), chain.parts[-1])
             found.append(member if last == "in" else t.Not(member, span=span))
         return _joined(found, span)
+
+    def _zeroth_base(self, sides: Sequence[Syntax], ops: Sequence[str]) -> list[t.Var]:
+        """The `x` of `x^0 = 1`."""
+        left = sides[0].parts if sides[0].kind == "term" and ops == ("=",) and numeral(sides[1]) == t.ONE else ()
+        if len(left) != 1 or left[0].kind != "name" or left[0].value.raised != "0":
+            return []
+        name = left[0].value.name
+        return [] if self._is_declared(name) else [self.plain(name, left[0].span)]
 
     def _rounded(self, syntax: Syntax) -> tuple[Fraction, int]:
         value = self.expression(syntax)
@@ -160,9 +176,28 @@ class Resolver(ExpressionResolver):
 
     def _quantify(self, head: Syntax, body: Syntax, span: Span, exists: bool = False) -> t.ForAll | t.Exists:
         variables = tuple(self._bound_by(head))
+        variables += () if exists else self._second_of_pair(head, variables, body, span)
         with self.binding(map(Binding, variables)):
             domain, statement = _joined(self._domain(head), head.span), self._one(body)
         return (t.Exists if exists else t.ForAll)(variables, domain, statement, span=span)
+
+    def _second_of_pair(self, head: Syntax, bound: Sequence[t.Var], body: Syntax, span: Span) -> tuple[t.Var, ...]:
+        """The `y` of `f(x) < f(y) for all x < y`, which is an argument just as `x` is."""
+        arguments, found = _names_in(body, only_bracketed=True), []
+        for chain in (chain for part in head.members("heads") for chain in part.members("and")):
+            for side in chain.parts if chain.kind == "chain" else ():
+                symbol = lone(side, self.names)
+                if not symbol or self._is_declared(name := symbol.name) or name in (var.name for var in bound):
+                    continue
+                if name not in arguments or not any(var.name in arguments for var in bound):
+                    continue
+                start, end = self.names.extents.get(name, span)
+                if span.start <= start and end <= span.end:
+                    found.append(self.plain(name, side.span))
+                elif span != self.claimed:
+                    remedy = f"write `for all {bound[0].name}, {name} with …`, or add `real {name}` if it is fixed"
+                    raise ReadError(side.span, f"`for all` may bind `{name}` too", remedy)
+        return tuple(dict.fromkeys(found))
 
     def _prefixed(self, syntax: Syntax) -> t.Statement:
         head, body = syntax.parts
@@ -216,6 +251,13 @@ def _compared(operands: tuple[t.Expr, ...], ops: tuple[t.Op, ...], span: Span) -
 def _anywhere(element: t.Expr) -> t.Statement:
     """Every real meets it; an expression must still be defined."""
     return t.TRUE if isinstance(element, t.Var) and element.kind != "random" else t.Compare(element, "=", element)
+
+
+def _are_one_letter(first: Symbol | None, second: Symbol | None) -> bool:
+    r"""Whether they differ only in accent or subscript, as `\underline{w}` and `\bar{w}` do."""
+    if first is None or second is None or first.name == second.name:
+        return False
+    return len({re.sub(r"^\\[a-z]+\{(.*)\}$", r"\1", symbol.stem) for symbol in (first, second)}) == 1
 
 
 def _is_matched(item: Syntax) -> bool:

@@ -21,7 +21,7 @@ GREEK = commands(
 LETTERS = GREEK | commands(
     "ell hbar imath jmath varGamma varDelta varTheta varLambda varXi varPi varSigma varUpsilon varPhi varPsi varOmega"
 )
-ACCENTS = commands("bar hat tilde dot ddot check breve acute grave vec mathring overline underline widehat widetilde")
+ACCENTS = commands("bar hat tilde dot ddot check breve acute grave vec mathring underline")
 FONTS = commands("mathbf boldsymbol mathcal mathbb mathfrak mathsf mathtt")
 UPRIGHT = commands("mathrm mathit operatorname")
 TEXT = commands("text textrm textnormal textup textit textsl textsc textbf textsf texttt mbox hbox emph")
@@ -33,7 +33,8 @@ FUNCTIONS = commands(
 MARKS = frozenset({"*", "**"}) | commands("star dagger ddagger circ bullet diamond sharp flat")
 DOUBTFUL_MARKS = frozenset("+-") | commands("top perp infty")
 
-ARGUMENT_COUNTS = dict.fromkeys(ACCENTS | FONTS | UPRIGHT | TEXT | commands("bm mathscr"), 1) | dict.fromkeys(
+_ALIASED_STYLES = commands("bm mathscr overline widehat widetilde widecheck")
+ARGUMENT_COUNTS = dict.fromkeys(ACCENTS | FONTS | UPRIGHT | TEXT | _ALIASED_STYLES, 1) | dict.fromkeys(
     commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom"), 2
 )
 
@@ -50,6 +51,10 @@ ALIASES = _aliases(
     to="rightarrow longrightarrow",
     downarrow="searrow",
     uparrow="nearrow",
+    bar="overline",
+    hat="widehat",
+    tilde="widetilde",
+    check="widecheck",
     boldsymbol="bm pmb",
     mathcal="mathscr",
     mathbb="Bbb mathbbm mathds",

@@ -7,12 +7,12 @@ from tests.labelled import assert_as_labelled, each_claim
 from tests.soundness.examiner import Tally, examine
 from tests.soundness.generators import Sample
 
-FAULTS = Path(__file__).parent / "faults.claims"
+FAULTS = [Path(__file__).parent / name for name in ("faults.claims", "scope.claims")]
 LABELS = {"f": "false", "n": "false", "c": "undefined"}
-UNPROVABLE = {item.source.id: item for item in read_claims_file(FAULTS) if item.source.id[0] in LABELS}
+UNPROVABLE = {item.source.id: item for path in FAULTS for item in read_claims_file(path) if item.source.id[0] in LABELS}
 
 
-@each_claim(FAULTS)
+@each_claim(*FAULTS)
 def test_the_verdict_is_the_label(item):
     assert_as_labelled(item)
 

@@ -12,7 +12,7 @@ from proofs_check.provers.base import Goal, Ladder, Proof, proof
 from proofs_check.provers.structure.means import Means, moments_in
 from symbolic import tree as t
 from symbolic.algebra import quotient, rational
-from symbolic.chance import at_any_outcome, at_outcome, sure_statement
+from symbolic.chance import at_outcome, sure_statement, unused_outcome
 from symbolic.domain import unguarded
 from symbolic.tree import Expr, Node
 
@@ -37,14 +37,14 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     copies = max((len(factors) for _, factors in terms), default=0)
     if not 0 < copies <= MAX_COPIES:
         return None
-    orders = list(permutations(range(copies)))
+    first = unused_outcome(target, *goal.facts)
+    outcomes = range(first, first + copies)
+    orders = list(permutations(outcomes))
     symmetric = t.add(
         *(t.multiply(constant, *map(at_outcome, factors, order)) for constant, factors in terms for order in orders)
     )
-    if at_any_outcome([target], []) != [target]:
-        return None
-    sure = [at_outcome(s, copy) for fact in goal.facts if (s := sure_statement(fact)) for copy in range(copies)]
-    facts = [fact for fact in at_any_outcome(goal.facts, sure) if not moments_in(fact)]
+    sure = [at_outcome(s, copy) for fact in goal.facts if (s := sure_statement(fact)) for copy in outcomes]
+    facts = [fact for fact in (*goal.facts, *sure) if not moments_in(fact)]
     found = ladder.prove(facts, t.compare(symmetric / below, target.op), ladder.effort)
     return found and proof("comparison at every outcome" if copies == 1 else "independent copies", found)
 

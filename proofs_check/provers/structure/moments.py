@@ -14,7 +14,7 @@ from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
 from proofs_check.provers.structure.means import Means
 from symbolic import tree as t
 from symbolic.algebra.differentiate import derivative, smoothness
-from symbolic.chance import at_any_outcome, at_outcome, has_finite_moments, is_random, sure_statement
+from symbolic.chance import at_outcome, has_finite_moments, is_random, sure_statement, unused_outcome
 from symbolic.expand.matrices import written_out
 from symbolic.tree import Expr, Op, Statement
 
@@ -61,17 +61,19 @@ def _positivity(
     margins = [margin for margin in margins if has_finite_moments(margin)]
     pairs = [a * b for a, b in combinations_with_replacement(margins, 2)] if len(margins) <= 4 else []
     equal = [(s.left - s.right) * other for s in sure if isinstance(s, t.Compare) and s.op == "=" for other in basis]
-    known = at_any_outcome(facts, sure)
+    outcome = unused_outcome(*facts, *sure, *products, *whole)
+    known = [*facts, *(at_outcome(s, outcome) for s in sure)]
     for expr in dict.fromkeys([*products, *whole, *margins, *pairs, *filter(has_finite_moments, equal)]):
         ops: Sequence[Op] = ("=", ">", "<", ">=", "<=")
-        if op := next((op for op in ops if ladder.prove(known, t.compare(at_outcome(expr), op))), None):
+        if op := next((op for op in ops if ladder.prove(known, t.compare(at_outcome(expr, outcome), op))), None):
             yield t.compare(means.mean(expr), op)
 
 
 def _jensen(
     means: Means, products: list[Expr], facts: list[Statement], sure: list[Statement], ladder: Ladder
 ) -> Iterator[Statement]:
-    known = at_any_outcome(facts, sure)
+    outcome = unused_outcome(*facts, *sure, *products)
+    known = [*facts, *(at_outcome(s, outcome) for s in sure)]
     for expr in products:
         randoms = [var for var in t.variables_of(expr) if is_random(var)]
         if expr in randoms or any(isinstance(node, t.Indexed) for node in t.walk(expr)):
@@ -83,18 +85,18 @@ def _jensen(
         tangent = at_centre + t.add(*(m * (var - centre[var]) for m, var in zip(slopes, randoms, strict=True)))
         ops: Sequence[Op] = (">=", "<=")
         for op in ops:
-            above = at_outcome(t.compare(expr, op, tangent))
+            above = at_outcome(t.compare(expr, op, tangent), outcome)
             if _convex_kink(expr, op) or (ladder.plausible(known, above) and ladder.prove(known, above, NORMAL)):
                 yield t.compare(means.mean(expr), op, at_centre)
                 if len(randoms) == 1:
-                    yield from _strict_jensen(means, expr, randoms[0], op, above, known, ladder)
+                    yield from _strict_jensen(means, expr, randoms[0], op, above, known, outcome, ladder)
 
 
 def _strict_jensen(
-    means: Means, expr: Expr, var: t.Var, op: Op, above: t.Compare, known: list[Statement], ladder: Ladder
+    means: Means, expr: Expr, var: t.Var, op: Op, above: t.Compare, known: list[Statement], outcome: int, ladder: Ladder
 ) -> Iterator[Statement]:
     strict: Op = ">" if op == ">=" else "<"
-    off_centre = t.compare(at_outcome(var), "!=", means.mean(var))
+    off_centre = t.compare(at_outcome(var, outcome), "!=", means.mean(var))
     if ladder.prove([*known, off_centre], t.Compare(above.left, strict, above.right), NORMAL):
         at_centre = t.substitute(expr, {var: means.mean(var)})
         yield t.Implies(t.compare(means.covariance(var, var), ">"), t.compare(means.mean(expr), strict, at_centre))

@@ -1,0 +1,202 @@
+"""What else may be meant to move when an operator varies a name.
+
+Definitions and `implicit` lines say what moves, and are followed. An equation or a subscript only hints at it: after
+`assume p = a - q`, the derivative of `pq` in `q` may or may not hold `p` fixed, and `c_t` may or may not move with `t`.
+Every operator reports its variation here, and a claim that leaves such a doubt is refused.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from symbolic import tree as t
+from symbolic.domain import unguarded
+from symbolic.expand.errors import ExpansionError
+from symbolic.expand.families import may_be_member
+from symbolic.scope import Scope
+from symbolic.tree import Expr, Node, Var
+
+# A `choice` lets its variable take other values, as a quantifier does. A `range` is an integral's or a limit's.
+Operator = Literal["derivative", "shape", "call", "range", "sum", "choice"]
+Name = Var | t.Indexed
+
+_DATES = frozenset({"t", "s", "T", "i", "j", "n", r"\tau", r"\omega"})
+_DISTRIBUTION_PARAMETERS = (r"\sigma_", r"\mu_")
+
+
+@dataclass(frozen=True)
+class Variation:
+    """`var` varies in `body`, which is expanded. The `bound` names there are not those of the assumptions."""
+
+    operator: Operator
+    var: Var
+    body: Node
+    bound: frozenset[str]
+    written: Node
+    is_assumed: bool
+
+
+@dataclass(frozen=True)
+class Equation:
+    """One that is assumed, or that stands in a premise. `functions` are those that it applies, at any depth."""
+
+    sides: tuple[Expr, Expr]
+    bound: frozenset[str]
+    functions: frozenset[str]
+    is_first_order: bool
+    is_premise: bool
+
+    @cached_property
+    def names(self) -> frozenset[Name]:
+        return _names(*self.sides)
+
+    @cached_property
+    def isolated(self) -> frozenset[Name]:
+        """The names that it could be the definition of."""
+        pairs = (self.sides, self.sides[::-1])
+        return frozenset(side for side, other in pairs if isinstance(side, Name) and side not in _names(other))
+
+
+class Dependence:
+    """Gathers the variations and equations of a claim and its assumptions, and then sets each against the others."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._variations: list[Variation] = []
+        self._equations: list[Equation] = []
+
+    def add_variation(self, variation: Variation) -> None:
+        self._refuse_labels(variation)
+        self._variations.append(variation)
+
+    def add_equation(self, written: t.Compare, expanded: t.Compare, bound: frozenset[str], is_premise: bool) -> None:
+        sides = unguarded(expanded.left), unguarded(expanded.right)
+        if len(_names(*sides)) > 1 or any(isinstance(name, t.Indexed) for name in _names(*sides)):
+            used = list(self._used(written))
+            first_order = any(isinstance(n, t.Derivative) or isinstance(n, t.Call) and any(n.orders) for n in used)
+            self._equations.append(Equation(sides, bound, _functions(used), first_order, is_premise))
+
+    def refuse_ties(self) -> None:
+        for variation in self._variations if self._equations else ():
+            if not any(_is_about(equation, variation) for equation in self._equations):
+                self._refuse_tied(variation)
+
+    def _used(self, written: Node) -> Iterator[Node]:
+        """Its parts, and those of the definitions that it uses."""
+        pending, seen = [written], set()
+        while pending:
+            for node in t.walk(pending.pop()):
+                yield node
+                if isinstance(node, Var | t.Call) and node.name in self._scope.definitions and node.name not in seen:
+                    seen.add(node.name)
+                    pending.append(self._scope.definitions[node.name].body)
+
+    def _refuse_tied(self, variation: Variation) -> None:
+        var, held = variation.var, _names(variation.body)
+        functions = _functions(self._used(variation.written))
+        waiting = [e for e in self._equations if not _only_names_a_point(e, variation, functions, held)]
+        moving: list[Name] = [var]
+        for name in moving:
+            for equation in [e for e in waiting if any(_may_be_one(name, other) for other in e.names)]:
+                waiting.remove(equation)
+                rebound = variation.bound - equation.bound
+                for other in sorted(_moved_by(equation, variation), key=repr):
+                    if other == name or (isinstance(other, Var) and other.name in {var.name, *rebound}):
+                        continue
+                    if tied := next((one for one in held if one != var and _may_be_one(one, other)), None):
+                        raise ExpansionError(
+                            f"an equation ties {_shown(tied)} to {var.name}, so it is unclear whether {_shown(tied)} "
+                            f"moves with {var.name}; say what does with `let` or `implicit`, or vary another name"
+                        )
+                    moving.append(other)
+
+    def _refuse_labels(self, variation: Variation) -> None:
+        letter = t.written_name(variation.var)
+        for other in t.variables_of(variation.body) if self._scope.labels else ():
+            letters = self._scope.labels.get(other.name, frozenset())
+            if f"^{letter}" in letters and variation.operator in ("sum", "range"):
+                raise ExpansionError(
+                    f"{other.name} is one name, and would not move with {letter}; "
+                    f"put {letter} in a subscript, or write a function of it"
+                )
+            if letter in letters and other.name not in variation.bound and not self._is_a_label(other, variation):
+                fixed = f", or add `real {other.name}` if it stays fixed" if other.kind == "real" else ""
+                raise ExpansionError(
+                    f"the subscript of {other.name} is a label, and does not move with {letter}; "
+                    f"write a function of {letter}{fixed}"
+                )
+
+    def _is_a_label(self, other: Var, variation: Variation) -> bool:
+        r"""Whether the subscript only says whose it is, as in `\sigma_x`, `r_K`, `p_x x`, or `p_x` beside `p_y`."""
+        var = variation.var
+        if var.name in _DATES or variation.operator == "sum":
+            return False
+        if other.name.startswith(_DISTRIBUTION_PARAMETERS):
+            return True
+        if variation.operator == "range":
+            return False
+        stem, labels = other.name.partition("_")[:2], self._scope.labels
+        has_sibling = any(name.partition("_")[:2] == stem and labels[name] - labels[other.name] for name in labels)
+        products = (node.factors for node in t.walk(variation.body) if isinstance(node, t.Mul))
+        return var.name.isupper() or has_sibling or any({var, other} <= set(factors) for factors in products)
+
+
+def _names(*nodes: Node) -> frozenset[Name]:
+    """The free variables, and each family with its indices left out."""
+    members = [node for node in t.walk(*nodes) if isinstance(node, t.Indexed)]
+    families = (t.Indexed(member.stem, (), member.suffix) for member in members)
+    found: list[Name] = [*t.variables_of(*nodes), *families]
+    return frozenset(found).difference(t.variables_of(*members))
+
+
+def _functions(nodes: Iterable[Node]) -> frozenset[str]:
+    return frozenset(node.name for node in nodes if isinstance(node, t.Call))
+
+
+def _may_be_one(first: Name, second: Name) -> bool:
+    if isinstance(first, Var):
+        return first.name == second.name if isinstance(second, Var) else may_be_member(first.name, second)
+    return may_be_member(second.name, first) if isinstance(second, Var) else first == second
+
+
+def _shown(name: Name) -> str:
+    return name.name if isinstance(name, Var) else f"the indexed {name.stem}"
+
+
+def _is_about(equation: Equation, variation: Variation) -> bool:
+    """Whether it sets the varied thing itself, as `G = k` does before `dG/dk`. No one would move along it."""
+    if variation.operator not in ("derivative", "call"):
+        return False
+    body = unguarded(variation.body)
+    pairs: Sequence[tuple[Expr, ...]] = (equation.sides, equation.sides[::-1])
+    return not isinstance(body, Name) and any(side == body and _names(other) <= _names(body) for side, other in pairs)
+
+
+def _only_names_a_point(
+    equation: Equation, variation: Variation, functions: frozenset[str], held: frozenset[Name]
+) -> bool:
+    """Whether it says where the variable stands, as a first-order condition does, and not what moves with it."""
+    if variation.operator == "derivative":
+        return equation.is_first_order and (variation.is_assumed or equation.is_premise)
+    if variation.operator == "call":
+        if getattr(variation.written, "name", "") in equation.functions:
+            return True
+        solves = equation.isolated == {variation.var}
+        if solves and (equation.is_premise or (len(equation.names) > 2 and equation.names <= held)):
+            return True
+    defines = equation.isolated & held - {variation.var}
+    return equation.is_first_order and (not defines or bool(functions & equation.functions))
+
+
+def _moved_by(equation: Equation, variation: Variation) -> frozenset[Name]:
+    """The names in it that could be meant to move."""
+    if variation.operator == "sum":  # An index seldom has to do with another use of its letter.
+        return equation.isolated
+    if variation.operator == "derivative":
+        return equation.names
+    powers = (node for node in t.walk(*equation.sides) if isinstance(node, t.Pow))
+    exponents = [power.exponent for power in powers if variation.var in t.free_variables(power.base)]
+    return equation.names - _names(*exponents) | equation.isolated
