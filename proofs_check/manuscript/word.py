@@ -21,6 +21,7 @@ SECONDS = 120
 _NUMBER = r"\(([A-Z]?\.?\d+(?:\.\d+)*[a-z]?)\)"
 _OWN_NUMBER = re.compile(r"\\#\s*(?:\\left)?\(\s*([^()]*?)\s*(?:\\right)?\)")
 _ROWS = re.compile(r"\s*\\begin\{(?:matrix\}|array\}\{[lcr]*\})(.*)\\end\{(?:matrix|array)\}\s*", re.DOTALL)
+_CASES = re.compile(r"\\left\\\{\s*\\begin\{matrix\}((?:(?!\\begin).)*?)\\end\{matrix\}\s*\\right\.", re.DOTALL)
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|equiv|approx)\b")
 
 
@@ -106,10 +107,11 @@ class _Writer:
         if isinstance(piece, str):
             self._hear(piece)
             return re.sub(_NUMBER, r"\\eqref{\1}", as_prose(piece)), self._place()
-        return self._display(piece[1], "") if piece[0] else (rf"\({piece[1]}\)", self._place())
+        return self._display(piece[1], "") if piece[0] else (rf"\({_as_written(piece[1])}\)", self._place())
 
     def _display(self, latex: str, number: str) -> tuple[str, Place]:
         self.count += 1
+        latex = _as_written(latex)
         # Pandoc writes the rows of an equation as a matrix.
         if (rows := _ROWS.fullmatch(latex)) and _RELATION.search(rows[1]) and _is_one_table(rows[1]):
             latex = rows[1]
@@ -124,6 +126,12 @@ class _Writer:
 
     def _place(self, name: str = "text") -> Place:
         return Place(part=f'{name} after "{" ".join(self.recent)}"' if self.recent else name)
+
+
+def _as_written(latex: str) -> str:
+    """Pandoc spells primes and cases in ways of its own."""
+    latex = _CASES.sub(r"\\begin{cases}\1\\end{cases}", latex)
+    return re.sub(r"(?<![{^])(?:\\prime\b\s*)+", lambda primes: "'" * primes[0].count("prime"), latex)
 
 
 def _is_one_table(inside: str) -> bool:

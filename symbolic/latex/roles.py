@@ -50,7 +50,7 @@ def _nest(tokens: list[Token]) -> _Bracket:
         if token.type in _OPENERS:
             stack.append(_Bracket(token))
             stack[-2].items.append(stack[-1])
-            if len(stack) > MAX_NESTING:
+            if len(stack) - 1 > MAX_NESTING:
                 raise too_deep(token.span)
         elif token.type in _CLOSERS:
             expected = {"OPEN": "CLOSE", "LBRACE": "RBRACE", "LFENCE": "RFENCE", "BEGIN": "END"}

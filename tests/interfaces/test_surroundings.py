@@ -164,3 +164,8 @@ def test_the_plugin_leaves_another_project_alone(tmp_path, write):
 def test_the_plugin_finds_claims_in_a_folder(tmp_path, write):
     write("m.claims", "claim split:\n  1 < 2\n")
     assert "m.claims::split" in run(tmp_path, sys.executable, "-m", "pytest", "-q", "--collect-only").stdout
+
+
+@pytest.mark.parametrize(("depth", "verdict"), [(40, "proved"), (41, "error")])
+def test_the_limit_on_brackets_is_the_stated_one(depth, verdict):
+    assert proofs_check.prove("(" * depth + "x + 1" + ")" * depth + " > x").verdict == verdict

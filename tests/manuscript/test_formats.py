@@ -136,3 +136,10 @@ def test_prose_takes_little_memory(write):
     tracemalloc.stop()
     assert display.before.text.count("buyer may refuse") == 10_000
     assert peak < 30 * path.stat().st_size
+
+
+@needs_pandoc
+def test_word_keeps_primes_and_cases(write, displays):
+    text = r"$$u'(c) = \begin{cases} 1 & c > 0 \\ 0 & c < 0 \end{cases}$$"
+    subprocess.run(["pandoc", "-o", "p.docx", write("p.md", text)], check=True)
+    assert displays("p.docx")[0][0].startswith(r"u'(c)=\begin{cases}1&c>0\\0&c<0")
