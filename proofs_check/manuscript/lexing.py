@@ -39,7 +39,7 @@ def lex(text: str, offset: int) -> list[Lexeme]:
 
 def _run(text: str, start: int, end: int) -> Span | None:
     head, last = _HEAD.match(text, start, end), text.rfind(" ", start, end)
-    return Span(head.end(), last) if head and " " in text[head.end() : last] else None
+    return Span(head.end(), last) if head and head.end() < last and " " in text[head.end() : last] else None
 
 
 def is_run(lexeme: Lexeme) -> bool:
