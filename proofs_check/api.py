@@ -65,7 +65,7 @@ def plot(figure: str, /, **params: Any) -> Any:
 def check(*targets: str | Path, **options: Any) -> Report:
     """Checks claims files, folders of them, or bundled papers by name; with no target, all the papers."""
     settings = Options(**options)
-    return run(collect(targets, settings.jobs), settings)
+    return run(collect(targets, settings.jobs, settings.only), settings)
 
 
 def scan(path: str | Path, draft: str | Path | None = None, **options: Any) -> Scan:

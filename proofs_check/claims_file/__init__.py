@@ -21,18 +21,18 @@ __all__ = ["read_claims", "read_claims_file", "read_expression", "read_single", 
 _PLAIN_WORDS = ("section", "note", "place", "result", "gravity")
 
 
-def read_claims(text: str, file: str = "") -> list[Item]:
+def read_claims(text: str, file: str = "", only: str = "*") -> list[Item]:
     """The items in order. Raises `InputError` only if the text as a whole is too large or holds nothing to check."""
     document = _document(text, file)
-    items = FileReader(document).read(document.lines())
+    items = FileReader(document, only).read(document.lines())
     if not items:
         cause = "has no `claim`, `erratum` or `derive` line" if text.strip() else "is empty"
         raise InputError(f"{file or '<text>'}: the file {cause}; add a line such as `claim x^2 \\ge 0`")
     return items
 
 
-def read_claims_file(path: str | Path) -> list[Item]:
-    return read_claims(read_text(path), str(path))
+def read_claims_file(path: str | Path, only: str = "*") -> list[Item]:
+    return read_claims(read_text(path), str(path), only)
 
 
 def read_single(statement: str, assumptions: Sequence[str] = (), keyword: str = "claim") -> Item:

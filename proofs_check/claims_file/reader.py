@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import get_args
 
@@ -16,8 +18,10 @@ from symbolic.latex.macros import Macros
 
 
 class FileReader:
-    def __init__(self, document: ClaimsText) -> None:
-        self._document = document
+    """A section with no id that matches `only` is not read with the shared lines, and its claims are `Unreadable`."""
+
+    def __init__(self, document: ClaimsText, only: str = "*") -> None:
+        self._document, self._only = document, only
         self._items: dict[int, Item] = {}
         self._ids: dict[str, int] = {}
         self._broken: dict[int, tuple[Entry, ReadError]] = {}
@@ -35,9 +39,15 @@ class FileReader:
         if len(sections) == 1 or any(entry.line.keyword in CHECKS for entry in shared):
             self._scope([], shared)
         shared = [entry for entry in shared if entry.line.keyword not in CHECKS or entry.line.fault]
+        reads_all = self._is_wanted(shared)
         for section in sections[1:]:
             own_macros = macros.copy()
-            self._scope(shared, [parse_line(line, own_macros, folder) for line in section])
+            own = [parse_line(line, own_macros, folder) for line in section]
+            if reads_all or self._is_wanted(own):
+                self._scope(shared, own)
+            else:
+                left_out = ReadError(section[0].span, "the section is left out", "choose one of its ids")
+                self._scope([], [replace(e, fault=left_out) if e.line.keyword in CHECKS else e for e in own])
         for entry, fault in self._broken.values():
             line = entry.line
             if fault.span.start not in self._reported or line.keyword not in (*KEYWORDS, MACRO):
@@ -46,6 +56,10 @@ class FileReader:
                 source = Source(f"line-{number}", text, self._document.file, number)
                 self._items[line.start] = Unreadable(source, self._document.describe(fault))
         return [self._items[start] for start in sorted(self._items)]
+
+    def _is_wanted(self, entries: Sequence[Entry]) -> bool:
+        ids = (entry.id or f"line-{self._document.line_of(entry.line.start)}" for entry in entries)
+        return any(fnmatchcase(name, self._only) for name in ids)
 
     def _scope(self, shared: Sequence[Entry], own: Sequence[Entry]) -> None:
         scope = ScopeReader([*shared, *own], self._blame)

@@ -19,7 +19,7 @@ from proofs_check.running.targets import Checkable, collect
 
 def check(args: Namespace) -> int:
     options = _options(args)
-    return _run(collect(args.targets, options.jobs), options, args)
+    return _run(collect(args.targets, options.jobs, options.only), options, args)
 
 
 def prove(args: Namespace) -> int:

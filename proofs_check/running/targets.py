@@ -30,7 +30,7 @@ class Program:
 Checkable = Item | Program
 
 
-def collect(targets: Iterable[str | Path], jobs: int | None = None) -> list[Checkable]:
+def collect(targets: Iterable[str | Path], jobs: int | None = None, only: str = "*") -> list[Checkable]:
     targets = list(targets)
     if wrong := [target for target in targets if not isinstance(target, str | PathLike)]:
         raise InputError(f"a target is a name or a path, not {wrong[0]!r}; give several as separate arguments")
@@ -41,7 +41,7 @@ def collect(targets: Iterable[str | Path], jobs: int | None = None) -> list[Chec
         if isinstance(target, str) and target in programs:
             found += [*_paper_claims(target), *programs[target]]
         else:
-            found += [item for path in _claims_files(Path(target)) for item in _read(path)]
+            found += [item for path in _claims_files(Path(target)) for item in _read(path, only)]
     return found
 
 
@@ -62,9 +62,9 @@ def _claims_files(path: Path) -> list[Path]:
     return [path]
 
 
-def _read(path: Path) -> list[Item]:
+def _read(path: Path, only: str) -> list[Item]:
     try:
-        return read_claims_file(path)
+        return read_claims_file(path, only)
     except InputError as error:
         return [Unreadable(Source(path.name, "", str(path)), str(error))]
 

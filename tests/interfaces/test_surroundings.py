@@ -169,3 +169,14 @@ def test_the_plugin_finds_claims_in_a_folder(tmp_path, write):
 @pytest.mark.parametrize(("depth", "verdict"), [(40, "proved"), (41, "error")])
 def test_the_limit_on_brackets_is_the_stated_one(depth, verdict):
     assert proofs_check.prove("(" * depth + "x + 1" + ")" * depth + " > x").verdict == verdict
+
+
+def test_shared_lines_are_read_only_for_the_chosen_sections(write, monkeypatch):
+    from proofs_check.claims_file.scopes import ScopeReader
+
+    shared = "".join(f"let a_{{{n}}} = x + {n}\n" for n in range(50))
+    path = write("m.claims", shared + "".join(f"section s\nclaim c{n}: a_{{{n}}} \\ge x\n" for n in range(50)))
+    taken, take = [], ScopeReader.take
+    monkeypatch.setattr(ScopeReader, "take", lambda scope, entry: taken.append(entry) or take(scope, entry))
+    assert [(result.id, result.verdict) for result in proofs_check.check(path, only="c1")] == [("c1", "proved")]
+    assert len(taken) <= 100
