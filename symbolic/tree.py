@@ -4,7 +4,8 @@ Constructors never simplify, so `x/x` stays undefined at 0. The arithmetic opera
 (`0 * x` is 0), so use them only on operands that are known to be defined.
 
 A tree is *written* as the reader gives it, and *expanded* once `symbolic.expand` has removed `Chain`, `Derivative`,
-`Matrix`, `Entry` and the defined names. Provers and the kernel see only expanded trees.
+`Matrix`, `Entry`, `At`, `Near`, `ExistsUnique`, `sign` and the defined names.
+Provers and the kernel see only expanded trees.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from itertools import count, pairwise
 from typing import Any, Literal, NamedTuple, Self, TypeVar, dataclass_transform
 
@@ -24,7 +26,7 @@ MIRRORED: dict[Op, Op] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", 
 # density; `x!` is Gamma(x + 1); `binom` needs an integer below, and is 0 where that is negative.
 FUNCTIONS = frozenset(
     {"exp", "ln", "log", "abs", "max", "min", "floor", "ceil", "factorial", "binom", "Gamma", "Phi", "phi", "det"}
-    | {"sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh"}
+    | {"sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "sign"}
 )
 
 N = TypeVar("N", bound="Node")
@@ -307,6 +309,15 @@ class Derivative(Expr):
 
 
 @_node
+class At(Expr):
+    """An evaluation bar. The values go in all at once, after definitions and derivatives are worked out."""
+
+    variables: tuple[Var, ...]
+    body: Expr
+    values: tuple[Expr, ...]
+
+
+@_node
 class Moment(Expr):
     operator: Literal["E", "Var", "Cov"]
     args: tuple[Expr, ...]
@@ -404,6 +415,33 @@ class Exists(Statement):
 
 
 @_node
+class ExistsUnique(Statement):
+    variables: tuple[Var, ...]
+    domain: Statement
+    body: Statement
+
+
+@_node
+class Near(Statement):
+    """`body` holds for all values of `var` near enough to `point`, on this side or on both."""
+
+    var: Var
+    body: Statement
+    point: Expr
+    side: Literal["", "+", "-"] = ""
+
+
+@_node
+class Remainder(Statement):
+    """`left = right + O(order)`, or with a `little` o. It is only ever the body of a `Near`."""
+
+    left: Expr
+    right: Expr
+    order: Expr
+    little: bool
+
+
+@_node
 class Shape(Statement):
     """`expr` has this shape over the values of `var` where `domain` is true. Expansion fills the domain in."""
 
@@ -442,6 +480,7 @@ class Defined(Statement):
     """The expression has a finite value: the side condition of a sum, product, integral, limit or moment."""
 
     expr: Expr
+    said_defined: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -548,14 +587,14 @@ def walk(*roots: Node) -> Iterator[Node]:
 
 
 def bound_variables(node: Node) -> tuple[Var, ...]:
-    if isinstance(node, Sum | Product | Integral | Limit | Shape):
+    if isinstance(node, Sum | Product | Integral | Limit | Shape | Near):
         return (node.var,)
-    return node.variables if isinstance(node, ForAll | Exists) else ()
+    return node.variables if isinstance(node, ForAll | Exists | ExistsUnique | At) else ()
 
 
 def _outside_binder(node: Node) -> tuple[str, ...]:
     """The fields in which the node's own variables are not bound."""
-    return ("point",) if isinstance(node, Limit) else ("lower", "upper") if hasattr(node, "lower") else ()
+    return tuple(name for name in ("point", "lower", "upper", "values") if name in node._fields)
 
 
 def free_variables(node: Node) -> frozenset[Var]:
@@ -563,7 +602,8 @@ def free_variables(node: Node) -> frozenset[Var]:
     if "_free" not in cache:
         free = frozenset([node] if isinstance(node, Var) else []).union(*map(free_variables, node.children))
         if bound := bound_variables(node):
-            free = free.difference(bound).union(*(free_variables(cache[name]) for name in _outside_binder(node)))
+            outside = _nodes_in(tuple(cache[name] for name in _outside_binder(node)))
+            free = free.difference(bound).union(*map(free_variables, outside))
         cache["_free"] = free
     return cache["_free"]
 
@@ -646,7 +686,7 @@ def _substitute_under_binder(node: Node, values: Mapping[Any, Expr]) -> Node:
             inner[var] = fresh(var, node, *inner.values())
     outside = _outside_binder(node)
     parts = [
-        substitute(part, values) if name in outside else _mapped((part,), lambda child: substitute(child, inner))[0]
+        _mapped((part,), partial(substitute, values=values if name in outside else inner))[0]
         for name, part in zip(node._fields, node.parts(), strict=True)
     ]
     return type(node)(*parts, span=node.span)

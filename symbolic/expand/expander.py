@@ -10,6 +10,7 @@ from typing import Any
 from symbolic import tree as t
 from symbolic.chance import constants_outside, has_finite_moments, is_random, surely
 from symbolic.domain import side_conditions
+from symbolic.expand import wording
 from symbolic.expand.context import Context
 from symbolic.expand.dependence import Dependence, Operator, Variation
 from symbolic.expand.errors import ExpansionError
@@ -98,6 +99,14 @@ class Expander:
                 return _without_matrices(replace(node, var=moving, expr=value, domain=self(node.domain, context)))
             case t.Sum() | t.Product() | t.Integral() | t.Limit() | t.ForAll() | t.Exists():
                 return self._binder(node, context)
+            case t.At():
+                return self._at(node, context)
+            case t.Near():
+                return self(wording.as_limits(node), context)
+            case t.ExistsUnique(variables, domain, body):
+                return wording.exactly_one(self(t.Exists(variables, domain, body), context))
+            case t.Apply("sign", (arg,)):
+                return self(wording.sign(arg), context)
             case t.Moment():
                 context = context.in_moment()
             case t.Implies(premise, conclusion):
@@ -194,6 +203,23 @@ class Expander:
         self.vary("call", [*by, *changed], body, call, inside)
         hidden = context.names.union(parameter.name for parameter in changed)
         value = self._derivative(body, by, True, tuple(own.values()), inside.moving, hidden)
+        return self._with_values(value, changed, args, context)
+
+    def _at(self, bar: t.At, context: Context) -> Expr:
+        values = [self(value, context) for value in bar.values]
+        if any(isinstance(value, t.Matrix) for value in values):
+            raise ExpansionError("a bar gives its variables numbers, not matrices")
+        given = {_stand_in(var, value, 0): value for var, value in zip(bar.variables, values, strict=True)}
+        inside = context.binding({var.name: own for var, own in zip(bar.variables, given, strict=True)})
+        body = self(bar.body, inside)
+        _refuse_averaging(bar.variables, body)
+        self.vary("choice", given, body, bar.body, inside)
+        return self._with_values(body, {var: value for var, value in given.items() if var != value}, values, context)
+
+    def _with_values(self, value: Expr, changed: dict[Var, Expr], args: list[Expr], context: Context) -> Expr:
+        """It is undefined where one of the `args` is, even if that one drops out."""
+        if isinstance(value, t.Matrix):
+            return value.map(lambda entry: self._with_values(entry, changed, args, context))
         self._refuse_moving(changed, value)
         value = t.rewrite(t.substitute(value, changed), lambda n: self._member(n, context))
         self._use(sum(1 for _ in t.walk(value)))
@@ -310,8 +336,8 @@ def _refuse_averaging(changed: Collection[Var], body: Expr) -> None:
     for parameter in changed:
         if is_random(parameter) and parameter in averaged:
             raise ExpansionError(
-                f"a moment in the definition averages over {parameter.name} itself, whatever the argument is; "
-                "write the moment out for each argument"
+                f"a moment averages over {parameter.name} itself, whatever value it is given outside; "
+                "write the moment out for each value"
             )
 
 

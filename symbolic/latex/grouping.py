@@ -34,7 +34,17 @@ def factors(term: Syntax, names: Names) -> Sequence[Syntax]:
         items = _with_words(items, names)
     grouped: list[Syntax] = []
     for item in items:
-        if item.kind == "frac":
+        if (
+            len(grouped) >= 6
+            and grouped[-3].kind == "slash"
+            and _is_d(grouped[-6])
+            and _under_logarithm([*grouped[-2:], item])
+        ):
+            span = Span(grouped[-6].span.start, item.span.end)
+            if elasticity := _derivative(as_term(grouped[-6:-3]), as_term([*grouped[-2:], item]), span, names):
+                del grouped[-6:]
+                item = elasticity
+        elif item.kind == "frac" and item.value != "elasticity":
             item = _derivative(item.parts[0], item.parts[1], item.span, names) or item
         elif item.kind == "name" and grouped:
             if is_delta(grouped[-1]) and not grouped[-1].parts:
@@ -170,6 +180,13 @@ def _order(item: Syntax, names: Names) -> int | None:
     return int(raised) if raised.isdigit() and len(raised) < 3 and 0 < int(raised) <= MAX_ORDER else None
 
 
+def _under_logarithm(items: Sequence[Syntax]) -> Syntax | None:
+    r"""The `x` of `d \ln x`."""
+    if len(items) != 3 or items[1].kind != "function" or items[1].value not in ("ln", "log") or items[1].parts:
+        return None
+    return items[2].parts[0] if items[2].kind == "bracket" else as_term(items[2:])
+
+
 def _derivative(above: Syntax, below: Syntax, span: Span, names: Names) -> Syntax | None:
     if above.kind != "term" or below.kind != "term" or not (_is_d(above.parts[0]) and _is_d(below.parts[0])):
         return None
@@ -177,6 +194,9 @@ def _derivative(above: Syntax, below: Syntax, span: Span, names: Names) -> Synta
     if len(bottom) == 1 or "times" in (bottom[1].kind, top[min(1, len(top) - 1)].kind):
         return None
     partial = top[0].value.name == r"\partial"
+    if len(top) > 1 and (logged := _under_logarithm(bottom)):
+        slopes = (Syntax("derivative", (logged, as_term(side[1:])), (1, partial), span) for side in (top, bottom))
+        return Syntax("frac", tuple(as_term([slope]) for slope in slopes), "elasticity", span)
     variables: list[Syntax] = []
     for d, variable in zip(bottom[::2], [*bottom[1::2], None], strict=False):
         is_d = _is_d(d) and not d.parts and (d.value.name == r"\partial") == partial

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from symbolic.latex.dialects import standardise
 from symbolic.latex.errors import MAX_NESTING, ReadError, too_deep
 from symbolic.latex.lexemes import Lexeme, Stream, braced, spelled
+from symbolic.latex.phrases import WORDS, with_phrases
 from symbolic.latex.vocabulary import ALIASES, KEYWORDS, TEXT, commands, words
 
 # Wide space is kept as this, since it may be all that separates two statements.
@@ -23,7 +24,9 @@ SIZES = commands("left right mleft mright middle") | {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
 }
 DROP_ARGUMENT = commands("label tag hspace vspace phantom hphantom vphantom color")
-UNWRAP = commands("ensuremath mathop mathrel mathbin mathord mathopen mathclose smash lefteqn shoveleft shoveright")
+UNWRAP = commands(
+    "ensuremath mathop mathrel mathbin mathord mathopen mathclose smash lefteqn shoveleft shoveright substack"
+)
 DECORATED = commands("overset underset stackrel textcolor")
 _BRACES = commands("underbrace overbrace boxed")
 SWITCHES = {r"\rm": r"\mathrm", r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\it": r"\mathit"}
@@ -41,7 +44,7 @@ _LENGTH = re.compile(r"-?[\d.]+(pt|ex|em|mm|cm|in|mu|\\jot|\\baselineskip)")
 
 
 def strip_layout(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
-    return _Stripper(standardise(lexemes)).run()
+    return _Stripper(with_phrases(standardise(lexemes))).run()
 
 
 class _Stripper:
@@ -119,11 +122,24 @@ class _Stripper:
         following = ALIASES.get(self.stream.peek(), self.stream.peek())
         if following == ".":
             self.stream.take()
+            if size.text.endswith("left"):
+                self._open_bar(size)
         elif following == "/" and size.text in (r"\left", r"\right"):
             raise ReadError(size.span, "a sized slash hides where its operands end", "write a fraction")
         elif following == "|" and size.text.endswith(("left", "right", "l", "r")):
             side = r"\lvert" if size.text.endswith(("left", "l")) else r"\rvert"
             self.kept.append(self.stream.take()._replace(text=side))
+
+    def _open_bar(self, size: Lexeme) -> None:
+        r"""The `\left.` of `\left. E \right|_{x = a}` says how far the bar reaches, so the two become a fence."""
+        stream, depth, ahead = self.stream, 1, 0
+        while depth and ahead < len(stream):
+            depth += (stream.peek(ahead) in (r"\left", r"\mleft")) - (stream.peek(ahead) in (r"\right", r"\mright"))
+            ahead += 1
+        if stream.peek(ahead) in ("|", r"\vert", r"\rvert") and stream.peek(ahead + 1) in ("_", "^"):
+            *inside, _, bar = (stream.take() for _ in range(ahead + 1))
+            stream.put_back([*inside, bar._replace(text=r"\rbar")])
+            self.kept.append(size._replace(text=r"\lbar"))
 
     def _text(self, command: Lexeme) -> None:
         """Text that holds only the notation's own words is read as if it stood outside; other text is a name."""
@@ -135,7 +151,7 @@ class _Stripper:
                 outside_math.append(lexeme.text)
         if "".join(outside_math) == "s.t.":
             self.kept.append(command._replace(text=":"))
-        elif all(text in KEYWORDS or text in ",.;:" for text in outside_math):
+        elif all(text in KEYWORDS or text in WORDS or text in ",.;:" for text in outside_math):
             self.stream.put_back([*inside, command._replace(text="~")])
         else:
             self.stream.put_back([command._replace(text=r"\mathrm"), *braced(inside, command.span)])

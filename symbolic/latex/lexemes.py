@@ -36,6 +36,7 @@ _SIGNS = {
     "⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", "ℓ": r"\ell", "∆": r"\Delta",
     "ε": r"\varepsilon", "ϵ": r"\epsilon", "φ": r"\varphi", "ϕ": r"\phi", "ϑ": r"\vartheta", "ϱ": r"\varrho",
     "ϖ": r"\varpi", "ς": r"\varsigma", "λ": r"\lambda", "Λ": r"\Lambda", "…": r"\dots",
+    "∪": r"\cup", "∩": r"\cap", "∖": r"\setminus", "≷": r"\gtrless", "≶": r"\lessgtr",
 }  # fmt: skip
 _COMBINING = {
     "\u0304": r"\bar", "\u0305": r"\bar", "\u0302": r"\hat", "\u0303": r"\tilde", "\u0307": r"\dot",

@@ -69,7 +69,7 @@ class Names:
     primed: set[str] = field(default_factory=set)
     # The first and the last offset at which each name stands.
     extents: dict[str, Span] = field(default_factory=dict)
-    # The defined values so far; and for each later one, the names made from it that have been read already.
+    # The definitions so far; and for each later one, the names made from it that have been read already.
     defined: dict[str, DefinedValue] = field(default_factory=dict)
     read_early: dict[str, list[tuple[Symbol, Span]]] = field(default_factory=dict)
 

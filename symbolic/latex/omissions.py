@@ -32,8 +32,7 @@ class Omissions:
             self._check_own_lag(name)
         if self._is_matrix(definition.body):
             self._matrices.add(name)
-        if not parameters:
-            self._names.defined[name] = DefinedValue(self._free[name], name in self._matrices, name in self._random)
+        self._names.defined[name] = DefinedValue(self._free[name], name in self._matrices, name in self._random)
 
     def imply(self, implicit: Implicit) -> None:
         self._systems |= {unknown.name: implicit for unknown in implicit.unknowns}
@@ -49,6 +48,8 @@ class Omissions:
         for node in t.walk(root):
             if isinstance(node, t.Derivative | t.Shape):
                 self._check_dependence(node)
+            elif isinstance(node, t.At | t.Near):
+                self._check_use(node)
             elif isinstance(node, t.Moment) and not all(map(self._is_random, node.args)):
                 cause = f"nothing is random in an argument of `{node.operator}`"
                 raise ReadError(node.span, cause, "declare its random variables, as in `random X, Y`")
@@ -75,7 +76,7 @@ class Omissions:
     def _is_matrix(self, node: t.Node) -> bool:
         if isinstance(node, t.Var | t.Call):
             return node.name in self._matrices
-        keeps_shape = isinstance(node, t.Add | t.Neg | t.Mul | t.Div | t.Pow | t.Derivative)
+        keeps_shape = isinstance(node, t.Add | t.Neg | t.Mul | t.Div | t.Pow | t.Derivative | t.At)
         return isinstance(node, t.Matrix) or (keeps_shape and any(map(self._is_matrix, node.children)))
 
     def _undeclared(self, node: t.Node) -> list[t.Var]:
@@ -109,9 +110,19 @@ class Omissions:
         """As in `X = c`."""
         return all(isinstance(side, t.Var) and side.name not in self._free for side in equation.children)
 
+    def _check_use(self, node: t.At | t.Near) -> None:
+        own = t.bound_variables(node)
+        is_used = any(other.name == var.name for var in own for other in self._variables(node.body))
+        if not is_used and not names_used(node.body) & (self._free.keys() | self._systems.keys()):
+            remedy = f"define how it depends on `{own[0].name}`, with `let` or `function`"
+            raise ReadError(node.span, f"nothing here depends on `{own[0].name}`", remedy)
+
     def _check_dependence(self, node: t.Derivative | t.Shape) -> None:
         body, variables = (node.body, node.variables) if isinstance(node, t.Derivative) else (node.expr, (node.var,))
         held = {var.name for var in self._variables(body)}
+        if isinstance(body, t.At) and (gone := {var.name for var in variables if var in body.variables} - held):
+            remedy = rf"write `\left. \frac{{d}}{{d{min(gone)}}}(…) \right|_{{…}}`"
+            raise ReadError(node.span, f"`{min(gone)}` has its value before the derivative is taken", remedy)
         systems = {name: self._systems[name] for name in held if name in self._systems}
         is_total = isinstance(node, t.Shape) or not node.partial
         for var in variables:

@@ -103,7 +103,7 @@ def _open_indices(term: t.Expr) -> set[str]:
     return _open_indices(term.factors[-1]) if isinstance(term, t.Mul) else set()
 
 
-def _states_its_variables(node: t.ForAll | t.Exists) -> bool:
+def _states_its_variables(node: t.ForAll | t.Exists | t.ExistsUnique) -> bool:
     """Whether the domain alone shows what is bound, as `0 < x < 1` does."""
     domain = node.domain
     if isinstance(domain, t.Compare):
@@ -148,6 +148,14 @@ class _Printer:
                 return "-" + self.show(arg, _Level.PRODUCT), _Level.SUM
             case t.Mul(factors):
                 return self._product(factors), _Level.PRODUCT
+            case t.Div(
+                t.Derivative(top, (var,), partial), t.Derivative(t.Apply("ln", (logged,)) as bottom, (other,))
+            ) if var == logged == other and getattr(top, "function", "") == "ln":
+                d = r"\partial" if partial else "d"
+                return rf"\frac{{{d} {self.show(top)}}}{{{d} {self.show(bottom)}}}", _Level.FACTOR
+            case t.At(variables, body, values):
+                given = self._list(t.Compare(var, "=", value) for var, value in zip(variables, values, strict=True))
+                return rf"\left. {self.show(body)} \right|_{{{given}}}", _Level.FACTOR
             case t.Div(numerator, denominator):
                 return rf"\frac{{{self.show(numerator)}}}{{{self.show(denominator)}}}", _Level.FACTOR
             case t.Pow(base, exponent):
@@ -252,6 +260,8 @@ class _Printer:
             return rf"\binom{{{self.show(args[0])}}}{{{self.show(args[1])}}}", _Level.ATOM
         if function in ("max", "min"):
             return "\\" + function + _fenced(self._list(args), r"\{", r"\}"), _Level.FACTOR
+        if function == "sign":
+            return r"\operatorname{sign}" + _fenced(self.show(args[0])), _Level.FACTOR
         head = rf"\log_{{{self.show(args[0])}}}" if function == "log" else "\\" + function
         argument = args[-1]
         text, level = self._expression(argument, True)
@@ -316,7 +326,9 @@ class _Printer:
             case t.Implies(left, right) | t.Iff(left, right):
                 arrow = r"\iff" if isinstance(node, t.Iff) else r"\implies"
                 return f"{self.show(left, _Level.OR)} {arrow} {self.show(right, _Level.OR)}", _Level.IMPLICATION
-            case t.ForAll() | t.Exists():
+            case t.Near():
+                return self._near(node), _Level.QUANTIFIER
+            case t.ForAll() | t.Exists() | t.ExistsUnique():
                 return self._quantified(node), _Level.QUANTIFIER
             case t.Shape(var, expr, shape, strict, domain):
                 words = f"strictly {shape}" if strict else shape
@@ -326,15 +338,30 @@ class _Printer:
                 return text, _Level.RELATION
         return self._relation(node), _Level.RELATION
 
-    def _quantified(self, node: t.ForAll | t.Exists) -> str:
+    def _quantified(self, node: t.ForAll | t.Exists | t.ExistsUnique) -> str:
         if _states_its_variables(node):
             binder = self.show(node.domain)
         else:
             binder = self._list(node.variables)
             binder += "" if node.domain == t.TRUE else r" \text{ with } " + self.show(node.domain, _Level.OR)
-        if isinstance(node, t.Exists):
-            return rf"\exists\, {binder} : {self.show(node.body, _Level.OR)}"
+        if not isinstance(node, t.ForAll):
+            return rf"\exists{'!' * isinstance(node, t.ExistsUnique)}\, {binder} : {self.show(node.body, _Level.OR)}"
         return rf"{self.show(node.body, _Level.OR)} \text{{ for all }} {binder}"
+
+    def _near(self, node: t.Near) -> str:
+        var, point, body = self.show(node.var), self.show(node.point), node.body
+        if isinstance(body, t.Remainder):
+            order = ("o" if body.little else "O") + _fenced(self.show(body.order))
+            right = order if body.right == t.ZERO else f"{self.show(body.right)} + {order}"
+            target = f"{self.show(node.point, _Level.ATOM)}^{node.side}" if node.side else point
+            return rf"{self.show(body.left)} = {right} \text{{ as }} {var} \to {target}"
+        said = self.show(body, _Level.OR)
+        if node.point == t.INFINITY:
+            return rf"{said} \text{{ for all sufficiently large }} {var}"
+        if (node.point, node.side) == (t.ZERO, "+"):
+            return rf"{said} \text{{ for all sufficiently small }} {var} > 0"
+        bound = {"+": f" > {point}", "-": f" < {point}", "": ""}[node.side]
+        return rf"{said} \text{{ for all }} {var}{bound} \text{{ sufficiently close to }} {point}"
 
     def _relation(self, node: t.Statement) -> str:
         match node:
@@ -353,5 +380,6 @@ class _Printer:
                 return rf"{self.show(expr)} \in \mathbb{{Z}}"
             case t.Defined(expr):
                 verb = "converges" if isinstance(expr, t.Sum | t.Product | t.Integral | t.Limit) else "is finite"
+                verb = "is defined" if node.said_defined else verb
                 return rf"{self.show(expr)} \text{{ {verb}}}"
         raise TypeError(f"no LaTeX for {node!r}")

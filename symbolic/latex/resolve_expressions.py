@@ -12,6 +12,7 @@ from symbolic.latex.grouping import as_term, core, factors, lone, numeral
 from symbolic.latex.resolve_calls import CallResolver, Step, is_bracket
 from symbolic.latex.resolve_names import Binding
 from symbolic.latex.syntax import Syntax
+from symbolic.latex.vocabulary import SET_OPERATORS
 from symbolic.scope import MAX_UNROLLED
 from symbolic.tree import Span
 
@@ -20,7 +21,7 @@ _FENCES = {(r"\lfloor", r"\rfloor"): "floor", (r"\lceil", r"\rceil"): "ceil"} | 
 }
 _QUOTIENTS = {"cot": ("cos", "sin"), "coth": ("cosh", "sinh"), "sec": (None, "cos"), "csc": (None, "sin")}
 # After these `f(x)^2` is a square of the value; after the others it may be a square of the argument.
-_POWER_IS_OUTSIDE = frozenset({"max", "min", "sqrt", "abs", "floor", "ceil", "det"})
+_POWER_IS_OUTSIDE = frozenset({"max", "min", "sqrt", "abs", "floor", "ceil", "det", "sign", "sgn"})
 _DISTRIBUTIONS = frozenset({"F", "G", "H", r"\mu", r"\Phi"})
 _OPERATORS = ("times", "slash")
 _BINDERS = ("sum", "prod", "limit")
@@ -70,6 +71,10 @@ class ExpressionResolver(CallResolver):
         return var
 
     def _signed(self, sign: str, term: Syntax, span: Span) -> t.Expr:
+        if sign in SET_OPERATORS:
+            raise ReadError(
+                span, f"`{sign}` is read only between sets", rf"write it as in `x \in (a, b) {sign} [c, d]`"
+            )
         value = self.expression(term)
         if sign == "+":
             return value
@@ -147,6 +152,8 @@ class ExpressionResolver(CallResolver):
         if item.kind != "factorial":
             return value
         inner = item.parts[0]
+        if item.value == "+":
+            return t.Apply("max", (value, t.ZERO), span=item.span)
         if inner.kind in ("factorial", "power") or (inner.kind == "name" and isinstance(value, t.Pow)):
             raise ReadError(item.span, "it is unclear what this `!` covers", "add brackets")
         return t.Apply("factorial", (value,), span=item.span)
@@ -183,9 +190,43 @@ class ExpressionResolver(CallResolver):
                 cause = f"`d{var.name}` may mean a distribution or a variable"
                 raise ReadError(parts[0].span, cause, rf"write `{var.name}'(x)\,dx`, or add `real {var.name}`")
             return t.Integral(t.Var(var.name, span=var.span), body, lower, upper, span=span)
+        if kind == "evaluated":
+            return self._evaluation(item)
         if kind == "table":
             return self._cases(item) if item.value == "cases" else self._matrix(item)
         raise ReadError(span, "there is no arithmetic with infinity", "use it as a bound, or as a side of a comparison")
+
+    def _evaluation(self, item: Syntax) -> t.Expr:
+        """With a superscript too, it is the value there less the value below."""
+        body, *scripts = item.parts
+        if len(body.parts) == 1 and body.parts[0].value == (r"\lbar", r"\rbar"):
+            body = body.parts[0].parts[0]
+        variables: tuple[t.Var, ...] = ()
+        ends = []
+        for script in scripts:
+            given = script.members("list")
+            if all(part.kind == "chain" and part.value == ("=",) for part in given):
+                named = tuple(self.moving(part.parts[0]) for part in given)
+                if len(set(named)) < len(named) or variables not in ((), named):
+                    raise ReadError(script.span, "the bar must name each of its variables once", "write `|_{x = a}`")
+                variables, given = named, tuple(part.parts[1] for part in given)
+            variables = variables or (self._only_variable(body),)
+            if len(given) != len(variables):
+                raise ReadError(script.span, "the bar needs one value for each variable", "write `|_{x = a, y = b}`")
+            ends.append(tuple(map(self.extended if scripts[1:] else self.expression, given)))
+        with self.binding(map(Binding, variables)):
+            value = self.expression(body)
+        values = [_at_end(variables, value, end, item.span) for end in ends]
+        return t.Add((values[1], t.Neg(values[0])), span=item.span) if values[1:] else values[0]
+
+    def _only_variable(self, body: Syntax) -> t.Var:
+        value, defined = self.expression(body), self.names.defined
+        used = {node.name for node in t.walk(value) if isinstance(node, t.Var | t.Call)} & defined.keys()
+        own = {var for var in t.free_variables(value) if var.name not in defined}
+        variables = own.union(*(defined[name].variables for name in used))
+        if len(variables) != 1:
+            raise ReadError(body.span, "it is unclear which variable takes these values", "write `[E]_{x = a}^{b}`")
+        return variables.pop()
 
     def _may_be_distribution(self, name: str) -> bool:
         if meaning := self._meaning(name):
@@ -262,7 +303,7 @@ class ExpressionResolver(CallResolver):
             return t.Div(t.Apply(above, args) if above else t.ONE, t.Apply(below, args), span=span)
         if head.parts:
             return t.Apply("log", (self.expression(head.parts[0]), *args), span=span)
-        return t.Apply("ln" if name == "log" else name, args, span=span)
+        return t.Apply({"log": "ln", "sgn": "sign"}.get(name, name), args, span=span)
 
     def _derivative(self, item: Syntax, body: Syntax) -> t.Expr:
         count, partial = item.value
@@ -300,6 +341,14 @@ class ExpressionResolver(CallResolver):
             if var not in t.free_variables(last) or isinstance(last, t.Product | t.Sum):
                 raise ReadError(span, "it is unclear how far the product reaches", "put brackets around its factors")
         return (t.Sum if item.kind == "sum" else t.Product)(var, body, *bounds, span=span), end
+
+
+def _at_end(variables: tuple[t.Var, ...], body: t.Expr, values: tuple[t.Expr, ...], span: Span) -> t.Expr:
+    if t.INFINITY not in t.walk(*values):
+        return t.At(variables, body, values, span=span)
+    if len(variables) > 1:
+        raise ReadError(span, "only one variable can go to infinity", "write the limits")
+    return t.Limit(variables[0], body, values[0], span=span)
 
 
 def _bare_calls(expr: t.Expr) -> list[t.Call]:

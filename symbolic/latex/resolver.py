@@ -9,18 +9,30 @@ from fractions import Fraction
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import lone, numeral
-from symbolic.latex.resolve_expressions import ExpressionResolver
+from symbolic.latex.resolve_limits import LimitResolver, speaks_of_a_limit
 from symbolic.latex.resolve_names import Binding
 from symbolic.latex.symbols import Symbol
 from symbolic.latex.syntax import Syntax
 from symbolic.tree import Span
 
-_REALS: dict[str, t.Op | None] = {r"\mathbb{R}": None, r"\mathbb{R}_+": ">=", r"\mathbb{R}_{++}": ">"}
 _DIRECTIONS = {"<": 1, "<=": 1, ">": -1, ">=": -1}
+_EITHER_SIGN = {"gtrless": (">", "<"), "lessgtr": ("<", ">")}
+_MISPLACED = {
+    op: complaint
+    for ops, complaint in {
+        (*_EITHER_SIGN,): ("a double sign needs another to match", r"write `A \gtrless B \iff C \gtrless D`"),
+        ("to", "to+", "to-"): (
+            "an arrow is read only in a limit",
+            r"write `\lim_{x \to a}`, `as x \to a` or `\implies`",
+        ),
+        ("near", "near small"): ("`sufficiently` needs `for all`", "write `S for all sufficiently small g > 0`"),
+    }.items()
+    for op in ops
+}
 _CONDITIONAL = ("if", "implies", "iff")
 
 
-class Resolver(ExpressionResolver):
+class Resolver(LimitResolver):
     # Where the claim that is being read stands. A name that is free in the whole of it is one for all values anyway.
     claimed: Span | None = None
 
@@ -36,7 +48,7 @@ class Resolver(ExpressionResolver):
         at = 0
         while at < len(items):
             item = items[at]
-            if item.kind == "for all":
+            if item.kind == "for all" and not speaks_of_a_limit(item):
                 statement, at = self._for_all(items, at, assumed)
                 _refuse_shared_quantifier(statement, found, item.span)
             else:
@@ -62,6 +74,11 @@ class Resolver(ExpressionResolver):
 
     def _one(self, syntax: Syntax) -> t.Statement:
         kind, parts, span = syntax.kind, syntax.parts, syntax.span
+        if kind in ("for all", "every") and speaks_of_a_limit(syntax):
+            return self._near(syntax)
+        if kind == "iff" and all(map(_has_either_sign, parts)):
+            both = (syntax._replace(parts=tuple(_with_sign(part, upper) for part in parts)) for upper in (True, False))
+            return t.And(tuple(map(self._one, both)), span=span)
         if kind == "chain":
             return _joined([self._chain(subject, syntax) for subject in self._subjects(parts[0])], span)
         if kind in ("and", "or"):
@@ -73,7 +90,7 @@ class Resolver(ExpressionResolver):
         if kind == "truth":
             return t.Truth(syntax.value, span=span)
         if kind == "finite":
-            return t.Defined(self.expression(parts[0]), span=span)
+            return t.Defined(self.expression(parts[0]), span=span, said_defined=syntax.value == "is defined")
         if kind == "shape":
             var, (shape, strict) = self.moving(parts[1]), syntax.value
             subjects = map(self.expression, self._subjects(parts[0]))
@@ -96,6 +113,8 @@ class Resolver(ExpressionResolver):
         span, relations = chain.span, chain.value
         last = relations[-1] if relations[-1] in ("in", "notin", "approx") else None
         ops = relations[: -1 if last else None]
+        if misplaced := next((_MISPLACED[op] for op in ops if op in _MISPLACED), None):
+            raise ReadError(span, *misplaced)
         if not all(op in t.NEGATED for op in ops):
             raise ReadError(span, r"`\in` and `\approx` can only end a chain", "split the chain with `and`")
         sides = [subject, *chain.parts[1 : len(ops) + 1]]
@@ -130,28 +149,6 @@ class Resolver(ExpressionResolver):
         if not isinstance(value, t.Num) or not (value.places or value.value.denominator == 1):
             raise ReadError(syntax.span, r"`\approx` needs a decimal on its right", r"write it as in `E \approx 0.347`")
         return sign * value.value * Fraction(10) ** scale, (value.places or 0) - scale
-
-    def _membership(self, element: t.Expr, syntax: Syntax) -> t.Statement:
-        span, symbol = syntax.span, lone(syntax, self.names)
-        if symbol and symbol.name == r"\mathbb{Z}":
-            return t.IsInteger(element, span=span)
-        if symbol and symbol.name in _REALS:
-            op = _REALS[symbol.name]
-            return t.Compare(element, op, t.ZERO, span=span) if op else _anywhere(element)
-        bracket = syntax.parts[0] if syntax.kind == "term" and len(syntax.parts) == 1 else syntax
-        ends = bracket.parts[0].members("list") if bracket.kind == "bracket" else ()
-        if ends and bracket.value == (r"\{", r"\}"):
-            return t.any_of(t.Compare(element, "=", self.expression(end), span=span) for end in ends)
-        if len(ends) != 2 or bracket.value[0] not in "([" or bracket.value[1] not in ")]":
-            remedy = r"write an interval such as `[a, b)`, a list `\{a, b\}`, or declare `integer n` and bound it"
-            raise ReadError(span, "this set is not read", remedy)
-        low, high = map(self.extended, ends)
-        ops: list[t.Op] = ["<" if sign in "()" else "<=" for sign in bracket.value]
-        if low == t.Neg(t.INFINITY):
-            return _anywhere(element) if high == t.INFINITY else t.Compare(element, ops[1], high, span=span)
-        if high == t.INFINITY:
-            return t.Compare(element, t.MIRRORED[ops[0]], low, span=span)
-        return t.Chain((low, element, high), tuple(ops), span=span)
 
     def _bound_by(self, head: Syntax) -> list[t.Var]:
         """The variables that a quantifier's head names: `x`, `x, y > 0`, `0 < x < 1`, `x \\in (a, b)`."""
@@ -202,6 +199,12 @@ class Resolver(ExpressionResolver):
     def _prefixed(self, syntax: Syntax) -> t.Statement:
         head, body = syntax.parts
         quantified = self._quantify(head, body, syntax.span, syntax.kind == "exists")
+        if syntax.value == "unique":
+            if body.kind in _CONDITIONAL:
+                raise ReadError(
+                    syntax.span, "it is unclear how far `exists` reaches", "put brackets around it or its body"
+                )
+            return t.ExistsUnique(*quantified.parts(), span=syntax.span)
         if syntax.kind == "every" or body.kind not in _CONDITIONAL:
             return quantified
         premise, conclusion = quantified.body.children
@@ -248,16 +251,19 @@ def _compared(operands: tuple[t.Expr, ...], ops: tuple[t.Op, ...], span: Span) -
     return t.Chain(operands, ops, span=span) if len(ops) > 1 else t.Compare(operands[0], ops[0], operands[1], span=span)
 
 
-def _anywhere(element: t.Expr) -> t.Statement:
-    """Every real meets it; an expression must still be defined."""
-    return t.TRUE if isinstance(element, t.Var) and element.kind != "random" else t.Compare(element, "=", element)
-
-
 def _are_one_letter(first: Symbol | None, second: Symbol | None) -> bool:
     r"""Whether they differ only in accent or subscript, as `\underline{w}` and `\bar{w}` do."""
     if first is None or second is None or first.name == second.name:
         return False
     return len({re.sub(r"^\\[a-z]+\{(.*)\}$", r"\1", symbol.stem) for symbol in (first, second)}) == 1
+
+
+def _has_either_sign(syntax: Syntax) -> bool:
+    return syntax.kind == "chain" and len(syntax.value) == 1 and syntax.value[0] in _EITHER_SIGN
+
+
+def _with_sign(chain: Syntax, upper: bool) -> Syntax:
+    return chain._replace(value=(_EITHER_SIGN[chain.value[0]][not upper],))
 
 
 def _is_matched(item: Syntax) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from symbolic.latex.errors import ReadError
 from symbolic.latex.layout import GAP
 from symbolic.latex.lexemes import Lexeme
+from symbolic.latex.phrases import WORDS
 from symbolic.latex.vocabulary import KEYWORDS
 
 DIGITS = frozenset("0123456789")
@@ -15,11 +16,14 @@ _RELATIONS = {"=": "=", r"\equiv": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge"
     r"\approx": "approx",
     r"\in": "in",
     r"\notin": "notin",
+    r"\gtrless": "gtrless",
+    r"\lessgtr": "lessgtr",
 }
 _TYPES = {
-    "PLUS": "+", "MINUS": "-", "TIMES": r"* \cdot", "SLASH": "/", "BANG": "!", "COMMA": ", ;", "COLON": ":",
-    "OPEN": r"( [ \{", "CLOSE": r") ] \}", "BAR": "|", "LFENCE": r"\lvert \lfloor \lceil",
-    "RFENCE": r"\rvert \rfloor \rceil", "INFINITY": r"\infty", "IMPLIES": r"\implies", "IFF": r"\iff",
+    "PLUS": r"+ \cup \cap \setminus", "MINUS": "-", "TIMES": r"* \cdot", "SLASH": "/", "BANG": "!",
+    "COMMA": ", ;", "COLON": ":",
+    "OPEN": r"( [ \{", "CLOSE": r") ] \}", "BAR": "|", "LFENCE": r"\lvert \lfloor \lceil \lbar",
+    "RFENCE": r"\rvert \rfloor \rceil \rbar", "INFINITY": r"\infty", "IMPLIES": r"\implies", "IFF": r"\iff",
     "IF": r"\impliedby", "FORALL": r"\forall", "EXISTS": r"\exists", "OVER": r"\over \choose", "CELL": "&",
     "BEGIN": r"\begin{cases} \begin{matrix} \begin{vmatrix}", "END": r"\end", "ROW": "\\\\", "STOP": ".", "GAP": GAP,
 }  # fmt: skip
@@ -41,10 +45,16 @@ _WORDS = {
     "WITH": ["with"],
     "OTHERWISE": ["otherwise", "else"],
     "TRUTH": ["true", "false"],
-    "FINITE": ["converges", "is finite"],
+    "FINITE": ["converges", "is finite", "is defined"],
 }
 _MEANINGS: dict[str, tuple[str, Any]] = {text: (type_, text) for type_, texts in _WORDS.items() for text in texts}
 _MEANINGS |= {"in": ("RELATION", "in"), "not in": ("RELATION", "notin")}
+_MEANINGS |= {"as": ("FORALL", "as")} | dict.fromkeys(("exists unique", "there exists unique"), ("EXISTS", "unique"))
+_MEANINGS |= dict.fromkeys(("sufficiently close to", "close enough to"), ("RELATION", "near"))
+for _size in ("small", "large"):
+    for _degree in (f"sufficiently {_size}", f"{_size} enough"):
+        _MEANINGS[_degree] = ("SIZE", _size)
+        _MEANINGS |= {f"for {word} {_degree}": ("FORALL", _size) for word in ("", "all", "every")}
 _MEANINGS |= {"is nondecreasing in": ("SHAPE", ("increasing", False))}
 _MEANINGS |= {"is nonincreasing in": ("SHAPE", ("decreasing", False))}
 _MEANINGS |= {
@@ -70,7 +80,6 @@ _REFUSALS = {
     "is": ("this use of `is` is not read", "write `E is [strictly] increasing|decreasing|convex|concave in x`"),
     r"\pm": (r"`\pm` stands for two formulas", "write each one"),
     r"\mp": (r"`\mp` stands for two formulas", "write each one"),
-    r"\to": ("an arrow is read only under a limit", r"write `\lim_{x \to a}` or `\implies`"),
 } | dict.fromkeys((r"\dots", r"\ldots", r"\cdots"), _DOTS)
 
 
@@ -78,7 +87,7 @@ def unknown(lexeme: Lexeme) -> ReadError:
     text = lexeme.text
     if text in _REFUSALS:
         return ReadError(lexeme.span, *_REFUSALS[text])
-    if text in KEYWORDS:
+    if text in KEYWORDS or text in WORDS:
         return ReadError(lexeme.span, f"the word `{text}` is not read here", "use `if`, `for all` or `assume`")
     if text.startswith("\\") and text[1:].isalpha():
         return ReadError(lexeme.span, f"the command `{text}` is not known", r"check it, or define it by `\newcommand`")

@@ -6,7 +6,8 @@
 | number, infinity, times, slash | | a number's `Num` |
 | function | a logarithm's base, if any | its name |
 | bracket | what it holds | its two signs |
-| group, factorial, not, finite | what it holds | |
+| group, factorial, not, finite | what it holds | its sign or words; `+` for the factorial that is a positive part |
+| evaluated | what a bar acts on, its subscript, and its superscript if any | |
 | power, frac, binom | both operands | |
 | root | the argument | the index |
 | sum, prod | index, lower bound, upper bound | |
@@ -19,7 +20,7 @@
 | shape | expression, variable | the shape, and whether it is strict |
 | list, subjects, heads, and, or | members | |
 | implies, if, iff, restricted | both sides, a premise first | |
-| for all, every, exists | head, statement | |
+| for all, every, exists | head, statement | `small`, `large`, `as` or `unique`, if it is so worded |
 | truth | | true or false |
 """
 
@@ -119,25 +120,43 @@ def _arrow(kind: str) -> Callable[[Any, list[Any]], Syntax]:
     return build
 
 
+def _with_bar(before: list[Syntax], bar: Syntax) -> list[Syntax]:
+    """The factors so far, with those that an evaluation bar acts on put inside it."""
+    start = len(before) - 1 if bar.value == "bracket" else 0
+    kinds = [item.kind for item in before]
+    is_round = kinds[-1:] == ["bracket"] and before[-1].value[0] == "("
+    is_argument = start > 0 and (kinds[start - 1] == "function" or (kinds[start - 1] == "name" and is_round))
+    if not before or kinds[-1] in ("times", "slash") or is_argument:
+        raise ReadError(bar.span, "it is unclear what is evaluated here", r"write `\left. E \right|_{x = a}`")
+    evaluated = _make("evaluated", [_make("term", before[start:]), bar])
+    return [*before[:start], evaluated._replace(parts=(evaluated.parts[0], *bar.parts))]
+
+
 class _Builder:
     """One method for each rule of the grammar."""
 
     disjunction, conjunction, negation = _plain("or"), _plain("and"), _plain("not")
     subjects, heads, restricted = _plain("subjects"), _plain("heads"), _plain("restricted")
-    finite, row, factorial, if_then = _plain("finite"), _plain("row"), _plain("factorial"), _plain("implies")
+    row, if_then = _plain("row"), _plain("implies")
     equivalence, implication = _arrow("iff"), _arrow("implies")
 
     def listing(self, children: list[Any]) -> Syntax:
         return _make("list", children)
 
     def for_all(self, children: list[Any]) -> Syntax:
-        return _make("for all", children)._replace(parts=(children[2], children[0]))
+        return _make("for all", children, children[1].value)._replace(parts=(children[2], children[0]))
 
     def condition(self, children: list[Any]) -> Syntax:
         return _make("if", children)._replace(parts=(children[2], children[0]))
 
     def quantified(self, children: list[Any]) -> Syntax:
-        return _make(children[0].type.lower(), children)
+        return _make(children[0].type.lower(), children, children[0].value)
+
+    def finite(self, children: list[Any]) -> Syntax:
+        return _make("finite", children, children[1].value)
+
+    def factorial(self, children: list[Any]) -> Syntax:
+        return _make("factorial", children, children[1].value)
 
     def chain(self, children: list[Any]) -> Syntax:
         return _make("chain", children, tuple([relation.value for relation in children[1::2]]))
@@ -155,7 +174,11 @@ class _Builder:
         return _make("signed", children, children[0].value)
 
     def term(self, children: list[Any]) -> Syntax:
-        return _make("term", [child if type(child) is Syntax else self.leaf([child]) for child in children])
+        items: list[Syntax] = []
+        for child in children:
+            item = child if type(child) is Syntax else self.leaf([child])
+            items = _with_bar(items, item) if item.kind == "bar" else [*items, item]
+        return _make("term", items)
 
     def leaf(self, children: list[Any]) -> Syntax:
         token = children[0]
@@ -182,7 +205,9 @@ class _Builder:
 
     def command(self, children: list[Any]) -> Syntax:
         head = children[0]
-        kind = {"ROOT": "root", "LOG": "function", "LIMIT": "limit"}.get(head.type, head.value)
+        kind = {"ROOT": "root", "LOG": "function", "LIMIT": "limit", "AT": "bar", "BETWEEN": "bar"}.get(
+            head.type, head.value
+        )
         return _make(kind, children, head.value)
 
     def integral(self, children: list[Any]) -> Syntax:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from symbolic.latex import vocabulary as known
 from symbolic.latex.errors import MAX_DIGITS, MAX_NESTING, ReadError, too_deep
+from symbolic.latex.layout import GAP
 from symbolic.latex.lexemes import Lexeme, Stream, spelled
 from symbolic.latex.scripts import Scripts, split_superscript, take_scripts
 from symbolic.latex.signs import DIGITS, PHRASES, SIGNS, unknown
@@ -15,6 +16,7 @@ from symbolic.latex.symbols import Symbol, argument, is_latin, is_letter, join, 
 from symbolic.tree import Num, Span
 
 _ARROWS = {r"\to": "", r"\downarrow": "+", r"\uparrow": "-"}
+_ENDS_A_POINT = frozenset({",", ";", ")", "]", "}", "as", r"\implies", r"\iff", GAP}) | known.KEYWORDS
 _SCRIPT_STARTS = frozenset({"_", "^", "'", "**"})
 _TAKES_POWER = frozenset({"NUMBER", "CLOSE", "BAR", "RFENCE", "END", "BANG", "RBRACE"})
 
@@ -50,6 +52,12 @@ class _Tokenizer:
                 self._number(lexeme)
             elif text in PHRASES:
                 self._phrase(lexeme)
+            elif text in ("|", r"\rvert") and stream.peek() == "_":
+                self._bar(take_scripts(stream), lexeme.span, "term")
+            elif text == r"\exists" and (stream.skip("!") or stream.skip("unique")):
+                self._emit("EXISTS", "unique", lexeme.span)
+            elif text in _ARROWS:
+                self._arrow(lexeme)
             elif text in SIGNS:
                 self.tokens.append(Token(*SIGNS[text], lexeme.span))
             else:
@@ -100,8 +108,33 @@ class _Tokenizer:
     def _phrase(self, first: Lexeme) -> None:
         for rest, type_, value in PHRASES[first.text]:
             if self.stream.skip(*rest):
-                return self._emit(type_, value, first.span)
+                return self._size(value, first.span) if type_ == "SIZE" else self._emit(type_, value, first.span)
         raise unknown(first)
+
+    def _size(self, size: str, span: Span) -> None:
+        """After its variable, `sufficiently large` is `sufficiently close to` infinity."""
+        if self.tokens and self.tokens[-1].type == "FORALL":
+            self.tokens[-1] = self.tokens[-1]._replace(value=size)
+            return
+        self._emit("RELATION", "near" if size == "large" else "near small", span)
+        self._emit(*(("INFINITY", None) if size == "large" else ("NUMBER", Num(Fraction(0)))), span)
+
+    def _arrow(self, arrow: Lexeme) -> None:
+        """Its point runs to the end of the statement, and may end in a side."""
+        point, depth = list[Lexeme](), 0
+        while self.stream and (depth or self.stream.peek() not in _ENDS_A_POINT):
+            point.append(self.stream.take())
+            depth += (point[-1].text in ("(", "[", "{")) - (point[-1].text in (")", "]", "}"))
+        point, side = _sided(point, _ARROWS[arrow.text])
+        self._emit("RELATION", f"to{side}", arrow.span)
+        self.stream.put_back(point)
+
+    def _bar(self, scripts: Scripts, span: Span, reach: str) -> None:
+        """`reach` says whether it acts on the `term` before it, or on the `bracket`."""
+        if scripts.primes or not (scripts.above or "=" in (lexeme.text for lexeme in scripts.below)):
+            remedy = r"attach it to a name, and write a derivative as `\frac{d}{dx}(…)` and a value as `E|_{x = 1}`"
+            raise ReadError(span, "a subscript or prime follows something that is not a name", remedy)
+        self._emit("BETWEEN" if scripts.above else "AT", reach, span, *filter(None, (scripts.below, scripts.above)))
 
     def _number(self, first: Lexeme) -> None:
         stream, digits, last = self.stream, [first.text], first
@@ -163,12 +196,14 @@ class _Tokenizer:
             self._emit("POWER", None, exponent[0].span, exponent)
 
     def _power(self, scripts: Scripts, span: Span) -> None:
+        last = self.tokens[-1].value if self.tokens else ""
         if scripts.below or scripts.primes:
-            remedy = r"attach it to a name, and write a derivative as `\frac{d}{dx}(…)`"
-            raise ReadError(span, "a subscript or prime follows something that is not a name", remedy)
+            return self._bar(scripts if last in (")", "]", r"\rbar") else Scripts(), span, "bracket")
+        if last in (")", "]") and spelled(scripts.above) == "+":
+            return self._emit("BANG", "+", span)
         if not self.tokens or self.tokens[-1].type not in _TAKES_POWER:
             raise ReadError(span, "this superscript has no base of its own", "put brackets around the base")
-        self._emit("POWER", None, span, scripts.above)
+        return self._emit("POWER", None, span, scripts.above)
 
     def _function(self, name: str, span: Span) -> None:
         scripts = take_scripts(self.stream)
@@ -217,12 +252,17 @@ class _Tokenizer:
         at = next((i for i, lexeme in enumerate(scripts.below) if lexeme.text in _ARROWS), None)
         if at is None or scripts.above or scripts.primes:
             raise ReadError(command.span, "the limit needs a variable and a point", r"write `\lim_{x \to a}`")
-        point, side = scripts.below[at + 1 :], _ARROWS[scripts.below[at].text]
-        for sign in "" if side else "+-":
-            for ending in (["^", sign], ["^", "{", sign, "}"], [sign]):
-                if not side and [lexeme.text for lexeme in point[-len(ending) :]] == ending:
-                    point, side = point[: -len(ending)], sign
+        point, side = _sided(scripts.below[at + 1 :], _ARROWS[scripts.below[at].text])
         self._emit("LIMIT", side, command.span, scripts.below[:at], point)
+
+
+def _sided(point: list[Lexeme], side: str) -> tuple[list[Lexeme], str]:
+    """A limit's point without the sign that gives its side, and that side."""
+    for sign in "" if side else "+-":
+        for ending in (["^", sign], ["^", "{", sign, "}"], [sign]):
+            if [lexeme.text for lexeme in point[-len(ending) :]] == ending:
+                return point[: -len(ending)], sign
+    return point, side
 
 
 def _is_raised_name(tokens: list[Token]) -> bool:

@@ -26,8 +26,11 @@ FONTS = commands("mathbf boldsymbol mathcal mathbb mathfrak mathsf mathtt")
 UPRIGHT = commands("mathrm mathit operatorname")
 TEXT = commands("text textrm textnormal textup textit textsl textsc textbf textsf texttt mbox hbox emph")
 FUNCTIONS = commands(
-    "exp ln log max min det sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth abs floor ceil Var Cov"
+    "exp ln log max min det sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth abs floor ceil Var Cov "
+    "sign sgn"
 )
+
+SET_OPERATORS = commands("cup cap setminus")
 
 # Superscripts that can only be part of a name, and those that a declaration must settle.
 MARKS = frozenset({"*", "**"}) | commands("star dagger ddagger circ bullet diamond sharp flat")
@@ -51,6 +54,9 @@ ALIASES = _aliases(
     to="rightarrow longrightarrow",
     downarrow="searrow",
     uparrow="nearrow",
+    setminus="smallsetminus backslash",
+    gtrless="gtreqless gtreqqless",
+    lessgtr="lesseqgtr lesseqqgtr",
     bar="overline",
     hat="widehat",
     tilde="widetilde",
@@ -81,4 +87,4 @@ TYPED = (
 )
 
 # Short words that would otherwise pass for products of letters.
-PROSE = words("to of on so no we the but are has let its nor per mod sum lim int sup arg sgn")
+PROSE = words("to of on so no we the but are has let its nor per mod sum lim int sup arg")

@@ -162,7 +162,7 @@ REFUSALS = [
     (r"\int_0^1 x > 0", "no differential"),
     (r"\int_0^1 x\,dF(x) > 0", "integral ends"),
     (r"\frac{d}{dx}(x)(1+x) > 0", "derivative reaches"),
-    (r"\frac{d \ln q}{d \ln p} > 0", "looks like a derivative"),
+    (r"\frac{d^2 q}{d p} > 0", "looks like a derivative"),
     (r"\infty - 1 > 0", "infinity"),
     (r"x \in \mathbb{N}", "set is not read"),
     (r"x \approx y", "needs a decimal"),
