@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from proofs_check import require_own_packages
+from proofs_check.inputs.packages import require_own_packages
 
 if TYPE_CHECKING:
     from proofs_check.running.targets import Checkable

@@ -180,3 +180,10 @@ def test_shared_lines_are_read_only_for_the_chosen_sections(write, monkeypatch):
     monkeypatch.setattr(ScopeReader, "take", lambda scope, entry: taken.append(entry) or take(scope, entry))
     assert [(result.id, result.verdict) for result in proofs_check.check(path, only="c1")] == [("c1", "proved")]
     assert len(taken) <= 100
+
+
+def test_the_plugin_declares_no_hook_that_an_old_pytest_rejects(monkeypatch):
+    import runpy
+
+    monkeypatch.delattr(pytest, "version_tuple")
+    assert "pytest_collect_file" not in runpy.run_path(str(ROOT / "proofs_check" / "pytest_plugin.py"))
