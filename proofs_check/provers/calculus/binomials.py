@@ -15,7 +15,7 @@ MAX_FACTORS = 12
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     plain = tuple(fact for fact in goal.facts if not _coefficients(fact))
-    setting = RangeFacts(plain, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(plain, ladder, effort=min(ladder.effort, NORMAL))
     values = {node: _by_gamma(node.args[0], node.args[1], setting) for node in _coefficients(goal.target, *goal.facts)}
     if not (known := {node: value for node, value in values.items() if value is not None}):
         return None

@@ -37,7 +37,7 @@ def close(statement: Statement, facts: Iterable[Statement], ladder: Ladder) -> t
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     """For goals whose sums and integrals came up, or became tractable, in the course of a proof."""
     plain = tuple(fact for fact in goal.facts if not has_operator(fact))
-    setting = RangeFacts(plain, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(plain, ladder, effort=min(ladder.effort, NORMAL))
     *facts, target = (closed(statement, setting, exact_only=True) for statement in (*goal.facts, goal.target))
     if (*facts, target) == (*goal.facts, goal.target):
         return None

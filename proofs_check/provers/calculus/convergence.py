@@ -19,7 +19,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     node = goal.target.expr if isinstance(goal.target, tree.Defined) else None
     if not isinstance(node, tree.Sum | tree.Product | tree.Integral) or not has_fitting_variable(node):
         return None
-    setting = RangeFacts(goal.facts, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(goal.facts, ladder, effort=min(ladder.effort, NORMAL))
     if not all(is_defined(end, setting) for end in (node.lower, node.upper) if end not in INFINITIES):
         return None
     var = setting.fresh(node.var, node)

@@ -18,7 +18,7 @@ MAX_BASE_CASES = 3
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(goal.target, Compare):
         return None
-    setting = RangeFacts(goal.facts, ladder, NORMAL)
+    setting = RangeFacts(goal.facts, ladder, effort=NORMAL)
     for var in tree.variables_of(goal.target):
         if var.kind != "integer" or not _recurs(goal.target, var) or (start := _start(var, setting)) is None:
             continue

@@ -32,7 +32,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     claim = goal.target
     if not isinstance(claim, tree.Exists) or len(claim.variables) != 1:
         return None
-    setting = RangeFacts(goal.facts, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(goal.facts, ladder, effort=min(ladder.effort, NORMAL))
     search = ExistenceGoal.of(claim, claim.variables[0], setting)
     if not search.equations:
         found = in_every_case(lambda case: _holds_near_an_end(search, case), replace(setting, effort=QUICK))

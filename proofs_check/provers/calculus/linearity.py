@@ -14,7 +14,7 @@ from symbolic.tree import Compare, Expr, Integral, Node, Sum, Var
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(goal.target, Compare) or not outer_operators(goal.target):
         return None
-    setting = RangeFacts(goal.facts, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(goal.facts, ladder, effort=min(ladder.effort, NORMAL))
     index, dummy = (setting.fresh(var, goal.target) for var in (Var("k", "integer"), Var("s")))
     forms = LinearForms(setting, index, dummy, goal.target)
     comparisons = [statement for statement in (goal.target, *goal.facts) if isinstance(statement, Compare)]

@@ -7,6 +7,7 @@ from proofs_check.provers.calculus.terms import Expander, Term
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
 from symbolic.algebra import rational
+from symbolic.algebra.inverse import undone
 from symbolic.tree import Apply, Expr, Pow, Root, Var, apply, compare
 
 MAX_RIGHT_ANGLES = 10
@@ -49,21 +50,14 @@ def _where(atom: Expr, value: Expr, var: Var, setting: RangeFacts) -> list[Expr]
     match atom:
         case Var():
             return [value]
-        case Apply("ln", (arg,)):
-            return roots(arg - apply("exp", value), var, setting)
-        case Apply("exp", (arg,)):
-            return roots(arg - apply("ln", value), var, setting) if setting.is_(value, ">") else []
         case Apply("sin" | "cos" as name, (angle,)) if (height := literal_integer(value)) is not None:
             return _turning_points(angle, (name == "sin") == (height != 0), var, setting)
-        case Root(arg, index):
-            return roots(arg - value**index, var, setting)
-        case Pow(base, exponent) if not moves(base, var) and setting.is_(base, ">"):
-            return _where(apply("exp", exponent * apply("ln", base)), value, var, setting)
-        case Pow(base, exponent) if not moves(exponent, var) and setting.shows(compare(base, ">")):
-            if setting.is_(value, ">") and setting.is_(exponent, "!="):
-                return roots(base - Pow(value, 1 / exponent), var, setting)
+        case Pow(_, exponent) if not moves(exponent, var) and not setting.is_(exponent, "!="):
             return []
-    raise NoMethod
+    step = undone(atom, value, var)
+    if step is None or not all(setting.shows(s) if moves(s, var) else setting.decide(s) for s in step.branch):
+        raise NoMethod
+    return roots(step.gap, var, setting) if all(map(setting.decide, step.attained)) else []
 
 
 def _turning_points(angle: Expr, odd: bool, var: Var, setting: RangeFacts) -> list[Expr]:

@@ -6,10 +6,10 @@ A method is written as if every sign were known. When it asks about parameters a
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from proofs_check.provers.base import NORMAL, QUICK, Ladder, Proof, proof
+from proofs_check.provers.base import NORMAL, QUICK
+from proofs_check.provers.known_facts import KnownFacts, by_arithmetic
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.domain import side_conditions
@@ -64,19 +64,16 @@ class Allowance:
 
 
 @dataclass(frozen=True)
-class RangeFacts:
+class RangeFacts(KnownFacts):
     """`facts` are about the parameters. `local` ones confine the `bound` variables, to a set that is never empty.
 
-    `aliases` are bound variables that stand for expressions. `used` collects the proofs that the answers rest on.
+    `aliases` are bound variables that stand for expressions.
     """
 
-    facts: tuple[Statement, ...]
-    ladder: Ladder
     effort: int = NORMAL
     bound: frozenset[Var] = frozenset()
     local: tuple[Statement, ...] = ()
     aliases: tuple[tuple[Var, Expr], ...] = ()
-    used: list[Proof] = field(default_factory=list)
     allowance: Allowance | None = None
 
     def given(self, *facts: Statement) -> RangeFacts:
@@ -97,14 +94,8 @@ class RangeFacts:
     def fresh(self, var: Var, *nodes: Node) -> Var:
         return tree.fresh(var, *self.facts, *self.bound, *self.local, *(value for _, value in self.aliases), *nodes)
 
-    def note(self, method: str, trusts: Iterable[str] = ()) -> None:
-        self.used.append(proof(method, trusts=trusts))
-
-    def proof(self, method: str) -> Proof:
-        return proof(method, *self.used)
-
     def shows(self, statement: Statement, effort: int | None = None) -> bool:
-        if (plain := _by_arithmetic(statement)) is not None:
+        if (plain := by_arithmetic(statement)) is not None:
             return plain
         facts = self.facts
         if self.bound & tree.free_variables(statement):
@@ -114,12 +105,9 @@ class RangeFacts:
         effort = effort or self.effort
         if self.allowance:
             self.allowance.charge(facts, statement, effort)
-        found = self.ladder.prove(facts, statement, min(effort, QUICK))
-        if not found and effort > QUICK and self.ladder.plausible(facts, statement):
-            found = self.ladder.prove(facts, statement, effort)
-        if found:
-            self.used.append(Proof(trusts=found.trusts))
-        return found is not None
+        if self._is_shown(facts, statement, min(effort, QUICK)):
+            return True
+        return effort > QUICK and self.ladder.plausible(facts, statement) and self._is_shown(facts, statement, effort)
 
     def first_shown(self, *options: Statement) -> int | None:
         """The position of an option that holds. All are tried quickly before any is tried harder."""
@@ -178,17 +166,6 @@ class RangeFacts:
             sign = self.known_sign(part)
             kept.append(tree.as_expr(sign ** abs(power)) if sign else _without_exp(part) ** (2 - power % 2))
         return rational.normal(tree.multiply(*kept))
-
-
-def _by_arithmetic(statement: Statement) -> bool | None:
-    match statement:
-        case tree.Truth(value):
-            return value
-        case Compare(Num(a), op, Num(b)):
-            return op in (("<", "<=", "!=") if a < b else (">", ">=", "!=") if a > b else ("=", "<=", ">="))
-        case tree.IsInteger(expr) if isinstance(expr, Num) or (tree.is_integer(expr) and not side_conditions(expr)):
-            return tree.is_integer(expr)
-    return None
 
 
 def _two_sided(polynomial: Expr, op: Op) -> Compare:

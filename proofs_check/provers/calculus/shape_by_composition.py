@@ -23,7 +23,7 @@ WITHOUT_THE_DEFINITION = 57
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(shape := goal.target, Shape) or features(shape.expr).isdisjoint({*_KINKS, "Sum"}):
         return None
-    setting = RangeFacts(working_facts(goal), ladder, min(ladder.effort, WITHOUT_THE_DEFINITION))
+    setting = RangeFacts(working_facts(goal), ladder, effort=min(ladder.effort, WITHOUT_THE_DEFINITION))
     for needed in _reductions(shape, setting):
         parts = []
         for part in needed:

@@ -25,7 +25,7 @@ HIGHER_DERIVATIVES = 3
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(shape := goal.target, tree.Shape):
         return None
-    setting = RangeFacts(working_facts(goal), ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(working_facts(goal), ladder, effort=min(ladder.effort, NORMAL))
     var, expr, closed, interior = hull(shape, setting)
     if not continuous(expr, var, closed):
         return None

@@ -13,7 +13,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     shape = goal.target
     if not isinstance(shape, tree.Shape) or shape.var.kind != "integer":
         return None
-    setting = RangeFacts(working_facts(goal), ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(working_facts(goal), ladder, effort=min(ladder.effort, NORMAL))
     var, expr, closed, _ = hull(shape, setting, "integer")
     weights = (-1, 1) if shape.shape in ("increasing", "decreasing") else (1, -2, 1)
     sign = 1 if shape.shape in ("increasing", "convex") else -1

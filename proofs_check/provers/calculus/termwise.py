@@ -18,7 +18,7 @@ _SIGNS: tuple[Op, ...] = (">", "<", ">=", "<=")
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(target := goal.target, Compare) or not (nodes := outer_operators(target)):
         return None
-    setting = RangeFacts(goal.facts, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(goal.facts, ladder, effort=min(ladder.effort, NORMAL))
     if any(_has_sign(joined, target.op, setting) for joined in _under_one_sign(target, nodes, setting)):
         return setting.proof("comparison term by term")
     signs = [next((compare(n, op) for op in _SIGNS if _has_sign(n, op, setting)), tree.TRUE) for n in nodes]

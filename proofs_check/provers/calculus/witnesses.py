@@ -23,7 +23,7 @@ MAX_CANDIDATES = 14
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not isinstance(claim := goal.target, Exists):
         return None
-    setting = RangeFacts(goal.facts, ladder, min(ladder.effort, NORMAL))
+    setting = RangeFacts(goal.facts, ladder, effort=min(ladder.effort, NORMAL))
     searches = [ExistenceGoal.of(claim, var, setting) for var in claim.variables]
     # An equation that can be solved says which variable to take first.
     searches.sort(key=lambda search: not any(rational.solve_linear(gap, search.var) for gap in search.equations))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
 
 from proofs_check.provers.base import Goal
 from proofs_check.provers.polynomial import knowledge
@@ -14,7 +14,7 @@ from proofs_check.provers.polynomial.signs import ALLOWED, ANY, NONE, NONZERO, Z
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.algebra.rational import Ring, TooLarge
-from symbolic.tree import Add, And, Compare, Div, Expr, Implies, Mul, Neg, Node, Not, Num, Or, Pow, Statement, Truth
+from symbolic.tree import Add, And, Compare, Expr, Implies, Neg, Node, Not, Or, Statement, Truth
 
 # Each round settles the premises of one more level of nested atoms.
 KNOWLEDGE_ROUNDS = 4
@@ -118,32 +118,13 @@ class PolynomialFacts:
         if final or found <= wanted:
             return found
         if wanted != ZERO:
-            found &= self._sign_from_parts(expr)
+            found &= sign_of.from_parts(expr, self.sign)
         if len(found) > 1 and not found <= wanted:
             with suppress(TooLarge):
                 found &= self._rational_sign(expr, wanted)
         # A search that was not cut short has found all that it can.
         self._signs[expr] = found, len(found) <= 1 or not (found <= wanted or wanted in (ZERO, NONZERO))
         return found
-
-    def _sign_from_parts(self, expr: Expr) -> Signs:
-        match expr:
-            case Num(value):
-                return sign_of.of_number(value)
-            case Neg(arg):
-                return sign_of.opposite(self.sign(arg))
-            case Mul(factors):
-                return reduce(sign_of.times, map(self.sign, factors))
-            case Div(numerator, denominator):
-                return sign_of.times(self.sign(numerator), self.sign(denominator) - ZERO)
-            case Pow(base) if (exponent := rational.integer_exponent(expr)) is not None:
-                return sign_of.power(self.sign(base), exponent)
-            case Add(terms):
-                found = ZERO
-                for term in terms:
-                    found = found if found == ANY else sign_of.plus(found, self.sign(term))
-                return found
-        return ANY
 
     def _rational_sign(self, expr: Expr, wanted: Signs) -> Signs:
         value = self.ring.quotient(expr)

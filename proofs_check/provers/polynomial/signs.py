@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from math import ceil, floor
 
-from symbolic.algebra import quotient
+from symbolic.algebra import quotient, rational
 from symbolic.algebra.quotient import Poly, Quotient
-from symbolic.tree import Op
+from symbolic.tree import Add, Div, Expr, Mul, Neg, Num, Op, Pow
 
 Signs = frozenset[int]
 
@@ -48,6 +48,27 @@ def opposite(signs: Signs) -> Signs:
 def power(signs: Signs, exponent: int) -> Signs:
     """Of a power that is defined."""
     return Signs(s ** abs(exponent) for s in signs if s or exponent >= 0)
+
+
+def from_parts(expr: Expr, sign: Callable[[Expr], Signs]) -> Signs:
+    """Of a defined sum, product, quotient or whole power, given the signs of its parts."""
+    match expr:
+        case Num(value):
+            return of_number(value)
+        case Neg(arg):
+            return opposite(sign(arg))
+        case Mul(factors):
+            return reduce(times, map(sign, factors))
+        case Div(numerator, denominator):
+            return times(sign(numerator), sign(denominator) - ZERO)
+        case Pow(base) if (exponent := rational.integer_exponent(expr)) is not None:
+            return power(sign(base), exponent)
+        case Add(terms):
+            found = ZERO
+            for term in terms:
+                found = found if found == ANY else plus(found, sign(term))
+            return found
+    return ANY
 
 
 def one_sided(signs: Signs) -> bool:

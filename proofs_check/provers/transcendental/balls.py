@@ -50,7 +50,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
             var = variables[halvings % len(variables)]
             middle = sum(box[var], Fraction(0)) / 2
             pending += ((box | {var: half}, halvings + 1) for half in ((box[var][0], middle), (middle, box[var][1])))
-    setting.trusts.add("Arb")
+    setting.note("", trusts=["Arb"])
     return setting.proof(METHOD)
 
 

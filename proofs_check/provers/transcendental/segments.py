@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from proofs_check.provers.base import NORMAL, QUICK, features
+from proofs_check.provers.calculus.limits.one_sided import Approach
+from proofs_check.provers.calculus.setting import Fork, NoMethod, NoValue, RangeFacts
 from proofs_check.provers.transcendental import atoms
 from proofs_check.provers.transcendental.setting import AtomFacts, Subgoal, against_zero
 from symbolic import tree
-from symbolic.algebra import asymptotics, rational
+from symbolic.algebra import rational
 from symbolic.algebra.differentiate import smoothness
 from symbolic.tree import INFINITY, Expr, Node, Num, Pow, Statement, Var
 
@@ -162,9 +164,14 @@ def is_smooth(expr: Expr, var: Var, setting: AtomFacts) -> bool:
 
 def end_value(expr: Expr, var: Var, end: Expr, side: int, parameters: AtomFacts) -> Expr | None:
     """The limit at an end of an interval on which the elementary expression is defined. It may be infinite."""
-    if not is_infinite(end):
+    if not is_infinite(end) and is_elementary(expr, var):
         value = tree.substitute(expr, {var: end})
         if parameters.defines(value):
             return parameters.normal(value)
     parameters.ladder.spend(5)
-    return asymptotics.limit(expr, var, end, side, lambda statement: parameters.holds(statement, QUICK))
+    setting = RangeFacts(parameters.facts, parameters.ladder, parameters.used, QUICK)
+    try:
+        value = Approach(var, end, side).limit(expr, setting)
+    except (Fork, NoMethod, NoValue):
+        return None
+    return value if is_infinite(value) else parameters.normal(value)

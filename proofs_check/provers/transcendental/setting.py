@@ -3,29 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Any, NamedTuple
 
-from numeric import kernel
 from proofs_check.provers.base import Goal, Ladder, Proof, proof
+from proofs_check.provers.known_facts import KnownFacts, by_arithmetic
 from proofs_check.provers.polynomial.setting import connected
+from proofs_check.provers.polynomial.signs import POSITIVE, Signs, from_parts
 from proofs_check.provers.transcendental import ALGEBRAIC
 from symbolic import domain, tree
 from symbolic.algebra import powers, rational
 from symbolic.tree import Apply, Compare, Expr, Node, Num, Op, Statement
 
 
-class AtomFacts:
-    """Settings made from one another share their evidence: what the answers that they were given rest on."""
-
-    def __init__(self, facts: Iterable[Statement], ladder: Ladder, trusts: set[str] | None = None) -> None:
-        self.facts = tuple(dict.fromkeys(facts))
-        self.ladder = ladder
-        self.trusts = set() if trusts is None else trusts
-        self._answers: dict[tuple[Statement, int], bool] = {}
+@dataclass(frozen=True)
+class AtomFacts(KnownFacts):
+    _answers: dict[tuple[Statement, int], bool] = field(default_factory=dict)
 
     def given(self, facts: Iterable[Statement]) -> AtomFacts:
-        return AtomFacts(facts, self.ladder, self.trusts)
+        return AtomFacts(tuple(dict.fromkeys(facts)), self.ladder, self.used)
 
     def assuming(self, *facts: Statement) -> AtomFacts:
         return self.given((*self.facts, *facts))
@@ -34,8 +31,8 @@ class AtomFacts:
         return self.ladder.prove(self.facts, target, self.ladder.effort if effort is None else effort)
 
     def plausible(self, target: Statement) -> bool:
-        if isinstance(target, Compare) and isinstance(target.left, Num) and isinstance(target.right, Num):
-            return kernel.truth(target, {}) is kernel.Outcome.TRUE
+        if (plain := by_arithmetic(target)) is not None:
+            return plain
         self.ladder.spend(3)
         return self.ladder.plausible(self.facts, target)
 
@@ -46,9 +43,7 @@ class AtomFacts:
     def holds(self, statement: Statement, effort: int = ALGEBRAIC) -> bool:
         """Whether it is shown. The algebraic rungs never call back, so they may be asked even while normalising."""
         if (statement, effort) not in self._answers:
-            found = self.prove(statement, effort)
-            self.trusts.update(found.trusts if found else ())
-            self._answers[statement, effort] = found is not None
+            self._answers[statement, effort] = self._is_shown(self.facts, statement, effort)
         return self._answers[statement, effort]
 
     def defines(self, node: Node) -> bool:
@@ -56,11 +51,8 @@ class AtomFacts:
 
     def is_positive(self, expr: Expr) -> bool:
         """Of an expression that is known to be defined."""
-        if isinstance(expr, Num):
-            return expr.value > 0
-        if self.is_plainly_positive(expr):
-            return True
-        return not self.is_plainly_positive(-expr) and self.holds(tree.compare(expr, ">"))
+        plain = self._plain_sign(expr)
+        return plain == POSITIVE or (1 in plain and self.holds(tree.compare(expr, ">")))
 
     @cached_property
     def _positives(self) -> set[Expr]:
@@ -68,18 +60,19 @@ class AtomFacts:
         pairs = ((fact.left, fact.right) if fact.op == ">" else (fact.right, fact.left) for fact in ordered)
         return {high for high, low in pairs if isinstance(low, Num) and low.value >= 0}
 
-    def is_plainly_positive(self, expr: Node) -> bool:
+    def is_plainly_positive(self, expr: Expr) -> bool:
+        return self._plain_sign(expr) == POSITIVE
+
+    def _plain_sign(self, expr: Expr) -> Signs:
         """By its form, which answers most questions far sooner than the ladder would."""
         match expr:
-            case Num(value):
-                return value > 0
+            case _ if expr in self._positives:
+                return POSITIVE
             case Apply("exp" | "Phi") | tree.Const():
-                return True
-            case tree.Add() | tree.Mul() | tree.Div() if all(map(self.is_plainly_positive, expr.children)):
-                return True
+                return POSITIVE
             case tree.Pow(base) | tree.Root(base) if self.is_plainly_positive(base):
-                return True
-        return expr in self._positives
+                return POSITIVE
+        return from_parts(expr, self._plain_sign)
 
     def sign(self, expr: Expr) -> int:
         """1 or -1 if it is shown, else 0."""
@@ -94,7 +87,7 @@ class AtomFacts:
         return powers.reduced(powers.NormalForm(self.is_positive).of(expr)[0])
 
     def proof(self, method: str, *parts: Proof) -> Proof:
-        return proof(method, *parts, trusts={"FLINT", *self.trusts})
+        return proof(method, *parts, Proof(trusts=frozenset({"FLINT"}).union(*(part.trusts for part in self.used))))
 
 
 class Subgoal(NamedTuple):

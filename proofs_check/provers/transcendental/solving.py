@@ -1,4 +1,4 @@
-"""Solving an equation for a variable, by undoing exp, ln and roots."""
+"""Solving an equation for a variable, by undoing one function after another."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from proofs_check.provers.transcendental import atoms
 from proofs_check.provers.transcendental.setting import AtomFacts
 from symbolic import tree
 from symbolic.algebra import rational
+from symbolic.algebra.inverse import undone
 from symbolic.tree import ZERO, Expr, Root, Var, apply
 
 MAX_INVERSIONS = 5
@@ -33,20 +34,21 @@ def only_root(expr: Expr, var: Var, setting: AtomFacts, depth: int = MAX_INVERSI
         value = rational.normal(-b / a)
         if atom == var and power == 1:
             return value
-        if (undone := _undone(atom, power, value, setting)) is None:
+        if (simpler := _undone(atom, power, value, var, setting)) is None:
             continue
-        undone = setting.normal(undone)
-        if len(carriers) == 1 or atoms.weight(undone, var) < atoms.weight(factor, var):
-            return only_root(undone, var, setting, depth - 1)
+        simpler = setting.normal(simpler)
+        if len(carriers) == 1 or atoms.weight(simpler, var) < atoms.weight(factor, var):
+            return only_root(simpler, var, setting, depth - 1)
     return None
 
 
-def _undone(atom: Expr, power: int, value: Expr, setting: AtomFacts) -> Expr | None:
+def _undone(atom: Expr, power: int, value: Expr, var: Var, setting: AtomFacts) -> Expr | None:
     """What vanishes where atom^power = value."""
     if atoms.is_call_of(atom, "exp"):
-        return None if value == ZERO else power * atoms.argument(atom) - apply("ln", value)
+        atom, power = apply("exp", power * atoms.argument(atom)), 1
     if power > 1:
         return atom - Root(value, power) if power % 2 or setting.holds(tree.compare(atom, ">=")) else None
-    if atoms.is_call_of(atom, "ln"):
-        return atoms.argument(atom) - apply("exp", value)
-    return atom.arg - value**atom.index if isinstance(atom, Root) else None
+    step = undone(atom, value, var)
+    if step is None or (step.attained and value == ZERO) or not all(map(setting.holds, step.branch)):
+        return None
+    return step.gap

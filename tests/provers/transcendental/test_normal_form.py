@@ -7,10 +7,14 @@ import pytest
 
 from numeric import kernel
 from proofs_check.claims_file import read_expression
+from proofs_check.engine.ladder import ProverLadder
+from proofs_check.provers.transcendental.segments import end_value
+from proofs_check.provers.transcendental.setting import AtomFacts
 from symbolic import tree
-from symbolic.algebra import asymptotics, powers
+from symbolic.algebra import powers
 from symbolic.algebra.rational import TooLarge
 from symbolic.tree import INFINITY, Add, Apply, Div, Mul, Neg, Num, Pow, Root, Var
+from tests.support import SECONDS
 
 X, Y, N = Var("x"), Var("y"), Var("n", "integer")
 LEAVES = [
@@ -83,6 +87,10 @@ def test_the_normal_form_keeps_values(seed, trials=250):
     assert compared > trials
 
 
+def limit(expr, point, side):
+    return end_value(expr, X, point, side, AtomFacts((tree.compare(Y, ">"),), ProverLadder(SECONDS)))
+
+
 @pytest.mark.parametrize(
     "text, point, side, expected",
     [
@@ -99,7 +107,7 @@ def test_the_normal_form_keeps_values(seed, trials=250):
         (r"1/x", "0", -1, "-inf"),
         (r"\sin(x)", None, -1, None),
         (r"x^{y-1}", "0", 1, None),
-        (r"(y - y)^x", "0", 1, None),
+        (r"(y - y)^x", "0", 1, "0"),
     ],
 )
 def test_limits(text, point, side, expected):
@@ -109,7 +117,7 @@ def test_limits(text, point, side, expected):
     def holds(statement):
         return all(oracle({Y: Fraction(y)})(statement) for y in ("1/9", "1", "9"))
 
-    found = asymptotics.limit(read(text), X, read(point or "inf"), side, holds)
+    found = limit(read(text), read(point or "inf"), side)
     if expected is None or "inf" in expected:
         assert found == (expected and read(expected))
     else:
@@ -125,7 +133,7 @@ def test_random_limits_agree_with_the_kernel(seed, trials=60):
         point, side = rng.choice([(tree.ZERO, 1), (tree.ZERO, -1), (tree.ONE, 1), (INFINITY, -1), (-INFINITY, 1)])
         reference = tree.Limit(X, expr, point, "" if point in (INFINITY, -INFINITY) else "+" if side > 0 else "-")
         try:
-            found = asymptotics.limit(expr, X, point, side, oracle({}))
+            found = limit(expr, point, side)
         except TooLarge:
             continue
         if found is not None:

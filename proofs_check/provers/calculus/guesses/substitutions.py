@@ -12,6 +12,7 @@ from proofs_check.provers.calculus.terms import Expander, Term, line
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative, smoothness
+from symbolic.algebra.inverse import undone
 from symbolic.tree import ONE, Apply, E, Expr, Pow, Root, Var, apply, compare
 
 MAX_CANDIDATES = 6
@@ -61,13 +62,10 @@ def by_inverting(term: Term, expander: Expander) -> Iterator[Change]:
     inner = (part for base, exponent in term.powers for part in (exponent, base))
     values = list(dict.fromkeys(_invertible(tree.walk(*inner, term.kernel), var)))
     for value in [value for value in values if _simplifies(value, term, var)][:MAX_CANDIDATES]:
-        match value:
-            case Apply(function, (linear,)):
-                inverse: Expr = apply("exp" if function == "ln" else "ln", new)
-            case Pow(linear, exponent):
-                if not (setting.shows(compare(linear, ">")) and setting.is_(exponent, "!=")):
-                    continue
-                inverse = Pow(new, 1 / exponent)
+        step = undone(value, new, var)
+        if step is None or not all(setting.shows(s) if moves(s, var) else setting.decide(s) for s in step.branch):
+            continue
+        linear, inverse = step.inner, step.value
         intercept, slope = line(linear, var) or (ONE, tree.ZERO)
         if setting.is_(slope, "!="):
             old = (inverse - intercept) / slope
