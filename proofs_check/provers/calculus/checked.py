@@ -16,7 +16,7 @@ from proofs_check.provers.calculus.guesses import antiderivatives, antidifferenc
 from proofs_check.provers.calculus.guesses import substitutions as changes
 from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import NoMethod, NoValue, RangeFacts, at, moves
-from proofs_check.provers.calculus.terms import Expander, Term, polynomial
+from proofs_check.provers.calculus.terms import Term, TermExpander, polynomial
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative, smoothness
@@ -34,7 +34,7 @@ def antiderivative(term: Term, span: Range) -> Expr:
 
 def substitutions(term: Term, span: Range) -> Iterator[tuple[Var, Expr, Expr]]:
     """Each (u, g, f) has term = f(g) g', with g smooth and strictly monotone on the range, and f a function of u."""
-    var, expander, inside = span.var, Expander(span.var, span.inside), _checking(span.inside)
+    var, expander, inside = span.var, TermExpander(span.var, span.inside), _checking(span.inside)
     with _guessing():
         for named, value, body in chain(changes.by_inverting(term, expander), changes.by_half_angle(term, expander)):
             slope, back = derivative(value, var), at(body, named, value)
@@ -59,7 +59,7 @@ def telescoped(terms: list[Term], span: Range) -> tuple[Expr, list[Term]]:
     """T and other terms, such that at each index those and T(k + 1) - T(k) add up to the given ones."""
     var, inside = span.var, _checking(span.inside)
     with _guessing():
-        total, rest = antidifferences.telescoped(terms, Expander(var, span.inside))
+        total, rest = antidifferences.telescoped(terms, TermExpander(var, span.inside))
     parts, given = [at(total, var, var + 1), -total, *(term.expr for term in rest)], [term.expr for term in terms]
     _require(all(part in given or is_defined(part, inside) for part in parts))
     _require(_agree(tree.add(*parts), tree.add(*given), var, inside))
@@ -105,6 +105,6 @@ def _is_smooth(expr: Expr, var: Var, setting: RangeFacts) -> bool:
 def _agree(first: Expr, second: Expr, var: Var, setting: RangeFacts) -> bool:
     """For expressions that are defined on the setting's range."""
     with suppress(NoMethod):
-        if rational.is_zero(first - second) or not Expander(var, setting).terms(first - second):
+        if rational.is_zero(first - second) or not TermExpander(var, setting).terms(first - second):
             return True
     return setting.shows(compare(first, "=", second))

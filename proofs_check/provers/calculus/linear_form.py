@@ -14,7 +14,7 @@ from proofs_check.provers.calculus.continuity import continuous, is_defined
 from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, RangeFacts, at, literal_integer, moves
 from proofs_check.provers.calculus.term_forms import shift_between
-from proofs_check.provers.calculus.terms import Expander, Term, polynomial
+from proofs_check.provers.calculus.terms import Term, TermExpander, polynomial
 from proofs_check.provers.calculus.tidy import tidy
 from proofs_check.provers.calculus.unknown_functions import reaches, values_used
 from symbolic import tree
@@ -51,7 +51,7 @@ class LinearForms:
         var = self.index if isinstance(node, Sum) else self.dummy
         if node.var.kind != var.kind:
             raise NoMethod
-        parts = list(self._monomials(at(node.body, node.var, var), Expander(var, self._inside(node, var))))
+        parts = list(self._monomials(at(node.body, node.var, var), TermExpander(var, self._inside(node, var))))
         found = []
         for weight, term in parts:
             piece = type(node)(var, term.expr, node.lower, node.upper)
@@ -78,7 +78,7 @@ class LinearForms:
             return INFINITIES.get(lower, 0) < INFINITIES.get(upper, 0)
         return self.setting.shows(compare(lower, "<=", upper))
 
-    def _monomials(self, body: Expr, expander: Expander) -> Iterator[tuple[Expr, Term]]:
+    def _monomials(self, body: Expr, expander: TermExpander) -> Iterator[tuple[Expr, Term]]:
         for term in expander.terms(body):
             for power, weight in enumerate(polynomial(term.coefficient, expander.var)):
                 if weight != ZERO:
@@ -91,7 +91,7 @@ class LinearForms:
     def _summed(self, term: Term, lower: Expr, upper: Expr) -> Expr:
         if lower in INFINITIES or not tree.is_integer(lower) or not self._ordered(lower - 1, upper):
             raise NoMethod
-        expander = Expander(self.index, self.setting.within(self.index, compare(self.index, ">=", lower)))
+        expander = TermExpander(self.index, self.setting.within(self.index, compare(self.index, ">=", lower)))
         matches = ((known, shift_between(known.term, term, expander)) for known in self.sums)
         totals, (weight, shift) = next(((t, match) for t, match in matches if match), (Totals(term), (ONE, 0)))
         moved = (rational.normal(lower + shift - 1), upper if upper in INFINITIES else rational.normal(upper + shift))

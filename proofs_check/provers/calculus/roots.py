@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofs_check.provers.calculus.setting import NoMethod, RangeFacts, literal_integer, moves
-from proofs_check.provers.calculus.terms import Expander, Term
+from proofs_check.provers.calculus.terms import Term, TermExpander
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
 from symbolic.algebra import rational
@@ -71,7 +71,7 @@ def _turning_points(angle: Expr, odd: bool, var: Var, setting: RangeFacts) -> li
 
 def _of_two_terms(factor: Expr, var: Var, setting: RangeFacts) -> list[Expr]:
     """a f(x) + b g(x), where f/g is a single power and g is never zero."""
-    expander = Expander(var, setting)
+    expander = TermExpander(var, setting)
     summands = factor.terms if isinstance(factor, tree.Add) else ()
     like: dict[Term, Expr] = {}
     for term in (expander.power(summand, tree.ONE) for summand in summands):

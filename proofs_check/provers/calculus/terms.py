@@ -84,7 +84,7 @@ def polynomial(expr: Expr, var: Var) -> list[Expr]:
 
 
 @dataclass(frozen=True)
-class Expander:
+class TermExpander:
     """Writes functions of `var` as terms. It never forks."""
 
     var: Var

@@ -10,7 +10,7 @@ from proofs_check.provers.calculus.guesses.partial_fractions import partial_frac
 from proofs_check.provers.calculus.guesses.substitutions import by_chain_rule, by_inverting
 from proofs_check.provers.calculus.setting import NoMethod, RangeFacts, at, literal_integer, moves
 from proofs_check.provers.calculus.term_forms import root_and_slope, total_exponent
-from proofs_check.provers.calculus.terms import Expander, Term, degree, line, polynomial
+from proofs_check.provers.calculus.terms import Term, TermExpander, degree, line, polynomial
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative, smoothness
@@ -35,8 +35,8 @@ class Integrator:
     tried: list[Term] = field(default_factory=list)
 
     @property
-    def expander(self) -> Expander:
-        return Expander(self.var, self.setting)
+    def expander(self) -> TermExpander:
+        return TermExpander(self.var, self.setting)
 
     def of(self, expr: Expr) -> Expr:
         if self.depth > MAX_DEPTH:

@@ -10,7 +10,7 @@ from proofs_check.provers.calculus.guesses.partial_fractions import partial_frac
 from proofs_check.provers.calculus.setting import RangeFacts, at, moves
 from proofs_check.provers.calculus.sums.polynomials import differences, falling
 from proofs_check.provers.calculus.term_forms import shift_between
-from proofs_check.provers.calculus.terms import Expander, Term
+from proofs_check.provers.calculus.terms import Term, TermExpander
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.tree import ZERO, Expr, Var
@@ -29,7 +29,7 @@ class _Family:
         return rational.normal(tree.add(*(weight for weight, _ in self.members)))
 
 
-def _families(terms: list[Term], expander: Expander) -> list[_Family]:
+def _families(terms: list[Term], expander: TermExpander) -> list[_Family]:
     found: list[_Family] = []
     for term in terms:
         for family in found:
@@ -52,7 +52,7 @@ def _antidifference(family: _Family, var: Var) -> Iterator[Expr]:
         yield from (weight * at(family.first.expr, var, var + step) for step in range(least, shift))
 
 
-def telescoped(terms: list[Term], expander: Expander) -> tuple[Expr, list[Term]]:
+def telescoped(terms: list[Term], expander: TermExpander) -> tuple[Expr, list[Term]]:
     """T and other terms, such that those and T(k + 1) - T(k) add up to the given ones."""
     pieces = expander.collected(part for term in terms for part in partial_fractions(term, expander))
     found = _families(pieces, expander)

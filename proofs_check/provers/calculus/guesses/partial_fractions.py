@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from proofs_check.provers.calculus.setting import at, literal_integer
 from proofs_check.provers.calculus.term_forms import in_powers_of, root_and_slope
-from proofs_check.provers.calculus.terms import Expander, Term, degree, line
+from proofs_check.provers.calculus.terms import Term, TermExpander, degree, line
 from symbolic.algebra import rational
 from symbolic.tree import Expr
 
 
-def partial_fractions(term: Term, expander: Expander) -> list[Term]:
+def partial_fractions(term: Term, expander: TermExpander) -> list[Term]:
     """Terms with one polynomial denominator at most. One whose only polynomial base is linear has a constant on top."""
     done, pending = [], [term]
     while pending:
@@ -28,7 +28,7 @@ def partial_fractions(term: Term, expander: Expander) -> list[Term]:
     return expander.collected(done)
 
 
-def _separated(term: Term, linear: Expr, other: Expr, expander: Expander) -> list[Term]:
+def _separated(term: Term, linear: Expr, other: Expr, expander: TermExpander) -> list[Term]:
     remainder = rational.normal(at(other, expander.var, root_and_slope(linear, expander)[0]))
     quotient = rational.normal((other - remainder) / linear)
     if expander.setting.is_(remainder, "!="):

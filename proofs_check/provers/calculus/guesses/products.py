@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import NoMethod, moves
-from proofs_check.provers.calculus.terms import Expander, line
+from proofs_check.provers.calculus.terms import TermExpander, line
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.tree import ONE, Expr, Pow, apply
@@ -14,7 +14,7 @@ from symbolic.tree import ONE, Expr, Pow, apply
 
 def product(formula: Expr, span: Range, summation: Callable[..., Expr]) -> Expr:
     var, setting, count = span.var, span.outside, rational.normal(span.upper - span.lower + 1)
-    whole = Expander(var, span.inside).power(formula, ONE)
+    whole = TermExpander(var, span.inside).power(formula, ONE)
     factors = [whole.coefficient**count]
     for base, exponent in whole.powers:
         if not moves(base, var) and setting.is_(base, ">"):

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from proofs_check.provers.calculus.setting import at, literal_integer, moves
-from proofs_check.provers.calculus.terms import Expander, Term, line
+from proofs_check.provers.calculus.terms import Term, TermExpander, line
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative, smoothness
@@ -24,7 +24,7 @@ class Change(NamedTuple):
     integrand: Expr
 
 
-def by_chain_rule(term: Term, expander: Expander) -> Iterator[Change]:
+def by_chain_rule(term: Term, expander: TermExpander) -> Iterator[Change]:
     """Those for which the term is visibly f(g(x)) g'(x)."""
     var, setting = expander.var, expander.setting
     new = setting.fresh(Var("u"), term.expr)
@@ -55,7 +55,7 @@ def _inner_functions(term: Term, var: Var) -> Iterator[Expr]:
         yield from (atom for atom in rational.ordered(rational.atoms(base)) if moves(atom, var) and atom != var)
 
 
-def by_inverting(term: Term, expander: Expander) -> Iterator[Change]:
+def by_inverting(term: Term, expander: TermExpander) -> Iterator[Change]:
     """Those with g a power, exponential or logarithm of a linear function, and so smooth and strictly monotone."""
     var, setting = expander.var, expander.setting
     new = setting.fresh(Var("u"), term.expr)
@@ -70,11 +70,11 @@ def by_inverting(term: Term, expander: Expander) -> Iterator[Change]:
         if setting.is_(slope, "!="):
             old = (inverse - intercept) / slope
             integrand = at(tree.substitute(term.expr, {value: new}), var, old) * derivative(old, new)
-            simplified = partial(_in_terms, expander=Expander(new, setting.naming(new, value)))
+            simplified = partial(_in_terms, expander=TermExpander(new, setting.naming(new, value)))
             yield Change(new, value, tree.rewrite(integrand, simplified))
 
 
-def by_half_angle(term: Term, expander: Expander) -> Iterator[Change]:
+def by_half_angle(term: Term, expander: TermExpander) -> Iterator[Change]:
     """u = tan(angle/2) makes sine and cosine rational, within half a turn of zero."""
     var, setting = expander.var, expander.setting
     waves = [atom for atom in rational.atoms(term.expr) if moves(atom, var)]
@@ -112,7 +112,7 @@ def _simplifies(value: Expr, term: Term, var: Var) -> bool:
     return absorbed(term.kernel if exponential else term.without(linear).kernel)  # type: ignore[arg-type]
 
 
-def _in_terms(part: tree.Node, expander: Expander) -> tree.Node:
+def _in_terms(part: tree.Node, expander: TermExpander) -> tree.Node:
     """Simplifies the inside of a sum, which `terms` would take as it stands for a base."""
     if isinstance(part, tree.Add) and moves(part, expander.var):
         return tree.add(*(term.expr for term in expander.terms(part)))

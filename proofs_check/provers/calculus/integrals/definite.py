@@ -10,7 +10,7 @@ from proofs_check.provers.calculus.integrals.standard import normal_mixture, sta
 from proofs_check.provers.calculus.limits.one_sided import Approach
 from proofs_check.provers.calculus.pieces import Cut, Range
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue, RangeFacts, at, moves
-from proofs_check.provers.calculus.terms import Expander, Term
+from proofs_check.provers.calculus.terms import Term, TermExpander
 from proofs_check.provers.calculus.tidy import tidy
 from proofs_check.provers.calculus.unknown_functions import reaches
 from symbolic import tree
@@ -97,7 +97,7 @@ def _value_at(expr: Expr, end: Approach, span: Range) -> Expr:
 
 def _piece(formula: Expr, span: Range, substitutions: int = 0) -> Expr:
     antiderivative, others = ZERO + ZERO, []
-    for term in Expander(span.var, span.inside).terms(formula):
+    for term in TermExpander(span.var, span.inside).terms(formula):
         with suppress(NoMethod):
             others.append(normal_mixture(term, span))
             continue

@@ -8,7 +8,7 @@ from contextlib import suppress
 from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, at, literal_integer, moves
 from proofs_check.provers.calculus.term_forms import in_powers_of, root_and_slope, total_exponent
-from proofs_check.provers.calculus.terms import Expander, Term, line, polynomial
+from proofs_check.provers.calculus.terms import Term, TermExpander, line, polynomial
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
 from symbolic.algebra import rational
@@ -32,7 +32,7 @@ def _gamma(arg: Expr, span: Range) -> Expr:
 
 def _euler(term: Term, span: Range) -> Expr:
     """A power of the distance from the lower end, times an exponential or a power of another linear function."""
-    expander = Expander(span.var, span.inside)
+    expander = TermExpander(span.var, span.inside)
     linear = [base for base, exponent in term.powers if line(base, span.var) and not moves(exponent, span.var)]
     if span.lower in INFINITIES or not all(span.inside.known_sign(base) > 0 for base in linear):
         raise NoMethod
@@ -151,7 +151,7 @@ def _functions(expr: Expr) -> set[str]:
 
 def _tabulated(term: Term, span: Range) -> Expr:
     """An entry of the table, after a linear change of variable that may turn the interval round."""
-    var, expander = span.var, Expander(span.var, span.inside)
+    var, expander = span.var, TermExpander(span.var, span.inside)
     if span.lower in INFINITIES:
         raise NoMethod
     for integrand, end, value in _table(var):

@@ -11,7 +11,7 @@ from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, NoValue,
 from proofs_check.provers.calculus.sums.geometric import geometric
 from proofs_check.provers.calculus.sums.power_series import power_series
 from proofs_check.provers.calculus.sums.ranges import Accumulation
-from proofs_check.provers.calculus.terms import Expander, Term
+from proofs_check.provers.calculus.terms import Term, TermExpander
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
 from symbolic.tree import INFINITY, Expr, Var
@@ -39,7 +39,7 @@ def diverges(formula: Expr, span: Range) -> bool:
 
 
 def _term_by_term(formula: Expr, span: Range) -> Expr:
-    expander = Expander(span.var, span.inside)
+    expander = TermExpander(span.var, span.inside)
     found, divergent, others = [], [], []
     for term in expander.terms(formula):
         try:
