@@ -185,7 +185,8 @@ def consequences(fact: Statement) -> list[Statement]:
     """What follows from a statement being true: its side conditions, and itself without guards."""
     found: list[Statement] = []
     provisos: list[Statement] = []
-    for statement, exact in (*side_conditions(fact), Condition(unguarded(fact))):
+    inside = side_conditions(fact.expr) if isinstance(fact, t.Defined) else ()
+    for statement, exact in (*side_conditions(fact), Condition(unguarded(fact)), *inside):
         if not exact:
             provisos.append(statement)
             continue

@@ -61,7 +61,7 @@ def _declarations(nodes: list[t.Node], roots: list[t.Node], taken: set[str], bes
     functions = {node.name for node in nodes if isinstance(node, t.Call)}
     variables = set(t.variables_of(*roots))
     for node in nodes:
-        if isinstance(node, t.Limit | t.ForAll | t.Exists | t.Shape):
+        if isinstance(node, t.Limit | t.Statement | t.At):
             variables.update(t.bound_variables(node))
         elif isinstance(node, t.Indexed) and node.kind != "real":
             declared[node.kind].add(latex(node))

@@ -120,9 +120,10 @@ class Omissions:
     def _check_dependence(self, node: t.Derivative | t.Shape) -> None:
         body, variables = (node.body, node.variables) if isinstance(node, t.Derivative) else (node.expr, (node.var,))
         held = {var.name for var in self._variables(body)}
-        if isinstance(body, t.At) and (gone := {var.name for var in variables if var in body.variables} - held):
-            remedy = rf"write `\left. \frac{{d}}{{d{min(gone)}}}(…) \right|_{{…}}`"
-            raise ReadError(node.span, f"`{min(gone)}` has its value before the derivative is taken", remedy)
+        gone = set(body.variables).difference(*map(self._variables, body.values)) if isinstance(body, t.At) else ()
+        if early := next((var.name for var in variables if var in gone), None):
+            remedy = rf"write `\left. \frac{{d}}{{d{early}}}(…) \right|_{{…}}`"
+            raise ReadError(node.span, f"`{early}` has its value before the derivative is taken", remedy)
         systems = {name: self._systems[name] for name in held if name in self._systems}
         is_total = isinstance(node, t.Shape) or not node.partial
         for var in variables:

@@ -21,7 +21,7 @@ _FENCES = {(r"\lfloor", r"\rfloor"): "floor", (r"\lceil", r"\rceil"): "ceil"} | 
 }
 _QUOTIENTS = {"cot": ("cos", "sin"), "coth": ("cosh", "sinh"), "sec": (None, "cos"), "csc": (None, "sin")}
 # After these `f(x)^2` is a square of the value; after the others it may be a square of the argument.
-_POWER_IS_OUTSIDE = frozenset({"max", "min", "sqrt", "abs", "floor", "ceil", "det", "sign", "sgn"})
+_POWER_IS_OUTSIDE = frozenset({"max", "min", "sqrt", "abs", "floor", "ceil", "det", "exp", "sign", "sgn"})
 _DISTRIBUTIONS = frozenset({"F", "G", "H", r"\mu", r"\Phi"})
 _OPERATORS = ("times", "slash")
 _BINDERS = ("sum", "prod", "limit")
@@ -45,7 +45,13 @@ class ExpressionResolver(CallResolver):
             _refuse_division_by_one(syntax.parts[:-1])
             return t.Add(terms, span=syntax.span)
         if kind in ("list", "subjects"):
-            raise ReadError(syntax.span, "a comma stands where one expression is expected", "write a decimal as 0.5")
+            is_decimal = len(syntax.parts) == 2 and all(map(numeral, syntax.parts))
+            remedy = (
+                "write a decimal as 0.5"
+                if is_decimal
+                else r"write a vector with `\begin{pmatrix}`, or each entry alone"
+            )
+            raise ReadError(syntax.span, "a comma stands where one expression is expected", remedy)
         raise ReadError(syntax.span, "a statement stands where an expression is expected", "check the brackets")
 
     def extended(self, syntax: Syntax) -> t.Expr:

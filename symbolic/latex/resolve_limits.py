@@ -16,14 +16,19 @@ _ORDERS = {"O": False, r"\mathcal{O}": False, r"\mathrm{O}": False, "o": True, r
 _ARROWS: dict[str, Side] = {"to": "", "to+": "+", "to-": "-"}
 
 
-def speaks_of_a_limit(quantifier: Syntax) -> bool:
+def _head(quantifier: Syntax) -> Syntax:
     head = quantifier.parts[0]
-    return quantifier.value in ("small", "large", "as") or (head.kind == "chain" and "near" in head.value)
+    return head.parts[0] if head.kind == "heads" and len(head.parts) == 1 else head
+
+
+def speaks_of_a_limit(quantifier: Syntax) -> bool:
+    head = _head(quantifier)
+    return quantifier.value in ("small", "large", "as") or (head.kind == "chain" and head.value[-1].startswith("near"))
 
 
 class LimitResolver(SetResolver):
     def _near(self, quantifier: Syntax) -> t.Statement:
-        (head, body), span = quantifier.parts, quantifier.span
+        head, body, span = _head(quantifier), quantifier.parts[1], quantifier.span
         if quantifier.value != "as":
             var, point, side = self._approach(head, quantifier.value)
             with self.binding([Binding(var, is_index=True)]):
@@ -62,10 +67,8 @@ class LimitResolver(SetResolver):
         if head.kind == "chain" and head.value[-1] in ("near", "near small"):
             point, may_be_two_sided = self.extended(head.parts[-1]), head.value[-1] == "near"
             head = head._replace(parts=head.parts[:-1], value=head.value[:-1]) if head.value[1:] else head.parts[0]
-        names = [part for part in head.members("chain") if lone(part, self.names)]
-        var = self.variable(
-            names[len(names) > 1 and len(head.parts) == 3 and names[0] is head.parts[0]] if names else head
-        )
+        parts = head.members("chain")
+        var = self.variable(parts[len(parts) > 2 or (len(parts) == 2 and not lone(parts[0], self.names))])
         with self.binding([Binding(var)]):
             bounds = _bounds(var, self.statement(head)) if head.kind == "chain" else []
         if point == t.INFINITY and all(op in (">", ">=") for op, _ in bounds):

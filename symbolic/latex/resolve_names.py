@@ -15,6 +15,7 @@ from symbolic.latex.names import CONSTANTS, Meaning, Names, family
 from symbolic.latex.symbols import Piece, Symbol, is_latin, join
 from symbolic.latex.syntax import Syntax, parse_tokens
 from symbolic.latex.tokens import tokenize
+from symbolic.latex.vocabulary import UNREAD_OPERATORS
 from symbolic.tree import Span
 
 _UPRIGHT_CONSTANTS = {r"\mathrm{e}": t.E, r"\mathrm{\pi}": t.PI}
@@ -99,6 +100,8 @@ class NameResolver(ABC):
         dotted = re.fullmatch(r"\\d?dot\{(.+)\}", symbol.stem)
         if dotted and (under := self._meaning(symbol._replace(stem=dotted[1]).name)) and under.takes_arguments:
             raise ReadError(span, f"`{name}` may be a derivative or a name", f"write a prime, or add `real {name}`")
+        if symbol.must_be_declared and symbol.stem in UNREAD_OPERATORS:
+            raise ReadError(span, f"`{name}` is a standard operator that is not read", "write out what it stands for")
         if symbol.must_be_declared:
             raise ReadError(span, f"`{name}` may be a name or an operation", "declare it with `real` or `function`")
         if symbol.stem in self.names.lookalikes:

@@ -79,6 +79,11 @@ class Resolver(LimitResolver):
         if kind == "iff" and all(map(_has_either_sign, parts)):
             both = (syntax._replace(parts=tuple(_with_sign(part, upper) for part in parts)) for upper in (True, False))
             return t.And(tuple(map(self._one, both)), span=span)
+        if kind == "chain" and (pairs := _paired_entries(syntax)):
+            equal = t.And(
+                tuple(t.Compare(self.expression(a), "=", self.expression(b), span=span) for a, b in pairs), span=span
+            )
+            return equal if syntax.value == ("=",) else t.negate(equal)
         if kind == "chain":
             return _joined([self._chain(subject, syntax) for subject in self._subjects(parts[0])], span)
         if kind in ("and", "or"):
@@ -256,6 +261,15 @@ def _are_one_letter(first: Symbol | None, second: Symbol | None) -> bool:
     if first is None or second is None or first.name == second.name:
         return False
     return len({re.sub(r"^\\[a-z]+\{(.*)\}$", r"\1", symbol.stem) for symbol in (first, second)}) == 1
+
+
+def _paired_entries(chain: Syntax) -> list[tuple[Syntax, Syntax]]:
+    r"""Of an equation between tuples, such as `(\mu, \rho) = (1, 0)`."""
+    sides = [side.parts[0] for side in chain.parts if side.kind == "term" and len(side.parts) == 1]
+    lists = [side.parts[0].members("list") for side in sides if side.kind == "bracket" and side.value == ("(", ")")]
+    if chain.value not in (("=",), ("!=",)) or len(lists) != 2 or not 1 < len(lists[0]) == len(lists[1]):
+        return []
+    return list(zip(*lists, strict=True))
 
 
 def _has_either_sign(syntax: Syntax) -> bool:

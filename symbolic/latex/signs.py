@@ -72,6 +72,7 @@ for _phrase in sorted(_MEANINGS, key=len, reverse=True):
 _PERCENT = ("a percentage is not read", "write 0.05 for 5%, and put a space before a comment")
 _DOTS = ("dots are not read", r"write every term, or use `\sum`")
 _REFUSALS = {
+    r"\simeq": (r"`\simeq` does not say how close", r"write `\approx` with a decimal, or `E = E + O(x^2) as x \to 0`"),
     "%": _PERCENT,
     r"\%": _PERCENT,
     "!=": ("`!=` here may be a factorial or an inequality", r"write `n! = …` or `n \ne …`"),
@@ -83,12 +84,28 @@ _REFUSALS = {
 } | dict.fromkeys((r"\dots", r"\ldots", r"\cdots"), _DOTS)
 
 
+def _is_standard(command: str) -> bool:
+    """Whether a typesetter of LaTeX's mathematics knows it."""
+    from math_core import LatexError, LatexToMathML
+
+    try:
+        LatexToMathML().convert_with_local_state(f"x {command}{{x}}{{x}}", displaystyle=False)
+    except LatexError:
+        return False
+    return True
+
+
 def unknown(lexeme: Lexeme) -> ReadError:
     text = lexeme.text
     if text in _REFUSALS:
         return ReadError(lexeme.span, *_REFUSALS[text])
     if text in KEYWORDS or text in WORDS:
         return ReadError(lexeme.span, f"the word `{text}` is not read here", "use `if`, `for all` or `assume`")
+    if text.startswith("\\") and text[1:].isalpha() and _is_standard(text):
+        remedy = (
+            "say it with the relations and operators of the notation; defining it as a macro would lose its meaning"
+        )
+        return ReadError(lexeme.span, f"`{text}` is standard LaTeX that is not read", remedy)
     if text.startswith("\\") and text[1:].isalpha():
         return ReadError(lexeme.span, f"the command `{text}` is not known", r"check it, or define it by `\newcommand`")
     shown = f"`{text}`" if text.isprintable() else f"U+{ord(text[-1]):04X}"

@@ -13,7 +13,7 @@ from symbolic.latex.lexemes import Lexeme, Stream, spelled
 from symbolic.latex.scripts import Scripts, split_superscript, take_scripts
 from symbolic.latex.signs import DIGITS, PHRASES, SIGNS, unknown
 from symbolic.latex.symbols import Symbol, argument, is_latin, is_letter, join, label_pieces
-from symbolic.tree import Num, Span
+from symbolic.tree import ZERO, Num, Span
 
 _ARROWS = {r"\to": "", r"\downarrow": "+", r"\uparrow": "-"}
 _ENDS_A_POINT = frozenset({",", ";", ")", "]", "}", "as", r"\implies", r"\iff", GAP}) | known.KEYWORDS
@@ -117,7 +117,7 @@ class _Tokenizer:
             self.tokens[-1] = self.tokens[-1]._replace(value=size)
             return
         self._emit("RELATION", "near" if size == "large" else "near small", span)
-        self._emit(*(("INFINITY", None) if size == "large" else ("NUMBER", Num(Fraction(0)))), span)
+        self.tokens.append(Token("INFINITY", None, span) if size == "large" else Token("NUMBER", ZERO, span))
 
     def _arrow(self, arrow: Lexeme) -> None:
         """Its point runs to the end of the statement, and may end in a side."""

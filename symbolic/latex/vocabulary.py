@@ -36,7 +36,7 @@ SET_OPERATORS = commands("cup cap setminus")
 MARKS = frozenset({"*", "**"}) | commands("star dagger ddagger circ bullet diamond sharp flat")
 DOUBTFUL_MARKS = frozenset("+-") | commands("top perp infty")
 
-_ALIASED_STYLES = commands("bm mathscr overline widehat widetilde widecheck")
+_ALIASED_STYLES = commands("bm mathscr overline widehat widetilde widecheck Bar Hat Tilde Dot Ddot")
 ARGUMENT_COUNTS = dict.fromkeys(ACCENTS | FONTS | UPRIGHT | TEXT | _ALIASED_STYLES, 1) | dict.fromkeys(
     commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom"), 2
 )
@@ -57,9 +57,11 @@ ALIASES = _aliases(
     setminus="smallsetminus backslash",
     gtrless="gtreqless gtreqqless",
     lessgtr="lesseqgtr lesseqqgtr",
-    bar="overline",
-    hat="widehat",
-    tilde="widetilde",
+    bar="overline Bar",
+    hat="widehat Hat",
+    tilde="widetilde Tilde",
+    dot="Dot",
+    ddot="Ddot",
     check="widecheck",
     boldsymbol="bm pmb",
     mathcal="mathscr",
@@ -84,6 +86,12 @@ TYPED = (
     | {word: word for word in KEYWORDS}
     | {form(word): word for word in KEYWORDS for form in (str.title, str.upper) if len(word) > 2}
     | {"If": "if"}
+)
+
+# Operators that everyone knows and that are not read. Declared as unknown functions, they would lose their meaning.
+UNREAD_OPERATORS = words(
+    "tr Tr trace Corr corr rank diag vec adj plim supp dim ker erf erfc median sd SD logit probit Re Im gcd lcm mod "
+    "conv span argmax argmin"
 )
 
 # Short words that would otherwise pass for products of letters.

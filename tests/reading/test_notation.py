@@ -99,6 +99,10 @@ READINGS = [
 ]
 
 REFUSALS = [
+    (r"x \succeq y", "standard LaTeX that is not read"),
+    (r"x \simeq y", "how close"),
+    (r"\operatorname{rank}(A) = 2", "standard operator"),
+    (r"\mymacro > 0", "is not known"),
     (r"x^{1/1-a} > 0", "two ways"),
     (r"x / \sum_{i=1}^n x_i \cdot V > 0", "two ways"),
     (r"\int_0^1 x \, dG > 0", "distribution"),
