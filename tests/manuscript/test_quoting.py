@@ -3,6 +3,8 @@
 import pytest
 
 from proofs_check.claims_file import read_claims_file, read_statement
+from proofs_check.manuscript.formats import FORMATS, Format
+from proofs_check.manuscript.places import Place, joined
 from proofs_check.records.claim import Unreadable
 
 DISPLAY = r"\begin{equation}\label{a} \cost + c = 2c \end{equation}"
@@ -103,3 +105,11 @@ def test_a_stray_byte_costs_only_its_own_formula(quoted):
     assert quoted(paper) == read_statement("y = x")
     assert "could not be read" in quoted(paper, r"claim \eqref{b}")
     assert quoted(b"\\usepackage[latin1]{inputenc}\n" + paper, r"claim \eqref{b}") == read_statement(r"y = 2 \cdot x")
+
+
+def test_a_display_on_a_page_is_quoted_by_its_number(quoted, monkeypatch):
+    rows = [r"\begin{align} y &= 2x, \label{12} \\", r"\unreadable{a strange glyph} \label{13} \end{align}"]
+    pages = joined((row, Place(page=page)) for page, row in enumerate(rows, 3))
+    monkeypatch.setitem(FORMATS, ".pdf", Format(lambda data: pages))
+    assert quoted("%PDF-", r"claim \eqref{12}", "p.pdf") == read_statement("y = 2x")
+    assert "p.pdf, page 4 could not be read" in quoted("%PDF-", r"claim \eqref{13}", "p.pdf")
