@@ -17,7 +17,7 @@ _LAYOUT = re.compile(
     r"|\\(?:begin|end)\{(?:equation|align|gather|multline|split)\*?\}|\\[][]"
 )
 _SAME = {r"\widehat": r"\hat", r"\widetilde": r"\tilde", r"\overline": r"\bar", r"\cdots": r"\dots", r"\mid": "|"}
-_SAME |= {r"\ldots": r"\dots", r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\text": r"\mathrm"}
+_SAME |= {r"\ldots": r"\dots", r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\text": r"\mathrm", r"\mathscr": r"\mathcal"}
 
 
 def tokens(latex: str) -> list[str]:

@@ -1,0 +1,154 @@
+"""From the bytes of a PDF to its passages. This runs in a worker, which is killed if a file holds it up."""
+
+from __future__ import annotations
+
+import gc
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pypdf import PageObject, PdfReader
+from pypdf.errors import DependencyError
+
+from proofs_check.manuscript.pdf import MAX_PAGES, Printed, furniture
+from proofs_check.manuscript.pdf.atoms import RULE, UNKNOWN, Atom
+from proofs_check.manuscript.pdf.content import Matrix, Painter
+from proofs_check.manuscript.pdf.displays import Display, passages, place_of
+from proofs_check.manuscript.pdf.layout import Margins, find_displays
+from proofs_check.manuscript.pdf.lines import Compositor, Line, Page
+from proofs_check.manuscript.pdf.writing import Writer
+from proofs_check.manuscript.places import Converted, Notice, Place, enclosing
+from proofs_check.records.errors import InputError
+
+MAX_PAGE_BYTES = 10_000_000
+MAX_PAGE_ATOMS, MAX_ATOMS = 50_000, 2_000_000
+# A page with fewer words and signs than this may be a wrapper around another file's page.
+_NEARLY_EMPTY = 60
+
+
+def read(data: bytes) -> Converted:
+    with _without_collector():
+        found, notices = _passages(data)
+        writer = Writer(found)
+    return Converted(writer.latex, writer.marks, notices)
+
+
+def displays(data: bytes) -> tuple[list[Printed], list[Notice]]:
+    with _without_collector():
+        found, notices = _passages(data)
+        return [_printed(passage) for passage in found if isinstance(passage, Display)], notices
+
+
+def _printed(display: Display) -> Printed:
+    where = enclosing([place_of(line) for line in display.lines])
+    latex = "" if display.cause else "".join(text for text, _, _ in display.pieces(r"\tag"))
+    return Printed(where.page, where.box, [line.tag for line in display.lines if line.tag], latex, display.cause)
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Nearly all that is made here is kept, so the search for cycles would cost more with each page and find none."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def opened(data: bytes) -> PdfReader:
+    if b"%PDF-" not in data[:1024]:
+        raise InputError("the file is empty" if not data else "this is not a PDF, whatever its name says")
+    try:
+        reader = PdfReader(io.BytesIO(data))
+        # Publishers often lock a file with the empty password.
+        count = len(reader.pages) if not reader.is_encrypted or reader.decrypt("") else None
+    except (DependencyError, NotImplementedError):
+        count = None
+    except Exception as error:
+        raise InputError(f"the PDF is damaged or cut short ({error}); fetch or typeset it again") from None
+    if count is None:
+        raise InputError("the PDF is encrypted; open it with its password, and save a copy that has none")
+    if count > MAX_PAGES:
+        raise InputError(f"the PDF has {count:,} pages, and the limit is {MAX_PAGES:,}; split it")
+    return reader
+
+
+def frame(page: PageObject) -> tuple[Matrix, float, float]:
+    """The map to the page as it is shown, with the origin at its top left; and its width and height."""
+    box = [float(number) for number in page.cropbox]
+    (left, right), (bottom, top) = sorted(box[::2]), sorted(box[1::2])
+    turns = page.rotation // 90 % 4
+    matrices: list[Matrix] = [
+        (1, 0, 0, 1, -left, -top), (0, -1, 1, 0, -bottom, left), (-1, 0, 0, -1, right, bottom), (0, 1, -1, 0, top, -right),
+    ]  # fmt: skip
+    width, height = (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
+    return matrices[turns], width, height
+
+
+def _passages(data: bytes) -> tuple[list[Line | Display], list[Notice]]:
+    pages, notices = _pages(opened(data))
+    furniture.clear(pages)
+    margins = Margins(pages)
+    for page in pages:
+        find_displays(page, margins)
+    lines = [line for page in pages for line in page.lines]
+    text = list(passages([line for line in lines if not line.in_footnote]))
+    notes = list(passages([line for line in lines if line.in_footnote]))
+    order = {line: at for at, line in enumerate(lines)}
+    return sorted(text + notes, key=lambda passage: order[passage if isinstance(passage, Line) else passage.lines[0]]), notices
+
+
+def _pages(reader: PdfReader) -> tuple[list[Page], list[Notice]]:
+    painter, compositor = Painter(), Compositor()
+    pages, faults, total = [], dict[int, str](), 0
+    for number, source in enumerate(reader.pages, 1):
+        try:
+            width, height = _paint(source, painter)
+        except InputError as error:
+            faults[number] = str(error)
+            continue
+        except Exception as error:
+            faults[number] = f"it is damaged ({type(error).__name__}: {str(error)[:80]})"
+            continue
+        total += len(painter.atoms)
+        if total > MAX_ATOMS:
+            raise InputError(f"the PDF has more than {MAX_ATOMS:,} words and signs; split it")
+        if fault := _fault(painter, width * height):
+            faults[number] = fault
+        else:
+            pages.append(compositor.page(number, width, height, painter.atoms, painter.drawings))
+    if not any(page.lines for page in pages):
+        cause = next(iter(faults.values()), "it holds no text")
+        raise InputError(f"no page of the PDF can be read: {cause}; ask for the LaTeX source, or a PDF typeset from it")
+    return pages, [Notice(Place(page=number), f"the page is not read: {fault}") for number, fault in faults.items()]
+
+
+def _paint(page: PageObject, painter: Painter) -> tuple[float, float]:
+    matrix, width, height = frame(page)
+    contents: Any = page["/Contents"] if "/Contents" in page else []  # noqa: SIM401
+    data = b"\n".join(part.get_object().get_data() for part in (contents if isinstance(contents, list) else [contents]))
+    if len(data) > MAX_PAGE_BYTES:
+        raise InputError(f"its drawing is longer than {MAX_PAGE_BYTES:,} bytes")
+    resources = page["/Resources"] if "/Resources" in page else {}  # noqa: SIM401
+    painter.paint(data, resources, matrix, lambda _: False)
+    if len(painter.atoms) < _NEARLY_EMPTY and any(_area(ink) > width * height / 5 for ink in painter.drawings):
+        painter.paint(data, resources, matrix, lambda form: _area(form) > width * height / 5)
+    if len(painter.atoms) > MAX_PAGE_ATOMS:
+        raise InputError(f"it has more than {MAX_PAGE_ATOMS:,} words and signs")
+    return width, height
+
+
+def _area(atom: Atom) -> float:
+    return (atom.right - atom.left) * atom.height
+
+
+def _fault(painter: Painter, area: float) -> str:
+    glyphs = [atom for atom in painter.atoms if atom.kind != RULE]
+    if len(glyphs) < _NEARLY_EMPTY and any(_area(image) > 0.7 * area for image in painter.images):
+        return "it is a scanned image, and holds no typeset glyphs"
+    if glyphs and all(atom.face.name == "bitmaps" for atom in glyphs) and len({atom.size for atom in glyphs}) != 1:
+        return "its fonts are bitmaps (Type 3), whose glyphs have no names"
+    if len(glyphs) > _NEARLY_EMPTY and sum(atom.kind == UNKNOWN for atom in glyphs) > 0.6 * len(glyphs):
+        return "its fonts do not say what their glyphs are"
+    return ""
