@@ -4,7 +4,9 @@ import re
 from random import Random
 
 LATIN = "abcdfghijklmnpqrstuvwxyzABCDFGHKLMNPQRSTUVWXYZ"
-GREEK = "alpha beta gamma delta varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi chi psi omega"
+GREEK = (
+    "alpha beta gamma delta varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi chi psi omega"
+)
 CAPITALS = "Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega"
 ORDERS = r"= = = = = < > \le \ge \ne"
 RELATIONS = ORDERS + r" \approx \equiv \in \to \sim \notin \implies \iff"
@@ -67,7 +69,9 @@ class Formulas:
 
     def fenced(self, depth: int) -> str:
         left, right = self.random.choice(FENCES)
-        before, after = self.random.choice([("", ""), (r"\left", r"\right"), (r"\left", r"\right"), (r"\Bigl", r"\Bigr")])
+        before, after = self.random.choice(
+            [("", ""), (r"\left", r"\right"), (r"\left", r"\right"), (r"\Bigl", r"\Bigr")]
+        )
         power = f"^{{{self.script(depth)}}}" * self.chance(0.3)
         return f"{before}{left} {self.sum(depth - 1)} {after}{right}{power}"
 

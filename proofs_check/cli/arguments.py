@@ -57,8 +57,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
     command("list", "models:list_all", "list the papers, models, formulas and figures")
 
-    latex = command("latex", "models:latex", "print a derived closed form as LaTeX", (*_PLAIN, "latex"))
-    latex.add_argument("formula", metavar="FORMULA")
+    latex = command("latex", "models:latex", "print a closed form, or a PDF's displays, as LaTeX", (*_PLAIN, "latex"))
+    latex.add_argument("formula", metavar="FORMULA", help="a model's formula, or a .pdf file")
     latex.add_argument("--steps", action="store_true", help="give the whole derivation")
 
     evaluate = command("eval", "models:evaluate", "evaluate a formula", FORMATS)
@@ -84,12 +84,22 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         advice = "; put each formula in quotes" if args.command == "prove" and rest[0][:2] != "--" else advice
         commands.choices[args.command].error(f"unrecognized arguments: {' '.join(rest)}{advice}")
     (listed if listed is not None else []).extend(rest)
-    if args.formats:
+    if args.command == "latex" and _is_pdf(args.formula):
+        args.handler = "pdf:latex"
+    if args.command == "scan" and _is_pdf(args.file) and _is_pdf(args.output):
+        if args.format:
+            raise InputError(f"{args.output} is to be a marked copy, and not {args.format}; leave out --format")
+        args.format = "pdf"
+    elif args.formats:
         args.output = None if args.output == Path("-") else args.output
         args.format = args.format or format_of(args.output)
         if args.format not in args.formats:
             raise InputError(f"{args.command} does not write {args.format}; choose from {', '.join(args.formats)}")
     return args
+
+
+def _is_pdf(path: object) -> bool:
+    return str(path).lower().endswith(".pdf")
 
 
 def _format(name: str) -> str:

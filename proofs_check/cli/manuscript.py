@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 
 from proofs_check.cli.output import emit_report, progress_bar
+from proofs_check.cli.pdf import write_marked
 from proofs_check.inputs.files import check_output
 from proofs_check.records.errors import InputError
 from proofs_check.records.options import Options
@@ -19,7 +20,10 @@ def scan(args: Namespace) -> int:
             raise InputError("the report and the draft need two different files")
     with progress_bar("scanning") as progress:
         result = scan_file(args.file, Options(args.timeout, args.jobs, args.seed), progress, args.draft)
-    emit_report(args, result)
+    if args.format == "pdf":
+        write_marked(result, args.file, args.output)
+    else:
+        emit_report(args, result)
     if args.draft:
         print(f"draft written to {args.draft}", file=sys.stderr)
     if args.output:

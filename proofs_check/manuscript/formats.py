@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from proofs_check.inputs.files import MAX_FILE_BYTES, decode
-from proofs_check.manuscript import lyx, markdown, notebook, word
+from proofs_check.manuscript import lyx, markdown, notebook, pdf, word
 from proofs_check.manuscript.places import Converted
 
 
@@ -36,6 +36,7 @@ FORMATS = {
     **dict.fromkeys((".tex", ".ltx", ".latex"), LATEX),
     **dict.fromkeys((".md", ".markdown", ".myst", ".qmd", ".rmd"), MARKDOWN),
     ".ipynb": Format(notebook.convert, 10 * MAX_FILE_BYTES),
+    ".pdf": Format(pdf.convert, pdf.MAX_BYTES),
     ".lyx": Format(lyx.convert),
     ".docx": Format(word.convert, 10 * MAX_FILE_BYTES),
 }

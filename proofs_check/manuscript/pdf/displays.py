@@ -76,19 +76,37 @@ def _states_something(block: list[Line]) -> bool:
     if any(line.has_relation for line in block):
         return not all(len(line.atoms) < 9 and _drawing(line, 1.2 * line.size) for line in block)
     is_table = any(
-        sum(b.left - a.right > 0.9 * line.size for a, b in zip(line.atoms, line.atoms[1:], strict=False)) > 1 for line in block
+        sum(b.left - a.right > 0.9 * line.size for a, b in zip(line.atoms, line.atoms[1:], strict=False)) > 1
+        for line in block
     )
     is_label = any(_drawing(line, 1.5 * line.size) for line in block)
-    return not is_table and not is_label and sum(len(atom.tex) > 8 and 3 or 1 for atom in atoms if atom.kind != MARK) > 2
+    return (
+        not is_table and not is_label and sum(len(atom.tex) > 8 and 3 or 1 for atom in atoms if atom.kind != MARK) > 2
+    )
 
 
 def _drawing(line: Line, reach: float) -> Atom | None:
     """Ink within reach of the line, other than a background."""
     top, bottom = max(atom.top for atom in line.atoms), min(atom.bottom for atom in line.atoms)
     for ink in line.page.drawings:
-        if ink.bottom < top + reach and ink.top > bottom - reach and ink.left < line.right + reach and ink.right > line.left - reach:
-            is_behind = ink.left < line.left + 1 and ink.right > line.right - 1 and ink.top > top + 0.5 and ink.bottom < bottom - 0.5
-            is_wide_rule = ink.kind == RULE and ink.left < line.left - 3 and ink.right > line.right + 3 and not bottom < ink.y < top
+        if (
+            ink.bottom < top + reach
+            and ink.top > bottom - reach
+            and ink.left < line.right + reach
+            and ink.right > line.left - reach
+        ):
+            is_behind = (
+                ink.left < line.left + 1
+                and ink.right > line.right - 1
+                and ink.top > top + 0.5
+                and ink.bottom < bottom - 0.5
+            )
+            is_wide_rule = (
+                ink.kind == RULE
+                and ink.left < line.left - 3
+                and ink.right > line.right + 3
+                and not bottom < ink.y < top
+            )
             if not is_behind and not is_wide_rule:
                 return ink
     return None
@@ -96,7 +114,11 @@ def _drawing(line: Line, reach: float) -> Atom | None:
 
 def _display(block: list[Line]) -> Display:
     last = block[-1]
-    ends_proof = len(last.atoms) > 1 and last.atoms[-1].tex in END_OF_PROOF and last.atoms[-1].left - last.atoms[-2].right > last.size / 2
+    ends_proof = (
+        len(last.atoms) > 1
+        and last.atoms[-1].tex in END_OF_PROOF
+        and last.atoms[-1].left - last.atoms[-2].right > last.size / 2
+    )
     if ends_proof:
         last.atoms.pop()
         last.measure()

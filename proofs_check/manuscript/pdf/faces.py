@@ -25,9 +25,11 @@ class Face(NamedTuple):
 PLAIN = Face()
 
 _ALPHABETS = {
-    r"\mathbb": r"msbm|msym|bbold|dsrom|dsss|bbm|blackboard|(tx|px)b?syb|mathbb|doublestruck|mt2?(hr|bb)|mathdesign.*symbolb",
+    r"\mathbb": r"msbm|msym|bbold|dsrom|dsss|bbm|blackboard|(tx|px)b?syb|mathbb|doublestruck|mt2?(hr|bb)"
+    r"|mathdesign.*symbolb",
     r"\mathscr": r"rsfs|mathscript",
-    r"\mathcal": r"cmb?sy|lmmathsymbols|(tx|px)b?sys?$|eus[mb]|mnsymbol|math-?(symbols|cal$|calligraphy)|mt2?sy|mathdesign.*symbol-",
+    r"\mathcal": r"cmb?sy|lmmathsymbols|(tx|px)b?sys?$|eus[mb]|mnsymbol|math-?(symbols|cal$|calligraphy)|mt2?sy"
+    r"|mathdesign.*symbol-",
     r"\mathfrak": r"euf[mb]|(tx|px)b?mia|fraktur",
     "": r"cmmi|lmmathitalic|(tx|px)b?mi|eur[mb]|math-?letters|mt2?mi|mathitalic|mathmi|cmbrmi",
 }

@@ -27,7 +27,7 @@ _TALL = 1.12
 
 
 class Glyph(NamedTuple):
-    """In ems, from the origin. `left` and `right` span the advance, or the ink of an accent. See `Atom` for the rest."""
+    """In ems. `left` and `right` span the advance, or the ink of an accent. The rest is as in `Atom`."""
 
     tex: str
     kind: str
@@ -76,7 +76,9 @@ class Font:
         if kind != atoms.ACCENT:
             left, right = 0, advance
         is_tall = top - bottom > _TALL or (kind == atoms.FENCE and top < 0.4)
-        loose = kind in (atoms.OPERATOR, atoms.PIECE) or (is_tall and (kind == atoms.FENCE or tex in ("/", r"\setminus")))
+        loose = kind in (atoms.OPERATOR, atoms.PIECE) or (
+            is_tall and (kind == atoms.FENCE or tex in ("/", r"\setminus"))
+        )
         return Glyph(tex, kind, left, right, (top + bottom) / 2 if loose else 0, top, bottom, loose), advance
 
     def _meaning(self, code: int, name: str) -> tuple[str, str]:
@@ -180,7 +182,9 @@ class Font:
         items = (item.get_object() for item in _entry(self._font, "/W", ()))
         for first in items:
             second = next(items)
-            widths = enumerate(second if isinstance(second, list) else [next(items)] * (min(second, 0xFFFF) - first + 1), first)
+            widths = enumerate(
+                second if isinstance(second, list) else [next(items)] * (min(second, 0xFFFF) - first + 1), first
+            )
             advances.update((code, float(width) / 1000) for code, width in widths)
         return advances
 

@@ -33,7 +33,9 @@ def _drop_heads(pages: list[Page]) -> None:
     heights = {y for (_, y), count in repeats.items() if count >= max(2, min(3, len(pages) / 2))}
     heights -= {round(line.y) for page in pages for line in page.lines if line.has_relation or line.words > 15}
     for line, text in outer:
-        if _PAGE_NUMBER.fullmatch(text) or (round(line.y) in heights and line.words and line.size < 1.05 * line.page.setting.size):
+        if _PAGE_NUMBER.fullmatch(text) or (
+            round(line.y) in heights and line.words and line.size < 1.05 * line.page.setting.size
+        ):
             line.page.lines.remove(line)
 
 
@@ -59,7 +61,9 @@ def _mark_footnotes(page: Page) -> None:
             mark = line.atoms[0]
             is_marked = line.words > 1 and mark.size < SMALLER * line.size and (mark.kind == DIGIT or mark.tex == "*")
             is_ruled = any(0 < rule.y - line.y < 2 * size and -2 < line.left - rule.left < 2.5 * size for rule in rules)
-            line.in_footnote = is_marked or (is_ruled and line.words > 1) or (last.in_footnote and line.y < last.y + size)
+            line.in_footnote = (
+                is_marked or (is_ruled and line.words > 1) or (last.in_footnote and line.y < last.y + size)
+            )
         elif last and last.in_footnote and not line.words and line.y < last.y:
             line.in_footnote = True
         last = line

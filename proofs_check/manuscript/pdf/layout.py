@@ -124,13 +124,20 @@ def _is_worded_display(above: Line | None, line: Line, below: Line | None, margi
     if margins.indent(line) < 2.2 or (margins.is_right(line.right) and not (is_after_display and is_clear)):
         return False
     # The lines of a quotation or of a list's item start at one place.
-    is_flush = any(other and other.words > 4 and other.signs < other.words and abs(other.left - line.left) < 1 for other in (above, below))
+    is_flush = any(
+        other and other.words > 4 and other.signs < other.words and abs(other.left - line.left) < 1
+        for other in (above, below)
+    )
     is_set_off = is_after_display or is_tall or max(extra_space(above, line), extra_space(line, below)) > 0.3
     return is_set_off and not is_flush and (line.signs * 2 >= line.words or is_tall or is_clear)
 
 
 def _is_display_style(atom: Atom, line: Line) -> bool:
-    return atom.kind in (BUILT, OPERATOR) and atom.height > 1.55 * line.size and (atom.size > 0.9 * line.size or not atom.size)
+    return (
+        atom.kind in (BUILT, OPERATOR)
+        and atom.height > 1.55 * line.size
+        and (atom.size > 0.9 * line.size or not atom.size)
+    )
 
 
 def _is_display(above: Line | None, line: Line, below: Line | None, is_flush: bool, margins: Margins) -> bool:
@@ -142,7 +149,9 @@ def _is_display(above: Line | None, line: Line, below: Line | None, is_flush: bo
     if not is_flush:
         runs_on = above and not above.displayed and space < 0.1 and -2 < (line.left - above.left) / line.size < 3.5
         is_sentence = opens_with_word and margins.indent(line) < 2.2
-        return not (runs_on and not _is_tall(line)) and not is_sentence and (line.has_relation or line.signs >= line.words)
+        return (
+            not (runs_on and not _is_tall(line)) and not is_sentence and (line.has_relation or line.signs >= line.words)
+        )
     if opens_with_word:
         return False
     if above and above.displayed and space < 0.5:
@@ -163,9 +172,19 @@ def _place(tag: Line, page: Page) -> None:
     def distance(line: Line) -> float:
         return abs(line.y - tag.y) + abs(line.atoms[0].order - tag.atoms[0].order) / 1e4
 
-    after = next((at for at, line in enumerate(page.lines) if line.atoms[0].order > tag.atoms[0].order), len(page.lines))
-    is_left = after < len(page.lines) and tag.right < page.lines[after].left + tag.size and page.lines[after].y > tag.y - 3 * tag.size
-    step = 1 if is_left and not (after and page.lines[after - 1].displayed and page.lines[after - 1].left < tag.left) else -1
+    after = next(
+        (at for at, line in enumerate(page.lines) if line.atoms[0].order > tag.atoms[0].order), len(page.lines)
+    )
+    is_left = (
+        after < len(page.lines)
+        and tag.right < page.lines[after].left + tag.size
+        and page.lines[after].y > tag.y - 3 * tag.size
+    )
+    step = (
+        1
+        if is_left and not (after and page.lines[after - 1].displayed and page.lines[after - 1].left < tag.left)
+        else -1
+    )
     block, at = [], after - (step < 0)
     while 0 <= at < len(page.lines) and not page.lines[at].tag and (page.lines[at].displayed or not block):
         block.append(page.lines[at])

@@ -7,7 +7,18 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from proofs_check.manuscript.pdf.atoms import (
-    AXIS, BUILT, DIGIT, MARK, NAME, OPERATOR, RELATION, RULE, SIGN, UNKNOWN, WORD, Atom,
+    AXIS,
+    BUILT,
+    DIGIT,
+    MARK,
+    NAME,
+    OPERATOR,
+    RELATION,
+    RULE,
+    SIGN,
+    UNKNOWN,
+    WORD,
+    Atom,
 )  # fmt: skip
 from proofs_check.manuscript.pdf.faces import PLAIN, Face
 from proofs_check.manuscript.pdf.pieces import assembled
@@ -103,12 +114,15 @@ class Compositor:
     def _setting(self, atoms: list[Atom]) -> Type:
         words = [atom for atom in atoms if atom.kind == WORD and len(atom.tex) > 2][::3]
         self._letters.update([(round(atom.size, 2), atom.face) for atom in words])
-        steps = [round(a.y - b.y, 1) for a, b in zip(words, words[1:], strict=False) if a.size < a.y - b.y < 2.6 * a.size]
+        steps = [
+            round(a.y - b.y, 1) for a, b in zip(words, words[1:], strict=False) if a.size < a.y - b.y < 2.6 * a.size
+        ]
         self._steps.update(steps)
         sizes = Counter(round(atom.size, 2) for atom in atoms if atom.size) if not self._letters else Counter()
         size, face = max(self._letters, key=self._letters.__getitem__, default=(max(sizes, default=10), PLAIN))
         has_math_italic = any(
-            atom.kind == NAME and len(atom.tex) == 1 and not atom.face.alphabet and atom.tex not in "gvwy" for atom in atoms
+            atom.kind == NAME and len(atom.tex) == 1 and not atom.face.alphabet and atom.tex not in "gvwy"
+            for atom in atoms
         )
         # A page that is mostly displays has few plain steps from one line to the next.
         usual = [step for step, count in self._steps.items() if count * 3 >= max(self._steps.values())]
@@ -126,7 +140,12 @@ def _without_frames(atoms: list[Atom], drawings: list[Atom], setting: Type) -> t
     kept, used = [], set()
     for atom in atoms:
         ends = [
-            [post for x in range(round(end) - 1, round(end) + 2) for post in posts.get(x, ())[:200] if _meets(post, atom)]
+            [
+                post
+                for x in range(round(end) - 1, round(end) + 2)
+                for post in posts.get(x, ())[:200]
+                if _meets(post, atom)
+            ]
             for end in ((atom.left, atom.right) if atom.kind == RULE else ())
         ]
         if not (ends and all(ends)):
@@ -157,7 +176,14 @@ def _add(page: Page, row: list[Atom]) -> None:
 
 def _is_fragment(last: Line, line: Line) -> bool:
     size = max(last.size, line.size)
-    overlap = min(max(a.top for a in one.atoms) - min(a.bottom for a in other.atoms) for one, other in ((last, line), (line, last))) if line.top > last.bottom + 1 else 0
+    overlap = (
+        min(
+            max(a.top for a in one.atoms) - min(a.bottom for a in other.atoms)
+            for one, other in ((last, line), (line, last))
+        )
+        if line.top > last.bottom + 1
+        else 0
+    )
     if overlap > 0.25 * size or abs(line.y - last.y) < 0.7 * size:
         return True
     is_near = line.left - last.right < 3 * size or not (last.words or line.words)
@@ -166,13 +192,23 @@ def _is_fragment(last: Line, line: Line) -> bool:
 
 def is_tag(atoms: list[Atom]) -> str:
     """The text of an equation's number, if that is all that these atoms are."""
-    if not 2 < len(atoms) < 12 or atoms[0].tex != "(" or atoms[-1].tex != ")" or atoms[0].loose or not atoms[-1].is_bare:
+    if (
+        not 2 < len(atoms) < 12
+        or atoms[0].tex != "("
+        or atoms[-1].tex != ")"
+        or atoms[0].loose
+        or not atoms[-1].is_bare
+    ):
         return ""
     text = ""
     for last, atom in zip(atoms, atoms[1:-1], strict=False):
         if atom.left - last.right > 0.14 * atom.size or atom.below or atom.above.replace(r"\prime", "").strip():
             return ""
-        if atom.kind == DIGIT or (atom.kind == WORD and not atom.face.italic) or atom.tex in (".", r"\text{-}", r"\text{'}"):
+        if (
+            atom.kind == DIGIT
+            or (atom.kind == WORD and not atom.face.italic)
+            or atom.tex in (".", r"\text{-}", r"\text{'}")
+        ):
             text += plain(atom) + "'" * atom.above.count("\\")
         elif atom.tex in _TAG_SIGNS and (text or atom.tex != "-"):
             text += _TAG_SIGNS[atom.tex]

@@ -3,7 +3,20 @@
 from __future__ import annotations
 
 from proofs_check.manuscript.pdf.atoms import (
-    BRACE, FENCE, JITTER, MARK, OPERATOR, PIECE, RELATION, ROOT, RULE, SIGN, UNKNOWN, Atom, doubt, joined,
+    BRACE,
+    FENCE,
+    JITTER,
+    MARK,
+    OPERATOR,
+    PIECE,
+    RELATION,
+    ROOT,
+    RULE,
+    SIGN,
+    UNKNOWN,
+    Atom,
+    doubt,
+    joined,
 )  # fmt: skip
 
 _STACKS = {
@@ -77,7 +90,9 @@ def _overlap(one: Atom, other: Atom) -> Atom | None:
         return joined(_NEGATED.get(struck.tex, rf"\not{struck.tex}"), RELATION, [struck], struck)
     if one.tex == r"\mapstochar":
         tex = {r"\to": r"\mapsto", "-": r"\mapstochar"}.get(other.tex, "")
-    elif one.tex in _FIRSTS and other.left < one.right - 0.1 * other.size and abs(one.size - other.size) < 0.1 * one.size:
+    elif (
+        one.tex in _FIRSTS and other.left < one.right - 0.1 * other.size and abs(one.size - other.size) < 0.1 * one.size
+    ):
         is_level = abs(one.y - other.y) < 0.1 * one.size or one.tex == r"\sim"
         tex = _OVERLAPS.get((one.tex, other.tex), "") * is_level
     if not tex:

@@ -44,7 +44,10 @@ def _strung(lines: list[Line]) -> list[tuple[Atom, Line]]:
         if len(placed) > 1 and placed[-1][0].tex == _HYPHEN and placed[-2][0].kind == atoms[0].kind == WORD:
             placed.pop()
             head = placed.pop()[0]
-            atoms = [replace(atoms[0], tex=head.tex + atoms[0].tex, left=atoms[0].left - head.right + head.left), *atoms[1:]]
+            atoms = [
+                replace(atoms[0], tex=head.tex + atoms[0].tex, left=atoms[0].left - head.right + head.left),
+                *atoms[1:],
+            ]
         shift = placed[-1][0].right + 0.27 * line.size - atoms[0].left if placed else 0
         placed += [(replace(atom, left=atom.left + shift, right=atom.right + shift), line) for atom in atoms]
     return placed
@@ -109,7 +112,11 @@ def _formula(atoms: list[Atom], gaps: list[float], start: int, end: int) -> tupl
     while start < end:
         first, last = atoms[start], atoms[end - 1]
         depth = sum((atom.tex in OPENERS) - (atom.tex in CLOSERS) for atom in atoms[start:end])
-        if first.kind == MARK and not (first.tex == "." and gaps[start + 1] < WORD_SPACE < gaps[start]) or first.tex in CLOSERS:
+        if (
+            first.kind == MARK
+            and not (first.tex == "." and gaps[start + 1] < WORD_SPACE < gaps[start])
+            or first.tex in CLOSERS
+        ):
             start += 1
         elif (last.kind == MARK and last.tex in ".,;:?") or last.tex in OPENERS or (depth < 0 and last.tex == ")"):
             end -= 1

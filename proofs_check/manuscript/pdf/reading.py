@@ -80,8 +80,11 @@ def frame(page: PageObject) -> tuple[Matrix, float, float]:
     (left, right), (bottom, top) = sorted(box[::2]), sorted(box[1::2])
     turns = page.rotation // 90 % 4
     matrices: list[Matrix] = [
-        (1, 0, 0, 1, -left, -top), (0, -1, 1, 0, -bottom, left), (-1, 0, 0, -1, right, bottom), (0, 1, -1, 0, top, -right),
-    ]  # fmt: skip
+        (1, 0, 0, 1, -left, -top),
+        (0, -1, 1, 0, -bottom, left),
+        (-1, 0, 0, -1, right, bottom),
+        (0, 1, -1, 0, top, -right),
+    ]
     width, height = (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
     return matrices[turns], width, height
 
@@ -96,7 +99,9 @@ def _passages(data: bytes) -> tuple[list[Line | Display], list[Notice]]:
     text = list(passages([line for line in lines if not line.in_footnote]))
     notes = list(passages([line for line in lines if line.in_footnote]))
     order = {line: at for at, line in enumerate(lines)}
-    return sorted(text + notes, key=lambda passage: order[passage if isinstance(passage, Line) else passage.lines[0]]), notices
+    return sorted(
+        text + notes, key=lambda passage: order[passage if isinstance(passage, Line) else passage.lines[0]]
+    ), notices
 
 
 def _pages(reader: PdfReader) -> tuple[list[Page], list[Notice]]:

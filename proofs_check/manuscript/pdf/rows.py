@@ -6,7 +6,19 @@ import re
 from dataclasses import dataclass
 
 from proofs_check.manuscript.pdf.atoms import (
-    AXIS, BUILT, FENCE, JITTER, MARK, OPERATOR, RELATION, RULE, SIGN, SMALLER, Atom, doubt, joined,
+    AXIS,
+    BUILT,
+    FENCE,
+    JITTER,
+    MARK,
+    OPERATOR,
+    RELATION,
+    RULE,
+    SIGN,
+    SMALLER,
+    Atom,
+    doubt,
+    joined,
 )  # fmt: skip
 from proofs_check.manuscript.pdf.spelling import BARS, CLOSERS, OPENERS, Type, spell
 from proofs_check.manuscript.pdf.stacking import are_stacked, with_accents, with_limits, with_words
@@ -53,7 +65,9 @@ class _Line:
         shift = abs(atom.y - self.baseline)
         if is_bracket and atom.size > SMALLER * self.size:
             # `\left` centres its bracket on the axis, and may take it from a larger font.
-            return abs(atom.axis - self.axis) / (_AXIS_SLACK * self.size + JITTER / 3) + 0.3 * (atom.size * SMALLER > self.size)
+            return abs(atom.axis - self.axis) / (_AXIS_SLACK * self.size + JITTER / 3) + 0.3 * (
+                atom.size * SMALLER > self.size
+            )
         if atom.size > SMALLER * self.size and (not self.is_script or atom.kind in (SIGN, RELATION, MARK)):
             return shift / (0.11 * self.size)
         return shift / (JITTER / 2) + 0.5 * (atom.size < SMALLER * self.size)

@@ -1,6 +1,6 @@
-"""What each level rule is: a fraction bar, the bar of a root, or a line over or under a formula. Braces are taken alike.
+"""What each level rule is: a fraction bar, the bar of a root, or a line over or under a formula.
 
-Narrow rules go first, so a rule finds those inside its formula already built.
+Braces are taken alike. Narrow rules go first, so a rule finds those inside its formula already built.
 """
 
 from __future__ import annotations
@@ -9,7 +9,17 @@ from bisect import bisect_left
 from itertools import chain
 
 from proofs_check.manuscript.pdf.atoms import (
-    ACCENT, BRACE, BUILT, JITTER, NAME, OPERATOR, ROOT, RULE, SMALLER, Atom, joined,
+    ACCENT,
+    BRACE,
+    BUILT,
+    JITTER,
+    NAME,
+    OPERATOR,
+    ROOT,
+    RULE,
+    SMALLER,
+    Atom,
+    joined,
 )  # fmt: skip
 from proofs_check.manuscript.pdf.rows import rows
 from proofs_check.manuscript.pdf.spelling import Type, spell
@@ -48,7 +58,12 @@ def _run(atoms: list[Atom], at: int, side: int) -> list[Atom]:
         atom = atoms[n]
         slack = 0.55 * atom.size if atom.kind == ACCENT else min(0.2 * (atom.size or 10), (atom.right - atom.left) / 2)
         is_beside = atom.bottom > rule.bottom - JITTER if side > 0 else atom.top < rule.top + JITTER
-        if not is_beside or atom.left < rule.left - slack or atom.right > rule.right + slack or atom.kind in (RULE, BRACE):
+        if (
+            not is_beside
+            or atom.left < rule.left - slack
+            or atom.right > rule.right + slack
+            or atom.kind in (RULE, BRACE)
+        ):
             break
         n -= side
     return atoms[n + 1 : at] if side > 0 else atoms[at + 1 : n]
@@ -60,7 +75,11 @@ def _gap(rule: Atom, part: list[Atom], side: int) -> float:
 
 def _root_sign(atoms: list[Atom], at: int) -> Atom | None:
     sign, rule = atoms[at - 1], atoms[at]
-    return sign if at and sign.kind == ROOT and abs(sign.right - rule.left) < 1.5 and abs(sign.top - rule.top) < 1 else None
+    return (
+        sign
+        if at and sign.kind == ROOT and abs(sign.right - rule.left) < 1.5 and abs(sign.top - rule.top) < 1
+        else None
+    )
 
 
 def _nearest(atoms: list[Atom], at: int, run: list[Atom], side: int, setting: Type) -> tuple[list[Atom], int]:
@@ -150,9 +169,10 @@ def _is_fraction(
         if gap > PADDING - JITTER and abs(atom.axis - rule.y) < 0.04 * max(atom.size, size):
             return True
     if size > SMALLER * setting.size:
-        return all(
-            atom.loose or abs(atom.y - rule.y) > least * size for atom, least in ((one, 0.3), (other, 0.85))
-        ) and _gap(rule, upper, 1) < 0.62 * size
+        return (
+            all(atom.loose or abs(atom.y - rule.y) > least * size for atom, least in ((one, 0.3), (other, 0.85)))
+            and _gap(rule, upper, 1) < 0.62 * size
+        )
     return _gap(rule, upper, 1) < 0.75 * size
 
 
@@ -163,7 +183,11 @@ def _root(atoms: list[Atom], at: int, body: list[Atom], end: int, setting: Type)
     # An index reaches over the sign's hook.
     if start and sign.left + 0.15 * size < last.right < sign.right and sign.bottom < last.bottom < sign.top:
         start -= 1
-        while start and abs(atoms[start - 1].size - last.size) < 0.1 and -1 < atoms[start].left - atoms[start - 1].right < 1:
+        while (
+            start
+            and abs(atoms[start - 1].size - last.size) < 0.1
+            and -1 < atoms[start].left - atoms[start - 1].right < 1
+        ):
             start -= 1
     index = rows(atoms[start : at - 1], setting) if start < at - 1 else []
     degree = "".join(f"[{spell(row, setting)}]" for row in index)

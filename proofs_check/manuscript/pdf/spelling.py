@@ -7,19 +7,31 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from proofs_check.manuscript.pdf.atoms import (
-    ACCENT, BRACE, DIGIT, FENCE, MARK, PIECE, RELATION, ROOT, RULE, SIGN, WORD, Atom, doubt,
+    ACCENT,
+    BRACE,
+    DIGIT,
+    FENCE,
+    MARK,
+    PIECE,
+    RELATION,
+    ROOT,
+    RULE,
+    SIGN,
+    WORD,
+    Atom,
+    doubt,
 )  # fmt: skip
 from proofs_check.manuscript.pdf.faces import PLAIN, Face
 from symbolic.latex.vocabulary import words
 
 FUNCTIONS = words(
-    "exp ln log lg max min sup inf lim det dim ker deg gcd arg Pr sin cos tan cot sec csc arcsin arccos arctan sinh cosh "
-    "tanh coth liminf limsup"
+    "exp ln log lg max min sup inf lim det dim ker deg gcd arg Pr sin cos tan cot sec csc arcsin arccos arctan "
+    "sinh cosh tanh coth liminf limsup"
 )
-# In a font that serves both for italic prose and for variables, these are words, as is anything longer than three letters.
+# In a font that serves both for italic prose and for variables, these are words, as is what has four letters.
 SHORT_WORDS = words(
-    "if in is it of on or to we an as at be by no so do us up he and for all any the are has let not but can its iff one "
-    "two set was see may per our use non new now how why who way low out off own get say fix nor yet due law tax"
+    "if in is it of on or to we an as at be by no so do us up he and for all any the are has let not but can its "
+    "iff one two set was see may per our use non new now how why who way low out off own get say fix nor yet due"
 )
 OPENERS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
 CLOSERS = frozenset(OPENERS.values())
@@ -156,7 +168,9 @@ def _sizes(row: Sequence[Atom]) -> dict[int, str]:
             continue
         sizes[at] = r"\Big"
         partner = row[waiting[-1]] if waiting else None
-        closes = partner and (partner.tex == atom.tex if atom.tex in BARS else atom.tex in CLOSERS and partner.tex in OPENERS)
+        closes = partner and (
+            partner.tex == atom.tex if atom.tex in BARS else atom.tex in CLOSERS and partner.tex in OPENERS
+        )
         if partner and closes and abs(partner.height - (atom.span or atom.height)) < 1:
             sizes[waiting.pop()], sizes[at] = r"\left", r"\right"
         elif atom.tex not in CLOSERS and atom.is_bare:

@@ -1,11 +1,22 @@
-"""What stands centred over or under something else: accents, and the limits of operators. Also joins letters to words."""
+"""What stands centred over or under something else: accents, and the limits of operators. Also joins words."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
 from proofs_check.manuscript.pdf.atoms import (
-    ACCENT, BUILT, JITTER, NAME, OPERATOR, RELATION, RULE, SMALLER, WORD, Atom, doubt, joined,
+    ACCENT,
+    BUILT,
+    JITTER,
+    NAME,
+    OPERATOR,
+    RELATION,
+    RULE,
+    SMALLER,
+    WORD,
+    Atom,
+    doubt,
+    joined,
 )  # fmt: skip
 from proofs_check.manuscript.pdf.spelling import WORD_SPACE, Type, spell
 
@@ -46,7 +57,11 @@ def _accented(accent: Atom, following: list[Atom], setting: Type, rows: Rows) ->
     first = following[0]
     em, width = first.size or setting.size, accent.right - accent.left
     is_narrow = width < max(0.62 * em, first.right - first.left + 0.2 * em)
-    if is_narrow and -0.13 < (accent.middle - first.middle) / em < _SKEW + 0.15 * (accent.tex == r"\vec") and _is_over(accent, first):
+    if (
+        is_narrow
+        and -0.13 < (accent.middle - first.middle) / em < _SKEW + 0.15 * (accent.tex == r"\vec")
+        and _is_over(accent, first)
+    ):
         return 1, [first]
     best: tuple[float, int] = (0.16 * em, 0)
     right, top = first.right, first.top
@@ -101,7 +116,9 @@ def with_limits(atoms: list[Atom], setting: Type, rows: Rows) -> list[Atom]:
         atom = atoms[at]
         at += 1
         is_under = at < count and atoms[at].top < atom.bottom + JITTER and atoms[at].left < atom.right
-        is_over = result and atom.kind != WORD and result[-1].bottom > atom.top - JITTER and result[-1].right > atom.left
+        is_over = (
+            result and atom.kind != WORD and result[-1].bottom > atom.top - JITTER and result[-1].right > atom.left
+        )
         if atom.kind == OPERATOR or ((is_under or is_over) and atom.kind in (WORD, RELATION, NAME)):
             following = atoms[at : at + LONGEST_RUN]
             if atom.kind == WORD and result and result[-1].kind == WORD and not _limit(atom, following, -1, setting):
@@ -110,7 +127,7 @@ def with_limits(atoms: list[Atom], setting: Type, rows: Rows) -> list[Atom]:
                     atom = pair
                     result.pop()
             lower = _limit(atom, following, -1, setting)
-            upper = _limit(atom, result[: -LONGEST_RUN : -1], 1, setting)[::-1] if atom.kind != WORD else []
+            upper = _limit(atom, result[:-LONGEST_RUN:-1], 1, setting)[::-1] if atom.kind != WORD else []
             # A small operator in a subscript may happen to lie under the superscript.
             if lower or (upper and (atom.kind != OPERATOR or atom.height > 1.15 * setting.size)):
                 del result[len(result) - len(upper) :]

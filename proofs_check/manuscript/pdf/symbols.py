@@ -1,4 +1,4 @@
-"""From a glyph's name or character to its LaTeX. Each entry is the LaTeX, then the characters and names that mean it."""
+"""From a glyph to its LaTeX. Each entry is the LaTeX, then the characters and glyph names that mean it."""
 
 from __future__ import annotations
 
@@ -23,20 +23,23 @@ _TABLE = {
     atoms.MARK: r""". .  , ,  ; ;  : : ∶ ratio  ! !  ? ?  \% %  \# #  \& &  \$ $  \dots … ⋯  \vdots ⋮ ellipsisvertical
         \ddots ⋱  / / ∕ ⁄ divisionslash  \text{-} - ‐  \text{--} – —  \text{'} ' ’ ‘  \text{''} " “ ”  \S §  \_ _""",
     atoms.SIGN: r"""
-        + +  - − leftrightline  \pm ±  \mp ∓ minusplus  \times ×  \cdot ⋅ · ∙  * * ∗  \div ÷  \star ⋆ star  \circ ∘ ◦ ° openbullet
+        + +  - − leftrightline  \pm ±  \mp ∓ minusplus  \times ×
+        \cdot ⋅ · ∙  * * ∗  \div ÷  \star ⋆ star  \circ ∘ ◦ ° openbullet
         \bullet •  \oplus ⊕  \ominus ⊖ circleminus  \otimes ⊗  \odot ⊙ circledot  \oslash ⊘ circledivide  \cup ∪
         \cap ∩  \wedge ∧  \vee ∨  \setminus ∖ ⧵ backslash integerdivide  \dagger †  \ddagger ‡  \sqcup ⊔ unionsq
         \diamond ⋄ diamondmath  \uplus ⊎ unionmulti""",
     atoms.RELATION: r"""
         = = Leftrightline  < <  > >  \le ≤ ⩽ ≦ lessorequalslant lessdblequal leqslant
         \ge ≥ ⩾ ≧ greaterorequalslant greaterdblequal geqslant
-        \ne ≠ nequal  \equiv ≡  \approx ≈  \sim ∼  \simeq ≃ similarequal  \cong ≅  \propto ∝
+        \ne ≠ nequal
+        \equiv ≡  \approx ≈  \sim ∼  \simeq ≃ similarequal  \cong ≅  \propto ∝
         \in ∈  \notin ∉ nelement  \ni ∋ owner  \subset ⊂  \supset ⊃  \subseteq ⊆  \supseteq ⊇  \subsetneq ⊊ subsetnoteql
         \ll ≪ lessmuch  \gg ≫ greatermuch  \prec ≺ precedes  \succ ≻ follows  \preceq ⪯ precedesequal
         \succeq ⪰ followsequal  \succsim ≿ followsorequal  \precsim ≾ precedesorequal  \succcurlyeq ≽ followsorcurly
         \preccurlyeq ≼ precedesorcurly  \lesssim ≲ lessorsimilar  \gtrsim ≳ greaterorsimilar  \asymp ≍ equivasymptotic
         \lessgtr ≶ lessorgreater  \gtrless ≷ greaterorless  \lesseqgtr ⋚ lessequalgreater  \gtreqless ⋛ greaterlessequal
-        \lesseqqgtr ⪋ lessdbleqlgreater  \gtreqqless ⪌ greaterdbleqlless  \triangleq ≜ defines  := ≔ colonequal  =: ≕  \doteq ≐
+        \lesseqqgtr ⪋ lessdbleqlgreater  \gtreqqless ⪌ greaterdbleqlless  \triangleq ≜ defines  := ≔ colonequal
+        =: ≕  \doteq ≐
         \perp ⊥ ⟂  \to → ⟶  \leftarrow ← ⟵  \leftrightarrow ↔ ⟷  \implies ⇒ ⟹  \impliedby ⇐ ⟸  \iff ⇔ ⟺
         \mapsto ↦ ⟼  \mapstochar mapsto mapstochar uni21A6.endl  \uparrow ↑  \downarrow ↓  \nearrow ↗ arrownortheast
         \searrow ↘ arrowsoutheast  \rightrightarrows ⇉ dblarrowright  \therefore ∴  \because ∵ because
@@ -51,7 +54,8 @@ _TABLE = {
         \bigvee ⋁  \bigwedge ⋀  \bigoplus ⨁  \bigotimes ⨂""",
     atoms.ROOT: r"\surd √ radicallow",
     atoms.ACCENT: r"""
-        \hat ˆ ^ uni0302 circumflexcmb  \tilde ˜ ~ uni0303  \bar ¯ ˉ uni0304 uni0305  \dot ˙ uni0307 dotacc  \ddot ¨ uni0308 ddotacc  \check ˇ uni030C
+        \hat ˆ ^ uni0302 circumflexcmb  \tilde ˜ ~ uni0303  \bar ¯ ˉ uni0304 uni0305  \dot ˙ uni0307 dotacc
+        \ddot ¨ uni0308 ddotacc  \check ˇ uni030C
         \breve ˘ uni0306  \acute ´ uni0301  \grave ` uni0300  \mathring ˚ uni030A  \vec uni20D7 vector vec
         \widehat hatwide hatwider hatwidest hat4 hat5 hat6
         \widetilde tildewide tildewider tildewidest tilde4 tilde5 tilde6""",

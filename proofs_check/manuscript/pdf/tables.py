@@ -21,7 +21,10 @@ def table(opener: Atom, lines: list[list[Atom]], closer: Atom | None, setting: T
     size = max(atom.size for atom in atoms) or setting.size
     is_small = size < SMALLER * setting.size and opener.height < 0.95 * len(lines) * setting.size
     edges = _column_edges(atoms, (0.36 * size if is_small else 0.62 * max(size, setting.size)))
-    cells = [[[atom for atom in line if bisect_right(edges, atom.middle) == n] for n in range(len(edges) + 1)] for line in lines]
+    cells = [
+        [[atom for atom in line if bisect_right(edges, atom.middle) == n] for n in range(len(edges) + 1)]
+        for line in lines
+    ]
     texts = [[spell(cell, setting) if cell else "" for cell in line] for line in cells]
     body = r" \\ ".join(" & ".join(line).rstrip(" &") if not line[-1] else " & ".join(line) for line in texts)
     fences = opener.tex, closer.tex if closer else "."

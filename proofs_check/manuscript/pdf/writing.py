@@ -72,7 +72,9 @@ class Writer:
         if isinstance(passage, Display):
             self._flush("\n" * bool(self._lines))
             for text, line, atom in passage.pieces(r"\label"):
-                self._put(text, place(line.page, atom.left, atom.top, atom.right, atom.bottom) if atom else place_of(line))
+                self._put(
+                    text, place(line.page, atom.left, atom.top, atom.right, atom.bottom) if atom else place_of(line)
+                )
             self._put("\n")
             self._last, ends_proof = passage.lines[-1], passage.ends_proof
         else:
@@ -89,11 +91,11 @@ class Writer:
         if self._opens_paragraph(line):
             self._flush("\n\n")
             first = line.atoms[0]
+            is_upright = first.kind == WORD and not first.face.italic and not line.in_footnote
             if name := _environment(line):
                 self._enter(name)
-            elif self._environment not in ("", "proof") and not first.face.italic and extra_space(self._last, line) > 0.3:
-                if first.kind == WORD and not line.in_footnote:
-                    self._enter("")
+            elif self._environment not in ("", "proof") and is_upright and extra_space(self._last, line) > 0.3:
+                self._enter("")
         return self._lines.append(line)
 
     def _opens_paragraph(self, line: Line) -> bool:
@@ -112,7 +114,7 @@ class Writer:
 
 
 def _environment(line: Line) -> str:
-    """The theorem or proof that this line opens. Its head is in bold, capitals or italics, and no sentence runs through."""
+    """The theorem or proof that this line opens. Its head is in bold, capitals or italics."""
     first = line.atoms[0]
     head = _HEAD.match(line.text) if first.kind == WORD and first.tex[0].isupper() else None
     if not head:
