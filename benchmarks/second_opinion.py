@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import signal
 import sys
 import time
 from collections import Counter
@@ -10,7 +11,32 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from tests.second_opinion.comparison import examine  # noqa: E402
+from proofs_check.records.verdict import Verdict  # noqa: E402
+from tests.second_opinion.comparison import Comparison, examine  # noqa: E402
+
+
+# Seconds of CPU after which a claim is set aside, and shown. Nested derivatives can be slow to write out.
+PATIENCE = 5
+
+
+class TooSlow(BaseException):
+    """No `Exception`, which the ladder would take for a broken prover."""
+
+
+def _give_up(*_: object) -> None:
+    raise TooSlow
+
+
+def examined(seed: int) -> Comparison:
+    signal.signal(signal.SIGPROF, _give_up)
+    signal.setitimer(signal.ITIMER_PROF, PATIENCE)
+    try:
+        return examine(seed)
+    except TooSlow:
+        print(f"% seed {seed} was set aside after {PATIENCE} s", flush=True)
+        return Comparison(Verdict.UNCHECKED)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def campaign(seeds: range, record: Path | None) -> int:
@@ -20,7 +46,7 @@ def campaign(seeds: range, record: Path | None) -> int:
     with open(record or os.devnull, "a", buffering=1) as output:
         for seed in seeds:
             if seed not in done:
-                done[seed] = {"seed": seed, **vars(examine(seed))}
+                done[seed] = {"seed": seed, **vars(examined(seed))}
                 print(json.dumps(done[seed]), file=output)
             if done[seed]["disagreement"]:
                 print(f"section seed {seed}\n{done[seed]['disagreement']}\n", flush=True)

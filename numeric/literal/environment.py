@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import singledispatch
@@ -37,6 +37,9 @@ class Scope(Protocol):
     def definitions(self) -> Mapping[str, Definition]: ...
     @property
     def implicits(self) -> Sequence[Implicit]: ...
+    @property
+    def labels(self) -> Collection[str]:
+        """The names whose subscripts are not declared to be fixed."""
 
 
 def _no_value(var: Var) -> Real:
@@ -95,7 +98,7 @@ class Environment(NamedTuple):
     tally: Tally
     bound: Mapping[str, Binding] = {}
     # The indices of the sums around the definition that is being read, which reach only its subscripts.
-    labels: Mapping[str, Binding] = {}
+    indices: Mapping[str, Binding] = {}
     # That definition's own parameters.
     parameters: frozenset[str] = frozenset()
     # The premises and ranges around the node, each with its own environment.
@@ -129,7 +132,7 @@ class Environment(NamedTuple):
         """Every binder but a sum or product binds inside the definitions that it uses."""
         indices = {name: binding for name, binding in self.bound.items() if binding.by is By.INDEX}
         inner = self.without(By.INDEX) if indices else self
-        return inner._replace(labels={**self.labels, **indices}, parameters=frozenset(var.name for var in parameters))
+        return inner._replace(indices={**self.indices, **indices}, parameters=frozenset(var.name for var in parameters))
 
     def noted(self, x: Real) -> Real:
         """Beside a very large or very small number, a gap can hide below the noise."""

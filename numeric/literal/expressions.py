@@ -99,3 +99,14 @@ def _matrix(node: t.Matrix, env: Environment) -> Real:
     if any(is_matrix(entry) for row in rows for entry in row):
         raise Unsure("a matrix of blocks")
     return mp.matrix(rows)
+
+
+@value.register
+def _entry(node: t.Entry, env: Environment) -> Real:
+    matrix = value(node.matrix, env)
+    places = [reals.whole(value(index, env)) or 0 for index in node.indices]
+    if is_matrix(matrix) and len(places) == 1 and 1 in (matrix.rows, matrix.cols):
+        places = [1, *places] if matrix.rows == 1 else [*places, 1]
+    if not (is_matrix(matrix) and len(places) == 2 and 0 < places[0] <= matrix.rows and 0 < places[1] <= matrix.cols):
+        raise Unsure("there is no such entry")
+    return matrix[places[0] - 1, places[1] - 1]

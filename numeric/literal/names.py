@@ -23,7 +23,7 @@ def _name(var: t.Var, env: Environment) -> Real:
         return env.noted(binding.value)
     if (definition := env.scope.definitions.get(var.name)) and not definition.parameters:
         return value(definition.body, env.in_definition())
-    if env.bound or env.labels:
+    if env.bound or env.indices:
         for following in (_by_subscript, _by_implicit_equations, _by_assumed_equation):
             if (number := following(var, env)) is not None:
                 return number
@@ -70,8 +70,8 @@ def _split(name: str) -> tuple[str, tuple[str, ...], str]:
 def _by_subscript(var: t.Var, env: Environment) -> Real | None:
     """`c_t` is a member under a sum over t, and a path through its value where the date t moves."""
     stem, letters, suffix = _split(var.name)
-    held = {x: binding for x in letters if (binding := env.bound.get(x) or env.labels.get(x))}
-    if not held:
+    held = {x: binding for x in letters if (binding := env.bound.get(x) or env.indices.get(x))}
+    if not held or var.name not in env.scope.labels:
         return None
     if all(binding.by is By.INDEX for binding in held.values()) and not {"+", "-"} & set(letters):
         labels = [_label(held[x].value) if x in held else x for x in letters]
@@ -187,8 +187,10 @@ def is_random(node: t.Node, scope: Scope, hidden: frozenset[str] = frozenset()) 
     match node:
         case t.Moment():
             return False
-        case t.Implies(_, conclusion):
+        case t.Implies(_, conclusion) | t.ForAll(_, _, conclusion):
             return is_random(conclusion, scope, hidden)
+        case t.Iff(left, right):
+            return is_random(left, scope, hidden) and is_random(right, scope, hidden)
         case t.Var(name) | t.Call(name) if definition := scope.definitions.get(name):
             if is_random(definition.body, scope, hidden | {var.name for var in definition.parameters}):
                 return True

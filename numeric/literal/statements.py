@@ -108,9 +108,8 @@ def _and_or(node: t.And | t.Or, env: Environment) -> bool:
 
 @holds.register
 def _iff(node: t.Iff, env: Environment) -> bool:
-    if is_random(node.left, env.scope) != is_random(node.right, env.scope):
-        raise Unsure("one side speaks of an outcome, and the other of all")
-    left, right = _each(partial(holds, side, env) for side in (node.left, node.right))
+    read = holds if is_random(node, env.scope) else surely
+    left, right = _each(partial(read, side, env) for side in (node.left, node.right))
     return left == right
 
 
@@ -146,7 +145,8 @@ def _on_samples(env: Environment) -> bool:
 @holds.register
 def _for_all(node: t.ForAll, env: Environment) -> bool:
     """One instance that is false refutes it. An assumed one says nothing of values at which it has no meaning."""
-    tried, trouble = 0, None
+    tried = 0
+    trouble: Exception | None = None
     for inner in _instances(node, env):
         try:
             if _in_range(node.domain, node.body, inner):
@@ -199,7 +199,8 @@ def _restrictions(node: t.Shape, env: Environment) -> list[tuple[t.Statement, En
 def _shape(node: t.Shape, env: Environment) -> bool:
     var, restrictions = node.var, _restrictions(node, env)
     here = value(var, env)
-    graph, trouble = [], None
+    graph = []
+    trouble: Exception | None = None
     for x in sorted(_samples(var, env, [*_GRID, here - _NEARBY, here, here + _NEARBY])):
         try:
             if all(_in_range(fact, t.TRUE, where.binding(var.name, x, By.MOVED)) for fact, where in restrictions):

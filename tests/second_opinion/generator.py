@@ -190,8 +190,8 @@ class Author:
     # The scope.
 
     def declare(self):
-        self.add("declarations", "real " + " , ".join(name for name in self.names if self.chance(0.9)))
-        self.text = Text(tuple(line for line in self.text.declarations if line != "real "))
+        if declared := [name for name in self.names if self.chance(0.3 if "_" in name else 0.9)]:
+            self.add("declarations", "real " + " , ".join(declared))
         if self.random:
             self.add("declarations", "random " + " , ".join(self.random))
         if self.integer:

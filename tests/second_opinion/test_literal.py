@@ -31,7 +31,7 @@ ANSWERS = {
         r"random X, Y; let m = E[X]; let g(X) = X - m; claim E[g(Y)] = 1",
         r"random X; claim \frac{d}{dk}(\int_0^{k X} E[t X] \,dt) = k X^2 E[X]",
         r"random X; claim x > 0 \implies (X > 1 \implies x < 0)",
-        r"let A = \begin{pmatrix} x & 1 \\ 0 & k \end{pmatrix}; claim \det(A A) = 36",
+        r"let A = \begin{pmatrix} x & 1 \\ 0 & k \end{pmatrix}; claim \det(A A) = 36 and A_{12} = 1",
         r"claim exists x > 2: x^2 = 9",
         r"claim x < 2 \implies \frac{1}{x - 2} > 0",
     ],
