@@ -11,9 +11,9 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+from benchmarks.second_opinion_faults import FAULTS  # noqa: E402
 from proofs_check.records.verdict import Verdict  # noqa: E402
 from tests.second_opinion.comparison import Comparison, examine  # noqa: E402
-
 
 # Seconds of CPU after which a claim is set aside, and shown. Nested derivatives can be slow to write out.
 PATIENCE = 5
@@ -61,13 +61,31 @@ def campaign(seeds: range, record: Path | None) -> int:
     return 1 if wrong else 0
 
 
+def planted(seeds: range) -> int:
+    """A fault is found by a claim on which there is a disagreement with it, and none without it."""
+    missed = 0
+    for name, plant in FAULTS.items():
+        for count, seed in enumerate(seeds, 1):
+            with plant():
+                found = examined(seed).disagreement
+            if found and not examined(seed).disagreement:
+                print(f"section {name}: found after {count} claims\n{found}\n", flush=True)
+                break
+        else:
+            missed += 1
+            print(f"% {name}: not found in {len(seeds)} claims\n", flush=True)
+    return 1 if missed else 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--claims", type=int, default=1000)
     parser.add_argument("--start", type=int, default=0, help="the first seed")
     parser.add_argument("--record", type=Path, help="a file of results to add to; its seeds are not run again")
+    parser.add_argument("--planted", action="store_true", help="put old faults back, and count the claims to find each")
     options = parser.parse_args()
-    return campaign(range(options.start, options.start + options.claims), options.record)
+    seeds = range(options.start, options.start + options.claims)
+    return planted(seeds) if options.planted else campaign(seeds, options.record)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Expressions that vary a name: sums, products, integrals, limits, derivatives and moments."""
+"""Expressions that vary a name: sums, products, integrals, limits, derivatives, bars and moments."""
 
 from __future__ import annotations
 
@@ -8,8 +8,6 @@ from numeric.literal.expressions import product
 from numeric.literal.names import differentiated
 from numeric.literal.reals import Real, Undefined, Unsure, mp, total, whole
 from symbolic import tree as t
-
-_SIDES = {"": (1, -1), "+": (1,), "-": (-1,)}
 
 
 def _bound(node: t.Expr, env: Environment) -> int:
@@ -45,7 +43,7 @@ def _integral(node: t.Integral, env: Environment) -> Real:
 @value.register
 def _limit(node: t.Limit, env: Environment) -> Real:
     point, pieces = value(node.point, env), env.tally.pieces
-    result = methods.limit(_as_function(node, env), point, _SIDES[node.side], node.var.kind == "integer")
+    result = methods.limit(_as_function(node, env), point, node.side, node.var.kind == "integer")
     if env.probing and env.tally.pieces > pieces:
         raise Unsure("two methods step around one break")
     return result
@@ -67,6 +65,15 @@ def _derivative(node: t.Derivative, env: Environment) -> Real:
     for var, number in [(var, value(var, env)) for var in held]:
         env = env.binding(var.name, number, By.MOVED)
     return differentiated(node.body, node.variables, env)
+
+
+@value.register
+def _bar(node: t.At, env: Environment) -> Real:
+    if any(var.kind == "random" for var in node.variables):
+        raise Unsure("a bar on a random variable")
+    for var, number in zip(node.variables, [value(given, env) for given in node.values], strict=True):
+        env = env.binding(var.name, number, By.PARAMETER)
+    return value(node.body, env)
 
 
 @value.register

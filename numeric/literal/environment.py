@@ -65,7 +65,7 @@ class By(Enum):
     """What binds a name. Names that depend on it follow a variable that is `MOVED`, or a `PARAMETER`."""
 
     MOVED = "a derivative, integral, limit or shape"
-    PARAMETER = "a call"
+    PARAMETER = "a call, or a bar"
     QUANTIFIER = "for all, or exists"
     INDEX = "a sum or product"
 

@@ -76,7 +76,7 @@ def _root(node: t.Root, env: Environment) -> Real:
 
 @value.register
 def _apply(node: t.Apply, env: Environment) -> Real:
-    args = [_signed(arg, env) if node.function in ("ln", "log") else value(arg, env) for arg in node.args]
+    args = [_signed(arg, env) if node.function in ("ln", "log", "sign") else value(arg, env) for arg in node.args]
     if node.function not in reals.FUNCTIONS or any(is_matrix(arg) != (node.function == "det") for arg in args):
         raise Unsure(f"{node.function} has no numerical meaning here")
     env.tally.pieces += node.function in reals.PIECEWISE

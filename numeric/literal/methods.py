@@ -16,6 +16,7 @@ _STEP = mp.mpf(10) ** -13
 _AGREEMENT = mp.mpf(10) ** -18
 # Irrational, so that a periodic function does not look constant.
 _APPROACH = (mp.sqrt(2) / 10**17, mp.sqrt(3) / 10**19, mp.sqrt(5) / 10**21)
+_SIDES = {"": (1, -1), "+": (1,), "-": (-1,)}
 _NEWTON_STEPS = 30
 
 
@@ -30,14 +31,17 @@ def derivative(f: Function, x: Real) -> Real:
     return (left + right) / 2
 
 
-def limit(f: Function, point: Real, sides: Sequence[int], integer: bool) -> Real:
+def paths(point: Real, side: str, integer: bool, gaps: Sequence[Real]) -> list[list[Real]]:
+    """Ways to approach the point: from each side, or along the even and the odd numbers."""
     if mp.isinf(point):
-        far = [mp.sign(point) / gap for gap in _APPROACH]
-        paths = [[2 * mp.floor(x) + parity for x in far] for parity in (0, 1)] if integer else [far]
-    else:
-        paths = [[point + side * gap for gap in _APPROACH] for side in sides]
+        far = [mp.sign(point) / gap for gap in gaps]
+        return [[2 * mp.floor(x) + parity for x in far] for parity in (0, 1)] if integer else [far]
+    return [[point + sign * gap for gap in gaps] for sign in _SIDES[side]]
+
+
+def limit(f: Function, point: Real, side: str, integer: bool) -> Real:
     try:
-        values = [[f(x) for x in path] for path in paths]
+        values = [[f(x) for x in path] for path in paths(point, side, integer, _APPROACH)]
     except Undefined:
         raise Unsure("undefined near the limit") from None
     if not all(close(path[0], path[-1], NOISE * 1000) and close(path[1], path[-1], NOISE) for path in values):

@@ -124,7 +124,7 @@ def _by_assumed_equation(var: t.Var, env: Environment) -> Real | None:
 
 def settle(env: Environment) -> None:
     for equation in _equations(env.scope.assumptions):
-        if isinstance(var := equation.left, t.Var) and var.kind == "real":
+        if isinstance(var := equation.left, t.Var) and var.kind == "real" and var.name not in env.scope.definitions:
             env.point.values[var.name] = value(equation.right, env)
     for system in env.scope.implicits:
         env.point.values.update(zip((var.name for var in system.unknowns), _solution(system, env), strict=True))
@@ -142,7 +142,12 @@ def _call(call: t.Call, env: Environment) -> Real:
     for parameter, arg in zip(definition.parameters, args, strict=True):
         inner = inner.binding(parameter.name, arg, By.PARAMETER)
     by = [var for var, order in zip(definition.parameters, call.orders, strict=True) for _ in range(order)]
-    return differentiated(definition.body, by, inner)
+    try:
+        return differentiated(definition.body, by, inner)
+    except Undefined:
+        if call.name in env.scope.definitions:
+            raise
+        raise Unsure(f"the instance of {call.name} does not reach this far") from None
 
 
 def differentiated(body: t.Expr, variables: Sequence[t.Var], env: Environment) -> Real:
@@ -179,6 +184,7 @@ def free_names(node: t.Node, scope: Scope) -> set[str]:
     if isinstance(node, t.Shape) or not (bound := t.bound_variables(node)):
         return inside
     ends = [getattr(node, name) for name in ("lower", "upper", "point") if hasattr(node, name)]
+    ends += getattr(node, "values", ())
     return (inside - {var.name for var in bound}).union(*(free_names(end, scope) for end in ends))
 
 

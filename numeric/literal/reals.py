@@ -130,6 +130,7 @@ FUNCTIONS: dict[str, Callable[..., Real]] = {
     "ln": _on(lambda x: x > 0, mp.ln),
     "log": _on(lambda base, x: base > 0 and x > 0 and order(base, 1) != 0, lambda base, x: mp.log(x, base)),
     "abs": abs,
+    "sign": mp.sign,
     "max": lambda *args: max(args),
     "min": lambda *args: min(args),
     "floor": _floor,
@@ -147,4 +148,4 @@ FUNCTIONS: dict[str, Callable[..., Real]] = {
     **{name: getattr(mp, name) for name in ("sin", "cos", "sinh", "cosh", "tanh")},
 }
 # These have kinks or jumps, which a coarse quadrature could step over.
-PIECEWISE = frozenset({"abs", "max", "min", "floor", "ceil"})
+PIECEWISE = frozenset({"abs", "max", "min", "floor", "ceil", "sign"})

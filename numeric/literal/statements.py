@@ -127,7 +127,7 @@ def _samples(var: t.Var, env: Environment, grid: Sequence[Real]) -> list[Real]:
     return [x for x in numbers if var.kind == "real" or mp.isint(x)]
 
 
-def _instances(node: t.ForAll | t.Exists, env: Environment) -> Iterator[Environment]:
+def _instances(node: t.ForAll | t.Exists | t.ExistsUnique, env: Environment) -> Iterator[Environment]:
     grid = _GRID if len(node.variables) == 1 else _GRID[:_SHORT_GRID]
     for numbers in product(*(_samples(var, env, grid) for var in node.variables)):
         inner = env
@@ -170,13 +170,15 @@ def _in_range(domain: t.Statement, body: t.Statement, env: Environment) -> bool:
 
 
 @holds.register
-def _exists(node: t.Exists, env: Environment) -> bool:
-    if not is_random(t.And((node.domain, node.body)), env.scope):
-        for inner in _instances(node, env):
-            with suppress(Undefined, Unsure):
-                if holds(node.domain, inner) and holds(node.body, inner.given(node.domain)):
-                    return True
-    raise Unsure("no sample is an instance")
+def _exists(node: t.Exists | t.ExistsUnique, env: Environment) -> bool:
+    """One instance shows that there is one, and a second that it is not the only one."""
+    found, unique = 0, isinstance(node, t.ExistsUnique)
+    for inner in () if is_random(t.And((node.domain, node.body)), env.scope) else _instances(node, env):
+        with suppress(Undefined, Unsure):
+            found += holds(node.domain, inner) and holds(node.body, inner.given(node.domain))
+        if found > unique:
+            return not unique
+    raise Unsure("too few samples are instances")
 
 
 def _restrictions(node: t.Shape, env: Environment) -> list[tuple[t.Statement, Environment]]:

@@ -94,9 +94,7 @@ class Author:
         self.random = ["X", "Y"][: rng.choice([1, 2])] if rng.random() < 0.22 else []
         self.instance = rng.choice(list(INSTANCES)) if rng.random() < 0.12 else None
         self.integer = rng.random() < 0.15
-        self.binders = rng.sample(
-            [self.derivative, self.derivative, self.integral, self.integral, self.sum, self.sum, self.limit], 3
-        )
+        self.binders = rng.sample([self.derivative, self.integral, self.sum, self.bar] * 2 + [self.limit], 3)
         self.values, self.calls, self.text = [], [], Text()
         functions = {"u": instance(self.instance)} if self.instance else {}
         chances = rng.choice([("1/2", "1/2"), ("1/4", "3/4"), ("1/4", "1/4", "1/2")])
@@ -139,6 +137,7 @@ class Author:
                 rf"\max( {a} , {b} )",
                 rf"\left| {a} \right|",
                 rf"\exp( {b} )",
+                rf"\operatorname{{sign}}( {a} )",
                 rf"\ln( {b} )",
                 rf"\sqrt{{ {b} }}",
                 rf"( {b} )^{{ {c} }}",
@@ -166,6 +165,11 @@ class Author:
         if self.chance(0.15):
             return rf"( \lim_{{ {name} \to \infty }} \frac{{ {body} }}{{ 1 + ( {name} )^2 }} )"
         return rf"( \lim_{{ {name} \to {self.rng.choice(['0', '1', '2', self.leaf(near)])} }} ( {body} ) )"
+
+    def bar(self, depth, near):
+        names = self.rng.sample(self.letters, min(len(self.letters), self.rng.choice([1, 1, 2])))
+        values = " , ".join(f"{name} = {self.expression(self.chance(0.2), near)}" for name in names)
+        return rf"( \left. {self.holding(names[0], depth, (*near, names[-1]))} \right|_{{ {values} }} )"
 
     def sum(self, depth, near):
         index = self.rng.choice([name for name in self.letters if len(name) == 1] + ["i"])
@@ -209,6 +213,7 @@ class Author:
         if len(self.letters) > 1 and self.chance(0.1):
             w, a = self.rng.sample(self.letters, 2)
             equation = self.rng.choice(["( @ )^3 + @ = 2 \\cdot #", "@ \\cdot # = 1", "( @ )^2 + ( # )^2 = 5"])
+            equation += f" + {self.rng.choice(self.letters)}" * self.chance(0.3)
             self.add("declarations", f"implicit {w} ( {a} ): " + equation.replace("@", w).replace("#", a))
 
     def define(self):
@@ -260,8 +265,13 @@ class Author:
             shift = self.rng.choice([1, 2, 3])
             self.point.values[tied] = real(shift - self.coordinate(other))
             self.add("assumptions", f"{tied} = {shift} - {other}")
+        if self.values and self.chance(0.1):
+            name = self.rng.choice(self.values)
+            if (value := self.at_point(name)[2]) is not None and (exact := fraction(value)) is not None:
+                self.add("assumptions", f"{name} = {number(exact)}")
+        share = self.rng.choice([0.1, 0.3, 0.9])
         for name in (*self.names, *self.random):
-            if self.chance(0.3):
+            if self.chance(share):
                 self.add("assumptions", self.bound(name))
 
     def pin(self, names):
@@ -331,17 +341,22 @@ class Author:
 
     def comparison(self, near=()):
         left = self.rng.choice(near) if near and self.chance(0.5) else self.expression(self.rng.choice([0, 0, 1]), near)
-        right = self.rng.choice(["0", self.leaf(near), self.leaf(near)])
+        right = self.rng.choice(["0", self.leaf(near), *(name for name in near if name != left)])
         return f"{left} {self.rng.choice(RELATIONS)} {right}"
 
     def quantified(self, depth=1, near=()):
-        names = self.rng.sample(self.letters, min(len(self.letters), self.rng.choice([1, 1, 2])))
+        names = self.rng.sample(self.letters, min(len(self.letters), self.rng.choice([1, 2])))
         ranges = [
             f"{name} {self.rng.choice('>>><')} {self.rng.choice(['0', '0', '1', self.leaf(near)])}" for name in names
         ]
         body = self.logic(depth - 1, tuple(names))
         if self.chance(0.25):
-            return f"exists {ranges[0]} : ( {body} )"
+            return f"exists {'unique ' * self.chance(0.3)}{ranges[0]} : ( {body} )"
+        if self.chance(0.15):
+            name = names[0]
+            order = rf"{self.holding(name, 1, near)} = {self.leaf(near)} + {self.rng.choice('oO')}( {name} )"
+            phrase = self.rng.choice([f"small {name} > 0", f"large {name}"])
+            return self.rng.choice([f"( {body} ) for all sufficiently {phrase}", rf"{order} as {name} \to 0"])
         return f"( {body} ) for all {' , '.join(names)} with {' and '.join(ranges)}"
 
     def shape(self, depth=1, near=()):

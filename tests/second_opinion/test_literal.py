@@ -33,6 +33,9 @@ ANSWERS = {
         r"random X; claim x > 0 \implies (X > 1 \implies x < 0)",
         r"let A = \begin{pmatrix} x & 1 \\ 0 & k \end{pmatrix}; claim \det(A A) = 36 and A_{12} = 1",
         r"claim exists x > 2: x^2 = 9",
+        r"let y = x k^2; claim \left. \frac{dy}{dk} \right|_{x = k, k = a} = 3 and \operatorname{sign}(a - x) = -1",
+        r"claim x^2 < a x for all sufficiently small x > 0",
+        r"claim \exp(x) = 1 + x + O(x^2) as x \to 0",
         r"claim x < 2 \implies \frac{1}{x - 2} > 0",
     ],
     "false": [
@@ -40,6 +43,8 @@ ANSWERS = {
         r"random X, Y; claim X > 1 \implies Y > 0",
         r"assume q = 1; claim q (1 - q) is convex in q",
         r"claim \int_0^1 x \,dx = 0.500001",
+        r"claim exists unique x: x^2 = 4",
+        r"claim \exp(x) = 1 + x + o(x^2) as x \to 0",
     ],
     "undefined": [
         r"claim x > 0 or \frac{1}{x - 2} > 0",
