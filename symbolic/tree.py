@@ -597,13 +597,16 @@ def _outside_binder(node: Node) -> tuple[str, ...]:
     return tuple(name for name in ("point", "lower", "upper", "values") if name in node._fields)
 
 
+def outside_parts(node: Node) -> Iterator[Node]:
+    return _nodes_in(tuple(getattr(node, name) for name in _outside_binder(node)))
+
+
 def free_variables(node: Node) -> frozenset[Var]:
     cache = node.__dict__
     if "_free" not in cache:
         free = frozenset([node] if isinstance(node, Var) else []).union(*map(free_variables, node.children))
         if bound := bound_variables(node):
-            outside = _nodes_in(tuple(cache[name] for name in _outside_binder(node)))
-            free = free.difference(bound).union(*map(free_variables, outside))
+            free = free.difference(bound).union(*map(free_variables, outside_parts(node)))
         cache["_free"] = free
     return cache["_free"]
 

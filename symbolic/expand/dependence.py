@@ -16,7 +16,7 @@ from symbolic import tree as t
 from symbolic.domain import unguarded
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.families import may_be_member
-from symbolic.scope import Scope
+from symbolic.scope import Implicit, Scope
 from symbolic.tree import Expr, Node, Var
 
 # A `choice` lets its variable take other values, as a quantifier does. A `range` is an integral's or a limit's.
@@ -41,13 +41,18 @@ class Variation:
 
 @dataclass(frozen=True)
 class Equation:
-    """One that is assumed, or that stands in a premise. `functions` are those that it applies, at any depth."""
+    """One that is assumed, or that stands in a premise, or that determines the implicit `unknowns`.
+
+    `functions` are the functions and definitions that it uses, at any depth. `is_named` says that a side is just one.
+    """
 
     sides: tuple[Expr, Expr]
-    bound: frozenset[str]
-    functions: frozenset[str]
-    is_first_order: bool
-    is_premise: bool
+    bound: frozenset[str] = frozenset()
+    functions: frozenset[str] = frozenset()
+    is_named: bool = False
+    is_first_order: bool = False
+    is_premise: bool = False
+    unknowns: frozenset[Name] = frozenset()
 
     @cached_property
     def names(self) -> frozenset[Name]:
@@ -77,12 +82,32 @@ class Dependence:
         if len(_names(*sides)) > 1 or any(isinstance(name, t.Indexed) for name in _names(*sides)):
             used = list(self._used(written))
             first_order = any(isinstance(n, t.Derivative) or isinstance(n, t.Call) and any(n.orders) for n in used)
-            self._equations.append(Equation(sides, bound, _functions(used), first_order, is_premise))
+            named = any(getattr(side, "name", "") in self._scope.definitions for side in written.children)
+            self._equations.append(Equation(sides, bound, self._functions(written), named, first_order, is_premise))
+
+    def add_implicit(self, system: Implicit, residuals: Iterable[Expr]) -> None:
+        everything = t.Add((*residuals, *system.unknowns, *system.parameters))
+        self._equations.append(Equation((everything, t.ZERO), unknowns=frozenset(system.unknowns)))
 
     def refuse_ties(self) -> None:
         for variation in self._variations if self._equations else ():
-            if not any(_is_about(equation, variation) for equation in self._equations):
-                self._refuse_tied(variation)
+            self._refuse_tied(variation)
+
+    def _functions(self, written: Node) -> frozenset[str]:
+        named = (node for node in self._used(written) if isinstance(node, Var | t.Call))
+        return frozenset(
+            node.name for node in named if isinstance(node, t.Call) or node.name in self._scope.definitions
+        )
+
+    def _ties(self, variation: Variation, held: frozenset[Name]) -> list[Equation]:
+        functions = self._functions(variation.written)
+        ties = [e for e in self._equations if not _only_names_a_point(e, variation, functions, held)]
+        if not any(_is_about(equation, variation) for equation in self._equations):
+            return ties
+        # It is one equation of a steady state, and the others of that system are no ties either.
+        about = (e for e in ties if any(_is_about(e, other) for other in self._variations))
+        system = {*about, *(e for e in ties if e.is_named and not e.isolated)}
+        return [equation for equation in ties if equation not in system]
 
     def _used(self, written: Node) -> Iterator[Node]:
         """Its parts, and those of the definitions that it uses."""
@@ -96,8 +121,9 @@ class Dependence:
 
     def _refuse_tied(self, variation: Variation) -> None:
         var, held = variation.var, _names(variation.body)
-        functions = _functions(self._used(variation.written))
-        waiting = [e for e in self._equations if not _only_names_a_point(e, variation, functions, held)]
+        waiting = self._ties(variation, held)
+        if variation.operator in ("derivative", "shape"):  # These follow the implicit functions themselves.
+            held = held.difference(*(equation.unknowns for equation in self._equations))
         moving: list[Name] = [var]
         for name in moving:
             for equation in [e for e in waiting if any(_may_be_one(name, other) for other in e.names)]:
@@ -117,6 +143,8 @@ class Dependence:
         letter = t.written_name(variation.var)
         for other in t.variables_of(variation.body) if self._scope.labels else ():
             letters = self._scope.labels.get(other.name, frozenset())
+            dates = (Var(date) for date in letters & _DATES if date in self._scope.definitions)
+            letters |= {node.name for date in dates for node in self._used(date) if isinstance(node, Var)}
             if f"^{letter}" in letters and variation.operator in ("sum", "range"):
                 raise ExpansionError(
                     f"{other.name} is one name, and would not move with {letter}; "
@@ -132,7 +160,7 @@ class Dependence:
     def _is_a_label(self, other: Var, variation: Variation) -> bool:
         r"""Whether the subscript only says whose it is, as in `\sigma_x`, `r_K`, `p_x x`, or `p_x` beside `p_y`."""
         var = variation.var
-        if var.name in _DATES or variation.operator == "sum":
+        if var.name.rstrip("'") in _DATES or variation.operator == "sum":
             return False
         if other.name.startswith(_DISTRIBUTION_PARAMETERS):
             return True
@@ -150,10 +178,6 @@ def _names(*nodes: Node) -> frozenset[Name]:
     families = (t.Indexed(member.stem, (), member.suffix) for member in members)
     found: list[Name] = [*t.variables_of(*nodes), *families]
     return frozenset(found).difference(t.variables_of(*members))
-
-
-def _functions(nodes: Iterable[Node]) -> frozenset[str]:
-    return frozenset(node.name for node in nodes if isinstance(node, t.Call))
 
 
 def _may_be_one(first: Name, second: Name) -> bool:
@@ -179,20 +203,24 @@ def _only_names_a_point(
     equation: Equation, variation: Variation, functions: frozenset[str], held: frozenset[Name]
 ) -> bool:
     """Whether it says where the variable stands, as a first-order condition does, and not what moves with it."""
-    if variation.operator == "derivative":
-        return equation.is_first_order and (variation.is_assumed or equation.is_premise)
     if variation.operator == "call":
         if getattr(variation.written, "name", "") in equation.functions:
             return True
-        solves = equation.isolated == {variation.var}
-        if solves and (equation.is_premise or (len(equation.names) > 2 and equation.names <= held)):
+        solves = equation.isolated == {variation.var} and equation.names <= held
+        if solves and (equation.is_premise or len(equation.names) > 2):
             return True
-    defines = equation.isolated & held - {variation.var}
-    return equation.is_first_order and (not defines or bool(functions & equation.functions))
+    # With a name alone on its left, as in `p = u'(q)`, it is the definition of that name.
+    if not equation.is_first_order or equation.sides[0] in equation.isolated & held - {variation.var}:
+        return False
+    if variation.operator == "derivative" and not (variation.is_assumed or equation.is_premise):
+        return False
+    return bool(functions & equation.functions) or not equation.functions
 
 
 def _moved_by(equation: Equation, variation: Variation) -> frozenset[Name]:
     """The names in it that could be meant to move."""
+    if equation.unknowns:
+        return equation.unknowns
     if variation.operator == "sum":  # An index seldom has to do with another use of its letter.
         return equation.isolated
     if variation.operator == "derivative":

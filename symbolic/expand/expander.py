@@ -283,6 +283,13 @@ class Expander:
     def _refuse_moving(self, variables: Collection[Var], *nodes: Node) -> None:
         self.families.refuse_varying(variables, *nodes)
         for var in variables:
+            if left_behind := next(
+                (other for other in self.motion.beside(var, *nodes) if other not in variables), None
+            ):
+                raise ExpansionError(
+                    f"{var.name} is an implicit function, and here it takes other values, which {left_behind.name} "
+                    f"would not follow; use another name, or put the range of {var.name} in a premise"
+                )
             # A name that is bound along with the variable no longer stands for the implicit function.
             for moving in (other for other in self.motion.moving(var, *nodes) if other not in variables):
                 raise ExpansionError(

@@ -53,6 +53,12 @@ class Motion:
     def moving(self, var: Var, *nodes: Node) -> list[Var]:
         return [other for other in t.variables_of(*nodes) if self.moves_with(other, var)] if self.rates else []
 
+    def beside(self, var: Var, *nodes: Node) -> list[Var]:
+        """The unknowns and derivatives in the nodes that belong to the same system as this unknown."""
+        own = self.rates.get(Var(var.name))
+        found = (self.rates.get(other) for other in t.variables_of(*nodes)) if own else ()
+        return [rate.var for rate in found if rate and own and rate.system == own.system and rate != own]
+
     def differentiated(
         self, expr: Expr, variables: Sequence[Var], partial: bool = True, coordinates: Collection[Expr] = ()
     ) -> Expr:

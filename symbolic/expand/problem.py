@@ -54,6 +54,7 @@ def expander_for(scope: Scope, before_derivative: Simplifier | None = None) -> E
     for system in scope.implicits:
         equations = filter(shapes.is_equation, expander.assumed(system.equations, as_ties=False))
         expander.motion.residuals[system] = [t.Add((e.left, t.Neg(e.right))) for e in equations]  # type: ignore[attr-defined]
+        expander.dependence.add_implicit(system, expander.motion.residuals[system])
     return expander
 
 
@@ -76,7 +77,9 @@ def _with_premises_assumed(
 def _has_sure_premise(target: Statement) -> bool:
     match target:
         case t.Implies(premise, conclusion) | t.ForAll(_, premise, conclusion):
-            is_plain = not shapes.shapes_in(premise)
+            # An assumption excludes the points where it is undefined, and a premise does not.
+            parts = [sure_statement(part) or part for part in t.conjuncts(premise)]
+            is_plain = not shapes.shapes_in(premise) and not any(map(side_conditions, parts))
             return is_plain and (any(map(sure_statement, t.conjuncts(premise))) or _has_sure_premise(conclusion))
     return False
 

@@ -175,6 +175,8 @@ class _Survey:
             names.primed.add(symbol._replace(primes=0).name)
         meaning = names.meanings.get(name)
         letters = symbol.letters if meaning is None or meaning.kind != "real" else frozenset()
+        if letters and symbol.label[-1].text == "'":
+            letters |= {"".join(piece.text for piece in symbol.label)}
         if is_letter(above := symbol.marks.strip("()")):
             letters |= {f"^{above}"}
         if letters:

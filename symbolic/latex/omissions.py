@@ -18,6 +18,7 @@ class Omissions:
         self._free: dict[str, frozenset[t.Var]] = {}
         self._random: set[str] = set()
         self._averaged: set[str] = set()
+        self._seen: dict[t.Node, frozenset[t.Var]] = {}
         self._matrices: set[str] = set()
         self._systems: dict[str, Implicit] = {}
 
@@ -25,6 +26,7 @@ class Omissions:
         self.check(definition.body)
         parameters = {parameter.name for parameter in definition.parameters}
         self._free[name] = frozenset(var for var in self._variables(definition.body) if var.name not in parameters)
+        self._seen.clear()
         if self._is_random(definition.body):
             self._averaged.add(name)
         if self._is_random(definition.body, inside_moments=False):
@@ -58,11 +60,19 @@ class Omissions:
 
     def _variables(self, node: t.Node) -> frozenset[t.Var]:
         """The free variables, seen through definitions."""
-        free = t.free_variables(node)
-        if not self._free:
-            return free
-        inner = [self._free[name] for name in names_used(node) if name in self._free]
-        return frozenset(var for var in free if var.name not in self._free).union(*inner)
+        if not self._free or not (isinstance(node, t.Var) or node.children):
+            return t.free_variables(node)
+        if node not in self._seen:
+            found = frozenset[t.Var]().union(*map(self._variables, node.children))
+            if isinstance(node, t.Var | t.Call) and node.name in self._free:
+                found |= self._free[node.name]
+            elif isinstance(node, t.Var):
+                found |= {node}
+            if bound := {var.name for var in t.bound_variables(node)}:
+                outside = map(self._variables, t.outside_parts(node))
+                found = frozenset(var for var in found if var.name not in bound).union(*outside)
+            self._seen[node] = found
+        return self._seen[node]
 
     def _is_random(self, node: t.Node, inside_moments: bool = True) -> bool:
         if isinstance(node, t.Var | t.Indexed) and node.kind == "random":

@@ -25,6 +25,9 @@ class RelativeResolver(NameResolver):
                     self.names.read_early.setdefault(base, []).append((symbol, span))
                 elif value := self._of_defined(base, symbol, span):
                     return value
+        if symbol.primes and self.plain(plain := symbol._replace(primes=0).name, span).kind == "random":
+            cause = f"`{plain}` is random, and `{symbol.name}` may be so too"
+            raise ReadError(span, cause, f"add `random {symbol.name}` or `real {symbol.name}`")
         value = super()._value(symbol, span)
         return self._at_another_date(symbol, value) if isinstance(value, t.Var) and symbol.label else value
 
