@@ -1,4 +1,4 @@
-"""Infinite sums, integrals and limits of a function that takes any kernel number.
+"""Long and infinite sums, integrals and limits of a function that takes any kernel number.
 
 An integral is cut into pieces. Taylor's theorem encloses a smooth piece, the integrand's range a piece with a kink,
 and a germ an infinite or singular end. The tail of a series is compared with the integral of a power of t.
@@ -9,9 +9,11 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable
 from contextlib import suppress
-from math import inf
+from functools import partial
+from math import inf, isqrt
+from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpq, fmpq_poly
 
 from numeric.kernel.arithmetic import HALF, ONE, ZERO, inverse, limited
 from numeric.kernel.germs import LEAST_START, LOG, Germ, combined, span, terms_of, trend
@@ -23,6 +25,8 @@ Function = Callable[[Value], Value]
 
 _TAYLOR_ORDER = 14
 _TERMS_PER_BIT = 8
+_SHORT_RUN = 12
+_MAX_CUTS = 120
 _MAX_INTEGRAL_BITS = 80
 
 
@@ -59,13 +63,13 @@ def _tight(radius: arb, size: arb) -> bool:
 
 def series(term: Function) -> arb:
     """term(0) + term(1) + ..."""
-    partial, size, done, best = arb(0), arb(0), 0, None
+    head, size, done, best = arb(0), arb(0), 0, None
     counts = [2 * LEAST_START * 4**n for n in range(5)]
     for count in counts:
         values = [ball(term(fmpq(k))) for k in range(done, count)]
-        partial, size, done = sum(values, partial), sum(map(abs, values), size), count
+        head, size, done = sum(values, head), sum(map(abs, values), size), count
         with suppress(Unknown):
-            best = partial + _tail(term(Germ.variable(fmpq(count))), fmpq(count), series=True)
+            best = head + _tail(term(Germ.variable(fmpq(count))), fmpq(count), series=True)
             if _tight(best.rad(), size) or count >= _TERMS_PER_BIT * ctx.prec:
                 break
         if best is None:
@@ -110,31 +114,72 @@ def _piece(f: Function, lower: fmpq, upper: fmpq | None, last: fmpq | None) -> a
     return min(found, key=arb.rad, default=None)
 
 
-def _from_zero(f: Function, last: fmpq | None) -> arb:
-    """The integral from 0 to `last`. The piece that is least well known is halved until the total is tight."""
-    pieces: list[tuple[float, fmpq, fmpq | None, arb | None]] = []
+def _refined(
+    whole: tuple[Any, Any], enclosure: Callable[..., arb | None], halves: Callable[..., Any], cuts: int
+) -> arb:
+    """A total over pieces. The piece that is least well known is cut in two until the total is tight."""
+    pieces: list[tuple[float, Any, Any, arb | None]] = []
 
-    def enclose(lower: fmpq, upper: fmpq | None) -> None:
-        # Close to a singular end, the integrand loses many digits to cancellation.
-        with ctx.workprec(ctx.prec + 96):
-            value = _piece(f, lower, upper, last)
+    def enclose(lower: Any, upper: Any) -> None:
+        value = enclosure(lower, upper)
         heapq.heappush(pieces, (-inf if value is None else -min(float(value.rad()), 1e300), lower, upper, value))
 
-    enclose(ZERO, last)
+    enclose(*whole)
     best = None
-    for _ in range(min(ctx.prec, 300)):
+    for _ in range(cuts):
         if pieces[0][3] is not None:
             values = [piece[3] for piece in pieces if piece[3] is not None]
             best = sum(values, arb(0))
             if _tight(best.rad(), sum((abs(value.mid()) for value in values), arb(0))):
                 break
-        _, lower, upper, _ = heapq.heappop(pieces)
-        middle = max(ONE, 4 * lower) if upper is None else (lower + upper) / 2
-        enclose(lower, middle)
-        enclose(middle, upper)
+        for half in halves(*heapq.heappop(pieces)[1:3]):
+            enclose(*half)
     if best is None:
-        raise Unknown("an integrand could not be bounded")
+        raise Unknown("a function could not be bounded")
     return best
+
+
+def _from_zero(f: Function, last: fmpq | None) -> arb:
+    """The integral from 0 to `last`."""
+
+    def enclosure(lower: fmpq, upper: fmpq | None) -> arb | None:
+        # Close to a singular end, the integrand loses many digits to cancellation.
+        with ctx.workprec(ctx.prec + 96):
+            return _piece(f, lower, upper, last)
+
+    def halves(lower: fmpq, upper: fmpq | None) -> tuple[tuple[fmpq, fmpq | None], ...]:
+        middle = max(ONE, 4 * lower) if upper is None else (lower + upper) / 2
+        return (lower, middle), (middle, upper)
+
+    return _refined((ZERO, last), enclosure, halves, min(ctx.prec, 300))
+
+
+def _run_of_terms(term: Function, start: int, stop: int) -> arb | None:
+    """term(start) + ... + term(stop - 1), by Taylor's theorem and Faulhaber's sums of powers, or else by its range."""
+    if stop - start <= _SHORT_RUN:
+        return sum((ball(term(fmpq(k))) for k in range(start, stop)), arb(0))
+    whole, centre, found = arb(start).union(arb(stop - 1)), (start + stop) // 2, []
+    # Between the integers a term may be undefined, which says nothing of the sum.
+    with suppress(Unknown, Undefined):
+        remainder = taylor(term, whole, _TAYLOR_ORDER + 1)[-1]
+        coefficients = [*taylor(term, arb(centre), _TAYLOR_ORDER), remainder]
+        antidifferences = (fmpq_poly.bernoulli_poly(k + 1) / (k + 1) for k in range(_TAYLOR_ORDER + 1))
+        powers = (total(stop - centre) - total(start - centre) for total in antidifferences)
+        found.append(sum((c * power for c, power in zip(coefficients, powers, strict=True)), arb(0)))
+    if not found or found[0].rel_accuracy_bits() < 4:
+        with suppress(Unknown, Undefined):
+            found.append(ball(term(whole)) * (stop - start))
+    return min(found, key=arb.rad, default=None)
+
+
+def long_sum(term: Function, count: int) -> arb:
+    """term(0) + ... + term(count - 1), at a cost that grows with the logarithm of the count."""
+
+    def halves(start: int, stop: int) -> tuple[tuple[int, int], ...]:
+        middle = isqrt((start + _SHORT_RUN) * stop) if stop > 4 * (start + _SHORT_RUN) else (start + stop) // 2
+        return (start, middle), (middle, stop)
+
+    return _refined((0, count), partial(_run_of_terms, term), halves, _MAX_CUTS)
 
 
 def integral(f: Function, lower: Value, upper: Value) -> Value:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Flag
 from fractions import Fraction
@@ -10,7 +11,7 @@ from functools import reduce
 from math import inf
 from typing import Any
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from numeric.kernel import analysis, forms
 from numeric.kernel.arithmetic import BALLS, ONE, ZERO, Arithmetic, integer, inverse, limited
@@ -20,6 +21,7 @@ from symbolic import tree
 from symbolic.tree import Expr, Statement, Var
 
 _MAX_TERMS = 50_000
+_FEW_TERMS, _MANY_TERMS, _ROUGH_BITS = 40, 1000, 96
 _TERMS_PER_SAMPLE = 12
 _SIGNS_THAT_SATISFY = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 _OSCILLATING = ("sin", "cos", "tan", "floor", "ceil", "Gamma", "factorial")
@@ -211,10 +213,14 @@ class Evaluator:
                     return False
         return True
 
+    @property
+    def terms_taken(self) -> int:
+        return _MAX_TERMS - self.budget[0]
+
     def _spend(self, terms: int) -> None:
-        self.budget[0] -= terms
-        if self.budget[0] < 0:
+        if terms > self.budget[0]:
             raise Unknown("a sum has too many terms")
+        self.budget[0] -= terms
 
     def _repeated(self, expr: tree.Sum | tree.Product) -> Value:
         lower, upper = self.extended(expr.lower), self.extended(expr.upper)
@@ -224,9 +230,26 @@ class Evaluator:
             body, first = self._body(expr), integer(lower)
             return analysis.series(lambda k: body(k + first))
         first, last = integer(lower), integer(upper)
-        self._spend(max(last - first + 1, 0))
+        if (count := last - first + 1) > _FEW_TERMS and (whole := self._in_runs(expr, first, count)) is not None:
+            return whole
+        self._spend(max(count, 0))
         values = (self.within({expr.var: fmpq(k)}).value(expr.body) for k in range(first, last + 1))
         return _product(values) if isinstance(expr, tree.Product) else reduce(lambda a, b: limited(a + b), values, ZERO)
+
+    def _in_runs(self, expr: tree.Sum | tree.Product, first: int, count: int) -> Value | None:
+        """A long sum or product, without taking each term; None where that is the better way."""
+        if expr.var not in tree.free_variables(expr.body):
+            term = self.value(expr.body)
+            return limited(term * count) if isinstance(expr, tree.Sum) else self.arithmetic.integer_power(term, count)
+        # Only term by term can a sum be exact, or as tight as a high precision asks.
+        if count <= min(self.budget[0], _MAX_TERMS if ctx.prec > _ROUGH_BITS else _MANY_TERMS):
+            return None
+        with suppress(Unknown, Undefined):
+            body = replace(self, arithmetic=BALLS)._body(expr)
+            if isinstance(expr, tree.Sum):
+                return analysis.long_sum(lambda k: body(k + first), count)
+            return BALLS.exp(analysis.long_sum(lambda k: BALLS.ln(body(k + first)), count))
+        return None
 
     def outcomes(self) -> list[tuple[Value, Evaluator]]:
         """Each outcome's probability, and the evaluator in it."""

@@ -180,7 +180,8 @@ class Form(Real):
             known = arb.sin_pi_fmpq(turns) if name == "sin" else arb.cos_pi_fmpq(turns)
             if known.is_exact():
                 return scalars.dyadic(known)
-        if name == "Phi" and signs(self) == scalars.NEGATIVE:
+        # The lower tail keeps its digits, however far out.
+        if name == "Phi" and signs(self) == scalars.POSITIVE:
             return 1 - EXACT.basic(name, -self)
         return _signed(Atom(name, self))
 

@@ -52,12 +52,25 @@ class Witness:
 
 @dataclass(frozen=True)
 class Examination:
-    """Only a counterexample has to be `regular`. `reached` says which of the target's `premises` surely hold."""
+    """Only a counterexample has to be `regular`. `premised` has the outcome of each of the target's `premises`.
+
+    `terms` measures the work that went into sums and integrals.
+    """
 
     assumed: Outcome = Outcome.UNKNOWN
     target: Outcome = Outcome.UNKNOWN
     regular: Outcome = Outcome.UNKNOWN
-    reached: tuple[bool, ...] = ()
+    premised: tuple[Outcome, ...] = ()
+    terms: int = 0
+
+    @property
+    def reached(self) -> list[bool]:
+        return [outcome is Outcome.TRUE for outcome in self.premised]
+
+    @property
+    def on_a_premise(self) -> bool:
+        """Whether a premise is defined but too close to call, as an equation is in balls."""
+        return Outcome.DEFINED in self.premised
 
     @property
     def feasible(self) -> bool:
@@ -121,6 +134,17 @@ def has_bare_random(node: Node) -> bool:
     return not isinstance(node, tree.Moment) and any(map(has_bare_random, node.children))
 
 
+def _is_read_by_outcome(statement: Statement) -> bool:
+    match statement:
+        case tree.Implies(premise, conclusion) if has_bare_random(conclusion):
+            return _is_read_by_outcome(premise) and _is_read_by_outcome(conclusion)
+        case tree.And(args):
+            return all(map(_is_read_by_outcome, args))
+        case Compare():
+            return True
+    return not (has_bare_random(statement) and any(isinstance(n, tree.Moment) for n in tree.walk(statement)))
+
+
 def _surely(statement: Statement, at: Evaluator, assumed: bool) -> Outcome:
     """A statement about random variables themselves is to hold in every outcome."""
     if at.distribution is None or not has_bare_random(statement):
@@ -129,7 +153,7 @@ def _surely(statement: Statement, at: Evaluator, assumed: bool) -> Outcome:
         outcomes = [inner.truth(statement) for _, inner in at.outcomes()]
     except (Unknown, Undefined):
         return Outcome.UNKNOWN
-    if assumed or isinstance(statement, Compare) or not any(isinstance(n, tree.Moment) for n in tree.walk(statement)):
+    if assumed or _is_read_by_outcome(statement):
         return reduce(both, outcomes)
     # `X > 0 implies E[X] > 0` speaks of all outcomes at once, so one of them alone does not refute it.
     return reduce(Outcome.__or__, outcomes)
@@ -145,12 +169,13 @@ def premises(statement: Statement) -> list[tuple[Statement, ...]]:
     return [()]
 
 
-def _reached(given: Sequence[Statement], at: Evaluator) -> bool:
+def _met(given: Sequence[Statement], at: Evaluator) -> Outcome:
     """A premise about random variables themselves need hold in one outcome only."""
     with suppress(Unknown, Undefined):
         places = [inner for _, inner in at.outcomes()] if any(map(has_bare_random, given)) else [at]
-        return any(all(place.truth(premise) is Outcome.TRUE for premise in given) for place in places)
-    return False
+        outcomes = [place.truth(tree.And(tuple(given))) for place in places]
+        return Outcome.TRUE if Outcome.TRUE in outcomes else outcomes[0]
+    return Outcome.UNKNOWN
 
 
 def examine(
@@ -172,11 +197,12 @@ def examine(
             for assumption in assumptions:
                 assumed = both(assumed, _surely(assumption, at, assumed=True))
                 if Outcome.TRUE not in assumed:
-                    return Examination(assumed)
+                    return Examination(assumed, terms=found.terms + at.terms_taken)
             parts = (_surely(part, at, assumed=False) for part in tree.conjuncts(problem.target))
             regular = _surely(tree.all_of(problem.regularity), at, assumed=True)
-            reached = tuple(_reached(given, at) for given in premises(problem.target))
-            found = Examination(assumed, reduce(both, parts, Outcome.TRUE), regular, reached)
-        if found.refutes or (found.feasible and not found.may_refute and found.target.settled):
+            target = reduce(both, parts, Outcome.TRUE)
+            premised = tuple(_met(given, at) for given in premises(problem.target))
+            found = Examination(assumed, target, regular, premised, found.terms + at.terms_taken)
+        if found.refutes or (found.feasible and target.settled and not (found.may_refute or found.on_a_premise)):
             break
     return found

@@ -22,6 +22,7 @@ Array: TypeAlias = Any  # a NumPy array or scalar
 EPSILON = 2.0**-51
 _TINY = 1e-300
 _MAX_TERMS = 400
+_MAX_BINOMIAL = 3000
 _MAX_CELLS = 2_000_000
 _NODES = np.linspace(-4.0, 4.0, 129)
 
@@ -165,6 +166,12 @@ class Floats:
             case tree.Root(arg, index):
                 outside = None if index % 2 else lambda x: x < 0
                 return _applied(lambda x: np.sign(x) * abs(x) ** (1 / index), outside, self.estimate(arg))
+            case tree.Apply("binom", args):
+                top, below = map(self.estimate, args)
+                value, error = _applied(*_FUNCTIONS["binom"], top, below)
+                # It is a ratio of Gamma functions, whose logarithms lose digits as they grow.
+                size = abs(top.value) + abs(below.value) + 1
+                return Estimate(value, np.where(size > _MAX_BINOMIAL, np.inf, error + 1e-9 * size * (abs(value) + 1)))
             case tree.Apply(name, args) if name in _FUNCTIONS:
                 return _applied(*_FUNCTIONS[name], *map(self.estimate, args))
             case tree.Cases(branches):

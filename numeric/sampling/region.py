@@ -22,6 +22,9 @@ from symbolic.tree import Expr, Statement, Var
 
 EDGE = 48.0
 _MAX_BITS = 3000
+_LARGEST_FRACTION = 2000
+# The kernel holds an integer of this length exactly.
+_MOST_DIGITS = 8000
 
 
 class Bound(NamedTuple):
@@ -120,6 +123,16 @@ def _integer(u: float, lower: End | None, upper: End | None) -> fmpq:
     return fmpq((position(u, first, last) + half).floor())
 
 
+def _far(var: Var, u: int, lower: End | None, upper: End | None) -> Expr | Fraction:
+    """A value that is too long to write as a fraction: e^|u| out, or e^-|u| from the end on that side."""
+    side, end = (1, upper) if u > 0 else (-1, lower)
+    if var.kind != "integer":
+        return fraction(end.near) - side * tree.apply("exp", -abs(u)) if end else side * tree.apply("exp", abs(u))
+    if end:
+        return fraction(_integer(side * EDGE, lower, upper))
+    return tree.Pow(tree.as_expr(10 * side), tree.as_expr(min(abs(u) // 2, _MOST_DIGITS) | (side < 0)))
+
+
 def placed(
     region: Region, coordinates: Sequence[float], tolerance: float, given: Mapping[Var, Any]
 ) -> dict[Var, Any] | None:
@@ -134,7 +147,9 @@ def placed(
             return None
         edge = lower if u == -EDGE else upper if u == EDGE else None
         u = min(max(u, -step.reach), step.reach)
-        if step.var.kind == "integer":
+        if abs(u) > _LARGEST_FRACTION:
+            values[step.var] = _far(step.var, round(u), lower, upper)
+        elif step.var.kind == "integer":
             values[step.var] = fraction(_integer(u, lower, upper))
         elif edge and not edge.bound.strict:
             values[step.var] = fraction(edge.near) if edge.exact else tree.Div(-edge.bound.offset, edge.bound.slope)

@@ -215,7 +215,7 @@ def _aimed(hunt: Hunt, size: int, rng: np.random.Generator) -> tuple[Array, Arra
 def _offspring(u: Array, score: Array, rng: np.random.Generator) -> Array:
     shape, islands = score.shape, np.arange(_ISLANDS)[:, None]
     first, second, third = (u[:, islands, rng.integers(shape[1], size=shape)] for _ in range(3))
-    elite = u[:, islands, np.argsort(-score)[islands, rng.integers(1 + shape[1] // 6, size=shape)]]
+    elite = u[:, islands, np.argsort(-score, kind="stable")[islands, rng.integers(1 + shape[1] // 6, size=shape)]]
     stride, kind = rng.uniform(0.3, 1, shape), rng.random(shape)
     moved = np.where(kind < 0.6, u + stride * (elite - u), third) + stride * (first - second)
     jumped = elite + rng.standard_normal(u.shape) * 10 ** rng.uniform(-3, 1, shape) * (rng.random(u.shape) < 0.5)
@@ -238,7 +238,7 @@ def suggestions(hunt: Hunt, samples: int, generations: int, seed: int) -> list[S
     with np.errstate(all="ignore"):
         u, wanted = _aimed(hunt, samples // _ISLANDS, rng)
         score = hunt.score(u, wanted)
-        kept = np.argsort(-score)[:, : min(48, 16 + 4 * len(u))]
+        kept = np.argsort(-score, kind="stable")[:, : min(48, 16 + 4 * len(u))]
         u, score = u[:, islands, kept], score[islands, kept]
         polishing = _POLISHING_GENERATIONS
         for _ in range(generations if len(u) else 0):
@@ -272,6 +272,6 @@ class Cloud:
             with np.errstate(all="ignore"):
                 margin = self.hunt.margin(statement, at, lenient)
                 rank = np.where(self._feasible & (margin > 0), plainness * (1 if lenient else margin**0.2), 0).ravel()
-            for index in np.argsort(-rank)[:count]:
+            for index in np.argsort(-rank, kind="stable")[:count]:
                 if rank[index]:
                     yield self._u.reshape(len(self._u), rank.size)[:, index].tolist()

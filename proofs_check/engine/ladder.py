@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from importlib import import_module
 from typing import TypeVar
@@ -56,6 +55,10 @@ class ProverLadder:
         from proofs_check.search.samples import FloatSamples
 
         return FloatSamples(facts, target)
+
+    @property
+    def spent(self) -> int:
+        return self._spent
 
     def spend(self, steps: int = 1) -> None:
         self._spent += steps
@@ -151,7 +154,7 @@ class ProverLadder:
         try:
             self.spend()
             return work()
-        except (OutOfBudget, TooLarge, RecursionError):
+        except (OutOfBudget, TooLarge, t.Capture, RecursionError):
             pass
         except Exception:
             if STRICT:
@@ -160,13 +163,3 @@ class ProverLadder:
             self._limits.pop()
         self.spend(0)
         return None
-
-    @contextmanager
-    def using_share(self, share: float) -> Iterator[None]:
-        """Holds back the rest of the time that is left."""
-        deadline = self.deadline
-        self.deadline -= (1 - share) * self.seconds_left()
-        try:
-            yield
-        finally:
-            self.deadline = deadline

@@ -5,27 +5,33 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+
+from flint import ctx
 
 from numeric.kernel.witness import premises
+from proofs_check.claims_file import standalone
 from proofs_check.engine.attempt import Attempt, attempt, contradiction, in_closed_form
 from proofs_check.engine.ladder import ProverLadder
+from proofs_check.engine.shown import assumptions_of, definitions_used, sides_as_written
 from proofs_check.provers.base import FULL, NORMAL, QUICK, Proof, features, proof
 from proofs_check.records.claim import Claim
 from proofs_check.records.result import Link, Ruling
 from proofs_check.records.verdict import Finding, Verdict
 from proofs_check.search import gather, instances
-from proofs_check.witness.evidence import Evidence
+from proofs_check.witness.evidence import FEWEST_TRIALS, Evidence
 from symbolic import tree as t
+from symbolic.chance import at_outcome
+from symbolic.domain import consequences
 from symbolic.expand import ExpansionError, expand
 from symbolic.latex.printer import latex
-from symbolic.scope import Scope
 from symbolic.tree import Problem, Statement
 
 _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.ERROR)
-# The costliest provers stop at this share of the time, so that the last search still gets its turn.
-_PROVING_SHARE = 0.75
-_LONGEST_SIDE = 200
-_FEWEST_TRIALS = 20
+# The costliest provers pause after so many steps, so that the last search gets its turn.
+_STEPS_IN_A_TURN = 10_000
+# FLINT's precision belongs to the process, and whatever the caller has set must not change a verdict.
+_DEFAULT_BITS = 53
 
 
 class Conflict(RuntimeError):
@@ -42,7 +48,7 @@ def rulings(claim: Claim, seconds: float = 10, seed: int = 0, effort: int = FULL
     start = time.monotonic()
     ladder = ProverLadder(seconds)
     statements = claim.statement.links if isinstance(claim.statement, t.Chain) else (claim.statement,)
-    cases = [_Case(statement, claim.scope, ladder, seed) for statement in statements]
+    cases = [_Case(statement, claim, ladder, seed) for statement in statements]
     for level in (QUICK, NORMAL, FULL):
         for case in cases:
             refuted = any(other.finding.verdict is Verdict.REFUTED for other in cases)
@@ -65,56 +71,34 @@ def _result(claim: Claim, cases: list[_Case], seconds: float) -> Ruling:
             trusts=tuple(sorted({name for f in findings for name in f.trusts})),
             conditions=tuple(dict.fromkeys(condition for f in findings for condition in f.conditions)),
         )
-    equations = [equation for system in claim.scope.implicits for equation in system.equations]
     return Ruling(
         claim.source,
         worst,
         read_as=latex(claim.statement),
-        definitions=_definitions_used(claim),
-        assumptions=tuple(map(latex, (*claim.scope.assumptions, *equations))),
+        definitions=definitions_used(claim),
+        assumptions=assumptions_of(claim),
         links=tuple(Link(latex(case.statement), case.finding) for case in cases if len(cases) > 1),
-        script=_script(claim) if worst.verdict is Verdict.REFUTED else "",
+        script=standalone(claim) if worst.verdict is Verdict.REFUTED else "",
         seconds=seconds,
         tree=t.all_of(case.written.target for case in cases) if worst.verdict is not Verdict.ERROR else None,
     )
 
 
-def _definitions_used(claim: Claim) -> tuple[str, ...]:
-    used = [claim.statement, *claim.scope.assumptions]
-    shown = []
-    names = {getattr(node, "name", "") for node in t.walk(*used)}
-    for name, definition in reversed(claim.scope.definitions.items()):
-        if name in names:
-            names |= {getattr(node, "name", "") for node in t.walk(definition.body)}
-            arguments = f"({', '.join(map(latex, definition.parameters))})" if definition.parameters else ""
-            shown.append(f"{name}{arguments} = {latex(definition.body)}")
-    return tuple(reversed(shown))
-
-
-def _script(claim: Claim) -> str:
-    from proofs_check.claims_file import standalone
-
-    return standalone(claim)
-
-
-def _as_written(
-    sides: tuple[tuple[str, str], ...], statement: Statement, target: Statement
-) -> tuple[tuple[str, str], ...]:
-    """The search names each side with its definitions and derivatives written out, which can fill a page."""
-    while isinstance(statement, t.Implies):
-        statement = statement.conclusion
-    while isinstance(target, t.Implies):
-        target = target.conclusion
-    if isinstance(statement, t.Compare) and isinstance(target, t.Compare) and len(sides) == 2:
-        return tuple((latex(side), value) for side, (_, value) in zip(statement.children, sides, strict=True))
-    return sides if all(len(side) <= _LONGEST_SIDE for side, _ in sides) else ()
+def _shapes(node: t.Node) -> Iterator[t.Shape]:
+    """The shapes in a statement, but for those that move with a quantifier around them."""
+    if isinstance(node, t.Shape):
+        yield node
+    elif isinstance(node, Statement):
+        inner = (shape for child in node.children for shape in _shapes(child))
+        yield from (shape for shape in inner if t.free_variables(shape.domain).isdisjoint(t.bound_variables(node)))
 
 
 class _Case:
     """One link of a claim, and the evidence gathered on it."""
 
-    def __init__(self, statement: Statement, scope: Scope, ladder: ProverLadder, seed: int) -> None:
-        self.statement, self.scope, self.ladder, self.seed = statement, scope, ladder, seed
+    def __init__(self, statement: Statement, claim: Claim, ladder: ProverLadder, seed: int) -> None:
+        self.statement, self.scope, self.ladder, self.seed = statement, claim.scope, ladder, seed
+        self.searched = 0
         self.finding = Finding(Verdict.UNDECIDED, message="the time ran out before this link was tried")
         self.settled = False
         self.closed: Problem | None = None
@@ -122,15 +106,17 @@ class _Case:
         self.attempt: Attempt | None = None
         self.evidence: dict[Problem, Evidence] = {}
         try:
-            self.written = expand(statement, scope)
+            self.written = expand(statement, self.scope)
         except ExpansionError as error:
-            self.finding, self.settled = Finding(Verdict.ERROR, message=str(error)), True
+            place = f"{claim.source.file}:{claim.source.line}: " if claim.source.file else ""
+            self.finding, self.settled = Finding(Verdict.ERROR, message=f"{place}{error}"), True
         except RecursionError:
             cause = "written out, the claim nests too deeply; check it in smaller steps"
             self.finding, self.settled = Finding(Verdict.ERROR, message=cause), True
 
     def advance(self, effort: int) -> None:
-        self.finding = self._round(effort) or self._open_finding()
+        with ctx.workprec(_DEFAULT_BITS):
+            self.finding = self._round(effort) or self._open_finding()
         self.settled = self.finding.verdict in _FINAL or (
             self.finding.verdict is Verdict.CONDITIONAL and effort >= NORMAL
         )
@@ -143,20 +129,66 @@ class _Case:
             if self.closed != self.written and (refutation := self._search(effort)):
                 return refutation
         assert self.closed is not None
-        with self.ladder.using_share(_PROVING_SHARE):
-            if not self.defined and (void := contradiction(self.closed, self.ladder, min(effort, NORMAL))):
-                return self._vacuous(*void)
-            if not self._proved or (self.attempt and self.attempt.unshown):
-                self.attempt = attempt(self.closed, self.ladder, effort)
+        if not self.defined and (void := contradiction(self.closed, self.ladder, min(effort, NORMAL))):
+            return self._vacuous(*void)
+        finished = self._prove(effort, _STEPS_IN_A_TURN if effort == FULL else None)
         if effort == FULL and not (self._proved and self.defined):
             if refutation := self._search(FULL):
                 return refutation
             if not self.defined and (void := contradiction(self.closed, self.ladder, FULL)):
                 return self._vacuous(*void)
-        if self.attempt and self.attempt.proof and self.defined:
-            verdict = Verdict.CONDITIONAL if self.attempt.unshown else Verdict.PROVED
-            return self._proof_finding(verdict, self.attempt.proof, conditions=tuple(map(latex, self.attempt.unshown)))
-        return None
+        if not finished:
+            self._prove(effort, None)
+        return self._confirmed(effort) if self._proved and self.defined else None
+
+    def _prove(self, effort: int, steps: int | None) -> bool:
+        """False if the steps ran out first."""
+        if not self._proved or (self.attempt and self.attempt.unshown):
+            assert self.closed is not None
+            work, before = partial(attempt, self.closed, self.ladder, effort), self.ladder.spent
+            found = work() if steps is None else self.ladder.guarded(work, steps)
+            self.attempt = found if found and (found.proof or not self._proved) else self.attempt
+            return steps is None or self.ladder.spent - before <= steps
+        return True
+
+    def _confirmed(self, effort: int) -> Finding | None:
+        """A proof stands once a search has failed to break it, and unless it is of nothing."""
+        assert self.attempt and self.attempt.proof
+        if self.searched < NORMAL:
+            self._search(NORMAL)
+        message = ""
+        if not any(found.premised for found in self.evidence.values()) and (given := self._premises):
+            facts = (*self.attempt.facts, *(part for premise in given for part in consequences(premise)))
+            if void := self.ladder.prove(facts, t.FALSE, max(effort, NORMAL)):
+                return replace(self._proof_finding(Verdict.VACUOUS, void), message="its premise never holds")
+            message = "no point was verified at which its premise holds"
+        if not self._shapes_have_room(max(effort, NORMAL)):
+            return None
+        verdict = Verdict.CONDITIONAL if self.attempt.unshown else Verdict.PROVED
+        finding = self._proof_finding(verdict, self.attempt.proof, tuple(map(latex, self.attempt.unshown)))
+        return replace(finding, message=message)
+
+    @property
+    def _premises(self) -> list[Statement]:
+        """Those under which the whole claim stands, the range of an outer `for all` among them."""
+        found, target = [], at_outcome((self.closed or self.written).target)
+        while isinstance(target, t.Implies):
+            found.append(target.premise)
+            target = target.conclusion
+        return found
+
+    def _shapes_have_room(self, effort: int) -> bool:
+        """On a single point, anything is both increasing and decreasing."""
+        for shape in _shapes(self.written.target):
+            apart = replace(shape, expr=t.ZERO, shape="increasing", strict=False)
+            problem = Problem((self.closed or self.written).assumptions, apart)
+            found = Evidence(problem, self.ladder, instances)
+            for level in (QUICK, effort):
+                if not found.premised:
+                    gather(found, self.seed, level)
+            if not found.premised:
+                return False
+        return True
 
     @property
     def _proved(self) -> bool:
@@ -176,18 +208,19 @@ class _Case:
         return bool(t.free_variables(target) or features(target) & {"Call", "Shape", "ForAll"})
 
     def _search(self, effort: int) -> Finding | None:
+        self.searched = max(self.searched, effort)
         closed = self.closed if self.closed != self.written else None
         for problem in filter(None, (closed, self.written if not closed or effort > QUICK else None)):
             if problem not in self.evidence:
                 self.evidence[problem] = Evidence(problem, self.ladder, instances)
-            gather(found := self.evidence[problem], self.seed, effort)
+            gather(found := self.evidence[problem], self.seed, effort, self._proved and self.defined)
             if found.counterexample:
                 if self._proved:
                     raise Conflict(f"{latex(self.statement)} was both proved and refuted")
                 finding = found.counterexample
                 trusts = (*finding.trusts, "a proved closed form") if problem is closed else finding.trusts
                 return replace(
-                    finding, trusts=trusts, sides=_as_written(finding.sides, self.statement, self.written.target)
+                    finding, trusts=trusts, sides=sides_as_written(finding.sides, self.statement, self.written.target)
                 )
         return None
 
@@ -205,12 +238,14 @@ class _Case:
     def _open_finding(self) -> Finding:
         best = max(self.evidence.values(), key=lambda found: found.trials)
         doubt = next((found.doubt for found in self.evidence.values() if found.doubt), "")
-        if self._proved:
+        if self._proved and self.defined:
+            reason = "it holds, but no two points were verified in the range of its shape, so it may say nothing"
+        elif self._proved:
             point = "at which the claim is defined" if self.feasible else "that meets the assumptions"
             reason = f"it follows from the assumptions, but no point was verified {point}, so it may be vacuous"
         elif doubt:
             reason = doubt
-        elif 0 < best.trials < _FEWEST_TRIALS and self._varies:
+        elif 0 < best.trials < FEWEST_TRIALS and self._varies:
             reason = f"no proof was found, and it could be tried at too few points to say more: {best.trials}"
         elif trials := best.trials:
             message = f"no proof was found; it held on {trials:,} trial{'s' * (trials > 1)} in {best.precision}"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import time
 from random import Random
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from proofs_check.witness.evidence import Evidence
 
 
 class Budget(NamedTuple):
-    """Counts for one plain problem of typical size. `seconds` of CPU time is only a backstop."""
+    """Counts for one plain problem of typical size. `work` caps them all, in units of about a millisecond."""
 
     points: int
     varieties: int
@@ -21,42 +20,47 @@ class Budget(NamedTuple):
     generations: int
     reductions: int
     proofs: int
-    seconds: float
+    work: int
 
 
 _BUDGETS = {
-    QUICK: Budget(4, 3, 0, 600, 15, 8, 3, 1.0),
-    NORMAL: Budget(20, 2, 4, 1200, 10, 3, 1, 1.5),
-    FULL: Budget(120, 4, 32, 12000, 300, 64, 8, 4.0),
+    QUICK: Budget(4, 3, 0, 600, 15, 8, 3, 1000),
+    NORMAL: Budget(20, 2, 4, 1200, 10, 3, 1, 2000),
+    FULL: Budget(120, 4, 32, 12000, 300, 64, 8, 5000),
 }
+# After a proof no trials need be counted, so nearly all the work is in floats.
+_AFTER_A_PROOF = _BUDGETS[NORMAL]._replace(points=6)
 # After a long witness, so many more are shrunk in the hope of a short one.
 _SECOND_LOOKS = 5
 
 
 class Finished(Exception):
-    """The search has its answer, or no more time."""
+    """The search has its answer, or nothing left to spend."""
 
 
 class SearchState:
     """Where witnesses need proofs, only so many are tried as trials, and as many again as counterexamples."""
 
-    def __init__(self, found: Evidence, seed: int, effort: int) -> None:
+    def __init__(self, found: Evidence, seed: int, effort: int, proved: bool = False) -> None:
         self.effort = QUICK if effort <= QUICK else NORMAL if effort <= NORMAL else FULL
         self.quick = self.effort == QUICK
-        self.budget = _BUDGETS[self.effort]
+        self.proved = proved
+        self.budget = _AFTER_A_PROOF if proved else _BUDGETS[self.effort]
         self.opened, self.ladder = found.opened, found.ladder
         self.rng = Random(f"{seed} {self.effort}")
         self.found = found
         self.trials_left, self.refutations_left = self.budget.proofs, self.budget.proofs + 2
         self.witness_size, self.second_looks = math.inf, _SECOND_LOOKS
-        self._deadline = time.process_time() + self.budget.seconds
+        self.work = 0.0
 
     def is_late(self) -> bool:
-        return time.process_time() > self._deadline or not (self.quick or self.ladder.seconds_left())
+        return self.work > self.budget.work or not (self.quick or self.ladder.seconds_left())
 
-    def check_time(self) -> None:
+    def spend(self, work: float) -> None:
+        """Work is estimated from the problem, never timed, so that a slow machine looks as far as a fast one."""
         if self.is_late():
             raise Finished
+        self.work += work
 
     def doubt(self, reason: str) -> None:
         self.found.doubt = self.found.doubt or reason

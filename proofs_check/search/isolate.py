@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.tree import ONE, ZERO, Expr, Var
 
+_MAX_LENGTH, _MAX_TERMS = 1200, 150
 _INVERSES = {"exp": "ln", "ln": "exp", "arctan": "tan", "tan": "arctan", "sin": "arcsin", "cos": "arccos"}
 
 
@@ -38,15 +41,33 @@ def affine(expr: Expr, var: Var) -> tuple[Expr, Expr] | None:
     return None
 
 
+@lru_cache(maxsize=1 << 14)
+def length(node: t.Node) -> int:
+    """The number of parts, each as often as it occurs."""
+    return 1 + sum(map(length, node.children))
+
+
+@lru_cache(maxsize=256)
+def _numerator(equation: Expr) -> tuple[list[Expr], Any] | None:
+    """The equation's atoms, and its numerator in them, unless that is too long to be worth solving."""
+    if length(equation) <= _MAX_LENGTH:
+        with suppress(rational.TooLarge):
+            ring = rational.Ring(equation)
+            numerator = ring.quotient(equation).numerator
+            return (ring.atoms, numerator) if len(numerator) <= _MAX_TERMS else None
+    return None
+
+
 @lru_cache(maxsize=256)
 def degrees(equation: Expr) -> dict[Var, int]:
-    """The degree of the equation's numerator in each variable that it holds; 0 for one that is inside a function."""
-    try:
-        ring = rational.Ring(equation)
-        powers = ring.quotient(equation).numerator.degrees()
-    except rational.TooLarge:
-        return dict.fromkeys(t.free_variables(equation), 0)
-    held = {atom: int(power) for atom, power in zip(ring.atoms, powers, strict=False) if power > 0}
+    """The degree of the equation's numerator in each variable that it holds.
+
+    It is 0 for one that is inside a function, and -1 where the equation is too long to tell.
+    """
+    if not (found := _numerator(equation)):
+        return {var: 1 if affine(equation, var) else -1 for var in t.variables_of(equation)}
+    atoms, powers = found[0], found[1].degrees()
+    held = {atom: int(power) for atom, power in zip(atoms, powers, strict=False) if power > 0}
     inside = {var: 0 for atom in held if not isinstance(atom, Var) for var in t.free_variables(atom)}
     return {atom: power for atom, power in held.items() if isinstance(atom, Var)} | inside
 

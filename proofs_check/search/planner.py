@@ -5,6 +5,7 @@ Bounds are passed back to earlier variables by Fourier-Motzkin elimination, so t
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -14,13 +15,14 @@ from typing import NamedTuple
 
 from numeric import kernel
 from numeric.sampling.region import Bound, Coordinate, Region
-from proofs_check.search.isolate import affine, closed_root, degrees, linear_root
+from proofs_check.search.isolate import affine, closed_root, degrees, length, linear_root
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.domain import unguarded
 from symbolic.tree import Compare, Expr, Statement, Var
 
 _MAX_PAIRS = 12
+_MAX_CANCELLING = 100
 _MAX_SOLUTION_NODES = 1500
 # An integer that counts terms stays below about exp(_COUNTING_REACH).
 _COUNTING_REACH = 4.5
@@ -53,7 +55,8 @@ def _solutions(equation: Expr, order: list[Var], side: int) -> Iterator[tuple[Va
         with suppress(rational.TooLarge):
             value = closed_root(equation, var, side) if closed else linear_root(equation, var)
             if value is not None and sum(1 for _ in t.walk(value)) < _MAX_SOLUTION_NODES:
-                yield var, t.ZERO if not closed and rational.is_zero(value) else value
+                vanishes = not closed and length(value) <= _MAX_CANCELLING and rational.is_zero(value)
+                yield var, t.ZERO if vanishes else value
 
 
 def _spoils(var: Var, value: Expr, others: Sequence[Statement]) -> bool:
@@ -68,7 +71,8 @@ def _eliminated(
     """The variables that equations give in closed form, in the order found; and an unknown for each equation left."""
     rng = Random(variety)
     noise = {var: rng.random() * 4 * (variety > 1) for var in variables}
-    burden = {var: sum(var in t.free_variables(other) for other in others) + noise[var] for var in variables}
+    uses = Counter(var for other in others for var in t.free_variables(other))
+    burden = {var: uses[var] + noise[var] for var in variables}
     solved: list[tuple[Var, Expr]] = []
     hard: list[Expr] = []
     while equations:
@@ -98,6 +102,13 @@ def _implied(bounds: Sequence[Bound]) -> list[_Positive]:
     return [pair for pair in pairs if t.free_variables(pair.expr)][:_MAX_PAIRS]
 
 
+@lru_cache(maxsize=1 << 12)
+def _not_affine(expr: Expr) -> frozenset[Var]:
+    if isinstance(expr, t.Add | t.Neg):
+        return frozenset().union(*map(_not_affine, expr.children))
+    return frozenset(var for var in t.free_variables(expr) if not affine(expr, var))
+
+
 def _ordered(
     variables: list[Var], last: list[Var], constraints: list[_Positive], counting: bool
 ) -> tuple[list[Coordinate], set[Statement]]:
@@ -106,12 +117,13 @@ def _ordered(
     enforced: set[Statement] = set()
     remaining, last = [var for var in variables if var not in last], list(last)
 
-    def cost(var: Var) -> tuple[int, bool, int]:
-        own = [c for c in constraints if var in t.free_variables(c.expr)]
-        return sum(bool(c.source) and not affine(c.expr, var) for c in own), var.kind == "integer", len(own)
-
     while pool := last or remaining:
-        pool.remove(var := min(reversed(pool), key=cost))
+        count: Counter[Var] = Counter()
+        awkward: Counter[Var] = Counter()
+        for constraint in constraints:
+            count.update(t.free_variables(constraint.expr))
+            awkward.update(_not_affine(constraint.expr) if constraint.source else ())
+        pool.remove(var := min(reversed(pool), key=lambda v: (awkward[v], v.kind == "integer", count[v])))
         bounds, kept = [], []
         for constraint in constraints:
             if var not in t.free_variables(constraint.expr):
@@ -124,6 +136,12 @@ def _ordered(
         steps.append(Coordinate(var, tuple(bounds), _COUNTING_REACH if counting and var.kind == "integer" else inf))
         constraints = list(dict.fromkeys(kept + _implied(bounds)))
     return steps[::-1], enforced
+
+
+@lru_cache(maxsize=512)
+def weight(plan: Region) -> int:
+    """The size of what the equations gave, by which planning and placing a point grow dear."""
+    return sum(1 for _ in t.walk(*plan.equations, *(value for _, value in plan.solved)))
 
 
 @lru_cache(maxsize=512)
@@ -140,10 +158,11 @@ def region(
     """
     equalities = [s for s in constraints if isinstance(s, Compare) and _is_finite(s, ("=",))]
     others = [s for s in constraints if s not in equalities]
+    required = {*others}
     equations = [unguarded(equality.left - equality.right) for equality in equalities]
     solved, unknowns = _eliminated(equations, list(variables), others, variety)
     positives = [
-        _positive(s, s if s in others else None)
+        _positive(s, s if s in required else None)
         for s in dict.fromkeys([*others, *optional])
         if isinstance(s, Compare) and _is_finite(s, ("<", "<=", ">", ">="))
     ]

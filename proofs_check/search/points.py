@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from math import lcm
 from random import Random
 from typing import Any
@@ -30,6 +30,7 @@ _BITS = 192
 _BOX_DIGITS = 15
 _MAX_DEGREE = 40
 _FAR_SCALES = (25, 120, 1500, 500)
+_HUGE_SCALES = (10**4, 10**6, 10**12, 10**5, 10**30, 3000, 10**8)
 _STRIDES = (3.0, -3.0, 8.0, -8.0)
 _SCAN = (-40, -24, -14, -9, -6, -4, -3, -2, -1, -0.5, 0, 0.5, 1, 2, 3, 4, 6, 9, 14, 24, 40)
 _NO_POINT = (Undefined, Unknown, NotConverged, ZeroDivisionError, polynomials.TooLarge)
@@ -79,6 +80,14 @@ def far_out(region: Region, rng: Random, count: int, given: Values | None = None
         yield point(region, [scale if i in chosen else rng.gauss(0, 1) for i in range(len(region.steps))], 0.3, given)
 
 
+def beyond(region: Region) -> Iterator[Values | None]:
+    """Points with one variable, or all, so far out that it is written as an exponential. Only there may a power win."""
+    everything = range(len(region.free))
+    for scale, side in product(_HUGE_SCALES, (1, -1)):
+        for chosen in [*([i] for i in everything), *([everything] if len(everything) > 1 else [])]:
+            yield point(region, [side * scale * (i in chosen) for i in range(len(region.steps))], 0.3)
+
+
 def graded(region: Region) -> Iterator[Values | None]:
     """Points at which each variable, in the order of their names, is on a scale far from the one before."""
     names = sorted(step.var.name for step in region.steps)
@@ -90,7 +99,8 @@ def completed(region: Region, start: Values) -> Values | None:
     """The point with these free values. The unknowns of the region's equations move to a root close by."""
     with suppress(*_NO_POINT), ctx.workprec(_BITS):
         own = {step.var for step in region.steps}
-        values = {v: folded(x, start) if v in own and isinstance(x, Expr) else x for v, x in start.items()}
+        loose = {var for var in own if isinstance(start.get(var), Expr) and not isinstance(start[var], t.Pow)}
+        values = {var: folded(x, start) if var in loose else x for var, x in start.items()}
         if region.equations:
             values.update(_roots(region, values))
         for var, value in region.solved:

@@ -41,6 +41,12 @@ class Reduction:
     functions: Mapping[str, Template] = field(default_factory=dict)
     jets: Jets | None = None
     equal_members: bool = False
+    singular: bool = False
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether each of its points is a witness as it stands."""
+        return not (self.fixed or self.distribution or self.functions or self.jets or self.equal_members)
 
     def candidate(self, values: Values) -> Candidate | None:
         """None if a function or the distribution would need a number that has no closed form."""
@@ -137,8 +143,28 @@ def _interleaved(streams: Iterator[Iterator[Reduction]]) -> Iterator[Reduction]:
         started = started or [*islice(streams, 1)]
 
 
+def _outright(fact: t.Statement) -> list[t.Statement]:
+    """Equations that hold unless something vanishes, as those of an implicit derivative do, taken to hold."""
+    match fact:
+        case t.Implies(premise, conclusion):
+            unless, equations = t.conjuncts(premise), t.conjuncts(conclusion)
+            if {getattr(s, "op", "") for s in unless} == {"!="} and {getattr(s, "op", "") for s in equations} == {"="}:
+                return [*unless, *equations]
+    return [fact]
+
+
 def reductions(opened: Opened, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[Reduction]:
     """Plainest first. `admits` guesses whether a problem's assumptions can be met."""
+    given = opened.problem
+    regular = replace(given, assumptions=tuple(part for fact in given.assumptions for part in _outright(fact)))
+    found = _reductions(opened._replace(problem=regular), rng, admits)
+    if regular != given:
+        yield from islice(found, _IN_A_ROW + 1)
+        yield from (replace(one, singular=True) for one in islice(_reductions(opened, rng, admits), 1))
+    yield from found
+
+
+def _reductions(opened: Opened, rng: Random, admits: Callable[[Problem], bool]) -> Iterator[Reduction]:
     problem = opened.problem
     shapes = [opened.shapes[s] for s in problem.assumptions if s in opened.shapes]
     slopes = [condition for shape in shapes for condition in functions.slope_conditions(shape)]

@@ -14,6 +14,7 @@ from proofs_check.provers.base import NORMAL, QUICK
 from proofs_check.search.aims import Aims
 from proofs_check.search.exploration import Finished, SearchState
 from proofs_check.search.instances import presumed
+from proofs_check.search.planner import weight
 from proofs_check.search.points import Values, boxed, drawn
 from proofs_check.search.reductions import Reduction
 from proofs_check.search.shrink import is_short, is_unwieldy, shrunk, size
@@ -24,12 +25,14 @@ from symbolic import tree as t
 # Up to this height, sides that agree to thousands of bits are a tie rather than a vanishing exponential.
 _MODEST_HEIGHT = 50
 _PROOFS_PER_REDUCTION = 2
+_INSTANCES_TRIED = 30
+_WORK_OF_A_FIT, _FEWEST_FITS = 15, 20
 
 
 def _is_modest(values: Values) -> bool:
-    return all(
-        max(abs(x.numerator), x.denominator) <= _MODEST_HEIGHT for x in values.values() if isinstance(x, Fraction)
-    )
+    numbers = [x for x in values.values() if isinstance(x, Fraction)]
+    numbers += [n.value for n in t.walk(*(x for x in values.values() if isinstance(x, t.Expr))) if isinstance(n, t.Num)]
+    return all(max(abs(x.numerator), x.denominator) <= _MODEST_HEIGHT for x in numbers)
 
 
 class Trials:
@@ -39,14 +42,14 @@ class Trials:
         self.aims = Aims(self.problem, search.opened.domains)
         self.quantified = bool(quantifiers(self.problem))
         # A point of a plain problem is a whole witness, and the kernel alone judges it.
-        self.plain = not self.quantified and self.problem == search.opened.problem
+        self.plain = not self.quantified and reduction.is_whole
         self._passes: Sequence[Pass] = PASSES[:1] if self.aims.costly else PASSES[1:]
         self._tie_is_harmless = holds_at_ties(self.problem.target)
         self._trials_left = self._refutations_left = (
             _PROOFS_PER_REDUCTION if reduction.functions else search.budget.proofs
         )
-        self._closer_looks = 0 if search.quick else 2
-        self._fits_left = search.budget.points
+        self._closer_looks = 0 if search.quick or search.proved else 2
+        self._fits_left = max(search.budget.points, _FEWEST_FITS)
         self._seen: set[tuple[object, ...]] = set()
 
     def _examined(self, values: Values, counting: bool = False) -> Examination:
@@ -55,11 +58,17 @@ class Trials:
             found = self.found.glance(Witness(values), self._passes[:1])
         else:
             found = examine(self.problem, Witness(values), passes=self._passes[:1])
+        self._charge(found)
         if self.quantified and Outcome.TRUE in found.assumed and (counting or found.may_refute):
+            self._charge(found, _INSTANCES_TRIED)
             found = presumed(self.problem, Witness(values), self._passes[:1])
         if self._needs_a_closer_look(values, found):
-            return presumed(self.problem, Witness(values), PASSES[1:2] if self.aims.costly else self._passes[1:])
+            found = presumed(self.problem, Witness(values), PASSES[1:2] if self.aims.costly else self._passes[1:])
+            self._charge(found, 3)
         return found
+
+    def _charge(self, found: Examination, times: int = 1) -> None:
+        self.search.work += times * (self.aims.size / 200 + found.terms / 15)
 
     def _needs_a_closer_look(self, values: Values, found: Examination) -> bool:
         overlapping = found.feasible and found.target is Outcome.DEFINED
@@ -71,6 +80,8 @@ class Trials:
             )
             self._closer_looks -= wide
             return wide
+        if found.feasible and found.on_a_premise and not self.quantified:
+            return True
         if overlapping:
             # A claim about numbers alone has just the one point, which is worth every pass.
             return not (self._tie_is_harmless and values)
@@ -78,13 +89,15 @@ class Trials:
         return unsettled or (found.may_refute and not found.refutes)
 
     def attempt(self, values: Values | None, region: Region) -> Examination | None:
-        self.search.check_time()
+        self.search.spend(0.1 + weight(region) * (1 + 4 * len(region.equations)) / 100)
         if values is None or (key := tuple(values.items())) in self._seen:
             return None
         self._seen.add(key)
-        counting = self._trials_left > 0 and (self.search.trials_left > 0 or not self.found.defined)
+        wanted = not self.found.premised or (self.search.trials_left > 0 and not self.search.proved)
+        counting = self._trials_left > 0 and wanted
         found = self._examined(values, counting)
-        if found.assumed is Outcome.DEFINED and (fallback := boxed(values)) not in (None, values):
+        unsure = found.assumed is Outcome.DEFINED or (found.feasible and found.on_a_premise and not found.refutes)
+        if unsure and (fallback := boxed(values)) not in (None, values):
             values, found = fallback, self._examined(fallback, counting)
         if self.reduction.jets:
             self._realise(values, found)
@@ -102,12 +115,15 @@ class Trials:
         if (candidate := self.reduction.candidate(values)) is None:
             return None
         found = self.found.weigh(candidate, passes, effort or max(search.effort, NORMAL))
+        if not self.plain:
+            self._charge(found, 1 + 2 * _INSTANCES_TRIED * bool(quantifiers(search.opened.problem)))
         if found.refutes:
             search.witness_size = size(values)
         return found
 
     def _smallest(self, values: Values, region: Region) -> Values:
         def refutes(trial: Values) -> bool:
+            self.search.work += weight(region) / 30
             return self._examined(trial).refutes and self.reduction.candidate(trial) is not None
 
         tries = 40 if self.aims.costly else 150 if self.quantified or region.equations else 800
@@ -145,6 +161,7 @@ class Trials:
         """Values of calls show nothing until functions take them. Those are long, so any later witness is preferred."""
         if found.refutes and self._fits_left and not self.found.counterexample:
             self._fits_left -= 1
+            self.search.work += _WORK_OF_A_FIT
             self._verified(values, PASSES)
             self.search.witness_size = inf
 
@@ -160,7 +177,7 @@ class Trials:
         defined, reached = Outcome.UNDEFINED not in found.target, any(found.reached)
         news = not self.found.feasible or (defined and not (self.found.premised if reached else self.found.defined))
         held = reached and (found.target is Outcome.TRUE or (tied and self._tie_is_harmless))
-        if not (news or held):
+        if not (news or (held and not self.search.proved)):
             return
         # A verdict rests on the first point alone. For the other trials, what a family grants is not proved again.
         if not (news or self.quantified) and any(family.granted for family in self.reduction.functions.values()):
@@ -171,5 +188,6 @@ class Trials:
         self._trials_left -= self.quantified
         # The first pass is enough, unless it took a closer look to see the point so.
         first = self._verified(values, self._passes[:1])
-        if first and not (first.feasible and first.target is found.target) and len(self._passes) > 1:
+        same = first is None or (first.feasible and (first.target, first.reached) == (found.target, found.reached))
+        if not same and len(self._passes) > 1:
             self._verified(values, self._passes[1:])

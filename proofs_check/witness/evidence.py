@@ -20,6 +20,9 @@ from proofs_check.witness.ties import holds_at_ties, sides_agree
 from symbolic import tree as t
 from symbolic.tree import Problem, Statement
 
+# A claim in variables is not called supported on fewer.
+FEWEST_TRIALS = 20
+
 
 class Evidence:
     """`doubt` tells of a violation that could be neither confirmed nor dismissed. Anyone may raise one."""

@@ -130,7 +130,9 @@ def common_values(problem: Problem) -> dict[Expr, Var]:
     indices = [index for family in families for index in family.subscript if isinstance(index, Expr)]
     if not all(t.is_integer(index) and not conditions(index) for index in indices):
         return {}
-    shared = {_family_name(family): Var(latex(family), family.kind) for family in reversed(families)}
+    bare = [t.substitute(f, {i: Var(i.name.rstrip("'"), i.kind) for i in t.free_variables(f)}) for f in families]
+    plainest_last = sorted(bare, key=lambda family: (len(latex(family)), latex(family)), reverse=True)
+    shared = {_family_name(family): Var(latex(family), family.kind) for family in plainest_last}
     members = [node for node in nodes if isinstance(node, Var | t.Indexed) and _family_name(node) in shared]
     common: dict[Expr, Var] = {member: shared[_family_name(member)] for member in members}
     taken = {latex(node) for node in nodes if isinstance(node, Var)}

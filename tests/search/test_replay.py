@@ -1,7 +1,10 @@
 """Replay accepts a report's witnesses only as they stand."""
 
+import json
+
 import pytest
 
+import proofs_check
 from proofs_check.records.errors import InputError
 from proofs_check.replay import replay
 
@@ -47,7 +50,7 @@ SEQUENCE = "integer n, i\nassume n \\ge 2\nassume x_i > 0 for all i\nclaim \\sum
         (SEQUENCE, {"n": "2", "x_1": "1", "x_2": "1"}, "holds"),
         (SEQUENCE, {"n": "2", "x_1": "1", "x_2": "-1"}, "fails"),
         (SEQUENCE, {"n": "3", "x_1": "1", "x_2": "1"}, "fails"),
-        ("", {"x": "1"}, "skipped"),
+        ("", {"x": "1"}, "fails"),
         ("claim x^23 > 0", {"x": "-1"}, "fails"),
     ],
 )
@@ -80,3 +83,51 @@ def test_what_is_not_a_report_is_refused(report):
 def test_the_entry_must_show_the_claim_that_is_replayed(shown, status):
     (found,) = replay({"claims": [{"verdict": "refuted", "script": SQUARE, "witness": {"x": "1/3"}, **shown}]})
     assert found.status == status
+
+
+@pytest.fixture(scope="module")
+def honest(tmp_path_factory):
+    path = tmp_path_factory.mktemp("replay") / "r.claims"
+    path.write_text("let D = x - 1\nassume x > 0\nclaim pos: D > 0\n")
+    (entry,) = json.loads(proofs_check.check(path, timeout=60, jobs=1).render("json"))["claims"]
+    return entry
+
+
+def _repair(text, kind="edit"):
+    listed = {"repairs": [text] * (kind == "edit"), "missing_assumptions": [text] * (kind != "edit")}
+    return {**listed, "repair_details": [{"latex": text, "kind": kind, "verdict": "proved"}]}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"definitions": ["D = x + 1"]},
+        {"definitions": []},
+        {"assumptions": []},
+        {"script": ""},
+        {"script": "", "paper": "search"},
+        {"statement": r"y^2 \ge 0"},
+        {"sides": [{"latex": "D", "value": "-999"}, {"latex": "0", "value": "0"}]},
+        {"sides": [{"latex": "x", "value": "0"}, {"latex": "0", "value": "0"}], "witness": {"x": "1"}},
+        {"sides": "D"},
+        {"repairs": ["D > 7"]},
+        {"missing_assumptions": ["x > 7"]},
+        {"links": [{"read_as": "D < 0"}]},
+        _repair("D < 7"),
+        _repair("x > 1/2", "assumption"),
+        _repair("x < 0", "assumption"),
+    ],
+)
+def test_an_altered_entry_fails(honest, change):
+    found = replay({"claims": [honest, honest | _repair("D > -1"), honest | change]})
+    assert [one.status for one in found] == ["holds", "holds", "fails"]
+
+
+def test_an_earlier_spelling_of_an_accent_is_read():
+    entry = {"script": "claim a: \\widehat{x} > 0", "read_as": r"\widehat{x} > 0", "witness": {r"\widehat{x}": "0"}}
+    assert replay({"claims": [{"verdict": "refuted", **entry}]})[0].status == "holds"
+
+
+def test_a_finding_of_a_program_is_skipped():
+    entry = {"verdict": "refuted", "paper": "search", "script": "", "read_as": "", "witness": {"x": "1"}}
+    assert replay({"claims": [entry]})[0].status == "skipped"

@@ -18,7 +18,7 @@ from symbolic.expand import expand
 from tests.kernel import oracle
 from tests.support import SECONDS, problem
 
-HARD = read_claims_file(Path(__file__).with_name("hard.claims"))
+HARD = [claim for name in ("hard", "far") for claim in read_claims_file(Path(__file__).with_name(f"{name}.claims"))]
 
 
 def explored(posed, efforts=(QUICK, NORMAL, FULL)):

@@ -37,7 +37,7 @@ def _denied(found):
         (wrap(reductions, "mixtures", lambda right, *a: (replace(f, body=-f.body) for f in right(*a))), RISING),
         (
             wrap(reductions, "_within", lambda right, *a: replace(right(*a), assumptions=())),
-            "assume x > 1\nclaim x > 0",
+            "function u(c)\nassume u(x) > 1\nclaim u(x) > 0",
         ),
         (wrap(sequences, "written_out", lambda right, *a: replace(right(*a), assumptions=())), SEQUENCE),
         (wrap(distributions, "_over", lambda right, *a: _denied(right(*a))), "random X\nclaim E[X^2] \\ge (E[X])^2"),
