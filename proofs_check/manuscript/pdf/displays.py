@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from proofs_check.manuscript.pdf.atoms import MARK, RELATION, RULE, SIGN, Atom, doubt
-from proofs_check.manuscript.pdf.layout import extra_space
 from proofs_check.manuscript.pdf.lines import END_OF_PROOF, Line, Page
+from proofs_check.manuscript.pdf.margins import extra_space
 from proofs_check.manuscript.pdf.spelling import spelled
 from proofs_check.manuscript.places import UNREADABLE, Place
 
@@ -66,7 +66,7 @@ def passages(lines: list[Line]) -> Iterator[Line | Display]:
 def _is_same_display(last: Line, line: Line) -> bool:
     if line.atoms[0].kind in (RELATION, SIGN) and line.atoms[0].tex != "-" or last.atoms[-1].kind in (RELATION, SIGN):
         return True
-    return extra_space(last, line) < 0.95
+    return extra_space(last, line) < (0.95 if line.atoms[0].tex == "-" else 0.6)
 
 
 def _states_something(block: list[Line]) -> bool:
@@ -74,42 +74,28 @@ def _states_something(block: list[Line]) -> bool:
         return True
     atoms = [atom for line in block for atom in line.atoms]
     if any(line.has_relation for line in block):
-        return not all(len(line.atoms) < 9 and _drawing(line, 1.2 * line.size) for line in block)
+        return not all(len(line.atoms) < 9 and _is_near_ink(line, 1.2 * line.size) for line in block)
     is_table = any(
         sum(b.left - a.right > 0.9 * line.size for a, b in zip(line.atoms, line.atoms[1:], strict=False)) > 1
         for line in block
     )
-    is_label = any(_drawing(line, 1.5 * line.size) for line in block)
+    is_label = any(_is_near_ink(line, 1.5 * line.size) for line in block)
     return (
         not is_table and not is_label and sum(len(atom.tex) > 8 and 3 or 1 for atom in atoms if atom.kind != MARK) > 2
     )
 
 
-def _drawing(line: Line, reach: float) -> Atom | None:
-    """Ink within reach of the line, other than a background."""
+def _is_near_ink(line: Line, reach: float) -> bool:
+    """Other than a background, or the edge of a panel."""
     top, bottom = max(atom.top for atom in line.atoms), min(atom.bottom for atom in line.atoms)
     for ink in line.page.drawings:
-        if (
-            ink.bottom < top + reach
-            and ink.top > bottom - reach
-            and ink.left < line.right + reach
-            and ink.right > line.left - reach
-        ):
-            is_behind = (
-                ink.left < line.left + 1
-                and ink.right > line.right - 1
-                and ink.top > top + 0.5
-                and ink.bottom < bottom - 0.5
-            )
-            is_wide_rule = (
-                ink.kind == RULE
-                and ink.left < line.left - 3
-                and ink.right > line.right + 3
-                and not bottom < ink.y < top
-            )
-            if not is_behind and not is_wide_rule:
-                return ink
-    return None
+        if max(ink.bottom - top, bottom - ink.top, ink.left - line.right, line.left - ink.right) < reach:
+            is_wider = ink.left < line.left + 1 and ink.right > line.right - 1
+            is_behind = is_wider and ink.top > top + 0.5 and ink.bottom < bottom - 0.5
+            is_edge = ink.left < line.left - line.size and ink.right > line.right + line.size
+            if not is_behind and not (is_edge and (reach or ink.kind != RULE or not bottom < ink.y < top)):
+                return True
+    return False
 
 
 def _display(block: list[Line]) -> Display:
@@ -129,7 +115,7 @@ def _display(block: list[Line]) -> Display:
     cause = found[1] if found else ""
     if not cause and any(line.broken for line in block):
         cause = "its parts overlap, or stand in no order that is known"
-    if not cause and any(_drawing(line, 0) or _is_ruled(line) for line in block):
+    if not cause and any(_is_near_ink(line, 0) or _is_ruled(line) for line in block):
         cause = "something is drawn in it"
     return Display(block, rows, cause, ends_proof)
 

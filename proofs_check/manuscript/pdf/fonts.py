@@ -73,7 +73,7 @@ class Font:
             tex = atoms.doubt("a final sigma has no tail")
         if ink and left == right:
             kind = SPACE
-        if kind != atoms.ACCENT:
+        if kind not in (atoms.ACCENT, atoms.BRACE):
             left, right = 0, advance
         is_tall = top - bottom > _TALL or (kind == atoms.FENCE and top < 0.4)
         loose = kind in (atoms.OPERATOR, atoms.PIECE) or (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -29,7 +28,6 @@ from proofs_check.manuscript.pdf.stacking import line_of
 
 END_OF_PROOF = (r"\square", r"\blacksquare")
 _MATHEMATICAL = {NAME, SIGN, RELATION, OPERATOR, BUILT, UNKNOWN}
-_NUMBER = re.compile(r"[A-Z]{0,3}[.-]?\d{1,3}([.-]\d{1,3})*[.-]?[a-z]?'*")
 _TAG_SIGNS = {"*": "*", r"\star": "*", r"\dagger": "dagger", r"\ddagger": "ddagger", "-": "-"}
 
 
@@ -164,6 +162,8 @@ def _meets(post: Atom, rule: Atom) -> bool:
 
 
 def _add(page: Page, row: list[Atom]) -> None:
+    if row[0].tex in (",", ".", ";") and is_tag(row[1:]):
+        row = row[1:]
     line = Line(page, row).measure()
     last = page.lines[-1] if page.lines else None
     if not last or is_tag(line.atoms) or is_tag(last.atoms) or not _is_fragment(last, line):
@@ -215,7 +215,3 @@ def is_tag(atoms: list[Atom]) -> str:
         else:
             return ""
     return text if text.isascii() else ""
-
-
-def is_number(tag: str) -> bool:
-    return bool(_NUMBER.fullmatch(tag))

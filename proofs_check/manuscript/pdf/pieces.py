@@ -26,7 +26,7 @@ _STACKS = {
 _OVERLAPS = {
     ("=", r"\implies"): r"\implies", (r"\impliedby", r"\implies"): r"\iff", (r"\impliedby", "="): r"\impliedby",
     ("-", r"\to"): r"\to", (r"\leftarrow", "-"): r"\leftarrow", (r"\leftarrow", r"\to"): r"\leftrightarrow",
-    ("/", r"\in"): r"\notin", (r"\in", "/"): r"\notin", ("/", "="): r"\ne", ("=", "/"): r"\ne", ("-", "-"): "-",
+    (r"\in", "/"): r"\notin", ("=", "/"): r"\ne", ("-", "-"): "-",
     (r"\sim", "="): r"\cong", ("|", "="): r"\models", (r"\perp", r"\perp"): r"\perp\!\!\!\perp",
 }  # fmt: skip
 _FIRSTS = {first for first, _ in _OVERLAPS}
@@ -82,12 +82,14 @@ def _is_stacked(one: Atom, other: Atom) -> bool:
 
 
 def _overlap(one: Atom, other: Atom) -> Atom | None:
-    if other.kind == OPERATOR or abs(one.y - other.y) > 0.4 * other.size or other.left < one.left - other.size:
+    if other.kind == OPERATOR or abs(one.y - other.y) > 0.5 * other.size or other.left < one.left - other.size:
         return None
     tex = ""
     if r"\not" in (one.tex, other.tex) and one.kind == other.kind == RELATION:
         struck = other if one.tex == r"\not" else one
         return joined(_NEGATED.get(struck.tex, rf"\not{struck.tex}"), RELATION, [struck], struck)
+    if one.tex == "/" and other.kind == RELATION and other.left < one.middle < other.right and one.y == other.y:
+        return joined(_NEGATED.get(other.tex, rf"\not{other.tex}"), RELATION, [other], other)
     if one.tex == r"\mapstochar":
         tex = {r"\to": r"\mapsto", "-": r"\mapstochar"}.get(other.tex, "")
     elif (
@@ -99,7 +101,7 @@ def _overlap(one: Atom, other: Atom) -> Atom | None:
         return None
     sign = joined(tex, SIGN if tex == "-" else RELATION, [one, other], one if other.tex == "/" else other)
     if tex == r"\cong":
-        sign.y, sign.loose = (sign.top + sign.bottom) / 2, True
+        sign.y += 0.5
     return sign
 
 
@@ -122,7 +124,7 @@ def _brace(atoms: list[Atom], start: int) -> tuple[Atom, int]:
     first, end = atoms[start], start + 1
     while end < len(atoms) and atoms[end].kind in (BRACE, RULE, UNKNOWN):
         last, part = atoms[end - 1], atoms[end]
-        is_on = part.left < last.right + JITTER and part.right > last.right
+        is_on = part.left < last.right + 3 * JITTER and part.right > last.right
         if not is_on or part.bottom > last.top + JITTER or part.top < last.bottom - JITTER:
             break
         end += 1

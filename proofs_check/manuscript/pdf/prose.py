@@ -41,7 +41,7 @@ def _strung(lines: list[Line]) -> list[tuple[Atom, Line]]:
     placed: list[tuple[Atom, Line]] = []
     for line in lines:
         atoms = line.atoms
-        if len(placed) > 1 and placed[-1][0].tex == _HYPHEN and placed[-2][0].kind == atoms[0].kind == WORD:
+        if len(placed) > 1 and placed[-1][0].tex == _HYPHEN and _is_divided(placed[-2][0], atoms[0]):
             placed.pop()
             head = placed.pop()[0]
             atoms = [
@@ -51,6 +51,10 @@ def _strung(lines: list[Line]) -> list[tuple[Atom, Line]]:
         shift = placed[-1][0].right + 0.27 * line.size - atoms[0].left if placed else 0
         placed += [(replace(atom, left=atom.left + shift, right=atom.right + shift), line) for atom in atoms]
     return placed
+
+
+def _is_divided(head: Atom, tail: Atom) -> bool:
+    return head.kind == tail.kind == WORD and head.tex.lower() not in ("first", "second", "best", "steady")
 
 
 def _is_broken(placed: list[tuple[Atom, Line]]) -> bool:
@@ -69,7 +73,7 @@ def _words(placed: list[tuple[Atom, Line]], gaps: list[float], tags: Container[s
         following = atoms[at + 1] if at + 1 < len(atoms) else None
         if texts[at] is not None:
             continue
-        if atom.tex.startswith(r"\text{") or atom.tex in END_OF_PROOF or (atom.tex == r"\bullet" and atom is atoms[0]):
+        if atom.tex.startswith(r"\text{") or atom.tex in END_OF_PROOF or _is_bullet(atom, gaps[at + 1], line):
             texts[at] = _as_text(atom)
         elif atom.tex == "(" and gaps[at] > WORD_SPACE and not (at and atoms[at - 1].kind in (SIGN, RELATION)):
             end = next((n + 1 for n in range(at, min(at + 11, len(atoms))) if atoms[n].tex == ")"), at)
@@ -91,16 +95,20 @@ def _words(placed: list[tuple[Atom, Line]], gaps: list[float], tags: Container[s
     return texts[: len(atoms)]
 
 
+def _is_bullet(atom: Atom, gap: float, line: Line) -> bool:
+    return atom.order == line.atoms[0].order and gap > 0.4 and (atom.kind == UNKNOWN or atom.tex == r"\bullet")
+
+
 def _is_prose(atoms: list[Atom], gaps: list[float], at: int, line: Line) -> bool:
     atom, setting = atoms[at], line.page.setting
-    if atom.below or (atom.above and not (len(atom.tex) > 2 and re.fullmatch(r"[\d, *]+", atom.above))):
+    if atom.below or (atom.above and not (is_word(atom, setting) and re.fullmatch(r"[\d, *]+", atom.above))):
         return False
     before, after = (atoms[n] if 0 <= n < len(atoms) else atom for n in (at - 1, at + 1))
     if before.kind == RELATION or after.kind == RELATION:
         return len(atom.tex) > 3 and is_word(atom, setting) or atom.tex in ("and", "is", "or", "for", "if", "of", "the")
     if after.tex in ("(", "[") and gaps[at + 1] < 0.19 and atom.tex.islower() + (len(atom.tex) > 4) < 2:
         return False
-    if is_word(atom, setting):
+    if is_word(atom, setting) or (before.tex == r"\text{'}" and gaps[at] < WORD_SPACE):
         return True
     # An article, an initial, or a letter of an abbreviation.
     is_textual = not atom.face.bold and (setting.has_math_italic or not atom.face.italic)

@@ -15,8 +15,9 @@ from proofs_check.manuscript.pdf import MAX_PAGES, Printed, furniture
 from proofs_check.manuscript.pdf.atoms import RULE, UNKNOWN, Atom
 from proofs_check.manuscript.pdf.content import Matrix, Painter
 from proofs_check.manuscript.pdf.displays import Display, passages, place_of
-from proofs_check.manuscript.pdf.layout import Margins, find_displays
+from proofs_check.manuscript.pdf.layout import find_displays
 from proofs_check.manuscript.pdf.lines import Compositor, Line, Page
+from proofs_check.manuscript.pdf.margins import Margins
 from proofs_check.manuscript.pdf.writing import Writer
 from proofs_check.manuscript.places import Converted, Notice, Place, enclosing
 from proofs_check.records.errors import InputError

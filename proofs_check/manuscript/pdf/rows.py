@@ -21,7 +21,13 @@ from proofs_check.manuscript.pdf.atoms import (
     joined,
 )  # fmt: skip
 from proofs_check.manuscript.pdf.spelling import BARS, CLOSERS, OPENERS, Type, spell
-from proofs_check.manuscript.pdf.stacking import are_stacked, with_accents, with_limits, with_words
+from proofs_check.manuscript.pdf.stacking import (
+    are_stacked,
+    with_accents,
+    with_limits,
+    with_slanted_fractions,
+    with_words,
+)
 from proofs_check.manuscript.pdf.tables import table
 
 MAX_DEPTH = 12
@@ -34,7 +40,8 @@ _AXIS_SLACK = 0.075
 def rows(atoms: list[Atom], setting: Type) -> list[list[Atom]]:
     if len(atoms) == 1:
         return [atoms]
-    threader = _Threader(with_limits(with_words(with_accents(atoms, setting, rows)), setting, rows), setting)
+    atoms = with_slanted_fractions(with_words(with_accents(atoms, setting, rows)), setting, rows)
+    threader = _Threader(with_limits(atoms, setting, rows), setting)
     found = []
     while threader.at < len(threader.atoms):
         found.append(threader.row([], setting.size, False))
@@ -152,6 +159,8 @@ class _Threader:
         is_before = nucleus.kind in (RELATION, SIGN) and atom.left - last.right > 0.18 * size
         script = self.row([*outer, line], size if is_smallest else 0.75 * size, True)
         is_odd = (nucleus.tex in ("+", "-") and not is_before) or _is_cut_short(script)
+        # A fraction in a script has parts of the smallest size. A larger one is off its axis for some other reason.
+        is_odd |= atom.kind == BUILT and atom.loose and atom.size > 0.66 * max(size, self.setting.size)
         if is_before or (nucleus.tex in OPENERS and last.is_bare):
             whole = joined("{}", BUILT, script, last)
         elif getattr(last, side):

@@ -45,10 +45,26 @@ def _rank(atoms: list[Atom], at: int) -> float:
     """Of rules that are equally wide, as in `\\frac{a}{\\overline{x}}`, the one most like an overline is innermost."""
     rule = atoms[at]
     if rule.kind == BRACE or _root_sign(atoms, at):
-        return rule.right - rule.left + 1.5
-    gaps = [_gap(rule, run, side) for side in (1, -1) if (run := _run(atoms, at, side))]
+        return rule.right - rule.left + (0.3 if rule.kind == BRACE else 1.5)
+    upper, lower = _run(atoms, at, 1), _run(atoms, at, -1)
+    if _is_on_axis(rule, _beside(atoms, at - len(upper), at + 1 + len(lower), rule), 0):
+        return rule.right - rule.left + 1.4
+    gaps = [_gap(rule, run, side) for side, run in ((1, upper), (-1, lower)) if run]
     misfit = min((abs(gap - 3 * rule.height) for gap in gaps), default=1)
     return rule.right - rule.left + min(misfit, 0.7) + 0.7 * (len(gaps) == 2 and max(gaps) < 14 * rule.height)
+
+
+def _beside(atoms: list[Atom], start: int, end: int, default: Atom) -> tuple[Atom, Atom]:
+    return atoms[start - 1] if start else default, atoms[end] if end < len(atoms) else default
+
+
+def _is_on_axis(rule: Atom, beside: tuple[Atom, Atom], size: float) -> bool:
+    """Whether a neighbour stands as it would next to a fraction."""
+    before, after = beside
+    return any(
+        gap > PADDING - JITTER and abs(atom.axis - rule.y) < 0.04 * max(atom.size, size)
+        for atom, gap in ((before, rule.left - before.right), (after, after.left - rule.right))
+    )
 
 
 def _run(atoms: list[Atom], at: int, side: int) -> list[Atom]:
@@ -114,7 +130,7 @@ def _build(atoms: list[Atom], at: int, setting: Type) -> tuple[int, int, Atom] |
         drops = [n for n in range(1, len(run)) if run[n].top < run[n - 1].bottom + JITTER][:4] if lower else []
         others = (_nearest(atoms, at, run[n:], 1, setting) for n in drops)
         for row, first in chain([(upper, start)], others):
-            beside = atoms[first - 1] if first else rule, atoms[end] if end < len(atoms) else rule
+            beside = _beside(atoms, first, end, rule)
             if row and lower and _is_fraction(rule, row, lower, beside, is_over or is_under, setting):
                 return first, end, _fraction(rule, row, lower, setting)
         if is_over and is_under:
@@ -161,13 +177,12 @@ def _is_fraction(
         return False
     if not (one.loose or other.loose) and min(one.size, other.size) < SMALLER * size:
         return False
-    before, after = beside
+    before = beside[0]
     is_base = before.kind == OPERATOR or (before.kind != ACCENT and before.size * SMALLER > size)
     if is_base and -(before.right - before.left) / 2 < rule.left - before.right < PADDING / 2:
         return False
-    for atom, gap in ((before, rule.left - before.right), (after, after.left - rule.right)):
-        if gap > PADDING - JITTER and abs(atom.axis - rule.y) < 0.04 * max(atom.size, size):
-            return True
+    if _is_on_axis(rule, beside, size):
+        return True
     if size > SMALLER * setting.size:
         return (
             all(atom.loose or abs(atom.y - rule.y) > least * size for atom, least in ((one, 0.3), (other, 0.85)))

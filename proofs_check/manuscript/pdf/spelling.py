@@ -17,6 +17,7 @@ from proofs_check.manuscript.pdf.atoms import (
     ROOT,
     RULE,
     SIGN,
+    SMALLER,
     WORD,
     Atom,
     doubt,
@@ -47,6 +48,10 @@ _STRAYS = {
     BRACE: "a brace spans nothing",
     ROOT: "a root sign has no bar",
 }
+_CITING = re.compile(
+    r"by|from|using|see|eqs?|equations?|lemma|theorem|proposition|corollary|assumption|definition", re.IGNORECASE
+)
+_FUNCTIONS = re.compile("({0})({0})?".format("|".join(sorted(FUNCTIONS, key=len, reverse=True))))
 _PRIMES = re.compile(r"(?:\\prime ?)+")
 
 
@@ -61,7 +66,7 @@ class Type(NamedTuple):
 
 def is_word(atom: Atom, setting: Type) -> bool:
     """Whether these letters of a text font are prose, as far as they alone can tell."""
-    if atom.kind != WORD or atom.tex in FUNCTIONS:
+    if atom.kind != WORD or _FUNCTIONS.fullmatch(atom.tex):
         return False
     if atom.face.italic and setting.has_math_italic or not (atom.face.italic or atom.face.bold):
         return len(atom.tex) > 1
@@ -90,6 +95,8 @@ def spelled(row: Sequence[Atom], setting: Type) -> list[tuple[str, Atom]]:
             if not opens:
                 result.append((text, atom))
                 continue
+        elif atom.tex == "," and _is_in_number(row, gaps, at, setting):
+            text = "{,}"
         elif atom.tex in BARS and not atom.loose and _is_between(row, gaps, at):
             text = r"\mid" if atom.tex == "|" else r"\parallel"
         else:
@@ -112,16 +119,27 @@ def plain(atom: Atom) -> str:
 
 def _touches(last: Atom, atom: Atom, gap: float) -> bool:
     """Whether the LaTeX needs no space here. Within a number it must have none."""
-    if last.kind == DIGIT and atom.kind == DIGIT or "." in (last.tex, atom.tex):
+    if (
+        last.kind == DIGIT
+        and atom.kind == DIGIT
+        or "." in (last.tex, atom.tex)
+        or (last.tex == "," and atom.kind == DIGIT and gap < 0.04)
+    ):
         return gap < 0.25 and (last.is_bare or atom.tex == ".")
     is_call = atom.tex in ("(", "[") and last.kind not in (SIGN, RELATION, MARK) and not atom.loose
     is_inside = (last.tex in ("(", "[") or atom.tex in (")", "]")) and not (last.loose or atom.loose)
     return is_call or is_inside or atom.tex in (",", ";") or (last.tex, atom.tex) in ((":", "="), ("=", ":"))
 
 
+def _is_in_number(row: Sequence[Atom], gaps: Sequence[float], at: int, setting: Type) -> bool:
+    """Outside scripts, TeX leaves space after any other comma."""
+    kinds = [atom.kind for atom in row[max(at - 1, 0) : at + 2]]
+    return kinds == [DIGIT, MARK, DIGIT] and gaps[at + 1] < 0.04 and row[at].size > SMALLER * setting.size
+
+
 def _is_between(row: Sequence[Atom], gaps: Sequence[float], at: int) -> bool:
     """A bar with a relation's space on both sides, which neither neighbour accounts for."""
-    if min(gaps[at], gaps[at + 1]) < 0.24 or not row[at].is_bare:
+    if min(gaps[at], gaps[at + 1]) < 0.2 or not row[at].is_bare:
         return False
     return row[at - 1].kind not in (SIGN, RELATION, MARK) and row[at + 1].kind not in (SIGN, RELATION, WORD)
 
@@ -142,17 +160,45 @@ def _prose(row: Sequence[Atom], gaps: Sequence[float], setting: Type) -> list[bo
         else:
             is_call = at + 1 < len(row) and row[at + 1].tex in OPENERS and gaps[at + 1] < 0.2
             beside = any(0 <= n < len(row) and is_word(row[n], setting) for n in (at - 1, at + 1))
-            prose[at] = is_common and (is_spaced or not is_call) or (beside and not is_call)
+            is_lone_word = len(atom.tex) > 3 and atom.tex.islower() and min(gaps[at] or 1, gaps[at + 1] or 1) > 0.3
+            prose[at] = is_common and (is_spaced or not is_call) or ((beside or is_lone_word) and not is_call)
     for at, atom in enumerate(row):
         is_upright = atom.kind == WORD and atom.is_bare and (setting.has_math_italic or not atom.face.italic)
         if is_upright and len(atom.tex) == 1 and not atom.face.bold and at + 1 < len(row):
             # An abbreviation such as s.t., or an article.
-            if [part.kind for part in row[at + 1 : at + 3]] == [MARK, WORD] and row[at + 1].tex == ".":
+            if (
+                [part.kind for part in row[at + 1 : at + 3]] == [MARK, WORD]
+                and row[at + 1].tex == "."
+                and gaps[at + 2] < WORD_SPACE
+            ):
                 end = at + 3 + (at + 3 < len(row) and row[at + 3].tex == ".")
                 prose[at:end] = [all(part.is_bare for part in row[at:end])] * (end - at)
-            prose[at] |= atom.tex in "aA" and prose[at + 1] and at > 0 and prose[at - 1]
+            prose[at] |= atom.tex in "aA" and prose[at + 1] and (at == 0 or prose[at - 1])
         prose[at] |= at > 0 and prose[at - 1] and atom.tex.startswith(r"\text{") and atom.is_bare
+    for start, end in _remarks(row, gaps, prose):
+        prose[start:end] = [True] * (end - start)
     return prose
+
+
+def _remarks(row: Sequence[Atom], gaps: Sequence[float], prose: Sequence[bool]) -> list[tuple[int, int]]:
+    """Brackets around words, as in `(by Lemma 2)`, and the numbers that words cite, as in `by (12)`."""
+    if not any(atom.kind == WORD and len(atom.tex) > 1 for atom in row):
+        return []
+    shape = "".join(_role(atom, is_prose) for atom, is_prose in zip(row, prose, strict=True))
+    spans = [match.span() for match in re.finditer(r"\([Ww](?:[Ww0.]|\([0.w]+\))*\)", shape)]
+    found = [(start, end) for start, end in spans if gaps[start] > 0.3]
+    for match in re.finditer(r"(?<=[Ww])\.?(?:\(w?[0.]+w?\)|[0.]*0)(?![0+])", shape):
+        if _CITING.fullmatch(row[match.start() - 1].tex):
+            found.append((match.start() - 1, match.end()))
+    return found
+
+
+def _role(atom: Atom, is_prose: bool) -> str:
+    if not atom.is_bare or atom.loose:
+        return "+"
+    if atom.kind == WORD and (is_prose or not atom.face.italic) and atom.tex not in FUNCTIONS:
+        return "W" if is_prose else "w"
+    return "0" if atom.kind == DIGIT else "." if atom.tex in (".", ",") else atom.tex if atom.tex in "()" else "+"
 
 
 def _is_trusted(atom: Atom, setting: Type) -> bool:
@@ -194,8 +240,11 @@ def _letters(atom: Atom, setting: Type) -> str:
     text, face = atom.tex, atom.face
     if not text.isascii():
         return doubt("an accented letter stands in a formula")
-    if text in FUNCTIONS and (not face.italic or setting.has_math_italic):
-        return "\\" + text
+    # Some fonts set `\arg\max` as closely as one word.
+    if (names := _FUNCTIONS.fullmatch(text)) and (not face.italic or setting.has_math_italic):
+        return " ".join("\\" + name for name in names.groups() if name)
+    if text == "mod" and not face.italic:
+        return r"\bmod"
     if face.bold and not setting.face.bold:
         command = r"\boldsymbol" if face.italic else r"\mathbf"
         return " ".join(f"{command}{{{part}}}" for part in ([text] if is_word(atom, setting) else text))

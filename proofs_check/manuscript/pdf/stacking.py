@@ -52,11 +52,14 @@ def _is_over(upper: Atom, lower: Atom) -> bool:
 
 def _accented(accent: Atom, following: list[Atom], setting: Type, rows: Rows) -> tuple[int, list[Atom]] | None:
     """How many atoms the accent covers, and their row. It is the first alone, if a reader would see it so."""
-    if not following or following[0].kind == ACCENT:
+    if not following or following[0].kind == ACCENT or (following[0].loose and "wide" not in accent.tex):
         return None
     first = following[0]
     em, width = first.size or setting.size, accent.right - accent.left
     is_narrow = width < max(0.62 * em, first.right - first.left + 0.2 * em)
+    # A wide accent may be narrower than the two letters that it covers.
+    if "wide" in accent.tex and accent.middle - first.middle > 0.19 * em and len(following) > 1:
+        is_narrow &= following[1].y != first.y or abs(accent.middle - (first.left + following[1].right) / 2) > 0.07 * em
     if (
         is_narrow
         and -0.13 < (accent.middle - first.middle) / em < _SKEW + 0.15 * (accent.tex == r"\vec")
@@ -109,6 +112,27 @@ def with_words(atoms: list[Atom]) -> list[Atom]:
     return result
 
 
+def with_slanted_fractions(atoms: list[Atom], setting: Type, rows: Rows) -> list[Atom]:
+    """As `\\nicefrac` sets them: small and raised, a stroke, and small on the baseline. The first is no exponent."""
+    for at in reversed([at for at, atom in enumerate(atoms[1:-1], 1) if atom.tex == "/"]):
+        upper, stroke, lower = (atoms[at - 1 : at + 2] + [atoms[0]] * 3)[:3]
+        is_small = 0 < lower.size < SMALLER * stroke.size and abs(upper.size - lower.size) < 0.1 * lower.size
+        if stroke.tex != "/" or not is_small or abs(lower.y - stroke.y) > JITTER or upper.y < lower.y + JITTER:
+            continue
+        start, end = at - 1, at + 2
+        while start and abs(atoms[start - 1].y - upper.y) < 0.1 and atoms[start - 1].size == upper.size:
+            start -= 1
+        while (
+            end < len(atoms)
+            and atoms[end].size <= lower.size
+            and 0 <= atoms[end].left - atoms[end - 1].left < 2 * lower.size
+        ):
+            end += 1
+        parts = (_stack(rows(part, setting), setting) for part in (atoms[start:at], atoms[at + 1 : end]))
+        atoms[start:end] = [joined(r"\frac{{{}}}{{{}}}".format(*parts), BUILT, atoms[start:end], stroke)]
+    return atoms
+
+
 def with_limits(atoms: list[Atom], setting: Type, rows: Rows) -> list[Atom]:
     result: list[Atom] = []
     at, count = 0, len(atoms)
@@ -150,6 +174,7 @@ def _limit(base: Atom, nearby: list[Atom], side: int, setting: Type) -> list[Ato
     if base.kind != OPERATOR and (em < 0.8 * setting.size or (base.face.italic and base.kind == WORD)):
         return []
     # The limits of a slanted integral follow its slant.
+    middle = base.middle + 0.33 * em * (side > 0 and "int" in base.tex and base.loose)
     slack = (0.35 if "int" in base.tex and base.loose else 0.04 if base.kind == NAME else 0.1) * em + JITTER / 2
     left, right, gap, count = 1e9, -1e9, 1e9, 0
     for n, atom in enumerate(nearby, 1):
@@ -159,7 +184,7 @@ def _limit(base: Atom, nearby: list[Atom], side: int, setting: Type) -> list[Ato
         if (base.kind == NAME and atom.tex not in _EFFECTS) or (n == 1 and atom.kind == OPERATOR):
             break
         left, right, gap = min(left, atom.left), max(right, atom.right), min(gap, distance)
-        if abs((left + right) / 2 - base.middle) < slack and gap < (0.36 if side > 0 else 0.55) * em:
+        if abs((left + right) / 2 - middle) < slack and gap < (0.36 if side > 0 else 0.55) * em:
             count = n
     return nearby[:count]
 

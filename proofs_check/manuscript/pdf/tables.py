@@ -69,6 +69,8 @@ def _is_binomial(lines: list[list[Atom]], is_small: bool, setting: Type) -> bool
     steps = [max(depth, 0.3 * leading) + max(height, 0.7 * leading) for leading in (setting.leading, 1.2 * size)]
     as_prose = any(abs(step - other) < 0.2 + 0.05 * size * (other > setting.leading + 0.1) for other in steps)
     as_fraction = abs(step / size - _BINOMIAL_STEP) < 0.02 or (step < setting.leading and not as_prose)
+    if as_fraction and (depth > 0.3 * setting.leading or height > 0.7 * setting.leading - 0.08 * size):
+        return None
     if as_prose != as_fraction:
         return as_fraction
     return False if not as_prose and step > 1.6 * size and step - depth - height > 0.4 * size else None

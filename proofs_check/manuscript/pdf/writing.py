@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
+from itertools import dropwhile
 
-from proofs_check.manuscript.pdf.atoms import DIGIT, WORD
+from proofs_check.manuscript.pdf.atoms import DIGIT, MARK, WORD
 from proofs_check.manuscript.pdf.displays import Display, place, place_of
-from proofs_check.manuscript.pdf.layout import extra_space
 from proofs_check.manuscript.pdf.lines import END_OF_PROOF, Line
+from proofs_check.manuscript.pdf.margins import extra_space
 from proofs_check.manuscript.pdf.prose import paragraph
 from proofs_check.manuscript.places import Place
 
@@ -94,9 +96,10 @@ class Writer:
             is_upright = first.kind == WORD and not first.face.italic and not line.in_footnote
             if name := _environment(line):
                 self._enter(name)
+                line = _without_head(line)
             elif self._environment not in ("", "proof") and is_upright and extra_space(self._last, line) > 0.3:
                 self._enter("")
-        return self._lines.append(line)
+        return self._lines.extend([line] * bool(line.atoms))
 
     def _opens_paragraph(self, line: Line) -> bool:
         last, first = self._last, line.atoms[0]
@@ -120,9 +123,15 @@ def _environment(line: Line) -> str:
     if not head:
         return ""
     name, face = head[1].lower(), first.face
-    is_marked = face.bold or face.capitals or head[1].isupper()
+    is_marked = face.bold or face.capitals or head[1].isupper() or line.text.rstrip(".:") == head[0]
     is_closed = bool(re.match(r"[.:]| \(| of " if name == "proof" else r"[.:] | \(", line.text[head.end() :] + " "))
     return name if is_marked or (face.italic and is_closed) else ""
+
+
+def _without_head(line: Line) -> Line:
+    """LaTeX prints the word `Definition` itself, so it is no part of the prose."""
+    rest = dropwhile(lambda atom: atom.kind in (DIGIT, MARK), line.atoms[1:])
+    return replace(line, atoms=list(rest))
 
 
 def _heading(line: Line, last: Line | None) -> str:
