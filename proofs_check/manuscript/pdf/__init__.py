@@ -11,6 +11,7 @@ The PDF libraries load only in the worker.
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -66,7 +67,11 @@ def _in_worker(module: str, name: str, *args: Any) -> Any:
 
 def attempt(module: str, name: str, args: tuple[Any, ...]) -> Iterator[Any]:
     """The worker's task."""
+    # Nearly all that is made here is kept, so the search for cycles would cost more with each page, and find none.
+    gc.disable()
     try:
         yield getattr(import_module(f"{__name__}.{module}"), name)(*args)
     except InputError as error:
         yield error
+    finally:
+        gc.enable()

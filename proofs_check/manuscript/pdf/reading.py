@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import gc
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from pypdf import PageObject, PdfReader
@@ -29,32 +26,20 @@ _NEARLY_EMPTY = 60
 
 
 def read(data: bytes) -> Converted:
-    with _without_collector():
-        found, notices = _passages(data)
-        writer = Writer(found)
+    found, notices = _passages(data)
+    writer = Writer(found)
     return Converted(writer.latex, writer.marks, notices)
 
 
 def displays(data: bytes) -> tuple[list[Printed], list[Notice]]:
-    with _without_collector():
-        found, notices = _passages(data)
-        return [_printed(passage) for passage in found if isinstance(passage, Display)], notices
+    found, notices = _passages(data)
+    return [_printed(passage) for passage in found if isinstance(passage, Display)], notices
 
 
 def _printed(display: Display) -> Printed:
     where = enclosing([place_of(line) for line in display.lines])
     latex = "" if display.cause else "".join(text for text, _, _ in display.pieces(r"\tag"))
     return Printed(where.page, where.box, [line.tag for line in display.lines if line.tag], latex, display.cause)
-
-
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """Nearly all that is made here is kept, so the search for cycles would cost more with each page and find none."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def opened(data: bytes) -> PdfReader:

@@ -139,7 +139,7 @@ def with_limits(atoms: list[Atom], setting: Type, rows: Rows) -> list[Atom]:
     while at < count:
         atom = atoms[at]
         at += 1
-        is_under = at < count and atoms[at].top < atom.bottom + JITTER and atoms[at].left < atom.right
+        is_under = at < count and atoms[at].size < atom.size and atoms[at].top < atom.bottom + JITTER
         is_over = (
             result and atom.kind != WORD and result[-1].bottom > atom.top - JITTER and result[-1].right > atom.left
         )

@@ -120,7 +120,7 @@ def _environment(line: Line) -> str:
     """The theorem or proof that this line opens. Its head is in bold, capitals or italics."""
     first = line.atoms[0]
     head = _HEAD.match(line.text) if first.kind == WORD and first.tex[0].isupper() else None
-    if not head:
+    if not head or line.size > 1.3 * line.page.setting.size:
         return ""
     name, face = head[1].lower(), first.face
     is_marked = face.bold or face.capitals or head[1].isupper() or line.text.rstrip(".:") == head[0]
