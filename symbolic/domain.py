@@ -50,7 +50,9 @@ def _collect(node: Node) -> Iterator[Condition]:
             yield from (Condition(t.ForAll((var,), domain, s), exact) for s, exact in side_conditions(expr))
         case t.Exists() | t.Defined():
             pass
-        case t.Sum() | t.Product() | t.Integral() | t.Limit():
+        case t.Solution() | t.Extremum():
+            yield Condition(t.Defined(node), exact=False)
+        case t.Sum() | t.Product() | t.Integral() | t.Limit() | t.Implied():
             yield Condition(t.Defined(node))
         case t.Moment(_, args):
             yield from (c for arg in args for part in sure_parts(arg) for c in side_conditions(part))
@@ -167,6 +169,8 @@ def _unguarded(node: Node) -> Node:
         case t.Shape(expr=expr):
             return replace(node, expr=unguarded(expr))
         case t.Sum() | t.Product() | t.Integral() | t.Limit() | t.Exists() | t.Defined() | t.Moment():
+            return node
+        case t.Solution() | t.Extremum() | t.Implied():
             return node
     bare = node.map(_unguarded)
     match bare:

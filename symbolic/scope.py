@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from symbolic.tree import Expr, Statement, Var, variables_of
+from symbolic.tree import Expr, Extremum, Solution, Statement, Var, variables_of
 
 # A sum or product with fixed bounds and at most this many terms is written out.
 MAX_UNROLLED = 64
+
+# Gives the value of an expanded node, and is told the names that are bound around it and the variables that move.
+Solver = Callable[[Solution | Extremum, frozenset[str], frozenset[Var]], Expr]
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class Scope:
     definitions: dict[str, Definition] = field(default_factory=dict)
     implicits: tuple[Implicit, ...] = ()
     labels: dict[str, frozenset[str]] = field(default_factory=dict, compare=False)
+    solver: Solver | None = field(default=None, compare=False)
 
     @property
     def variables(self) -> list[Var]:

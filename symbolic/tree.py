@@ -318,6 +318,43 @@ class At(Expr):
 
 
 @_node
+class Solution(Expr):
+    """One member of the only tuple that meets every condition. A `solve` line defines each of its `names` as one."""
+
+    variables: tuple[Var, ...]
+    conditions: tuple[Statement, ...]
+    position: int
+    names: tuple[str, ...]
+
+
+@_node
+class Extremum(Expr):
+    """A `max` that is not attained, an infinite `sup`, and an `argmax` that is not unique, are undefined."""
+
+    variables: tuple[Var, ...]
+    domain: Statement
+    body: Expr
+    operator: Literal["max", "min", "sup", "inf", "argmax", "argmin"]
+
+
+@_node
+class Implied(Expr):
+    """What is left of a `Solution` that has no closed form. `condition` holds no `Optimal`.
+
+    It has been shown that some tuple meets it wherever `exists` is true, and if `unique`, that no two ever do.
+    It `moves` if it may be differentiated.
+    """
+
+    variables: tuple[Var, ...]
+    condition: Statement
+    position: int
+    names: tuple[str, ...]
+    exists: Statement
+    unique: bool
+    moves: bool = False
+
+
+@_node
 class Moment(Expr):
     operator: Literal["E", "Var", "Cov"]
     args: tuple[Expr, ...]
@@ -471,6 +508,16 @@ class Shape(Statement):
 
 
 @_node
+class Optimal(Statement):
+    """The `chosen` meet the constraint, and no other values that meet it do better. Only a `Solution` holds one."""
+
+    chosen: tuple[Var, ...]
+    objective: Expr
+    constraint: Statement
+    sense: Literal["max", "min"]
+
+
+@_node
 class IsInteger(Statement):
     expr: Expr
 
@@ -488,11 +535,13 @@ class Problem:
     """An expanded claim: is `target` true wherever every assumption is?
 
     `regularity` is what a witness must meet besides, so that its implicit functions exist. No proof may use it.
+    `provisos` say what the assumptions take for granted about a solved name, so that a proof is only conditional.
     """
 
     assumptions: tuple[Statement, ...]
     target: Statement
     regularity: tuple[Statement, ...] = ()
+    provisos: tuple[str, ...] = field(default=(), compare=False)
 
 
 ZERO, ONE = Num(Fraction(0)), Num(Fraction(1))
@@ -589,7 +638,9 @@ def walk(*roots: Node) -> Iterator[Node]:
 def bound_variables(node: Node) -> tuple[Var, ...]:
     if isinstance(node, Sum | Product | Integral | Limit | Shape | Near):
         return (node.var,)
-    return node.variables if isinstance(node, ForAll | Exists | ExistsUnique | At) else ()
+    return (
+        node.variables if isinstance(node, ForAll | Exists | ExistsUnique | At | Solution | Extremum | Implied) else ()
+    )
 
 
 def _outside_binder(node: Node) -> tuple[str, ...]:
@@ -651,7 +702,7 @@ def is_random(node: Node) -> bool:
         if isinstance(node, Var | Indexed):
             cache["_random"] = node.kind == "random"
         else:
-            cache["_random"] = not isinstance(node, Moment) and any(map(is_random, node.children))
+            cache["_random"] = not isinstance(node, Moment | Solution) and any(map(is_random, node.children))
     return cache["_random"]
 
 

@@ -18,13 +18,15 @@ def collect_meanings(entries: Sequence[Entry]) -> tuple[list[Meaning], dict[int,
     faults: dict[int, ReadError] = {}
     for entry in entries:
         keyword = entry.line.keyword
-        for head in entry.heads if keyword in (*DECLARATIONS, "let", "implicit") else ():
+        for head in entry.heads if keyword in (*DECLARATIONS, "let", "solve", "implicit") else ():
             name = head.symbol.name
             try:
                 meaning = _meaning(keyword, head)
                 meanings[name] = _reconciled(meanings[name], meaning, head) if name in meanings else meaning
             except ReadError as fault:
                 faults.setdefault(entry.line.start, fault)
+    for unknown in (unknown for entry in entries for unknown in entry.unknowns):
+        meanings.setdefault(unknown.symbol.name, Meaning(unknown.symbol))
     return list(meanings.values()), faults
 
 
@@ -32,7 +34,7 @@ def _meaning(keyword: str, head: Head) -> Meaning:
     symbol, parameters = head.symbol, tuple(parameter.name for parameter in head.parameters)
     if symbol.name in parameters:
         raise ReadError(head.span, f"`{symbol.name}` is its own parameter", "rename one of the two")
-    if keyword == "let":
+    if keyword in ("let", "solve"):
         return Meaning(symbol, "defined function" if parameters else "defined value", parameters=parameters)
     if keyword in ("function", "implicit"):
         if not parameters:

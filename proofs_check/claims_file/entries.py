@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from proofs_check.claims_file import solve_lines
 from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS, Line
 from proofs_check.manuscript.quoting import override, quote
 from proofs_check.records.errors import InputError
@@ -30,6 +31,7 @@ class Entry:
     id: str = ""
     statement: str = ""
     heads: list[Head] = field(default_factory=list)
+    unknowns: list[Head] = field(default_factory=list)
     body: Syntax | None = None
     fault: ReadError | None = None
 
@@ -52,6 +54,8 @@ def parse_line(line: Line, macros: Macros, folder: Path) -> Entry:
             _define(scan(text, offset), macros, folder)
         elif line.keyword == "paper":
             _load_paper(line, macros, folder)
+        elif line.keyword == "solve":
+            _parse_solve(entry, macros)
         elif line.keyword not in KEYWORDS:
             raise _unknown(line)
         elif line.keyword not in ("section", *REMARKS):
@@ -92,6 +96,16 @@ def _load_paper(line: Line, macros: Macros, folder: Path) -> None:
         raise ReadError(
             line.span, str(error), "a paper's path starts from the claims file's folder, which must hold its inputs"
         ) from None
+
+
+def _parse_solve(entry: Entry, macros: Macros) -> None:
+    def parsed(part: solve_lines.Text) -> Syntax:
+        return parse_tokens(tokenize(strip_layout(macros.expand(scan(*part)))), part.span)
+
+    unknowns, names, conditions = solve_lines.outline(solve_lines.Text(entry.line.text, entry.line.offset))
+    entry.heads = list(map(head, parsed(names).members("list")))
+    entry.unknowns = list(map(head, parsed(unknowns).members("list")))
+    entry.body = Syntax("solve", tuple(solve_lines.conditions(conditions, parsed)), None, conditions.span)
 
 
 def _parse_formula(entry: Entry, written: list[Lexeme], macros: Macros) -> None:

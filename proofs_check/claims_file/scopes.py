@@ -15,8 +15,8 @@ from symbolic.latex.errors import ReadError
 from symbolic.latex.inference import infer
 from symbolic.latex.names import family
 from symbolic.latex.omissions import Omissions, names_used
+from symbolic.latex.resolve_choices import ChoiceResolver
 from symbolic.latex.resolve_names import Binding
-from symbolic.latex.resolver import Resolver
 from symbolic.scope import Definition, Implicit, Scope
 
 
@@ -28,7 +28,7 @@ class ScopeReader:
         bodies = [(entry.line.keyword, entry.body) for entry in entries if entry.body]
         assumed = [body for keyword, body in bodies if keyword == "assume"]
         self._names = infer(meanings, [body for _, body in bodies], assumed)
-        self._resolver, self._omissions, self._blame = Resolver(self._names), Omissions(self._names), blame
+        self._resolver, self._omissions, self._blame = ChoiceResolver(self._names), Omissions(self._names), blame
         self._scope = Scope(labels=self._names.labels)
         self._broken: dict[str, ReadError] = {}
         self._awaited = {m.symbol.name: m.symbol for m in meanings if m.role.startswith("defined")}
@@ -49,12 +49,14 @@ class ScopeReader:
                 self._assume(entry)
             elif keyword == "let":
                 self._let(entry)
+            elif keyword == "solve":
+                self._solve(entry)
             elif keyword == "implicit":
                 self._implicit(entry)
         except ReadError as fault:
             self._blame(entry, fault)
-            if entry.line.keyword == "let" and entry.heads:
-                self._broken[entry.heads[0].symbol.name] = fault
+            if entry.line.keyword in ("let", "solve") and entry.heads:
+                self._broken |= {head.symbol.name: fault for head in entry.heads}
             elif entry.line.fault or not (keyword in CHECKS or entry.line.keyword in (*REMARKS, MACRO)):
                 self._spoiled = self._spoiled or fault
 
@@ -113,7 +115,31 @@ class ScopeReader:
         parameters = tuple(self._resolver.plain(parameter.name, head.span) for parameter in head.parameters)
         with self._resolver.binding(map(Binding, parameters)):
             definition = Definition(parameters, self._resolver.expression(entry.body))
-        self._require_definitions(definition.body, name, parameters)
+        self._define(name, definition)
+
+    def _solve(self, entry: Entry) -> None:
+        assert entry.body
+        own = [head.symbol.name for head in entry.unknowns]
+        if len(set(own)) != len(own) or len(own) != len(entry.heads):
+            raise ReadError(entry.line.span, "the unknowns and their names do not pair off", "give each one name")
+        for head in entry.unknowns:
+            if head.parameters or self._names.role(head.symbol.name) != "variable":
+                raise ReadError(
+                    head.span, f"`{head.symbol.name}` is not a variable", "give the unknown a name of its own"
+                )
+        unknowns = tuple(self._resolver.plain(head.symbol.name, head.span) for head in entry.unknowns)
+        names = tuple(head.symbol.name for head in entry.heads)
+        for position, head in enumerate(entry.heads):
+            parameters = tuple(self._resolver.plain(parameter.name, head.span) for parameter in head.parameters)
+            if set(parameters) & set(unknowns):
+                raise ReadError(head.span, "an argument is an unknown of the line", "list only what is held fixed")
+            with self._resolver.binding(map(Binding, parameters)):
+                conditions = self._resolver.conditions(unknowns, entry.body.parts)
+            solution = t.Solution(unknowns, conditions, position, names, span=entry.body.span)
+            self._define(head.symbol.name, Definition(parameters, solution))
+
+    def _define(self, name: str, definition: Definition) -> None:
+        self._require_definitions(definition.body, name, definition.parameters)
         self._omissions.define(name, definition)
         self._resolver.refuse_early_use(name)
         self._awaited.pop(name, None)

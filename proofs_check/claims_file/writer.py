@@ -27,9 +27,16 @@ def standalone(claim: Claim) -> str:
         return ", ".join(latex(part, beside) for part in parts)
 
     lines = _declarations(nodes, roots, taken, beside)
+    named = {
+        name: name_latex(name) + (f"({show(*definition.parameters)})" if definition.parameters else "")
+        for name, definition in scope.definitions.items()
+    }
     for name, definition in scope.definitions.items():
-        parameters = f"({show(*definition.parameters)})" if definition.parameters else ""
-        lines.append(f"let {name_latex(name)}{parameters} = {show(definition.body)}")
+        if not isinstance(body := definition.body, t.Solution):
+            lines.append(f"let {named[name]} = {show(body)}")
+        elif not body.position:
+            conditions = "; ".join(map(show, body.conditions))
+            lines.append(f"solve {show(*body.variables)} as {', '.join(named[n] for n in body.names)}: {conditions}")
     for number, total in enumerate(_family_sums(nodes), 1):
         lines.append(rf"let \mathrm{{Family}}_{{{number}}} = {show(total)}")
     for implicit in scope.implicits:
@@ -61,7 +68,7 @@ def _declarations(nodes: list[t.Node], roots: list[t.Node], taken: set[str], bes
     functions = {node.name for node in nodes if isinstance(node, t.Call)}
     variables = set(t.variables_of(*roots))
     for node in nodes:
-        if isinstance(node, t.Limit | t.Statement | t.At):
+        if isinstance(node, t.Limit | t.Statement | t.At | t.Solution | t.Extremum):
             variables.update(t.bound_variables(node))
         elif isinstance(node, t.Indexed) and node.kind != "real":
             declared[node.kind].add(latex(node))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from symbolic import tree as t
+from symbolic.algebra import implied
 from symbolic.chance import has_finite_moments, is_random
 from symbolic.domain import unguarded
 from symbolic.tree import FALSE, ONE, TRUE, ZERO, Expr, Node, Statement, Var, apply, compare
@@ -82,6 +83,8 @@ def derivative(expr: Expr, var: Var) -> Expr:
             inside = t.Integral(dummy, d(body), lower, upper) if dummy != var and _moves(body, var) else ZERO
             ends = [_at_end(body, dummy, end) * d(end) for end in (upper, lower)]
             return ends[0] - ends[1] + inside
+        case t.Implied() if len(implied.residuals(expr)) == len(expr.variables):
+            return implied.rate(expr, var, derivative)
         case t.Moment("E", (arg,)):
             return t.Moment("E", (d(arg),))
         case t.Moment(_, args):
@@ -120,6 +123,10 @@ def _smooth(expr: Expr, var: Var) -> Iterator[Statement]:
         case t.Moment(_, args):
             yield t.Truth(all(has_finite_moments(arg) and not is_random(smoothness(arg, var)) for arg in args))
             yield from (part for arg in args if not is_random(part := smoothness(arg, var)))
+        case t.Implied():
+            yield from implied.needed(expr, var, smoothness, _steady)
+        case t.Solution() | t.Extremum():
+            yield FALSE
         case t.Product() | t.Limit() | t.Indexed() | t.Apply("factorial" | "binom" | "Gamma"):
             yield FALSE
         case _:

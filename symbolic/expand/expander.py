@@ -10,7 +10,7 @@ from typing import Any
 from symbolic import tree as t
 from symbolic.chance import constants_outside, has_finite_moments, is_random, surely
 from symbolic.domain import side_conditions
-from symbolic.expand import wording
+from symbolic.expand import choices, wording
 from symbolic.expand.context import Context
 from symbolic.expand.dependence import Dependence, Operator, Variation
 from symbolic.expand.errors import ExpansionError
@@ -34,7 +34,7 @@ class Expander:
     """
 
     def __init__(self, scope: Scope, before_derivative: Simplifier | None = None) -> None:
-        self.definitions = scope.definitions
+        self.scope, self.definitions = scope, scope.definitions
         self.before_derivative = before_derivative or (lambda expr, variables, hidden: expr)
         self.motion = Motion(scope.implicits)
         self.families = Families()
@@ -99,6 +99,8 @@ class Expander:
                 return _without_matrices(replace(node, var=moving, expr=value, domain=self(node.domain, context)))
             case t.Sum() | t.Product() | t.Integral() | t.Limit() | t.ForAll() | t.Exists():
                 return self._binder(node, context)
+            case t.Solution() | t.Extremum():
+                return choices.solved(node, self, context, self._refuse_moving)
             case t.At():
                 return self._at(node, context)
             case t.Near():

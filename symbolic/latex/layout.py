@@ -86,8 +86,10 @@ class _Stripper:
         elif text in UNWRAP:
             stream.put_back(stream.argument(lexeme))
         elif text in DECORATED:
-            stream.argument(lexeme)
-            stream.put_back(braced(stream.argument(lexeme), lexeme.span))
+            remark, decorated = stream.argument(lexeme), stream.argument(lexeme)
+            is_extremum = text == r"\underset" and re.search(r"(max|min|sup|inf)\}*$", spelled(decorated))
+            below = [lexeme._replace(text="_"), *braced(remark, lexeme.span)]
+            stream.put_back([*decorated, *below] if is_extremum else braced(decorated, lexeme.span))
         elif text in _BRACES:
             inside = stream.argument(lexeme)
             if stream.skip({r"\underbrace": "_", r"\overbrace": "^"}.get(text, "\0")):

@@ -79,7 +79,7 @@ class Omissions:
             return True
         if isinstance(node, t.Var | t.Call) and node.name in (self._averaged if inside_moments else self._random):
             return True
-        if isinstance(node, t.Moment) and not inside_moments:
+        if isinstance(node, t.Moment | t.Solution) and not inside_moments:
             return False
         return any(self._is_random(child, inside_moments) for child in node.children)
 

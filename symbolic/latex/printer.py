@@ -315,10 +315,30 @@ class _Printer:
             case t.Limit(var, body, point, side):
                 target = f"{self.show(point, _Level.ATOM)}^{side}" if side else self.show(point)
                 return rf"\lim_{{{self.show(var)} \to {target}}} {self._operand(var, body, _Level.PRODUCT)}"
+            case t.Extremum(body=body, operator=operator):
+                head = "\\" + operator.replace("arg", "arg\\")
+                return f"{head}_{{{self._range(node)}}}{_fenced(self.show(body))}"
+            case t.Solution(variables, conditions, position):
+                listed = "; ".join(map(self.show, conditions))
+                return rf"\text{{the }} {self.show(variables[position])} \text{{ at which }} {listed}"
+            case t.Implied(position=position, names=names):
+                return name_latex(names[position])
         raise TypeError(f"no LaTeX for {node!r}")
+
+    def _range(self, node: t.Extremum) -> str:
+        domain = node.domain
+        sides = domain.operands if isinstance(domain, t.Chain) else domain.children
+        subject = sides[1:-1] if isinstance(domain, t.Chain) else sides[:1] if isinstance(domain, t.Compare) else ()
+        if subject == node.variables and len(subject) == 1:
+            return self.show(domain)
+        return ("" if domain == t.TRUE else f"{_fenced(self.show(domain))}, ") + self._list(node.variables)
 
     def _statement(self, node: t.Statement) -> tuple[str, _Level]:
         match node:
+            case t.Optimal(chosen, objective, constraint, sense):
+                text = rf"{self._list(chosen)} \text{{ {sense}imise{'s' * (len(chosen) == 1)} }} {self.show(objective)}"
+                limits = rf" \text{{ subject to }} {self.show(constraint)}" if constraint != t.TRUE else ""
+                return text + limits, _Level.QUANTIFIER
             case t.And(args):
                 return r" \text{ and } ".join(self.show(arg, _Level.RELATION) for arg in args), _Level.AND
             case t.Or(args):

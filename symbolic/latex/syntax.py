@@ -11,6 +11,8 @@
 | power, frac, binom | both operands | |
 | root | the argument | the index |
 | sum, prod | index, lower bound, upper bound | |
+| extremum | what stands below it | `max`, `sup`, `argmax` and so on |
+| solve; optimal | the unknowns, then conditions; the chosen, the objective, any constraint | `max` or `min` |
 | limit | variable, point | the side |
 | integral | variable, lower bound, upper bound, the integrand if any | |
 | table, row | rows, cells | a table's environment |
@@ -205,9 +207,14 @@ class _Builder:
 
     def command(self, children: list[Any]) -> Syntax:
         head = children[0]
-        kind = {"ROOT": "root", "LOG": "function", "LIMIT": "limit", "AT": "bar", "BETWEEN": "bar"}.get(
-            head.type, head.value
-        )
+        kind = {
+            "ROOT": "root",
+            "LOG": "function",
+            "LIMIT": "limit",
+            "EXTREMUM": "extremum",
+            "AT": "bar",
+            "BETWEEN": "bar",
+        }.get(head.type, head.value)
         return _make(kind, children, head.value)
 
     def integral(self, children: list[Any]) -> Syntax:

@@ -84,6 +84,8 @@ class _Tokenizer:
         elif text in _SCRIPT_STARTS:
             stream.put_back([lexeme])
             self._power(take_scripts(stream), span)
+        elif text in known.EXTREMA and (text not in known.FUNCTIONS or stream.peek() == "_"):
+            self._extremum(text[1:], span)
         elif text in known.FUNCTIONS or (text == r"\sqrt" and (lexeme.typed or stream.peek() == "(")):
             self._function(text[1:], span)
         elif text == r"\sqrt":
@@ -214,9 +216,27 @@ class _Tokenizer:
         if scripts.above:
             self._emit("POWER", None, span, scripts.above)
 
+    def _extremum(self, name: str, span: Span) -> None:
+        if name == "arg" and self.stream.peek() in (r"\max", r"\min"):
+            name += self.stream.take().text[1:]
+        scripts = take_scripts(self.stream)
+        if name == "arg" or not scripts.below or scripts.above or scripts.primes:
+            remedy = r"write it as in `\sup_{x > 0}(…)` or `\arg\max_{x}(…)`"
+            raise ReadError(span, f"`{name}` needs its variable below it", remedy)
+        self._emit("EXTREMUM", name, span, scripts.below)
+
     def _styled(self, command: Lexeme) -> None:
+        if command.text == r"\operatorname":
+            self.stream.skip("*")
         lexemes, style = argument(self.stream, command), command.text
         texts = [lexeme.text for lexeme in lexemes]
+        if (word := "".join(texts).replace("\\", "")) in (
+            "argmax",
+            "argmin",
+            "max",
+            "min",
+        ) and self.stream.peek() == "_":
+            return self._extremum(word, command.span)
         if len(texts) == 1 and texts[0] in known.FUNCTIONS and style not in known.ACCENTS:
             return self._function(texts[0][1:], command.span)
         if len(texts) > 1 and is_latin(texts[0]) and all(is_latin(text) or text in DIGITS for text in texts):

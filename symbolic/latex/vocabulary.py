@@ -31,6 +31,7 @@ FUNCTIONS = commands(
 )
 
 SET_OPERATORS = commands("cup cap setminus")
+EXTREMA = commands("max min sup inf arg argmax argmin")
 
 # Superscripts that can only be part of a name, and those that a declaration must settle.
 MARKS = frozenset({"*", "**"}) | commands("star dagger ddagger circ bullet diamond sharp flat")
