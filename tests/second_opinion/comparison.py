@@ -101,7 +101,7 @@ def witness_point(witness, rng):
         if call := re.fullmatch(r"([a-zA-Z])\((.+)\)", name):
             parameters = call[2].split(", ")
             point.functions[call[1]] = Definition(tuple(map(t.Var, parameters)), read_expression(text, parameters))
-        elif name == r"\Pr" or name in ("X", "Y"):
+        elif re.fullmatch(r"\(.+, .+\)", text):
             point.columns[name] = [_number(cell) for cell in text[1:-1].split(", ")]
         else:
             point.values[name] = _number(text)

@@ -252,7 +252,7 @@ class Author:
             mean = fraction(sum(x * p for x, p in zip(column, self.point.probabilities, strict=True)))
             low, other = fraction(min(column)), self.rng.choice(self.letters)
             below = other if (self.coordinate(other) or 0) < low else number(low - 1)
-            return self.rng.choice([f"E[ {name} ] = {number(mean)}", f"{name} > {below}", f"{name} > {below}"])
+            return self.rng.choice([f"E[ {name} ] = {number(mean)}", f"{name} > {below}"])
         here, other = self.coordinate(name) or 0, self.rng.choice(self.names)
         if other != name and self.chance(0.3):
             return f"{name} {'<' if here < (self.coordinate(other) or 0) else chr(92) + 'ge'} {other}"
@@ -368,11 +368,19 @@ class Author:
             f"{self.holding(name, self.rng.choice([0, 0, 1]), near)} is {strictly}{self.rng.choice(SHAPES)} in {name}"
         )
 
+    def inference(self, depth=1, near=()):
+        """From how one name compares with another, to where the second lies."""
+        first, second = self.rng.choice([*self.names, *self.random * 8]), self.rng.choice([*self.letters, *near])
+        relation = self.rng.choice(RELATIONS[1:5])
+        self.add("assumptions", self.bound(first))
+        conclusion = f"{second} {self.rng.choice(RELATIONS[1:5])} {self.rng.choice(['0', '1', '2', self.leaf(near)])}"
+        return rf"( {first} {relation} {second} ) \implies ( {conclusion} )"
+
     def logic(self, depth=2, near=()):
         if depth <= 0 or self.chance(0.15):
             return self.comparison(near)
         if self.chance(0.4):
-            return self.rng.choice([self.quantified, self.quantified, self.shape])(depth, near)
+            return self.rng.choice([self.quantified, self.quantified, self.shape, self.inference])(depth, near)
         first = self.bound(self.rng.choice([*self.names, *self.random * 3])) if self.chance(0.5) else None
         connective = self.rng.choice([r"\implies", r"\implies", r"\implies", "and", "or", r"\iff"])
         return f"( {first or self.logic(depth - 1, near)} ) {connective} ( {self.logic(depth - 1, near)} )"
@@ -382,6 +390,7 @@ class Author:
         self.define()
         self.restrict()
         kinds = [self.against_its_value] * 4 + [self.against_a_reading] * 3 + [self.against_a_misreading]
+        kinds += [self.inference] * 4 * bool(self.random)
         conclusion = self.rng.choice([*kinds, self.logic, self.logic, self.quantified, self.quantified, self.shape])()
         if not self.text.premise and self.chance(0.15):
             self.text = replace(self.text, premise=self.bound(self.rng.choice([*self.names, *self.random * 3])))
