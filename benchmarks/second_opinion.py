@@ -15,7 +15,7 @@ from benchmarks.second_opinion_faults import FAULTS  # noqa: E402
 from proofs_check.records.verdict import Verdict  # noqa: E402
 from tests.second_opinion.comparison import Comparison, examine  # noqa: E402
 
-# Seconds of CPU after which a claim is set aside, and shown. Nested derivatives can be slow to write out.
+# Seconds of CPU after which a claim is set aside, and shown.
 PATIENCE = 5
 
 

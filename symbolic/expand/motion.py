@@ -81,7 +81,7 @@ class Motion:
         """An implicit function has a derivative where its equations are smooth and their Jacobian is not zero."""
         rates = [self.rates[var] for var in t.variables_of(value) if var in self.rates]
         for system in dict.fromkeys(rate.system for rate in rates if rate.by):
-            if self._is_solved_pointwise(system):
+            if system in self.residuals:
                 variables = (*system.unknowns, *system.parameters)
                 smooth = t.all_of(smoothness(r, var) for r in self.residuals[system] for var in variables)
                 value = value if smooth == t.TRUE else t.Guarded(value, smooth, exact=False)
@@ -89,10 +89,16 @@ class Motion:
                 value = t.Guarded(value, regular, exact=regular != t.FALSE)
         return value
 
-    def _is_solved_pointwise(self, system: Implicit) -> bool:
-        """A differential equation is not: it speaks of its own derivatives, and so assumes that they exist."""
-        rates = (self.rates.get(var) for var in t.variables_of(*self.residuals.get(system, ())))
-        return system in self.residuals and not any(rate and rate.by and rate.system == system for rate in rates)
+    def determine(self, system: Implicit, residuals: list[Expr]) -> None:
+        """A differential equation, differentiated, would ask for ever higher derivatives."""
+        for var in t.variables_of(*residuals):
+            if (rate := self.rates.get(var)) and rate.by and rate.system == system:
+                name, parameter = rate.unknown.name, rate.by[0].name
+                raise ExpansionError(
+                    f"an `implicit` line cannot hold a derivative of its own unknown {name}; "
+                    f"write `function {name}({parameter})`, and assume the equation for all {parameter}"
+                )
+        self.residuals[system] = residuals
 
     def _speed(self, moving: Var, var: Var) -> Expr:
         if moving == var:
@@ -134,8 +140,8 @@ class Motion:
             pending += [self.rates[var].system for var in new if var in self.rates]
         return found
 
-    def equations(self) -> tuple[list[Statement], list[Statement]]:
-        """The differentiated equations; and what a witness must meet besides, where no Jacobian guards its rates.
+    def equations(self) -> list[Statement]:
+        """The differentiated equations, each where the Jacobian is not zero.
 
         Assumed outright, a differentiated equation would exclude the points at which it has no solution.
         """
@@ -143,12 +149,7 @@ class Motion:
         while pending := [key for r in self.rates.values() if r.by and (key := (r.system, r.by)) not in found]:
             system, by = pending[0]
             found[system, by] = [t.compare(self.differentiated(r, by), "=") for r in self.residuals[system]]
-        regular = {system: self._regular(system) for system, _ in found}
-        known: list[Statement] = [
-            t.Implies(regular[system], t.all_of(group)) if self._is_solved_pointwise(system) else t.all_of(group)
-            for (system, _), group in found.items()
-        ]
-        return known, [needed for system, needed in regular.items() if not self._is_solved_pointwise(system)]
+        return [t.Implies(self._regular(system), t.all_of(group)) for (system, _), group in found.items()]
 
     def _regular(self, system: Implicit) -> Statement:
         residuals = self.residuals[system]

@@ -26,6 +26,9 @@ def expand(statement: Statement, scope: Scope, before_derivative: Simplifier | N
     assumed = expander.assumed(scope.assumptions)
     equations = expander.assumed((e for system in scope.implicits for e in system.equations), as_ties=False)
     target = expander(statement)
+    for rate in motion.rates.values():
+        if rate.by:  # The equations that determine an unknown determine its derivatives too.
+            expander.dependence.add_implicit(replace(rate.system, unknowns=(rate.var,)), motion.residuals[rate.system])
     expander.dependence.refuse_ties()
     for node in t.walk(target):
         if isinstance(node, t.Exists):
@@ -45,15 +48,14 @@ def expand(statement: Statement, scope: Scope, before_derivative: Simplifier | N
         shapes.refuse_pinned(target.var, assumed)
         return shapes.shape_along_solutions(target, assumed, equations, motion)
     target = _freed(shapes.with_domains(target, plain, equations, expander), assumed + equations)
-    differentiated, needed = motion.equations()
-    return Problem((*assumed, *equations, *differentiated), target, tuple(needed))
+    return Problem((*assumed, *equations, *motion.equations()), target)
 
 
 def expander_for(scope: Scope, before_derivative: Simplifier | None = None) -> Expander:
     expander = Expander(scope, before_derivative)
     for system in scope.implicits:
         equations = filter(shapes.is_equation, expander.assumed(system.equations, as_ties=False))
-        expander.motion.residuals[system] = [t.Add((e.left, t.Neg(e.right))) for e in equations]  # type: ignore[attr-defined]
+        expander.motion.determine(system, [t.Add((e.left, t.Neg(e.right))) for e in equations])  # type: ignore[attr-defined]
         expander.dependence.add_implicit(system, expander.motion.residuals[system])
     return expander
 

@@ -137,7 +137,7 @@ def shape_along_solutions(
     """
     var, monotone = shape.var, shape.shape in ("increasing", "decreasing")
     slope = motion.differentiated(shape.expr, [var] * (1 if monotone else 2))
-    differentiated, needed = motion.equations()
+    differentiated = motion.equations()
     everything = [*assumed, *equations, *differentiated]
     moving = [var, *motion.moving(var, shape.expr, *everything)]
     on_path = [s for s in assumed if t.free_variables(s) & set(moving)]
@@ -160,7 +160,7 @@ def shape_along_solutions(
 
     wrong_way = t.compare(slope, "<" if shape.shape in ("increasing", "convex") else ">")
     interior = [_strictly(s) for s in on_path] if var.kind == "real" else [t.FALSE]
-    return Problem(tuple(everything), target, (*needed, t.Or((target, t.all_of([wrong_way, *interior])))))
+    return Problem(tuple(everything), target, (t.Or((target, t.all_of([wrong_way, *interior]))),))
 
 
 def _strictly(statement: Statement) -> Statement:

@@ -83,9 +83,13 @@ def _is_sampled(claim):
 
 
 def _meets_premise(claim, point):
-    if not isinstance(claim.statement, t.Implies):
-        return True
-    return answer(claim.statement.premise, claim.scope, point) is Answer.TRUE
+    """The premise of "A implies that B implies C" is A and B."""
+    statement = claim.statement
+    while isinstance(statement, t.Implies):
+        if answer(statement.premise, claim.scope, point) is not Answer.TRUE:
+            return False
+        statement = statement.conclusion
+    return True
 
 
 def _number(text):
