@@ -9,7 +9,10 @@ from benchmarks.pdf_formulas import Formulas, tokens
 from benchmarks.pdf_typesetting import SETUPS, Setup, typeset
 
 _WIDE = r"\usepackage[margin=15mm]{geometry}\allowdisplaybreaks"
-_PROSE = "This is case {} of the list, and the words of its sentence are here to fill a part of the line before it:"
+_PROSE = (
+    "This is case {} of the list, and the words of its sentence are here to fill a line and a part of the next one, "
+)
+_PROSE += "as the prose of a paper does, and to lead up to the display before it:"
 _DISPLAY = re.compile(r"\\begin\{(align|equation)\*?\}.*?\\end\{\1\*?\}", re.DOTALL)
 
 

@@ -93,7 +93,11 @@ def _is_near_ink(line: Line, reach: float) -> bool:
             is_wider = ink.left < line.left + 1 and ink.right > line.right - 1
             is_behind = is_wider and ink.top > top + 0.5 and ink.bottom < bottom - 0.5
             is_edge = ink.left < line.left - line.size and ink.right > line.right + line.size
-            if not is_behind and not (is_edge and (reach or ink.kind != RULE or not bottom < ink.y < top)):
+            if (
+                not is_behind
+                and not (reach and ink.kind == RULE)
+                and not (is_edge and (reach or ink.kind != RULE or not bottom < ink.y < top))
+            ):
                 return True
     return False
 

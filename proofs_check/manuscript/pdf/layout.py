@@ -77,7 +77,7 @@ def _is_worded_display(above: Line | None, line: Line, below: Line | None, margi
     is_tall = any(_is_display_style(atom, line) for atom in line.atoms)
     if not (line.has_relation or is_tall) or line.size > 1.1 * line.page.setting.size:
         return False
-    if above and above.words > 2 and margins.is_right(above.right) and extra_space(above, line) < 0.1:
+    if above and above.words > 2 and margins.is_right(above.right) and extra_space(above, line) < 0.1 and not is_tall:
         return False
     is_clear = extra_space(above, line) > 0.15 and extra_space(line, below) > 0.15
     if is_tall and is_clear and not is_word(line.atoms[0], line.page.setting):

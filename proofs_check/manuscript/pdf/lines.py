@@ -95,6 +95,7 @@ class Compositor:
     def __init__(self) -> None:
         self._letters: Counter[tuple[float, Face]] = Counter()
         self._steps: Counter[float] = Counter()
+        self._shifts: Counter[tuple[float, float]] = Counter()
 
     def page(self, number: int, width: float, height: float, atoms: list[Atom], drawings: list[Atom]) -> Page:
         # Slides move what they have not yet uncovered off the page.
@@ -124,7 +125,7 @@ class Compositor:
         )
         # A page that is mostly displays has few plain steps from one line to the next.
         usual = [step for step, count in self._steps.items() if count * 3 >= max(self._steps.values())]
-        return Type(size, face, has_math_italic, min(usual, default=1.2 * size))
+        return Type(size, face, has_math_italic, min(usual, default=1.2 * size), self._shifts)
 
 
 def _without_frames(atoms: list[Atom], drawings: list[Atom], setting: Type) -> tuple[list[Atom], list[Atom]]:

@@ -88,7 +88,12 @@ def _overlap(one: Atom, other: Atom) -> Atom | None:
     if r"\not" in (one.tex, other.tex) and one.kind == other.kind == RELATION:
         struck = other if one.tex == r"\not" else one
         return joined(_NEGATED.get(struck.tex, rf"\not{struck.tex}"), RELATION, [struck], struck)
-    if one.tex == "/" and other.kind == RELATION and other.left < one.middle < other.right and one.y == other.y:
+    if (
+        one.tex == "/"
+        and other.kind == RELATION
+        and other.left < one.middle < other.right
+        and abs(one.y - other.y) < 0.1
+    ):
         return joined(_NEGATED.get(other.tex, rf"\not{other.tex}"), RELATION, [other], other)
     if one.tex == r"\mapstochar":
         tex = {r"\to": r"\mapsto", "-": r"\mapstochar"}.get(other.tex, "")

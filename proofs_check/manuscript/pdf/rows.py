@@ -35,6 +35,8 @@ MAX_DEPTH = 12
 _SMALLEST = 0.65
 # How far from its row's axis a loose atom may be centred, in ems.
 _AXIS_SLACK = 0.075
+# Only such a script may have a second beside it, as in `{x^*}^2`. After any other, a script has come apart.
+_PLAIN_SCRIPT = re.compile(r"(\\[a-zA-Z]+|[A-Za-z0-9*]| |, ){1,5}|[a-z] [-+] 1|- 1")
 
 
 def rows(atoms: list[Atom], setting: Type) -> list[list[Atom]]:
@@ -68,7 +70,7 @@ class _Line:
             # `\big` centres its bracket as in the size of the prose, even in a script.
             own = AXIS * max(0, self.prose - (self.size if atom.loose else atom.size))
             lifts = (0, own) if is_bracket and atom.loose else (0, -own) if self.baseline is None else (0,)
-            return min(abs(rise - lift) for lift in lifts) / (_AXIS_SLACK * self.size + JITTER / 3)
+            return min(abs(rise - lift) + 0.25 * lift**2 for lift in lifts) / (_AXIS_SLACK * self.size + JITTER / 3)
         shift = abs(atom.y - self.baseline)
         if is_bracket and atom.size > SMALLER * self.size:
             # `\left` centres its bracket on the axis, and may take it from a larger font.
@@ -99,6 +101,8 @@ class _Threader:
             atom = atoms[self.at]
             is_next = atom.left > last.right - self._overlap(last, line)
             is_plain = atom.y == line.baseline and atom.size == line.size
+            if is_script and atom.tex in CLOSERS and not any(part.kind == FENCE for part in row):
+                break
             if is_next and (is_plain or self._carries_on(atom, line, outer)):
                 if line.baseline is None and not atom.loose and atom.kind != FENCE:
                     line.baseline, line.size, line.axis = atom.y, atom.size, atom.axis
@@ -143,12 +147,16 @@ class _Threader:
         size = line.size if line.baseline is not None or line.is_script else max(line.size, self.setting.size)
         if atom.size > (size / SMALLER if is_smallest or atom.kind == FENCE else size * SMALLER):
             return None
-        if not last.bottom - 0.75 * size < atom.axis < max(last.top, line.axis + 0.3 * size) + 1.1 * size:
+        if (
+            not last.bottom - (1.3 if last.above else 0.75) * size
+            < atom.axis
+            < max(last.top, line.axis + 0.3 * size) + 1.1 * size
+        ):
             return None
         if abs(rise) < 0.06 * size:
             return None
         side = "above" if rise > 0 else "below"
-        slant = 0.75 if nucleus.kind == OPERATOR else 0.3
+        slant = 0.75 if nucleus.kind == OPERATOR else 0.4 if nucleus.face.alphabet == r"\mathscr" else 0.3
         is_free = not getattr(last, side) and -slant < (atom.left - nucleus.right) / size < slant + 0.05
         is_free = is_free and not (nucleus.tex == r"\prime" and side == "below")
         # The subscript that follows a superscript starts under it, and is not its own.
@@ -164,7 +172,7 @@ class _Threader:
         if is_before or (nucleus.tex in OPENERS and last.is_bare):
             whole = joined("{}", BUILT, script, last)
         elif getattr(last, side):
-            is_odd |= bool(re.search(r". [-+=]$", getattr(last, side)))
+            is_odd |= atom.loose or atom.kind == FENCE or not _PLAIN_SCRIPT.fullmatch(getattr(last, side))
             whole = joined(f"{{{spell([last], self.setting)}}}", BUILT, [last, *script], last)
         else:
             whole = joined(last.tex, last.kind, [last, *script], last)

@@ -82,6 +82,9 @@ def _run(atoms: list[Atom], at: int, side: int) -> list[Atom]:
         ):
             break
         n -= side
+    # The accent of the next letter may reach back under the rule.
+    while side < 0 and n > at + 1 and atoms[n - 1].kind == ACCENT and atoms[n - 1].right > rule.right:
+        n -= 1
     return atoms[n + 1 : at] if side > 0 else atoms[at + 1 : n]
 
 
@@ -127,11 +130,16 @@ def _build(atoms: list[Atom], at: int, setting: Type) -> tuple[int, int, Atom] |
     else:
         is_over, is_under = _is_lined(rule, lower, -1, setting), _is_lined(rule, upper, 1, setting)
         # In a subscript, the numerator comes after the superscript, and may pass for a part of it.
-        drops = [n for n in range(1, len(run)) if run[n].top < run[n - 1].bottom + JITTER][:4] if lower else []
+        drops = [n for n in range(1, len(run)) if _is_drop(run[n - 1], run[n])][:4] if lower else []
         others = (_nearest(atoms, at, run[n:], 1, setting) for n in drops)
         for row, first in chain([(upper, start)], others):
             beside = _beside(atoms, first, end, rule)
             if row and lower and _is_fraction(rule, row, lower, beside, is_over or is_under, setting):
+                # With no neighbour to show the axis, it might as well be an overline under the row above.
+                size = line_of(lower).size
+                is_tight = is_over and abs(_gap(rule, lower, -1) - 3 * rule.height) < 0.03 * size
+                if is_tight and size > SMALLER * setting.size and not _is_on_axis(rule, beside, size):
+                    return None
                 return first, end, _fraction(rule, row, lower, setting)
         if is_over and is_under:
             is_over = abs(_gap(rule, lower, -1) - 3 * rule.height) < abs(_gap(rule, upper, 1) - 3 * rule.height)
@@ -143,10 +151,17 @@ def _build(atoms: list[Atom], at: int, setting: Type) -> tuple[int, int, Atom] |
     return (at, end, whole) if is_over else (start, at + 1, whole)
 
 
+def _is_drop(last: Atom, atom: Atom) -> bool:
+    return atom.top < last.bottom + JITTER and last.kind != ACCENT
+
+
 def _fraction(rule: Atom, upper: list[Atom], lower: list[Atom], setting: Type) -> Atom:
     whole = joined(rf"\frac{{{spell(upper, setting)}}}{{{spell(lower, setting)}}}", BUILT, [*upper, rule, *lower], rule)
     whole.left, whole.right = rule.left - PADDING, rule.right + PADDING
-    whole.size = min(line_of(upper).size, line_of(lower).size)
+    one, other = line_of(upper), line_of(lower)
+    whole.size = min(one.size, other.size)
+    if whole.size > SMALLER * setting.size and not (one.loose or other.loose):
+        setting.fraction_shifts[round((one.y - rule.y) / whole.size, 2), round((rule.y - other.y) / whole.size, 2)] += 1
     return whole
 
 

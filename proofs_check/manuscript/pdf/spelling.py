@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from proofs_check.manuscript.pdf.atoms import (
     Atom,
     doubt,
 )  # fmt: skip
-from proofs_check.manuscript.pdf.faces import PLAIN, Face
+from proofs_check.manuscript.pdf.faces import Face
 from symbolic.latex.vocabulary import words
 
 FUNCTIONS = words(
@@ -58,10 +59,12 @@ _PRIMES = re.compile(r"(?:\\prime ?)+")
 class Type(NamedTuple):
     """How a page is set: the size and face of its prose, and whether its variables have an italic font of their own."""
 
-    size: float = 10
-    face: Face = PLAIN
-    has_math_italic: bool = False
-    leading: float = 12
+    size: float
+    face: Face
+    has_math_italic: bool
+    leading: float
+    # How far the parts of the paper's displayed fractions have stood above and below their bars, in ems.
+    fraction_shifts: Counter[tuple[float, float]]
 
 
 def is_word(atom: Atom, setting: Type) -> bool:

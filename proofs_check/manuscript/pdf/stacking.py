@@ -72,9 +72,13 @@ def _accented(accent: Atom, following: list[Atom], setting: Type, rows: Rows) ->
         right, top = max(right, atom.right), max(top, atom.top)
         if top > accent.bottom + 0.15 * em or atom.left < first.left - JITTER:
             break
-        if accent.bottom - top < 0.4 * em:
+        if accent.bottom - top < 0.4 * em and (
+            not first.loose or width > min(0.5 * (right - first.left), 1.3 * setting.size)
+        ):
             best = min(best, (abs(accent.middle - (first.left + right) / 2 - 0.03 * em), -count))
     found = rows(following[: -best[1]], setting) if best[1] else []
+    if [len(row) for row in found] == [1] and width < 0.62 * em and _is_over(accent, first):
+        return 1, [first]
     return (-best[1], found[0]) if len(found) == 1 else None
 
 

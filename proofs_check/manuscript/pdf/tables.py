@@ -12,8 +12,9 @@ _MATRICES = {("(", ")"): "pmatrix", ("[", "]"): "bmatrix", (r"\{", r"\}"): "Bmat
 _MATRICES |= {(r"\|", r"\|"): "Vmatrix", (r"\{", "."): "cases"}
 # The space at the edge of an `array`, which the matrix environments take away, in points.
 _ARRAY_MARGIN = 4
-# From one baseline of a displayed binomial to the other, in ems, in most fonts.
-_BINOMIAL_STEP = 1.363
+# How far the baselines of a displayed binomial lie above and below the axis, in ems, in most fonts.
+_BINOMIAL_SHIFTS = (0.427, 0.936)
+_SLACK = 0.16
 
 
 def table(opener: Atom, lines: list[list[Atom]], closer: Atom | None, setting: Type) -> Atom:
@@ -34,7 +35,7 @@ def table(opener: Atom, lines: list[list[Atom]], closer: Atom | None, setting: T
     else:
         tex = rf"\begin{{{_MATRICES[fences]}}} {body} \end{{{_MATRICES[fences]}}}"
     if fences == ("(", ")") and len(lines) == 2 and not edges and not is_array:
-        is_binomial = _is_binomial(lines, is_small, setting)
+        is_binomial = is_small or _is_binomial(lines, (opener.top + opener.bottom) / 2, setting)
         if is_binomial is None:
             tex = doubt("a column of two may be a vector or a binomial coefficient")
         elif is_binomial:
@@ -56,21 +57,34 @@ def _column_edges(atoms: list[Atom], least_gap: float) -> list[float]:
     return edges
 
 
-def _is_binomial(lines: list[list[Atom]], is_small: bool, setting: Type) -> bool | None:
-    """The two look alike. A matrix spaces its rows as prose is spaced, and a binomial as a fraction is."""
+def _is_binomial(lines: list[list[Atom]], axis: float, setting: Type) -> bool | None:
+    """The two look alike. A binomial places its rows as a fraction does. A matrix stacks them on struts, as prose."""
     upper, lower = (line_of(line) for line in lines)
-    if is_small:
-        return True
     if upper.loose or lower.loose:
         return False
-    step, size = upper.y - lower.y, max(upper.size, lower.size)
-    depth, height = upper.y - min(atom.bottom for atom in lines[0]), max(atom.top for atom in lines[1]) - lower.y
-    # Each row of a matrix has a strut, which a tall entry may exceed.
-    steps = [max(depth, 0.3 * leading) + max(height, 0.7 * leading) for leading in (setting.leading, 1.2 * size)]
-    as_prose = any(abs(step - other) < 0.2 + 0.05 * size * (other > setting.leading + 0.1) for other in steps)
-    as_fraction = abs(step / size - _BINOMIAL_STEP) < 0.02 or (step < setting.leading and not as_prose)
-    if as_fraction and (depth > 0.3 * setting.leading or height > 0.7 * setting.leading - 0.08 * size):
-        return None
-    if as_prose != as_fraction:
-        return as_fraction
-    return False if not as_prose and step > 1.6 * size and step - depth - height > 0.4 * size else None
+    size, up, down = max(upper.size, lower.size), upper.y - axis, axis - lower.y
+    shifts = [_BINOMIAL_SHIFTS, *(pair for pair, _ in setting.fraction_shifts.most_common(1))]
+    as_fraction = any(max(abs(up - a * size), abs(down - b * size)) < _SLACK for a, b in shifts)
+    inks = [
+        (max(a.top for a in line) - y, y - min(a.bottom for a in line))
+        for line, y in zip(lines, (upper.y, lower.y), strict=True)
+    ]
+
+    def misfit(leading: float) -> float:
+        (height, depth), (next_height, next_depth) = ((max(h, 0.7 * leading), max(d, 0.3 * leading)) for h, d in inks)
+        step = depth + next_height
+        return max(abs(up + down - step), abs(up - (step + next_depth - height) / 2))
+
+    usual = min(misfit(leading) for leading in (setting.leading, 1.2 * size, 1.208 * size, 1.247 * size))
+    if as_fraction:
+        return True if usual > _SLACK else None
+    is_plain = all(height < 0.8 * size and depth < 0.3 * size for height, depth in inks)
+    if usual < _SLACK or not is_plain:
+        return False if usual < 0.25 * size or up + down > 1.6 * size else None
+    return (
+        True
+        if misfit(up + down) > 3 * _SLACK and up + down > 1.27 * size
+        else False
+        if up + down > 1.6 * size
+        else None
+    )
