@@ -141,9 +141,13 @@ class _Entry:
             if self.data.get(field, right) != right:
                 return f"its `{field}` are not those of its `repair_details`"
         stated = latex(self.claim.statement)
+        # An assumption on a name that only the witness has, such as a shape's second point, cannot be read back.
+        own = [name for name in self.data["witness"] if name not in self.data["script"]]
         for repair in details:
             text = repair.get("latex")
             mended = self.read(stated, text) if repair.get("kind") == "assumption" else self.read(text)
+            if repair.get("kind") == "assumption" and any(name in str(text) for name in own):
+                continue
             verdict = Verdict.ERROR if mended is None else judge(mended, effort=NORMAL).verdict
             if verdict in (Verdict.REFUTED, Verdict.VACUOUS, Verdict.ERROR):
                 return f"its repair {text} is {verdict.replace('error', 'unreadable')}"

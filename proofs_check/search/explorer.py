@@ -31,7 +31,11 @@ from symbolic.tree import Problem
 _TOLERANCES = (0.7, 0.3, 0.1, 0.03, 1e-2, 1e-3, 1e-4, 1e-6, 1e-9, 1e-12)
 _BEYOND_Z3 = {"ForAll", "Exists", "Sum", "Product", "Integral", "Limit", "power", "exp", "ln", "log", "Phi"}
 _TYPICAL_NODES = 60
+# With more, planning a region for each way to fail takes longer than all the rest.
+_MOST_VARIABLES = 100
 _WORK_OF_Z3 = 150
+# A long sum of these has to be taken term by term.
+_NOT_IN_RUNS = {"binom", "floor", "ceil"}
 _SLOW_OR_FAST = {"power", "exp", "ln", "log", "Root"}
 # Coordinates for the number of terms: about a thousand, a million and 10^13.
 _MANY_TERMS = (7.0, 14.0, 30.0)
@@ -149,6 +153,9 @@ class _ReductionSearch:
     def pursue(self) -> None:
         """Goes after the ways in which the target could fail."""
         broad = list(self.aims.broad(self.budget.varieties if self.thorough else 1))
+        if len(broad[0].region.steps) > _MOST_VARIABLES:
+            self._optimise(broad[0], 1)
+            return
         if self.aims.costly:  # Each exact point costs as much as thousands in floats.
             self._optimise(broad[0], 1)
         if self.trials.plain and not self.aims.costly:
@@ -180,6 +187,8 @@ class _ReductionSearch:
         """Far more terms in the sums than sampling can afford, with the other variables plain or near their ends."""
         sums = [node for node in t.walk(self.problem.target) if isinstance(node, t.Sum | t.Product)]
         if not (counts := {var for one in sums for var in t.variables_of(one.lower, one.upper)} & {*region.free}):
+            return
+        if self.search.effort < FULL and self._kinds & _NOT_IN_RUNS:
             return
         freed = replace(region, steps=tuple(step._replace(reach=inf) for step in region.steps))
         others = [step.var for step in region.steps if step.var not in counts and step.var.kind != "integer"]

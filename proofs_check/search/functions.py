@@ -108,6 +108,12 @@ class _Family:
         for curve in self.curves[:6]:
             yield [*(curve(x) for x in self.xs), curve(t.add(*self.xs))]
 
+    def steep_at(self, edge: Expr, side: int) -> Iterator[Template]:
+        """Curves that are singular at the edge, as Stone-Geary utility is at subsistence."""
+        if len(self.xs) == 1 and self.xs[0] not in t.free_variables(edge):
+            distance = side * (self.xs[0] - edge)
+            yield from (self.spanned([curve, t.ONE]) for curve in (t.apply("ln", distance), 1 / distance))
+
     def candidates(self, pointwise: bool) -> Iterator[Template]:
         """Polynomials can meet any conditions at finitely many points. A `for all` needs curves of a known shape."""
         if pointwise:
@@ -136,6 +142,17 @@ def slope_conditions(shape: t.Shape) -> Iterator[Statement]:
         yield t.ForAll((var,), *(t.substitute(part, {shape.var: var}) for part in (shape.domain, signed)))
 
 
+def _edges(quantifier: t.ForAll | t.Exists) -> Iterator[tuple[Expr, int]]:
+    """Each open end of its range other than 0, and the side of it on which the range lies."""
+    for part in t.conjuncts(quantifier.domain):
+        if isinstance(part, t.Compare) and part.op in ("<", ">"):
+            above = 1 if part.op == ">" else -1
+            for var, edge, side in ((part.left, part.right, above), (part.right, part.left, -above)):
+                fixed = t.free_variables(edge).isdisjoint(quantifier.variables) and not calls(edge)
+                if var in quantifier.variables and fixed and edge != t.ZERO and t.INFINITY not in t.walk(edge):
+                    yield edge, side
+
+
 def candidates(name: str, statements: Sequence[Statement], rng: Random) -> Iterator[Template]:
     """Families for one unknown function, plainest first."""
     binders = [node for node in t.walk(*statements) if t.bound_variables(node) and name in calls(node)]
@@ -144,4 +161,7 @@ def candidates(name: str, statements: Sequence[Statement], rng: Random) -> Itera
     total = any(isinstance(node, t.Exists) or name in calls(node.domain) for node in quantifiers)
     signs = [n.body for n in quantifiers if isinstance(n.body, t.Compare) and n.body.right == t.ZERO]
     bounded = any(isinstance(s.left, Call) and s.left.name == name and not any(s.left.orders) for s in signs)
-    return _Family(calls(*statements)[name], total, bounded, rng).candidates(pointwise=not quantifiers)
+    family = _Family(calls(*statements)[name], total, bounded, rng)
+    for edge, side in dict.fromkeys(edge for node in quantifiers for edge in _edges(node)) if not total else ():
+        yield from family.steep_at(edge, side)
+    yield from family.candidates(pointwise=not quantifiers)

@@ -100,7 +100,7 @@ def test_what_diverges_is_undefined(formula):
         r"\int_0^\infty \sin x\,dx",
         r"\lim_{x \to \infty} (5 + \sin x)",
         r"9^{9^{9^9}}",
-        r"\sum_{k=1}^{10^{12}} k",
+        r"\sum_{k=1}^{10^{12}} \frac{1}{k - 10^{11}}",
     ],
 )
 def test_no_value_is_given_where_there_is_none_or_it_is_out_of_reach(formula):
