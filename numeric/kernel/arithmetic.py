@@ -9,6 +9,7 @@ from functools import reduce
 from flint import arb, fmpq, fmpz
 
 from numeric.kernel import scalars
+from numeric.kernel.jets import Jet
 from numeric.kernel.scalars import (
     BALL_FUNCTIONS,
     MAX_BITS,
@@ -139,6 +140,8 @@ class Arithmetic:
         if side == POSITIVE:
             return self._positive_power(base, exponent)
         if side == NEGATIVE:
+            if integral and isinstance(exponent, Jet):
+                raise Unknown("an alternating sign is not smooth")
             if integral and varies(exponent):
                 return self._positive_power(-base, exponent) * arb(0, 1)
             return self.integer_power(base, integer(exponent))

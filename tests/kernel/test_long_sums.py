@@ -36,7 +36,7 @@ def test_the_ball_holds_the_sum_and_is_narrow(text, reference, n):
 
 
 def test_alternating_terms_are_not_taken_for_smooth():
-    assert arb(value(r"\sum_{k=1}^n (-1)^k", 3001) * 1.0).contains(-1)
+    assert value(r"\sum_{k=0}^n (-1)^k (k - 1500)", 2999) == -1500
 
 
 @pytest.mark.parametrize("n", [3000, 10**9])
