@@ -1,25 +1,29 @@
 """A bundled paper: its `.claims` files, and the entries that need a program to check them.
 
-Every public module in a paper's package may hold `ENTRIES`, a list of `Entry`.
+Every public module in a paper's package may hold `ENTRIES`, a list of `Entry`. As in a claims file, the entries after
+a `result(TITLE)` in that list belong to that numbered result.
 """
 
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from proofs_check.records.verdict import Coverage, Finding, Source, Verdict
+from proofs_check.records.verdict import Coverage, Finding, Gravity, Source, Verdict
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
     from proofs_check.models.model import Comparison
+
+# The share of a bound that some example must reach.
+NEARLY_TIGHT = 0.9
+_PHASES = ("explicit", "generate", "target", "shrink")
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,24 @@ class Entry:
 
     source: Source
     run: Callable[[int], Finding]
+
+
+@dataclass(frozen=True)
+class ResultLine:
+    title: str
+
+
+def result(title: str) -> ResultLine:
+    return ResultLine(title)
+
+
+def _with_results(listed: Iterable[Entry | ResultLine]) -> Iterator[Entry]:
+    title = ""
+    for item in listed:
+        if isinstance(item, ResultLine):
+            title = item.title
+        else:
+            yield replace(item, source=replace(item.source, result=title))
 
 
 @dataclass(frozen=True)
@@ -47,7 +69,8 @@ class Paper:
     def entries(self) -> dict[str, Entry]:
         names = sorted(found.name for found in pkgutil.iter_modules([str(self.folder)]))
         modules = [import_module(f"{self.package}.{name}") for name in names]
-        return {entry.source.id: entry for module in modules for entry in getattr(module, "ENTRIES", ())}
+        entries = (entry for module in modules for entry in _with_results(getattr(module, "ENTRIES", ())))
+        return {entry.source.id: entry for entry in entries}
 
 
 def _text(values: Mapping[str, Any]) -> dict[str, str]:
@@ -100,92 +123,154 @@ class Fails:
         return False
 
 
-def _refuted(method: str, case: Mapping[str, Any], outcome: bool | Fails) -> Finding:
-    sides = tuple(_text(outcome.sides).items()) if isinstance(outcome, Fails) else ()
-    return Finding(Verdict.REFUTED, method, witness=_text(case), sides=sides)
+@dataclass(frozen=True)
+class AtMost:
+    """What a property returns for a bound, so that the search can aim at it. Neither side is negative."""
+
+    value: Any
+    bound: Any
+
+    def __bool__(self) -> bool:
+        return bool(self.value <= self.bound)
+
+    @property
+    def sides(self) -> Mapping[str, Any]:
+        return {"the value": self.value, "its bound": self.bound}
+
+    @property
+    def closeness(self) -> float:
+        return float(self.value / self.bound) if self.bound > 0 else 0.0
+
+
+def tightest(bounds: Iterable[AtMost]) -> AtMost:
+    """One that fails, or else the one that is nearest to failing."""
+    return max(bounds, key=lambda bound: (not bound, bound.closeness), default=AtMost(0, 0))
+
+
+Outcome = bool | Fails | AtMost
+Case = Mapping[str, Any]
+
+
+def _refuted(method: str, case: Case, outcome: Outcome, trusts: tuple[str, ...] = ()) -> Finding:
+    sides = tuple(_text(outcome.sides).items()) if isinstance(outcome, Fails | AtMost) else ()
+    return Finding(Verdict.REFUTED, method, trusts=trusts, witness=_text(case), sides=sides)
 
 
 def instances(
     id: str,
     place: str,
     statement: str,
-    holds: Callable[..., bool | Fails],
-    cases: Callable[[], Iterable[Mapping[str, Any]]],
+    holds: Callable[..., Outcome],
+    cases: Callable[[], Iterable[Case]],
     *,
     method: str = "exact arithmetic",
     exhaustive: bool = False,
     covers: Coverage = "statement",
-    erratum: bool = False,
+    erratum: Gravity | Literal[""] = "",
+    trusts: tuple[str, ...] = (),
     note: str = "",
 ) -> Entry:
-    """`holds(**case)` at each listed case. It is a proof only if the cases are all there are and `holds` is exact."""
+    """`holds(**case)` at each listed case. It is a proof only if the cases are all there are and `holds` is exact.
+
+    `erratum` is the gravity of a statement that is known to be false. No program's verdict can be replayed, so a proof
+    or an erratum names in `trusts` the code that it rests on.
+    """
+    if (exhaustive or erratum) and not trusts:
+        raise ValueError(f"{id} must say what it trusts")
 
     def run(seed: int) -> Finding:
         count = 0
         for case in cases():
             if not (outcome := holds(**case)):
-                return _refuted(method, case, outcome)
+                return _refuted(method, case, outcome, trusts)
             count += 1
         if not count:
             return Finding(Verdict.UNDECIDED, method, "there was no case to check")
-        verdict = Verdict.PROVED if exhaustive else Verdict.SUPPORTED
-        return Finding(
-            verdict,
-            method,
-            f"holds in {'all ' * (exhaustive and count > 1)}{count} case{'s' * (count > 1)}",
-            trials=count,
-        )
+        message = f"holds in {'all ' * (exhaustive and count > 1)}{count} case{'s' * (count > 1)}"
+        return Finding(Verdict.PROVED if exhaustive else Verdict.SUPPORTED, method, message, trusts, trials=count)
 
     coverage = covers if exhaustive or erratum else "instances"
-    return Entry(Source(id, statement, erratum=erratum, place=place, covers=coverage, note=note), run)
+    source = Source(id, statement, erratum=bool(erratum), place=place, covers=coverage, note=note, gravity=erratum)
+    return Entry(source, run)
+
+
+class _Falsified(Exception):
+    def __init__(self, case: Case, outcome: Outcome) -> None:
+        self.case, self.outcome = case, outcome
 
 
 def lemma(
     id: str,
     place: str,
     statement: str,
-    holds: Callable[..., bool | Fails],
+    holds: Callable[..., Outcome | tuple[Outcome, ...]],
     given: Mapping[str, SearchStrategy[Any]],
     *,
+    hard: Callable[[], Iterable[Case]] = tuple,
     examples: int = 50,
     method: str = "exact arithmetic",
-    erratum: bool = False,
     note: str = "",
 ) -> Entry:
-    """A Hypothesis property: `holds(**example)`, with arguments drawn from `given`. It may call `assume`."""
+    """A Hypothesis property: `holds(**example)`, with arguments drawn from `given`. It states hypotheses by `assume`.
+
+    The `hard` cases come first: those at which it is nearly tight, and those that only a hypothesis keeps out. It may
+    return a tuple of outcomes. The search aims at each that is an `AtMost`, and some example must nearly attain it.
+    """
     label = f"Hypothesis property, {method}"
 
     def run(seed: int) -> Finding:
-        from hypothesis import HealthCheck, Phase, find, settings
-        from hypothesis.errors import NoSuchExample, Unsatisfiable
-        from hypothesis.strategies import fixed_dictionaries
+        from hypothesis.errors import Unsatisfiable
 
-        count = 0
-        failure: bool | Fails = False
-
-        def fails(case: dict[str, Any]) -> bool:
-            nonlocal count, failure
-            outcome = holds(**case)
-            count += 1
-            # Hypothesis ends by running the shrunk example once more.
-            failure = failure if outcome else outcome
-            return not outcome
-
-        quiet = settings(
-            max_examples=examples,
-            database=None,
-            deadline=None,
-            derandomize=False,
-            suppress_health_check=list(HealthCheck),
-            phases=(Phase.generate, Phase.shrink),
-        )
         try:
-            case = find(fixed_dictionaries(dict(given)), fails, settings=quiet, random=Random(f"{id}/{seed}"))
+            count, shares = _tried(holds, given, hard(), examples, f"{id}/{seed}")
         except Unsatisfiable:
             return Finding(Verdict.UNDECIDED, label, "no example met the hypotheses")
-        except NoSuchExample:
-            return Finding(Verdict.SUPPORTED, label, f"holds on {count} random examples", trials=count)
-        return _refuted(label, case, failure)
+        except _Falsified as found:
+            return _refuted(label, found.case, found.outcome)
+        message = f"holds on {count} examples" + (f", and reaches {min(shares):.0%} of its bound" if shares else "")
+        if min(shares, default=1) < NEARLY_TIGHT:
+            return Finding(Verdict.UNDECIDED, label, f"{message}, which is too little to test the bound")
+        return Finding(Verdict.SUPPORTED, label, message, trials=count)
 
-    coverage: Coverage = "statement" if erratum else "instances"
-    return Entry(Source(id, statement, erratum=erratum, place=place, covers=coverage, note=note), run)
+    return Entry(Source(id, statement, place=place, covers="instances", note=note), run)
+
+
+def _tried(
+    holds: Callable[..., Outcome | tuple[Outcome, ...]],
+    given: Mapping[str, SearchStrategy[Any]],
+    hard: Iterable[Case],
+    examples: int,
+    seed: str,
+) -> tuple[int, list[float]]:
+    """How many examples met the hypotheses, and how close the closest came to each bound."""
+    import hypothesis
+    from hypothesis import HealthCheck, Phase, Verbosity
+    from hypothesis.strategies import fixed_dictionaries
+
+    count, closest = 0, dict[int, float]()
+
+    def attempt(case: Case) -> None:
+        nonlocal count
+        found = holds(**case)
+        for n, outcome in enumerate(found if isinstance(found, tuple) else (found,)):
+            if not outcome:
+                raise _Falsified(case, outcome)
+            if isinstance(outcome, AtMost):
+                closest[n] = max(closest.get(n, 0), hypothesis.target(outcome.closeness, label=str(n)))
+        count += 1
+
+    test = hypothesis.given(case=fixed_dictionaries(dict(given)))(attempt)
+    for case in hard:
+        test = hypothesis.example(case=case)(test)
+    quiet = hypothesis.settings(
+        max_examples=examples,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        report_multiple_bugs=False,
+        verbosity=Verbosity.quiet,
+        suppress_health_check=list(HealthCheck),
+        phases=[Phase[name] for name in _PHASES],
+    )
+    hypothesis.seed(seed)(quiet(test))()
+    return count, list(closest.values())

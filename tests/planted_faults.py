@@ -1,6 +1,6 @@
 """Helpers for showing that a catalogue's checks can fail."""
 
-from proofs_check import registry
+from proofs_check import catalogue, registry
 from proofs_check.records.verdict import Verdict
 
 
@@ -14,7 +14,13 @@ def wrap(owner, name, change):
     return plant
 
 
+def skip_shrinking(monkeypatch):
+    """The first failing example is enough."""
+    monkeypatch.setattr(catalogue, "_PHASES", ("explicit", "generate", "target"))
+
+
 def assert_caught(paper, monkeypatch, plant, ids):
+    skip_shrinking(monkeypatch)
     plant(monkeypatch)
     entries = registry.paper(paper).entries
     assert [id for id in ids if entries[id].run(0).verdict not in (Verdict.REFUTED, Verdict.MISMATCH)] == []

@@ -16,11 +16,16 @@ class Result(Reportable, Ruling):
     def of(cls, ruling: Ruling) -> Result:
         return cls(**{field.name: getattr(ruling, field.name) for field in fields(ruling)})
 
+    @property
+    def _alone(self) -> Run:
+        """One claim says nothing of how its result stands."""
+        return Run((self,), left_out=(self.source,))
+
     def document(self) -> Document:
-        return claims.document(Run((self,)))
+        return claims.document(self._alone)
 
     def data(self) -> dict[str, Any]:
-        return claims.data(Run((self,)))
+        return claims.data(self._alone)
 
 
 class Report(Reportable, Run[Result]):

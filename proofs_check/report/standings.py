@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -13,7 +12,10 @@ from proofs_check.records.verdict import HOLDS, Source, Verdict
 
 Standing = Literal["proved", "amended", "false", "evidence", "unchecked"]
 
-_FAULTS = {"": "", "result": "", "proof": "in the proof", "typo": "typo", "edge": "boundary case"}
+# What the grounds count, in this order. The braces take a plural's s.
+_FAULTS = {"proof": "fault{} in the proof", "typo": "typo{}", "edge": "boundary case{}"}
+_PROOFS = {"statement": "proved", "step": "step{} proved", "instances": "case{} proved"}
+_KINDS = [*_FAULTS.values(), *_PROOFS.values(), *Verdict, "not read"]
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,11 @@ class NumberedResult:
 
     @property
     def grounds(self) -> str:
-        """The findings against it by name, then a count of everything else."""
-        faults = [ruling for ruling in self.rulings if ruling.verdict is Verdict.REFUTED]
-        tally = Counter(_kind(ruling) for ruling in self.rulings if ruling.verdict is not Verdict.REFUTED)
-        counted = ", ".join(f"{count} {kind.format('s' * (count > 1))}" for kind, count in tally.items())
-        return "; ".join(filter(None, [", ".join(map(_named, faults)), counted]))
+        """The findings that change it, by name, and then a count of everything else."""
+        kinds = [_kind(ruling) for ruling in self.rulings]
+        named = [ruling.id for ruling, kind in zip(self.rulings, kinds, strict=True) if not kind]
+        counted = [f"{n} {kind.format('s' * (n > 1))}" for kind in dict.fromkeys(_KINDS) if (n := kinds.count(kind))]
+        return "; ".join(filter(None, [", ".join(named), ", ".join(counted)]))
 
 
 def _is_known_fault(ruling: Ruling) -> bool:
@@ -61,14 +63,11 @@ def _refutes_the_statement(ruling: Ruling) -> bool:
     return ruling.verdict is Verdict.REFUTED and ruling.source.covers != "step" and ruling.source.gravity != "proof"
 
 
-def _named(fault: Ruling) -> str:
-    kind = _FAULTS[fault.source.gravity] or ("" if _refutes_the_statement(fault) else "a step")
-    return f"{fault.id} ({kind})" if kind else fault.id
-
-
 def _kind(ruling: Ruling) -> str:
+    if ruling.verdict is Verdict.REFUTED:
+        return _FAULTS.get(ruling.source.gravity) or ("" if _refutes_the_statement(ruling) else _FAULTS["proof"])
     if ruling.verdict is Verdict.PROVED:
-        return {"statement": "proved", "step": "step{} proved", "instances": "case{} proved"}[ruling.source.covers]
+        return _PROOFS[ruling.source.covers]
     return "not read" if ruling.verdict is Verdict.ERROR else ruling.verdict
 
 

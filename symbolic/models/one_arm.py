@@ -12,7 +12,7 @@ import sympy as sp
 
 from symbolic.models.derivation import Derivation
 
-delta, high, sigma, d, u = sp.symbols(r"\delta \overline{\theta} \sigma d u", positive=True)
+delta, high, sigma, d, u = sp.symbols(r"\delta \bar{\theta} \sigma d u", positive=True)
 low, x = sp.symbols(r"\underline{\theta} x", real=True)
 p0, p_n, q_n, pi_star, pi_c, pi_k, rho_c = sp.symbols(r"p_0 p_n q_n \pi_* \pi_c \pi(k) \rho_c", positive=True)
 # The chances in the two states: of the rival's status, and of an exit at stage 1.

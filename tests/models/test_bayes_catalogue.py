@@ -51,7 +51,7 @@ FAULTS = {
     ),
     "the worse fit preferred": (
         wrap(divergence, "log_sign", lambda right, terms: -right(terms)),
-        ["llr-mean-negative-anywhere", "kl-definition", "oscillation-general"],
+        ["kl-definition", "oscillation-general"],
     ),
     "ties broken": (wrap(divergence, "log_sign", lambda right, terms: right(terms) or 1), ["kl-flat-off-support"]),
     "an end taken for the minimiser": (
@@ -73,7 +73,7 @@ FAULTS = {
     ),
     "sure upcrossings": (
         wrap(_examples, "Process", swinging),
-        ["dubins", "dubins-sharp", "dubins-one-step", "doob-upcrossing", "upcrossings-finite"],
+        ["dubins", "dubins-one-step", "doob-upcrossing", "upcrossings-finite"],
     ),
     "crossings that look ahead": (
         wrap(martingales, "crossing_times", lambda right, values, a, b: right(values[1:], a, b)),

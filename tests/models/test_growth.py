@@ -88,11 +88,10 @@ def test_a_tiny_error_in_the_bias_is_a_mismatch_at_each_fixed_point(monkeypatch)
     assert failed == ["beta_hat", "beta_M_1", "beta_M_2"]
 
 
-@pytest.mark.parametrize("entry", ["growth-existence", "growth-reversed-existence", "growth-two-equilibria"])
-def test_the_catalogue_sees_a_bias_of_the_wrong_sign(monkeypatch, entry):
+def test_the_catalogue_sees_a_bias_of_the_wrong_sign(monkeypatch):
     wrong = 2 * derived.beta_star - derived.estimated_return()
     monkeypatch.setattr(derived, "estimated_return", lambda: wrong)
-    assert entry_verdict(entry) is Verdict.REFUTED
+    assert entry_verdict("growth-two-equilibria") is Verdict.REFUTED
 
 
 @pytest.mark.parametrize(

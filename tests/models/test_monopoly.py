@@ -66,7 +66,6 @@ def test_a_tiny_error_in_any_closed_form_is_a_mismatch(monkeypatch, name):
     [
         ("mixed_strategy", "mono-solver", Verdict.MISMATCH),
         ("belief", "mono-solver-anywhere", Verdict.REFUTED),
-        ("threshold", "fn-18-regimes", Verdict.REFUTED),
         ("patience_threshold", "fn-14-policies", Verdict.REFUTED),
     ],
 )

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from numeric.models.one_arm.equilibrium import Reply
-from numeric.models.one_arm.payoffs import Payoffs
 from numeric.value import bounded
 from proofs_check.models.one_arm import closed_forms
 from proofs_check.papers import printed
@@ -51,7 +50,7 @@ FAULTS = {
     ),
     "Bayes' rule swaps the states": (
         wrap(Tree, "weigh", lambda right, tree, high, low: right(tree, low, high)),
-        ids("martingale lemma6 lemma7 d1-survival eq8 pooled-tower lemma18-bound"),
+        ids("lemma6 lemma7 d1-survival eq8 pooled-tower lemma18-bound"),
     ),
     "the posterior is that of the low state": (
         wrap(Tree, "posterior", lambda right, *args: 1 - right(*args)),
@@ -77,11 +76,7 @@ FAULTS = {
         wrap(stopping, "measure", lambda right, density, a, b: right(density, a, b) + (a <= 0 < b)),
         ids("lemma15"),
     ),
-    "a step has an atom": (
-        wrap(Payoffs, "below", lambda right, self, z, good: (right(self, z, good) + (z >= 0)) / 2),
-        ids("density-all-n"),
-    ),
-    "π* is too low": (scaled("one_player_cutoff", F(9, 10)), ids("one-player enter multiplicity")),
+    "π* is too low": (scaled("one_player_cutoff", F(9, 10)), ids("one-player enter multiplicity indifferent-entry")),
     "π* ignores patience": (
         wrap(closed_forms, "one_player_cutoff", lambda right, game, digits: right(game | {"delta": F(1, 2)}, digits)),
         ids("patient"),
@@ -90,10 +85,12 @@ FAULTS = {
     "ρ_c is too high": (scaled("critical_share", 1 + F(1, 10**9)), ids("rho-c-normal")),
     "an active rival is bad news": (
         spoilt("solved", bad_news),
-        ids("payoff thm3 p1 p2 p3-first p3-second stay-forever d3-monotone d3-steps"),
+        ids("payoff thm3 p1 p3-first p3-second stay-forever d3-monotone d3-steps"),
     ),
+    "far cutoffs see no news": (spoilt("rough_equilibrium", bad_news), ids("p2")),
+    "entry is never mixed": (wrap(equilibria, "mixed_entry", lambda right, found: None), ids("mixed-entry")),
     "the cutoffs are too high": (spoilt("solved", raised), ids("thm4 lemma19-step")),
-    "best replies are too high": (spoilt("best_reply", raised), ids("rationalizable")),
+    "best replies are too high": (spoilt("best_reply", raised), ids("rationalizable reply-to-staying")),
     "exits dwindle": (
         spoilt("solved", lambda found: replace(found, rival=replace(found.rival, leave=0.5 ** np.arange(50)))),
         ids("leave-low"),

@@ -151,7 +151,6 @@ def test_an_equilibrium_left_out_is_a_mismatch(monkeypatch):
     [
         ("reservation_wage_equation", "eq-6-solver", Verdict.MISMATCH),
         ("reservation_wage_equation", "search-derived-eq-6", Verdict.MISMATCH),
-        ("informed_wage_equation", "search-accepts-less-beta", Verdict.REFUTED),
         ("equilibrium_equation", "search-solver-anywhere", Verdict.REFUTED),
         ("equilibrium_equation", "search-three-equilibria", Verdict.REFUTED),
     ],

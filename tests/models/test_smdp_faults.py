@@ -3,12 +3,12 @@
 from dataclasses import replace
 from fractions import Fraction
 
-import hypothesis
 import numpy as np
 import pytest
 
 from numeric.bayesian_agent import BayesianAgent
 from numeric.berk_nash.problem import SubjectiveMDP
+from proofs_check.catalogue import Entry
 from proofs_check.papers.esponda_pouzo import (
     bayesian_values,
     closest_models,
@@ -17,11 +17,12 @@ from proofs_check.papers.esponda_pouzo import (
     learning_paths,
     patience_bound,
 )
-from proofs_check.papers.esponda_pouzo._random_problems import cases, pure
+from proofs_check.papers.esponda_pouzo._random_problems import pure
 from proofs_check.records.verdict import Verdict
+from tests.planted_faults import skip_shrinking
 
 MODULES = (decision_processes, closest_models, equilibria, bayesian_values, patience_bound, learning_paths)
-HOME = {entry.source.id: (module, entry) for module in MODULES for entry in module.ENTRIES}
+HOME = {one.source.id: (module, one) for module in MODULES for one in module.ENTRIES if isinstance(one, Entry)}
 
 
 def setting(name, value, owner=None):
@@ -38,17 +39,13 @@ def wrapping(name, change, owner=None):
     return plant
 
 
-def drawing(given, **hypotheses):
-    """Draws problems that need not meet the property's hypothesis."""
-    return lambda patch, module: patch.setitem(getattr(module, given), "case", cases(**hypotheses))
-
-
 def worst_play(right, problem, *args, **more):
     found = right(problem, *args, **more)
     strategy = pure(problem, -np.array(found.profile.strategy))
     return replace(found, profile=replace(found.profile, strategy=tuple(strategy)))
 
 
+NO_HYPOTHESES = setting("assume", lambda holds: True)
 FAR = setting("NEAR", Fraction(1))
 NO_TREMBLE = setting("TREMBLE", Fraction(0))
 NEGATED_DIVERGENCE = wrapping("divergence", lambda right, *args: -right(*args))
@@ -75,14 +72,14 @@ FAULTS = {
     ),
     "def-7-range": NEGATED_DIVERGENCE,
     "lemma-3-i": NEGATED_DIVERGENCE,
-    "lemma-3-ii": drawing("REGULAR", regular=False),
+    "lemma-3-ii": NO_HYPOTHESES,
     "claim-a-i": SMALLER_BOUND,
     "claim-a-ii": SMALLER_BOUND,
     "claim-a-iii": NEGATED_DIVERGENCE,
     "correct-weak-id": ANY_POINT,
     "theorem-1": wrapping("one_equilibrium", worst_play),
-    "prop-1": drawing("CORRECT"),
-    "prop-1-if": drawing("CORRECT"),
+    "prop-1": setting("strongly_identified", lambda problem: True),
+    "prop-1-if": NO_HYPOTHESES,
     "claim-c": setting("communicates", lambda problem: True),
     "claim-c-power": setting("steps_for", lambda intermediate: intermediate),
     "prop-2-i": NO_TREMBLE,
@@ -94,7 +91,7 @@ FAULTS = {
     "lemma-4": FAR,
     "theorem-2-i": FAR,
     "theorem-2-ii": FAR,
-    "valueexp-static": drawing("STATIC"),
+    "valueexp-static": NO_HYPOTHESES,
     "delta-hat": wrapping("least_gap", lambda right, problem: 2 * right(problem)),
     "delta-bar": TOO_PATIENT,
     "myopic-singleton": setting("least_gap", lambda problem: 1),
@@ -107,20 +104,9 @@ FAULTS = {
 }
 
 
-@pytest.fixture
-def unshrunk(monkeypatch):
-    """The first failing example is enough here."""
-    find = hypothesis.find
-
-    def first(strategy, fails, settings, random):
-        quick = hypothesis.settings(settings, phases=[hypothesis.Phase.generate])
-        return find(strategy, fails, settings=quick, random=random)
-
-    monkeypatch.setattr(hypothesis, "find", first)
-
-
 @pytest.mark.parametrize("name", FAULTS)
-def test_a_planted_fault_is_caught(name, monkeypatch, unshrunk):
+def test_a_planted_fault_is_caught(name, monkeypatch):
+    skip_shrinking(monkeypatch)
     module, entry = HOME[name]
     FAULTS[name](monkeypatch, module)
     assert any(entry.run(seed).verdict is Verdict.REFUTED for seed in range(8))

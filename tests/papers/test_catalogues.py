@@ -3,6 +3,7 @@ import json
 import pytest
 
 import proofs_check
+from proofs_check import registry
 from proofs_check.registry import PAPERS
 from tests.papers.record import ERRATA, EXPECTED
 from tests.reports.viewers import compile_latex, open_in_browser
@@ -13,7 +14,11 @@ from tests.reports.viewers import compile_latex, open_in_browser
 def test_a_paper_gets_its_expected_verdicts_and_its_reports_open(paper, tmp_path, subtests):
     report = proofs_check.check(paper, timeout=60, jobs=1)
     with subtests.test("verdicts"):
-        assert {result.id: result.verdict for result in report} == json.loads((EXPECTED / f"{paper}.json").read_text())
+        expected = json.loads((EXPECTED / f"{paper}.json").read_text(encoding="utf-8"))
+        assert {result.id: result.verdict for result in report} == expected["claims"]
+        standings = {one["title"]: one["standing"] for one in report.data()["results"]}
+        assert standings == expected["results"] and tuple(standings) == registry.paper(paper).results
+        assert len(report.render().splitlines()) <= 150
         assert report.status == 0
         assert len({result.id for result in report}) == len(report)
     with subtests.test("what each entry says"):
@@ -22,8 +27,9 @@ def test_a_paper_gets_its_expected_verdicts_and_its_reports_open(paper, tmp_path
         assert len(unchecked) <= 0.15 * len(report) and all(result.finding.message for result in unchecked)
     with subtests.test("errata"):
         page = ERRATA.read_text(encoding="utf-8")
-        for result in report:
-            assert not result.source.erratum or (result.witness is not None and f"### {result.id}:" in page), result.id
+        for result in (result for result in report if result.source.erratum):
+            assert result.witness is not None and f"### {result.id}:" in page, result.id
+            assert result.source.gravity and result.source.note and result.finding.trusts, result.id
     with subtests.test("replay"):
         from proofs_check.replay import replay
 

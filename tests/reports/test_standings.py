@@ -47,6 +47,10 @@ def test_a_standing_never_overstates(lines, standing):
     assert [result["standing"] for result in judged(f"result Lemma 1; {lines}").data()["results"]] == [standing]
 
 
+def test_one_claim_shown_alone_gives_no_standing():
+    assert judged("result Lemma 1; claim proved: 1 = 1; claim refuted: 1 = 2")[0].data()["results"] == []
+
+
 def test_a_result_runs_to_the_next_result_or_section_and_may_be_taken_up_again():
     text = "result A; claim proved1: 1 = 1; result B; claim proved2: 1 = 1; section S; claim proved3: 1 = 1"
     assert judged(f"{text}; result A; claim proved4: 1 = 1").data()["results"] == [

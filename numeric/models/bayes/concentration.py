@@ -1,8 +1,8 @@
 """How fast a model that fits worse loses its mass.
 
-With Z_t the likelihood ratio of model k to a minimiser j, μ_t(k) ≤ min(1, x) ≤ x^s for x = Z_t μ_0(k)/μ_0(j) and s in
-[0, 1]. So E μ_t(k) ≤ (μ_0(k)/μ_0(j))^s ρ^t, where ρ = Σ p(y) (θ_k(y)/θ_j(y))^s. For small s, ρ < 1. The bound is then
-summable, and μ_t(k) tends to 0 almost surely by the Borel-Cantelli lemma.
+With Z_t the likelihood ratio of model k to a minimiser j, μ_t(k) ≤ x/(1 + x) ≤ c x^s for x = Z_t μ_0(k)/μ_0(j), s in
+(0, 1] and c = s^s (1 - s)^(1 - s). So E μ_t(k) ≤ c (μ_0(k)/μ_0(j))^s ρ^t, where ρ = Σ p(y) (θ_k(y)/θ_j(y))^s. For small
+s, ρ < 1. The bound is then summable, and μ_t(k) tends to 0 almost surely by the Borel-Cantelli lemma.
 """
 
 from __future__ import annotations
@@ -25,7 +25,8 @@ class Contraction(NamedTuple):
     factor: arb
 
     def bound(self, prior_odds: Fraction, draws: int) -> arb:
-        return ball(prior_odds) ** self.power * self.factor**draws
+        s = self.power
+        return (s * ball(prior_odds)) ** s * (1 - s) ** (1 - s) * self.factor**draws
 
 
 def contraction(truth: Law, worse: Law, better: Law) -> Contraction | None:

@@ -11,7 +11,7 @@ import numpy as np
 from numeric.models.poisson_bandit.automaton import Automaton, automaton
 from numeric.models.poisson_bandit.conclusive import Conclusive, conclusive
 from numeric.value import bounded
-from proofs_check.catalogue import Entry, Fails, instances
+from proofs_check.catalogue import Entry, Fails, instances, result
 from proofs_check.models.poisson_bandit import closed_forms
 from proofs_check.models.poisson_bandit.discrete import game_of
 from proofs_check.papers.bandit_games._games import CONCLUSIVE, FIVE_PLAYERS, TWO_PLAYERS
@@ -124,6 +124,7 @@ def _of_conclusive(id: str, statement: str, holds: Callable[..., bool | Fails], 
 
 
 ENTRIES = [
+    result("Construction (the best equilibria stop at p̂)"),
     _of_automaton(
         "hkr-automaton",
         "Actions",
@@ -160,6 +161,7 @@ ENTRIES = [
         _solves_the_recursions,
         "γ is a probability only if the period is short enough.",
     ),
+    result("Appendix (the case λ0 = 0)"),
     _of_conclusive(
         "hkr-mpe-multiple", "There are several symmetric Markov equilibria on an interval", _several_markov_equilibria
     ),

@@ -8,7 +8,7 @@ import numpy as np
 
 from numeric.models.poisson_bandit import planners, symmetric
 from numeric.models.poisson_bandit.lattice import Floats, Solution
-from proofs_check.catalogue import Entry, Fails, crosscheck, instances
+from proofs_check.catalogue import Entry, Fails, crosscheck, instances, result
 from proofs_check.models.poisson_bandit import solving
 from proofs_check.papers.bandit_games._games import FIVE_PLAYERS, TEN_PLAYERS, TWO_PLAYERS
 from proofs_check.papers.bandit_games._rows import COARSE, NOISE, Row, at_most, equal, vanishes
@@ -95,6 +95,7 @@ ENTRIES = [
         _in_range,
         "This needs an equilibrium at each belief. With a long period, or with λ0 = 0, there may be no pure one.",
     ),
+    result("Lower bound on payoffs"),
     _at_one_period(
         "hkr-lower-bound",
         "Lower Bound",
@@ -107,6 +108,7 @@ ENTRIES = [
         "The single agent's value tends uniformly to V_1*",
         lambda row: row.distance(row.alone.beliefs, row.alone.value(), 1, row.cutoffs["p_1_star"]),
     ),
+    result("Upper bound on payoffs"),
     _at_one_period("hkr-ptilde-bound", "Upper Bound", "No equilibrium gains below p_N*", _above_efficient),
     _at_one_period(
         "hkr-upper-bound",
@@ -122,6 +124,7 @@ ENTRIES = [
         "The constrained planner's value tends uniformly to V_N",
         lambda row: _distance_from_best_limit(row, _barred(row, planners.symmetric_planner)),
     ),
+    result("Construction (the best equilibria stop at p̂)"),
     crosscheck(
         "hkr-ptilde-phat",
         "Construction of Equilibria",
@@ -136,6 +139,7 @@ ENTRIES = [
         "The best payoff tends uniformly to V_N(·; p̂)",
         lambda row: _distance_from_best_limit(row, symmetric.threshold(row.lattice, 1 / 8).payoffs.row),
     ),
+    result("Proposition (asymmetric equilibria do no better, in the limit)"),
     _at_one_period(
         "hkr-pcheck-order",
         "Asymmetric equilibria",
@@ -149,6 +153,7 @@ ENTRIES = [
         lambda row: _distance_from_best_limit(row, _barred(row, planners.asymmetric_planner)),
         "Her value bounds the average payoff of every equilibrium in which nobody experiments below her cutoff.",
     ),
+    result("Appendix (the coupled equations)"),
     _at_one_period(
         "hkr-coupled-upper",
         _COUPLED,

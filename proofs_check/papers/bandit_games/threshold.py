@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 
 from numeric.roots import ball, certified_root
 from numeric.value import Number, bounded
-from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma, unchecked
+from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma, result, unchecked
 from proofs_check.models.model import Params
 from proofs_check.models.poisson_bandit import closed_forms, solving
 from proofs_check.papers.bandit_games import _games
@@ -72,6 +73,13 @@ def _efficient_iff_small_jump(game: Params) -> bool | Fails:
     return _efficient(game) == closed_forms.is_efficient(game) or _shown(game)
 
 
+def _efficient_with_small_news(r: Fraction, players: int, nearest: Fraction) -> bool | Fails:
+    ratios = list(takewhile(lambda ratio: ratio <= nearest, (1 - Fraction(1, 10**k) for k in count(1))))
+    games = [{"r": r, "s": (1 + ratio) / 2, "h": 1, "lambda0": ratio, "lambda1": 1, "N": players} for ratio in ratios]
+    short = [_below(*_cutoffs(game)[:2]) for game in games]
+    return not all(short) or Fails({"ratios at which p̂ is surely above p_N*": f"all {len(ratios)}"})
+
+
 def _efficient_in_the_limit(impatience: Fraction, players: int) -> bool | Fails:
     def scaled_exponent(team: int) -> Fraction:
         return certified_root(lambda x: x + (-x).expm1() - ball(impatience / team), 0, 1 + impatience, 20).value
@@ -129,6 +137,7 @@ ENTRIES = [
         [_games.TWO_PLAYERS, _games.TEN_PLAYERS, _games.EFFICIENT, _games.SMALL_NEWS, *_games.CONCLUSIVE],
         method="first-passage sums",
     ),
+    result("Trade-off (it holds from one belief p̂ on)"),
     lemma(
         "hkr-ic-implies",
         _TRADE_OFF,
@@ -149,6 +158,7 @@ ENTRIES = [
         method=_BALLS,
         note="With the slack's concavity, this makes p̂ the only root in the range.",
     ),
+    result("Trade-off (the limit is efficient just if j(p_N*) ≤ p_1*)"),
     lemma(
         "hkr-iff-efficient",
         _TRADE_OFF,
@@ -158,16 +168,18 @@ ENTRIES = [
         examples=40,
         method=_BALLS,
     ),
+    result("Conclusion (it is efficient if λ0 is close to λ1)"),
     instances(
         "hkr-small-news-printed",
         "Trade-Off; Concluding Remarks",
-        "The limit is efficient when λ0 is close to λ1",
-        lambda **game: _efficient(game) or _shown(game),
-        lambda: [_games.SMALL_NEWS],
+        "The limit is efficient once λ0 is close enough to λ1",
+        _efficient_with_small_news,
+        lambda: [{"r": Fraction(1), "players": 2, "nearest": _NEARLY_ONE}],
         method=_BALLS,
-        erratum=True,
+        erratum="result",
+        trusts=("FLINT", "the derived equation for p̂", "that ratios up to 1 - 1e-20 count as close"),
         note="Small news is not enough: the players must also be patient. With r = λ1 and two players the limit stays "
-        "inefficient as λ0 tends to λ1, even at a ratio of 1 - 1e-20.",
+        "inefficient at λ0/λ1 = 0.9, 0.99 and so on up to 1 - 1e-20. The condition j(p_N*) ≤ p_1* itself is right.",
     ),
     lemma(
         "hkr-small-news",
@@ -179,6 +191,7 @@ ENTRIES = [
         examples=25,
         method=_BALLS,
     ),
+    result("Trade-off (p̂ = p_1* just if λ0 = 0)"),
     lemma(
         "hkr-iff-conclusive",
         "Trade-Off; Construction of Equilibria",

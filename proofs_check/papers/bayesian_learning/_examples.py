@@ -45,6 +45,22 @@ def _supermartingale(shape: bytes, sizes: bytes) -> Process:
     return Process(list(nodes.values()))
 
 
+def bold_play(start: Fraction, a: Fraction, b: Fraction, rounds: int) -> Process:
+    """Jumps to b or to 0 with no drift, drops to a, and jumps again. It attains the bounds of Dubins and of Doob."""
+    first = [start, min(start, a)]
+    chances = [Fraction(1), *(first[1] / b * (a / b) ** won for won in range(rounds)), Fraction(0)]
+    return Process(
+        [
+            Path(
+                chances[won] - chances[won + 1],
+                (0, 0, *[1] * 2 * won, *[0] * 2 * (rounds - won)),
+                (*first, *(b, a) * won, *[Fraction(0)] * 2 * (rounds - won)),
+            )
+            for won in range(rounds + 1)
+        ]
+    )
+
+
 _BYTES = st.binary(min_size=2 ** (_DEPTH + 1), max_size=2 ** (_DEPTH + 1))
 POSITIVE_SUPERMARTINGALES = st.builds(_supermartingale, _BYTES, _BYTES)
 PAIRS_ON_ONE_TREE = st.builds(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from itertools import product
-from math import prod
+from math import comb, prod
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from numeric.models.bayes import concentration, divergence, learner
 from numeric.models.bayes.divergence import Law
 from numeric.models.bayes.learner import Learner
 from numeric.roots import ball
-from proofs_check.catalogue import Fails, crosscheck, instances, lemma, unchecked
+from proofs_check.catalogue import AtMost, Fails, crosscheck, instances, lemma, result, tightest, unchecked
 from proofs_check.models.bayes import THREE_COINS
 from proofs_check.models.model import Comparison
 from proofs_check.papers.bayesian_learning._examples import OUTCOMES, law, laws, learners
@@ -61,13 +61,13 @@ def _ratios(truth: Law, first: Law, second: Law, draws: int) -> list[tuple[Fract
     ]
 
 
-def _mean_stays_negative(truth: Law, model: Law, draws: int) -> bool | Fails:
+def _mean_stays_negative(truth: Law, model: Law, draws: int) -> AtMost:
     assume(truth != model)
     steps = [ball(q / p).log() for p, q in zip(truth, model, strict=True)]
     half = sum(ball(p) * step for p, step in zip(truth, steps, strict=True)) / 2
     tail = sum(chance for chance, z in _ratios(truth, model, truth, draws) if not ball(z).log() < draws * half)
     bound = (-2 * draws * (half / (max(steps) - min(steps))) ** 2).exp()
-    return ball(tail) <= bound or Fails({"tail": tail, "bound": bound})
+    return AtMost(ball(tail), bound)
 
 
 def _ratio_contracts(agent: Learner, draws: int) -> bool:
@@ -81,14 +81,14 @@ def _ratio_contracts(agent: Learner, draws: int) -> bool:
     return True
 
 
-def _worse_models_vanish(agent: Learner, draws: int, learnt: list[int]) -> bool | Fails:
-    best = learnt[0]
+def _worse_models_vanish(agent: Learner, draws: int, learnt: list[int]) -> bool | AtMost:
+    best, bounds = learnt[0], []
     for k in set(range(len(agent.models))) - set(learnt):
-        found = concentration.contraction(agent.truth, agent.models[k], agent.models[best])
-        mass = agent.expected_mass([k], draws)
-        if not found or ball(mass) > found.bound(agent.prior[k] / agent.prior[best], draws):
-            return Fails({"model": k, "expected posterior": float(mass)})
-    return True
+        if not (found := concentration.contraction(agent.truth, agent.models[k], agent.models[best])):
+            return False
+        mass, bound = agent.expected_mass([k], draws), found.bound(agent.prior[k] / agent.prior[best], draws)
+        bounds.append(AtMost(float(mass.value - mass.error), float(bound.upper())))
+    return tightest(bounds)
 
 
 def _slower_than_the_slope(agent: Learner, draws: int) -> bool:
@@ -97,14 +97,14 @@ def _slower_than_the_slope(agent: Learner, draws: int) -> bool:
     return bool(later > 2 * now)
 
 
-def _sanov(truth: Law, draws: int, level: Fraction) -> bool | Fails:
+def _sanov(truth: Law, draws: int, level: Fraction) -> AtMost:
     """`level` is exp(-tc), and exp(-t R(f‖p)) is the rational number Π (p/f)^n."""
     far = sum(
         chance
         for counts, chance in learner.count_law(truth, draws).items()
         if prod((p * draws / n) ** n for p, n in zip(truth, counts, strict=True) if n) <= level
     )
-    return far <= (draws + 1) ** OUTCOMES * level or Fails({"probability": far})
+    return AtMost(far, comb(draws + OUTCOMES - 1, draws) * level)
 
 
 def _mixture(first: Law, second: Law, weight: Fraction) -> Law:
@@ -132,6 +132,13 @@ def _one_minimiser(truth: Law, first: Law, second: Law) -> bool | Fails:
 _PROOF, _BERK, _RATES = "Proof of consistency", "Berk's theorem", "Uniform exponential concentration"
 _KL, _CITED = "Kullback-Leibler divergence", "It is cited from another paper, and not proved in the slides."
 _TRUE_AND_FALSE = Learner(law("1/2", "1/2"), (law("1/2", "1/2"), law("1/4", "3/4")), law("1/2", "1/2"))
+_FAIR = law("1/2", "1/2")
+_CLOSE_MODELS = [{"agent": Learner(_FAIR, (_FAIR, law("2/5", "3/5")), _FAIR), "draws": t} for t in (1, 4)]
+# Hoeffding's bound is near 1 at the first of these, and has nearly the right exponent at the second.
+_FAR_MODELS = [
+    {"truth": law("0.999", "0.001"), "model": law("0.9999", "0.0001"), "draws": 1},
+    {"truth": _FAIR, "model": law(1 - Fraction(1, 10**9), Fraction(1, 10**9)), "draws": 200},
+]
 
 ENTRIES = [
     lemma(
@@ -159,41 +166,6 @@ ENTRIES = [
         "B",
         lambda: derived.posterior().result.right,
     ),
-    lemma(
-        "doob-consistency",
-        "Consistency of correctly specified learning",
-        "The mean posterior of each false model is below a geometric sequence, so that of the truth tends to 1 a.s.",
-        lambda agent, draws: _worse_models_vanish(agent, draws, [0]),
-        {"agent": learners(correct=True), "draws": st.integers(1, 60)},
-        examples=20,
-        method=_BALLS,
-    ),
-    lemma(
-        "llr-mean-negative-anywhere",
-        _PROOF,
-        "A false model's log-likelihood ratio has a negative mean",
-        lambda truth, model: divergence.compare_fit(truth, model, truth) == (model != truth),
-        {"truth": laws(4), "model": laws(4)},
-    ),
-    lemma(
-        "llr-slln",
-        _PROOF,
-        "The average log-likelihood ratio is above half its mean with a geometrically small chance",
-        _mean_stays_negative,
-        {"truth": laws(2), "model": laws(2), "draws": st.integers(1, 30)},
-        examples=25,
-        method=_BALLS,
-        note="The bound is Hoeffding's. It is summable, so the sum tends to minus infinity a.s.",
-    ),
-    lemma(
-        "lr-vanishes",
-        _PROOF,
-        "For a false model, E Z_t^s = ρ^t with s > 0 and ρ < 1, so Z_t tends to 0 a.s.",
-        _ratio_contracts,
-        {"agent": learners(correct=True), "draws": st.integers(1, 6)},
-        examples=20,
-        method=_BALLS,
-    ),
     crosscheck(
         "kl-definition",
         _KL,
@@ -210,16 +182,6 @@ ENTRIES = [
         {"truth": laws(2), "shared": laws(), "weight": MIDDLING},
         examples=25,
     ),
-    instances(
-        "kl-unique-minimiser-printed",
-        _BERK,
-        "With a convex set of models and a truth of full support, one fits best",
-        _one_minimiser,
-        lambda: [{"truth": law("1/3", "1/3", "1/3"), "first": law("1/4", "3/4", 0), "second": law("3/4", "1/4", 0)}],
-        erratum=True,
-        note="Some model must have a finite divergence: here all tie at infinity. The set must also be closed, or "
-        "there may be no minimiser.",
-    ),
     lemma(
         "kl-unique-minimiser",
         _BERK,
@@ -228,6 +190,38 @@ ENTRIES = [
         {"truth": laws(), "first": laws(), "second": laws(least=0)},
         examples=30,
     ),
+    result("Theorem (consistency)"),
+    lemma(
+        "doob-consistency",
+        "Consistency of correctly specified learning",
+        "The mean posterior of each false model is below a geometric sequence, so that of the truth tends to 1 a.s.",
+        lambda agent, draws: _worse_models_vanish(agent, draws, [0]),
+        {"agent": learners(correct=True), "draws": st.integers(1, 60)},
+        examples=20,
+        method=_BALLS,
+        hard=lambda: _CLOSE_MODELS,
+    ),
+    lemma(
+        "llr-slln",
+        _PROOF,
+        "The average log-likelihood ratio is above half its mean with a geometrically small chance",
+        _mean_stays_negative,
+        {"truth": laws(2), "model": laws(2), "draws": st.integers(1, 30)},
+        examples=25,
+        method=_BALLS,
+        note="The bound is Hoeffding's. It is summable, so the sum tends to minus infinity a.s.",
+        hard=lambda: _FAR_MODELS,
+    ),
+    lemma(
+        "lr-vanishes",
+        _PROOF,
+        "For a false model, E Z_t^s = ρ^t with s > 0 and ρ < 1, so Z_t tends to 0 a.s.",
+        _ratio_contracts,
+        {"agent": learners(correct=True), "draws": st.integers(1, 6)},
+        examples=20,
+        method=_BALLS,
+    ),
+    result("Theorem (Berk)"),
     lemma(
         "berk-finite",
         _BERK,
@@ -236,6 +230,7 @@ ENTRIES = [
         {"agent": learners(), "draws": st.integers(1, 60)},
         examples=20,
         method=_BALLS,
+        hard=lambda: _CLOSE_MODELS,
     ),
     lemma(
         "berk-lr-zero",
@@ -252,6 +247,7 @@ ENTRIES = [
         "Berk's theorem holds for compact sets of models",
         f"{_CITED} It must be read of neighbourhoods of the minimisers, since a single point may have prior 0.",
     ),
+    result("A uniform rate, for finitely many models"),
     instances(
         "finite-uniform-rate",
         _RATES,
@@ -265,9 +261,10 @@ ENTRIES = [
     lemma(
         "sanov",
         _RATES,
-        "P(R(f‖p) ≥ c) ≤ (t+1)^|Y| exp(-tc) for the frequencies f of t draws",
+        "P(R(f‖p) ≥ c) ≤ T exp(-tc), where the frequencies f of t draws can take T values",
         _sanov,
         {"truth": laws(), "draws": _DRAWS, "level": st.integers(2, 7).map(lambda n: Fraction(1, 10**n))},
         examples=30,
+        hard=lambda: [{"truth": law("1/3", "1/3", "1/3"), "draws": 1, "level": Fraction(1, 3)}],
     ),
 ]

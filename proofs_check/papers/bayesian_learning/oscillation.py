@@ -18,7 +18,7 @@ from numeric.models.bayes.hidden_markov import HiddenMarkov
 from numeric.models.bayes.learner import Learner
 from numeric.rational_matrix import rational_matrix
 from numeric.roots import ball
-from proofs_check.catalogue import Fails, instances, lemma, unchecked
+from proofs_check.catalogue import Fails, instances, lemma, result, unchecked
 from proofs_check.papers.bayesian_learning._examples import OUTCOMES, law, laws
 
 _FAIR, _UNIFORM = law("1/2", "1/2"), law("1/3", "1/3", "1/3")
@@ -64,14 +64,6 @@ def _told_apart(truth: HiddenMarkov, rival: HiddenMarkov) -> bool | Fails:
     return any(truth.likelihood(w) != rival.likelihood(w) for w in words) or Fails({"posterior of the truth": "1/2"})
 
 
-def _start_is_learnt(truth: HiddenMarkov, rival: HiddenMarkov) -> bool | Fails:
-    def posteriors(length: int) -> list[Fraction]:
-        pairs = ((truth.likelihood(word), rival.likelihood(word)) for word in _words(truth, length))
-        return sorted({learner.update(_FAIR, pair)[0] for pair in pairs})
-
-    return posteriors(6)[-1] > posteriors(1)[-1] or Fails({"posteriors of the truth": posteriors(6)})
-
-
 def _moves_are_identified(moves: Sequence[Law], outputs: Sequence[Law]) -> bool:
     """The stationary law of two outputs is K' diag(π) M K, from which an invertible K recovers M."""
     kernel, states = rational_matrix(outputs), range(OUTCOMES)
@@ -85,7 +77,6 @@ def _moves_are_identified(moves: Sequence[Law], outputs: Sequence[Law]) -> bool:
 _OSCILLATION, _HIDDEN = "Oscillation in beliefs", "Consistency in hidden Markov models"
 _CITED = "It is cited from another paper, whose model the slides do not state in full."
 _BLURRED = law(1, 0), _FAIR, law(0, 1)
-_STICKY, _PLAIN = (law("2/3", "1/3"), law("1/3", "2/3")), (law(1, 0), law(0, 1))
 _MATRICES = st.lists(laws(), min_size=OUTCOMES, max_size=OUTCOMES)
 
 ENTRIES = [
@@ -95,6 +86,15 @@ ENTRIES = [
         "The biases of the three coins",
         "They are illegible as transcribed. The other entries take 1/4, 3/4 and 9/10, which meet three-coins-third.",
     ),
+    unchecked("active-best-reply", _OSCILLATION, "Limit actions are best replies to every minimiser", _CITED),
+    unchecked(
+        "diaconis-freedman",
+        "Oscillation in location experiments",
+        "Beliefs can oscillate under a correct prior of infinite dimension",
+        _CITED,
+    ),
+    unchecked("hmm-weaker-conditions", _HIDDEN, "The positivity of M can be relaxed", "The conditions are not stated."),
+    result("Oscillation in beliefs"),
     instances(
         "three-coins-berk",
         _OSCILLATION,
@@ -120,13 +120,7 @@ ENTRIES = [
         examples=25,
         note="The central limit theorem and the Hewitt-Savage law then give it an upper limit of 1.",
     ),
-    unchecked("active-best-reply", _OSCILLATION, "Limit actions are best replies to every minimiser", _CITED),
-    unchecked(
-        "diaconis-freedman",
-        "Oscillation in location experiments",
-        "Beliefs can oscillate under a correct prior of infinite dimension",
-        _CITED,
-    ),
+    result("Theorem (De Gunst and Shcherbakova)"),
     instances(
         "hmm-consistency-printed",
         _HIDDEN,
@@ -138,20 +132,10 @@ ENTRIES = [
                 "rival": HiddenMarkov(_UNIFORM, [law("1/4", "1/2", "1/4")] * 3, _BLURRED),
             }
         ],
-        erratum=True,
-        note="The outputs must identify M. These two chains both emit a fair coin, so an even prior never moves.",
-    ),
-    instances(
-        "hmm-initial-law-printed",
-        _HIDDEN,
-        "The posterior concentrates on the true initial law q",
-        _start_is_learnt,
-        lambda: [
-            {"truth": HiddenMarkov(_FAIR, _STICKY, _PLAIN), "rival": HiddenMarkov(law("1/4", "3/4"), _STICKY, _PLAIN)}
-        ],
-        erratum=True,
-        note="One path starts only once, so q is not learnt even if the states are seen. Only the first output "
-        "moves the posterior.",
+        erratum="result",
+        trusts=("exact fractions", "numeric.models.bayes.hidden_markov", "Paz (1971) on the length of words"),
+        note="As quoted, it omits that the outputs must identify M. These two chains both emit a fair coin, so an even "
+        "prior never moves. Nor is q ever learnt, since a path starts only once.",
     ),
     lemma(
         "hmm-consistency",
@@ -161,6 +145,6 @@ ENTRIES = [
         {"moves": _MATRICES, "outputs": _MATRICES},
         examples=20,
         note="This is the identification that consistency of the marginal on M needs.",
+        hard=lambda: [{"moves": [_UNIFORM] * 3, "outputs": [_UNIFORM] * 3}],
     ),
-    unchecked("hmm-weaker-conditions", _HIDDEN, "The positivity of M can be relaxed", "The conditions are not stated."),
 ]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from numeric.models.bayes.divergence import Law
 from numeric.models.bayes.reputation import Reputation
-from proofs_check.catalogue import Fails, instances, lemma, unchecked
+from proofs_check.catalogue import AtMost, Fails, instances, lemma, result, unchecked
 from proofs_check.models.closed_form import evaluate_exactly
 from proofs_check.papers.bayesian_learning._examples import law, laws
 from proofs_check.papers.printed import same_as_derived
@@ -56,17 +56,18 @@ def _bound_is_attained(prior: Fraction) -> bool | Fails:
     return worst == PRODUCT_CHOICE.bad_period_bound(prior) == int(Fraction(real)) or Fails({"bad periods": worst})
 
 
-def _earns_the_bound(game: Reputation, prior: Fraction, discount: Fraction) -> bool | Fails:
+def _earns_the_bound(game: Reputation, prior: Fraction, discount: Fraction) -> AtMost:
     high, low = game.payoff(game.commitment), min(map(min, game.long_run))
     lost = game.worst_total(lambda forecast: high - game.payoff(forecast), prior, discount, _horizon(game))
     # No more periods can be bad than are played, which sharpens the bound and keeps its power small.
     k = min(game.bad_period_bound(prior), _horizon(game))
     values: dict[Any, Any] = {derived.delta: discount, derived.k: k, derived.high: high, derived.low: low}
     earned, bound = high - (1 - discount) * lost, evaluate_exactly(derived.reputation_bound().result.right, values)
-    return earned >= bound or Fails({"payoff": earned, "bound": bound})
+    return AtMost(high - earned, high - bound)
 
 
 _OUTLINE, _THEOREM = "Reputation effects, outline of proof", "Theorem (Fudenberg and Levine)"
+_ATTAINED = {"game": PRODUCT_CHOICE, "prior": Fraction(1, 10)}
 _ADVERSARY = "exact dynamic programming against an adversary"
 
 ENTRIES = [
@@ -76,14 +77,17 @@ ENTRIES = [
         "The reputation game has a Nash equilibrium",
         "It rests on a fixed-point theorem for a game of infinite horizon.",
     ),
+    result("Theorem (Fudenberg and Levine)"),
     instances(
         "bad-period-def-printed",
         _OUTLINE,
         "A period is bad if the reply is in B_ε, and pooling has no bad period",
         _pooling_has_no_bad_period,
         lambda: [asdict(PRODUCT_CHOICE)],
-        erratum=True,
-        note="Bad must mean a reply outside B_ε. As transcribed, every period of pooling is bad.",
+        covers="step",
+        erratum="typo",
+        trusts=("exact fractions", "numeric.models.bayes.reputation"),
+        note="Bad must mean a reply outside B_ε. The transcription may have lost a stroke through the ∈.",
     ),
     lemma(
         "bad-period-def",
@@ -96,11 +100,12 @@ ENTRIES = [
         "few-bad-periods",
         _OUTLINE,
         "The mean number of bad periods is at most k",
-        lambda game, prior: _bad_periods(game, prior, _horizon(game)) <= game.bad_period_bound(prior),
+        lambda game, prior: AtMost(_bad_periods(game, prior, _horizon(game)), game.bad_period_bound(prior)),
         {"game": _GAMES, "prior": MIDDLING},
         examples=25,
         method=_ADVERSARY,
         note="k is ln μ / ln(1 - η) rounded down for a pure commitment, and -ln μ / (2η²) rounded up otherwise.",
+        hard=lambda: [_ATTAINED],
     ),
     instances(
         "few-bad-periods-tight",
@@ -118,6 +123,7 @@ ENTRIES = [
         {"game": _GAMES, "prior": MIDDLING, "discount": MIDDLING},
         examples=25,
         method=_ADVERSARY,
+        hard=lambda: [{**_ATTAINED, "discount": Fraction(9, 10)}],
     ),
     same_as_derived(
         "reputation-bound-derived",

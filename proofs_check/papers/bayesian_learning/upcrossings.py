@@ -11,18 +11,14 @@ from hypothesis import strategies as st
 
 from numeric.models.bayes import martingales
 from numeric.models.bayes.martingales import Path, Process, Values
-from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma
+from proofs_check.catalogue import AtMost, Entry, Fails, Outcome, crosscheck, instances, lemma, result
 from proofs_check.models.model import Comparison
-from proofs_check.papers.bayesian_learning._examples import PAIRS_ON_ONE_TREE, POSITIVE_SUPERMARTINGALES, law
+from proofs_check.papers.bayesian_learning._examples import PAIRS_ON_ONE_TREE, POSITIVE_SUPERMARTINGALES, bold_play, law
 from proofs_check.solution import formula
 
 _HALF, _ONE, _TWO = Fraction(1, 2), Fraction(1), Fraction(2)
 _LEVELS = st.sampled_from([(_ONE, _TWO), (_ONE, Fraction(5, 4)), (_TWO, Fraction(3)), (_HALF, _ONE)])
 _COUNTS = range(1, 4)
-
-
-def _at_most(left: Fraction, right: Fraction) -> bool | Fails:
-    return left <= right or Fails({"left": left, "right": right})
 
 
 def _at_least_crosses(process: Process, a: Fraction, b: Fraction, k: int) -> Fraction:
@@ -37,11 +33,24 @@ def _ancillary(process: Process, a: Fraction, b: Fraction, k: int) -> Process:
     return process.mapped(lambda values: martingales.ancillary(values, a, b, k))
 
 
-def _on_trees(id: str, place: str, statement: str, holds: Callable[..., bool | Fails], note: str = "") -> Entry:
+def _bold_plays() -> Iterator[dict[str, Any]]:
+    levels = _TWO, Fraction(3)
+    for start, k in product((_HALF, _TWO, Fraction(5)), (1, 2)):
+        yield {"process": bold_play(start, *levels, k), "levels": levels, "k": k}
+
+
+def _on_trees(id: str, place: str, statement: str, holds: Callable[..., Outcome], note: str = "") -> Entry:
     """`holds(process, a, b, k)` for random positive supermartingales."""
     given: dict[str, Any] = {"process": POSITIVE_SUPERMARTINGALES, "levels": _LEVELS, "k": st.integers(1, 2)}
     return lemma(
-        id, place, statement, lambda process, levels, k: holds(process, *levels, k), given, examples=20, note=note
+        id,
+        place,
+        statement,
+        lambda process, levels, k: holds(process, *levels, k),
+        given,
+        hard=_bold_plays,
+        examples=20,
+        note=note,
     )
 
 
@@ -89,10 +98,10 @@ def _ancillary_covers_the_event(process: Process, a: Fraction, b: Fraction, k: i
     )
 
 
-def _same_event(values: Values, k: int, least: int) -> bool | Fails:
+def _same_event(values: Values, k: int) -> bool | Fails:
     count = martingales.upcrossings(values, _ONE, _TWO)
     finite = len(martingales.crossing_times(values, _ONE, _TWO)) >= 2 * k
-    return finite == (count >= least) or Fails({"upcrossings of [1, 2]": count})
+    return finite == (count >= k) or Fails({"upcrossings of [1, 2]": count})
 
 
 def _short_paths() -> Iterator[Values]:
@@ -106,11 +115,11 @@ def _tight(X0: Fraction, a: Fraction, b: Fraction, k: int) -> Iterator[Compariso
     yield Comparison("the greatest probability", bound, martingales.most_likely_upcrossings(X0, a, b, k))
 
 
-def _doob(process: Process, a: Fraction, b: Fraction, room: Callable[[Fraction, Fraction], Fraction]) -> bool | Fails:
+def _doob(process: Process, a: Fraction, b: Fraction, room: Callable[[Fraction, Fraction], Fraction]) -> AtMost:
     """The process and the levels are moved down, so that it takes both signs."""
     signed, a, b = process.mapped(lambda values: [x - _TWO for x in values]), a - _TWO, b - _TWO
     crossed = (b - a) * signed.mean(lambda values: martingales.upcrossings(values, a, b))
-    return _at_most(crossed, signed.mean(lambda values: room(a, values[-1])))
+    return AtMost(crossed, signed.mean(lambda values: room(a, values[-1])))
 
 
 def _means_fall(process: Process, a: Fraction, b: Fraction, k: int) -> bool:
@@ -152,6 +161,7 @@ ENTRIES = [
         lambda: ({"values": values} for values in _short_paths()),
         note="The signs are illegible as transcribed. They are read as weak, and a crossing may start at time 0.",
     ),
+    result("Theorem (Dubins' inequality)"),
     instances(
         "switching-lemma-printed",
         _PROOF,
@@ -163,7 +173,8 @@ ENTRIES = [
                 "second": _fair_coin(law(1, "3/2"), law(1, "1/2"), known_at_start=True),
             }
         ],
-        erratum=True,
+        erratum="proof",
+        trusts=("exact fractions", "numeric.models.bayes.martingales"),
         note="The slides define a supermartingale by conditioning on its own past, where the filtration is needed. "
         "Here a coin that is known at time 0 tells when to switch, and the mean rises to 5/4.",
     ),
@@ -178,15 +189,9 @@ ENTRIES = [
     _on_trees(
         "dubins",
         _DUBINS,
-        "P(U > k) ≤ (a/b)^k E min(X_0/a, 1)",
-        lambda process, a, b, k: _at_most(_at_least_crosses(process, a, b, k), _dubins_bound(process, a, b, k - 1)),
-        "True as printed, but it wastes a factor a/b.",
-    ),
-    _on_trees(
-        "dubins-sharp",
-        _DUBINS,
         "P(U ≥ k) ≤ (a/b)^k E min(X_0/a, 1) for k ≥ 1",
-        lambda process, a, b, k: _at_most(_at_least_crosses(process, a, b, k), _dubins_bound(process, a, b, k)),
+        lambda process, a, b, k: AtMost(_at_least_crosses(process, a, b, k), _dubins_bound(process, a, b, k)),
+        "The transcription has U > k, which is weaker. It loses the bars of weak inequalities throughout.",
     ),
     crosscheck(
         "dubins-tight",
@@ -204,7 +209,7 @@ ENTRIES = [
         "dubins-one-step",
         _DUBINS,
         "P(U ≥ k + 1) ≤ (a/b) P(U ≥ k)",
-        lambda process, a, b, k: _at_most(
+        lambda process, a, b, k: AtMost(
             _at_least_crosses(process, a, b, k), a / b * _at_least_crosses(process, a, b, k - 1)
         ),
     ),
@@ -217,21 +222,13 @@ ENTRIES = [
     _on_trees("ancillary-start", _PROOF, "Y_0 = min(1, X_0/a), and E Y_n ≤ E Y_0", _ancillary_starts_highest),
     _on_trees("ancillary-bound", _PROOF, "Y_n ≥ (b/a)^k once v_2k ≤ n, and Y_n ≥ 0", _ancillary_covers_the_event),
     instances(
-        "dubins-event-printed",
-        _PROOF,
-        "v_2k is finite exactly when U > k",
-        lambda values, k: _same_event(values, k, k + 1),
-        lambda: [{"values": law(1, 2), "k": 1}],
-        erratum=True,
-        note="The time v_2k ends the k-th upcrossing, so the event is U ≥ k. The transcription may have lost the bar.",
-    ),
-    instances(
         "dubins-event",
         _PROOF,
         "v_2k is finite exactly when U ≥ k",
-        lambda values, k: _same_event(values, k, k),
+        _same_event,
         lambda: ({"values": values, "k": k} for values in _short_paths() for k in _COUNTS),
     ),
+    result("Doob's upcrossing lemma"),
     _on_trees(
         "doob-upcrossing",
         _DOOB,
@@ -244,6 +241,7 @@ ENTRIES = [
         "(b - a) E U_N ≤ |a| + E |X_N|, so U is finite a.s. if E |X_n| is bounded",
         lambda process, a, b, k: _doob(process, a, b, lambda a, x: abs(a) + abs(x)),
     ),
+    result("Theorem (martingale convergence)"),
     lemma(
         "nonconvergence-union",
         "The martingale convergence theorem",

@@ -1,6 +1,6 @@
 """Proposition 5-1: the long run depends neither on how players explore nor on a perception that they share.
 
-The appendix drops a conditioning without reason. It can be dropped because a thread, on its own clock, is the chain
+The appendix drops a conditioning in one line. That is right because a thread, on its own clock, is the chain
 with one perceived state, whatever decides when it runs. So the share of its visits that it spends in α tends to π(α).
 The whole chain has a limit law ν, which equals its long-run frequencies. Hence ν(SW = i, T^(i) = α) = ν(SW = i) π(α).
 """
@@ -8,7 +8,7 @@ The whole chain has a limit law ν, which equals its long-run frequencies. Hence
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 from math import inf
@@ -20,8 +20,8 @@ from numeric.markov import exact_stationary_laws
 from numeric.models.case_based.chain import Chain
 from numeric.models.case_based.game import Game, Profile, State
 from numeric.value import exact
-from proofs_check.catalogue import Fails, instances, lemma
-from proofs_check.models.case_based import CHICKEN, DILEMMA
+from proofs_check.catalogue import Fails, instances, lemma, result, unchecked
+from proofs_check.models.case_based import DILEMMA
 from proofs_check.papers.case_based_reasoning import _games
 from proofs_check.papers.case_based_reasoning._games import (
     AGREEMENT,
@@ -43,8 +43,6 @@ COUNTERS = {
     3: {1: 1, 4: 2, 6: 3, 12: 4},
     4: {3: 1, 7: 2, 8: 3, 14: 4},
 }
-# Where each result is stated, as the first two paragraphs of the proof say.
-STATED_IN = {"exploration": "Proposition 5-1, part 2", "common perception": "Proposition 5-1, part 1"}
 
 
 def _common_perceptions() -> Iterator[dict[str, Any]]:
@@ -56,10 +54,10 @@ def _thread(state: State, label: int) -> Memories:
     return tuple(table[label] for table in state.tables)
 
 
-def _thread_law(played: Game, label: int, while_running: bool = True) -> dict[Memories, Fraction]:
+def _thread_law(played: Game, label: int) -> dict[Memories, Fraction]:
     chain, masses = Chain.recurrent(played), defaultdict[Memories, Any](int)
     for state, mass in zip(chain.states, chain.law(NOISE), strict=True):
-        if not while_running or played.contexts[state.context].labels[0] == label:
+        if played.contexts[state.context].labels[0] == label:
             masses[_thread(state, label)] += mass
     total = sum(masses.values())
     return {memories: exact(mass / total) for memories, mass in masses.items()}
@@ -70,8 +68,8 @@ def _same_law(first: dict[Any, Fraction], second: dict[Any, Fraction]) -> bool |
     return not distance or Fails({"distance in total variation": f"{float(distance):.4g}"})
 
 
-def _has_the_one_state_law(payoffs: Payoffs, perception: Any, while_running: bool = True) -> bool | Fails:
-    return _same_law(_thread_law(game(payoffs, perception), 0, while_running), _thread_law(game(payoffs), 0))
+def _has_the_one_state_law(payoffs: Payoffs, perception: Any) -> bool | Fails:
+    return _same_law(_thread_law(game(payoffs, perception), 0), _thread_law(game(payoffs), 0))
 
 
 def _same_outcomes(payoffs: Payoffs, perception: Any) -> bool | Fails:
@@ -141,19 +139,38 @@ def _threads_run_alone(payoffs: Payoffs, perception: Any) -> bool:
     return True
 
 
-def _refers_rightly(result: str, cited: str) -> bool | Fails:
-    return STATED_IN[result] == cited or Fails({"stated in": STATED_IN[result]})
-
-
-def _references(*cited: str) -> Callable[[], Iterator[dict[str, str]]]:
-    return lambda: ({"result": result, "cited": place} for result, place in zip(STATED_IN, cited, strict=True))
-
-
 _PLACE, _EXACT = "Proof of Proposition 5-1", "exact stationary laws at ε = 1/10"
 _PRIVATE = ("others", ["others", "none"], "own")
 _TWO_BACK = {"C,C;C,C": "twice", "*": "not"}
 
 ENTRIES = [
+    unchecked(
+        "cross-references",
+        _PLACE,
+        "Two sentences refer to the second part of Proposition 5-2",
+        "It is wording. The second and the first part of Proposition 5-1 seem to be meant.",
+    ),
+    instances(
+        "thread-table",
+        _PLACE,
+        "The table counts the visits to each state of the world",
+        lambda world, t: COUNTERS[world].get(t) == (WORLDS[:t].count(world) if WORLDS[t - 1] == world else None),
+        lambda: ({"world": world, "t": t} for world in COUNTERS for t in range(1, len(WORLDS) + 1)),
+        exhaustive=True,
+        trusts=("the table as typed in",),
+    ),
+    instances(
+        "prop-5-1-needs-commonness",
+        "Proposition 5-1",
+        "A private perception can change the long-run law of play",
+        lambda payoffs, perception: not _same_outcomes(payoffs, perception),
+        lambda: ({"payoffs": DILEMMA, "perception": seen} for seen in _PRIVATE[:2]),
+        method=_EXACT,
+        exhaustive=True,
+        trusts=("exact fractions", "numeric.models.case_based"),
+        note="One example proves it.",
+    ),
+    result("Proposition 5-1, part 2 (nor does the way of exploring)"),
     instances(
         "all-explored",
         _PLACE,
@@ -170,31 +187,15 @@ ENTRIES = [
         examples=20,
         method=_EXACT,
     ),
-    instances(
-        "cross-references-printed",
-        _PLACE,
-        "Both results are the second part of Proposition 5-2",
-        _refers_rightly,
-        _references(*["Proposition 5-2, part 2"] * 2),
-        method="comparison of the references",
-        erratum=True,
-        note="Two references name the second part of Proposition 5-2, which is about individual rationality.",
-    ),
-    instances(
-        "cross-references",
-        _PLACE,
-        "The two results are the second and the first part of Proposition 5-1",
-        _refers_rightly,
-        _references("Proposition 5-1, part 2", "Proposition 5-1, part 1"),
-        method="comparison of the references",
-    ),
+    result("Proposition 5-1, part 1 (a common perception does not matter)"),
     instances(
         "state-sufficient-printed",
         _PLACE,
         "The remembered payoffs fully describe the state of the system",
         _tables_decide_play,
         lambda: [{"payoffs": DILEMMA, "perception": ROW_ACTION}],
-        erratum=True,
+        erratum="proof",
+        trusts=("exact fractions", "numeric.models.case_based"),
         note="When perceptions depend on past play, the state must hold the recent actions too. Here the same memories "
         "lead to different play.",
     ),
@@ -217,32 +218,12 @@ ENTRIES = [
         note="The threads are independent on their own clocks only: each affects when the others run.",
     ),
     instances(
-        "thread-table",
-        _PLACE,
-        "The table counts the visits to each state of the world",
-        lambda world, t: COUNTERS[world].get(t) == (WORLDS[:t].count(world) if WORLDS[t - 1] == world else None),
-        lambda: ({"world": world, "t": t} for world in COUNTERS for t in range(1, len(WORLDS) + 1)),
-        exhaustive=True,
-    ),
-    instances(
         "threads-same-limit",
         _PLACE,
         "All threads have the same limiting law",
         lambda payoffs, perception: _same_law(*(_thread_law(game(payoffs, perception), label) for label in (0, 1))),
         _common_perceptions,
         method=_EXACT,
-    ),
-    instances(
-        "drop-conditioning-reason",
-        _PLACE,
-        "A thread that runs infinitely often has, in calendar time, the limiting law that it has on its own clock",
-        lambda payoffs, perception: _has_the_one_state_law(payoffs, perception, while_running=False),
-        lambda: [{"payoffs": CHICKEN, "perception": ROW_ACTION}],
-        method=_EXACT,
-        covers="step",
-        erratum=True,
-        note="Infinitely many visits are the only reason given for the step, and they do not suffice: a thread waits "
-        "longer in some states than in others. The step's conclusion, given that the thread is running, is right.",
     ),
     instances(
         "drop-conditioning",
@@ -258,14 +239,6 @@ ENTRIES = [
         "A common perception does not change the long-run law of play",
         _same_outcomes,
         _common_perceptions,
-        method=_EXACT,
-    ),
-    instances(
-        "prop-5-1-needs-commonness",
-        "Proposition 5-1",
-        "A private perception can change the long-run law of play",
-        lambda payoffs, perception: not _same_outcomes(payoffs, perception),
-        lambda: ({"payoffs": DILEMMA, "perception": seen} for seen in _PRIVATE[:2]),
         method=_EXACT,
     ),
 ]

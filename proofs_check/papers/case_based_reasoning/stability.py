@@ -14,7 +14,7 @@ from numeric.models.case_based import chain as chains
 from numeric.models.case_based.chain import Chain
 from numeric.models.case_based.enumeration import Enumeration
 from numeric.models.case_based.game import Game, Profile, State
-from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma
+from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma, result
 from proofs_check.models.case_based import CHICKEN, DILEMMA, STAG_HUNT
 from proofs_check.models.model import Comparison
 from proofs_check.papers.case_based_reasoning import _games
@@ -43,6 +43,7 @@ def _in_every_game(id: str, statement: str, holds: Callable[[Game], bool | Fails
         _games.every_ordinal_game,
         method="exact enumeration of the ordinal games, up to symmetry",
         exhaustive=True,
+        trusts=("exact fractions", "numeric.models.case_based"),
         covers="instances",
         note=note,
     )
@@ -159,13 +160,41 @@ _SOLVED: tuple[dict[str, Any], ...] = (
 )
 
 ENTRIES = [
+    _in_every_game(
+        "thread-unireducible",
+        "The chain with noise has one closed class",
+        _one_class,
+        "This is what the proof of Proposition 5-1 says of a thread.",
+    ),
+    instances(
+        "prop-5-2-pure-maximin",
+        "Proposition 5-2",
+        "In matching pennies every outcome is stochastically stable",
+        lambda payoffs: all(Chain.recurrent(game(payoffs)).outcomes(Fraction(0)).values()),
+        lambda: [{"payoffs": _PENNIES}],
+        exhaustive=True,
+        trusts=("exact fractions", "numeric.models.case_based"),
+        note="Each pays someone less than the mixed value, so the maximin must be the one over pure actions.",
+    ),
+    crosscheck(
+        "long-run-solvers",
+        "Proposition 5-2",
+        "The exact laws and limits are those of the independent routes",
+        _compare,
+        _SOLVED,
+        method="a second chain on all states, solved in floats, and the law derived as a function of ε",
+    ),
+    _tie("stag-hunt-derived", "S", STAG_HUNT),
+    _tie("chicken-derived", "C", CHICKEN),
+    result("Proposition 5-2 (stable outcomes are individually rational)"),
     instances(
         "irreducible-printed",
         _PLACE,
         "The chain with noise is irreducible",
         _irreducible,
         lambda: [{"payoffs": DILEMMA}],
-        erratum=True,
+        erratum="proof",
+        trusts=("exact fractions", "numeric.models.case_based"),
         note="Some memories would need the last occurrences of the four outcomes to lie in a cycle, so they never "
         "recur. The chain has one closed class, on which Young's theorem applies.",
     ),
@@ -175,12 +204,6 @@ ENTRIES = [
         "The chain with noise has one closed class, on which it is irreducible",
         _irreducible_where_recurrent,
         lambda: ({"payoffs": payoffs, "perceptions": seen} for payoffs in TEXTBOOK for seen in ("others", AGREEMENT)),
-    ),
-    _in_every_game(
-        "thread-unireducible",
-        "The chain with noise has one closed class",
-        _one_class,
-        "This is what the proof of Proposition 5-1 says of a thread.",
     ),
     _in_every_game("aperiodic", "The chain with noise is aperiodic", _aperiodic),
     instances(
@@ -204,7 +227,9 @@ ENTRIES = [
         "A state that induces an outcome that is not individually rational is never revisited",
         _never_revisited,
         lambda: [{"payoffs": ((1, 1), (2, 2), (1, 3), (3, 4))}],
-        erratum=True,
+        covers="step",
+        erratum="edge",
+        trusts=("exact fractions", "numeric.models.case_based"),
         note="If ties are broken at random, a state induces several outcomes, and another of them may lead back to "
         "it. It is still transient, which is all that the proof needs. The appendix gives no rule for ties.",
     ),
@@ -229,7 +254,9 @@ ENTRIES = [
         _never_replayed,
         "What is chosen in its place need not be the maximin action.",
     ),
-    _in_every_game("prop-5-2", "Stochastically stable outcomes are individually rational", _stable_is_rational),
+    _in_every_game(
+        "prop-5-2-two-by-two", "Stochastically stable outcomes are individually rational", _stable_is_rational
+    ),
     lemma(
         "prop-5-2-larger",
         "Proposition 5-2",
@@ -238,22 +265,4 @@ ENTRIES = [
         {"case": _LARGER},
         examples=25,
     ),
-    instances(
-        "prop-5-2-pure-maximin",
-        "Proposition 5-2",
-        "In matching pennies every outcome is stochastically stable",
-        lambda payoffs: all(Chain.recurrent(game(payoffs)).outcomes(Fraction(0)).values()),
-        lambda: [{"payoffs": _PENNIES}],
-        note="Each pays someone less than the mixed value, so the maximin must be the one over pure actions.",
-    ),
-    crosscheck(
-        "long-run-solvers",
-        "Proposition 5-2",
-        "The exact laws and limits are those of the independent routes",
-        _compare,
-        _SOLVED,
-        method="a second chain on all states, solved in floats, and the law derived as a function of ε",
-    ),
-    _tie("stag-hunt-derived", "S", STAG_HUNT),
-    _tie("chicken-derived", "C", CHICKEN),
 ]

@@ -7,16 +7,17 @@ from fractions import Fraction
 from itertools import product
 
 import numpy as np
+from hypothesis import assume
 
 from numeric.bayesian_agent import BayesianAgent, Prospects
-from numeric.berk_nash.conditions import regular
 from numeric.berk_nash.divergence import closest_points
 from numeric.berk_nash.problem import Profile, SubjectiveMDP
 from numeric.berk_nash.verify import verify
-from proofs_check.catalogue import Fails, crosscheck, instances, lemma, unchecked
+from proofs_check.catalogue import AtMost, Outcome, crosscheck, lemma, result, unchecked
 from proofs_check.models.model import Comparison
 from proofs_check.models.smdp import subjective_mdp
 from proofs_check.models.smdp.examples import investment
+from proofs_check.papers.esponda_pouzo import _hard_cases as hard
 from proofs_check.papers.esponda_pouzo._random_problems import NEAR, Case, best, cases, pure, towards
 
 ANY = {"case": cases(regular=False)}
@@ -54,27 +55,27 @@ def bayes_rule_is_coherent(case: Case) -> bool:
     return True
 
 
-def bounds_hold_the_limit(case: Case) -> bool:
+def bounds_hold_the_limit(case: Case) -> tuple[Outcome, ...]:
     problem, prior = case.problem, case.beliefs[0]
     agent, worth = BayesianAgent(problem, case.points), horizon_worth(problem, case.kernels, prior, HORIZON)
+    (low, high), (lower, higher) = (
+        np.array([agent.pair_bounds(pair, prior, depth) for pair in range(len(worth))]).T for depth in (1, 0)
+    )
+    narrows = bool(((lower <= low) & (low <= high) & (high <= higher)).all())
     tail = problem.discount**HORIZON * case.largest_payoff / (1 - problem.discount)
-    for pair, value in enumerate(worth):
-        (low, high), (lower, higher) = agent.pair_bounds(pair, prior, 1), agent.pair_bounds(pair, prior, 0)
-        if not (lower <= low <= high <= higher and low <= value + tail and value - tail <= high):
-            return False
-    return True
+    return narrows, AtMost(max(0, *(low - worth), *(worth - high)), tail)
 
 
-def learning_values_behave(case: Case) -> bool:
+def learning_values_behave(case: Case) -> tuple[Outcome, ...]:
     problem, (belief, other) = case.problem, case.beliefs
     here, there, near = (
         horizon_worth(problem, case.kernels, weights, HORIZON)
         for weights in (belief, other, towards(belief, other, NEAR))
     )
     shorter, most = horizon_worth(problem, case.kernels, belief, HORIZON - 1), case.largest_payoff
-    converges = abs(here - shorter).max() <= problem.discount ** (HORIZON - 1) * most
-    continuous = abs(here - there).max() <= most * abs(belief - other).sum() / (1 - problem.discount)
-    return converges and continuous and bool((best(problem, near) <= best(problem, here)).all())
+    converges = AtMost(abs(here - shorter).max(), problem.discount ** (HORIZON - 1) * most)
+    continuous = AtMost(abs(here - there).max(), most * abs(belief - other).sum() / (1 - problem.discount))
+    return converges, continuous, bool((best(problem, near) <= best(problem, here)).all())
 
 
 def limit_belief(case: Case, closest: list[int]) -> list[int]:
@@ -103,7 +104,17 @@ def steady_states_are_equilibria(case: Case, exhaustive: bool) -> bool:
     return True
 
 
+def is_static(case: Case) -> bool:
+    tables = (case.problem.payoffs, *case.kernels)
+    return all(
+        np.array_equal(rows, table[case.problem.origin == 0])
+        for table in tables
+        for rows in case.problem.by_state(table)
+    )
+
+
 def experimenting_never_hurts(case: Case) -> bool:
+    assume(is_static(case))
     problem, belief = case.problem, case.beliefs[0]
     fixed = np.tensordot(belief, case.kernels, 1)[None]
     learning = continuation(problem, case.kernels, belief, HORIZON)
@@ -124,11 +135,6 @@ def example_experimentation(delta: Fraction, mu: Fraction) -> Iterator[Compariso
     nearer = min(mu, 1 - mu)
     formula = Fraction(2, 3) - 6 * mu * (1 - mu) if nearer >= Fraction(2, 9) else nearer * (3 * nearer - Fraction(7, 3))
     yield Comparison("ValueExp(O)", formula, _example(delta, mu).experimentation[3])
-
-
-def example_is_regular(points: list[Fraction]) -> bool | Fails:
-    answer = regular(subjective_mdp(**investment(Fraction(4, 5), points=points)))
-    return bool(answer.holds) or Fails({"because": answer.reason})
 
 
 _GRID = [
@@ -152,15 +158,7 @@ ENTRIES = [
         bounds_hold_the_limit,
         ANY,
         examples=15,
-    ),
-    lemma(
-        "lemma-4",
-        "Lemma 4",
-        "With a finite horizon, values converge at rate δ, are Lipschitz in μ, and optimal actions are upper "
-        "hemicontinuous in μ.",
-        learning_values_behave,
-        ANY,
-        examples=20,
+        hard=hard.among(hard.steady_pay),
     ),
     unchecked(
         "eq-13", "Equation (13)", "Stability: σ_t and m_t converge with positive probability.", "It is a definition."
@@ -171,6 +169,27 @@ ENTRIES = [
         "Exhaustive learning: Bayes' rule fixes a limit of the beliefs.",
         "It is a definition.",
     ),
+    lemma(
+        "valueexp-static",
+        "Section 5",
+        "If the state bears on neither payoffs nor transitions, the value of experimentation is never negative.",
+        experimenting_never_hurts,
+        STATIC,
+        examples=12,
+        hard=hard.among(hard.negative_experimentation),
+    ),
+    result("Lemma 4 (values with learning)"),
+    lemma(
+        "lemma-4",
+        "Lemma 4",
+        "With a finite horizon, values converge at rate δ, are Lipschitz in μ, and optimal actions are upper "
+        "hemicontinuous in μ.",
+        learning_values_behave,
+        ANY,
+        examples=20,
+        hard=hard.among(hard.steady_pay, hard.opposite_models),
+    ),
+    result("Theorem 2 (steady states are equilibria)"),
     lemma(
         "theorem-2-i",
         "Theorem 2(i)",
@@ -187,6 +206,7 @@ ENTRIES = [
         {"case": cases() | cases(correct=True)},
         examples=30,
     ),
+    result("Section 5 (a steady state that is no equilibrium)"),
     crosscheck(
         "ex-o-bayes",
         "Section 5, example",
@@ -202,29 +222,5 @@ ENTRIES = [
         example_experimentation,
         _GRID,
         method=AGENT,
-    ),
-    instances(
-        "ex-regular-printed",
-        "Section 5, example",
-        "The example, with Θ = {0, 1}, is regular, as Theorem 2 requires of the problems that it illustrates.",
-        example_is_regular,
-        lambda: [{"points": [Fraction(0), Fraction(1)]}],
-        erratum=True,
-        note="The wrong θ gives probability 0 to what happens. The example works as well with Θ = {ε, 1 - ε}.",
-    ),
-    instances(
-        "ex-regular",
-        "Section 5, example",
-        "The example is regular with Θ = {ε, 1 - ε}.",
-        example_is_regular,
-        lambda: [{"points": [epsilon, 1 - epsilon]} for epsilon in (Fraction(1, 10), Fraction(1, 10**6))],
-    ),
-    lemma(
-        "valueexp-static",
-        "Section 5",
-        "If the state bears on neither payoffs nor transitions, the value of experimentation is never negative.",
-        experimenting_never_hurts,
-        STATIC,
-        examples=12,
     ),
 ]

@@ -9,7 +9,8 @@ import numpy as np
 
 from numeric.berk_nash.problem import SubjectiveMDP
 from numeric.mdp import MDP, solve, solve_exact
-from proofs_check.catalogue import Fails, instances, lemma, unchecked
+from proofs_check.catalogue import AtMost, Fails, Outcome, instances, lemma, result, unchecked
+from proofs_check.papers.esponda_pouzo import _hard_cases as hard
 from proofs_check.papers.esponda_pouzo._random_problems import NEAR, Case, best, cases, towards
 
 ANY = {"case": cases(regular=False)}
@@ -33,22 +34,24 @@ def solves_bellman(case: Case) -> bool:
     return agrees and (bellman(problem, problem.truth, values) == values).all()
 
 
-def values_are_continuous(case: Case) -> bool:
+def values_are_continuous(case: Case) -> AtMost:
     problem, other = case.problem, towards(case.problem.truth, case.kernels[0], case.beliefs[0][0])
     gap = abs(problem.plan(problem.truth)[0] - problem.plan(other)[0]).max()
-    return gap <= case.largest_payoff * distance(problem.truth, other) / (1 - problem.discount) ** 2
+    return AtMost(gap, case.largest_payoff * distance(problem.truth, other) / (1 - problem.discount) ** 2)
 
 
-def operator_bounds(case: Case) -> bool:
+def operator_bounds(case: Case) -> tuple[AtMost, ...]:
     problem, (first, second), other = case.problem, case.values, case.kernels[0]
     step = bellman(problem, problem.truth, first)
-    contracts = (
-        abs(step - bellman(problem, problem.truth, second)).max() <= problem.discount * abs(first - second).max()
-    )
+    moved = abs(step - bellman(problem, problem.truth, second)).max()
     values, other_values = problem.plan(problem.truth)[0], problem.plan(other)[0]
     gap, apart = abs(bellman(problem, other, values) - values).max(), abs(values - other_values).max()
     constant = case.largest_payoff + problem.discount * abs(values).max()
-    return contracts and apart <= problem.discount * apart + gap and gap <= constant * distance(problem.truth, other)
+    return (
+        AtMost(moved, problem.discount * abs(first - second).max()),
+        AtMost(apart, problem.discount * apart + gap),
+        AtMost(gap, constant * distance(problem.truth, other)),
+    )
 
 
 def optimal_mixture_attains_the_value(case: Case) -> bool:
@@ -104,7 +107,7 @@ def stationary_distributions_behave(case: Case) -> bool:
     return all(distance(law, ((laws != 0) @ law) @ laws) < Fraction(1, 10**20) for law in nearby)
 
 
-def chain_bounds(case: Case) -> bool:
+def chain_bounds(case: Case) -> tuple[Outcome, ...]:
     problem, (law, other_law), weight = case.problem, case.outcomes, case.beliefs[0][0]
     chain, near_chain = map(problem.outcome_chain, case.strategies)
     near_law = problem.stationary_outcomes(case.strategies[1])[0]
@@ -114,8 +117,8 @@ def chain_bounds(case: Case) -> bool:
         distance(near_law @ near_chain, law @ near_chain),
         distance(law @ near_chain, law @ chain),
     )
-    small = terms[1] <= terms[0] and terms[2] <= distance(*case.strategies)
-    return linear and small and distance(law, law @ chain) <= sum(terms)
+    small = AtMost(terms[1], terms[0]), AtMost(terms[2], distance(*case.strategies))
+    return linear, *small, AtMost(distance(law, law @ chain), sum(terms))
 
 
 ENTRIES = [
@@ -140,7 +143,8 @@ ENTRIES = [
         "A strategy has σ(s) ∈ Γ(s), and yet mixtures of optimal strategies are strategies, as Lemma 1(ii) needs.",
         mixture_is_an_action,
         lambda: [{"payoffs": (1, 1), "weight": Fraction(1, 2)}],
-        erratum=True,
+        erratum="typo",
+        trusts=("exact fractions", "numeric.mdp"),
         note="σ(s) is a distribution, not an action. It is its support that lies in Γ(s).",
     ),
     lemma(
@@ -150,27 +154,6 @@ ENTRIES = [
         optimal_mixture_attains_the_value,
         ANY,
         examples=30,
-    ),
-    lemma(
-        "lemma-1-i",
-        "Lemma 1(i)",
-        "V is continuous in Q: |V_Q - V_Q'| ≤ max |π| · max ‖Q - Q'‖₁ / (1 - δ)².",
-        values_are_continuous,
-        ANY,
-    ),
-    lemma(
-        "lemma-1-displays",
-        "Proof of Lemma 1",
-        "T is a contraction of modulus δ; |V_n - V| ≤ δ |V_n - V| + |T_n V - T V|; and |T_n V - T V| ≤ C ‖Q_n - Q‖.",
-        operator_bounds,
-        ANY,
-    ),
-    lemma(
-        "lemma-1-ii",
-        "Lemma 1(ii)",
-        "The optimal strategies are a nonempty convex set, which holds those that are optimal for a nearby Q.",
-        optimal_strategies_behave,
-        ANY,
     ),
     lemma(
         "fn-9",
@@ -196,6 +179,31 @@ ENTRIES = [
         ANY,
         examples=30,
     ),
+    result("Lemma 1 (values and optimal strategies)"),
+    lemma(
+        "lemma-1-i",
+        "Lemma 1(i)",
+        "V is continuous in Q: |V_Q - V_Q'| ≤ max |π| · max ‖Q - Q'‖₁ / (1 - δ)².",
+        values_are_continuous,
+        ANY,
+        hard=hard.among(hard.leak),
+    ),
+    lemma(
+        "lemma-1-displays",
+        "Proof of Lemma 1",
+        "T is a contraction of modulus δ; |V_n - V| ≤ δ |V_n - V| + |T_n V - T V|; and |T_n V - T V| ≤ C ‖Q_n - Q‖.",
+        operator_bounds,
+        ANY,
+        hard=hard.among(hard.leak),
+    ),
+    lemma(
+        "lemma-1-ii",
+        "Lemma 1(ii)",
+        "The optimal strategies are a nonempty convex set, which holds those that are optimal for a nearby Q.",
+        optimal_strategies_behave,
+        ANY,
+    ),
+    result("Lemma 2 (stationary distributions)"),
     lemma(
         "lemma-2",
         "Lemma 2",
@@ -209,5 +217,6 @@ ENTRIES = [
         "M[·] is linear, and ‖m - M[m]‖ is at most three terms that vanish with m_n - m and σ_n - σ.",
         chain_bounds,
         ANY,
+        hard=hard.among(hard.unreached_state, hard.swapping),
     ),
 ]

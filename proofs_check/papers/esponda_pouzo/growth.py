@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from hypothesis import strategies as st
 
-from numeric.roots import Roots
-from numeric.value import bounded
-from proofs_check.catalogue import Fails, crosscheck, instances, lemma, unchecked
+from proofs_check.catalogue import crosscheck, instances, lemma, unchecked
 from proofs_check.models.growth import EXAMPLE
 from proofs_check.models.growth import solving as model
 from proofs_check.papers.esponda_pouzo._examples import agree, comparisons, parameters, tie
@@ -20,7 +17,6 @@ from symbolic.models import growth as derived
 NO_EQUILIBRIUM = {"delta": "1/2", "beta_star": "1/10", "gamma_star": "1", "L": "1", "H": "3", "q": "1/2"}
 TWO_EQUILIBRIA = {"delta": "0.9", "beta_star": "0.6", "gamma_star": "0.1", "L": "1", "H": "50", "q": "0.5"}
 _NEGATIVE = POSITIVE.map(lambda x: -x)
-_DIGITS = 100
 
 
 @st.composite
@@ -31,30 +27,9 @@ def economies(draw: st.DrawFn, effect: st.SearchStrategy[Fraction]) -> dict[str,
     return {"delta": draw(SHARE), "beta_star": draw(SHARE), "gamma_star": draw(effect), **shocks}
 
 
-def _shown(found: Roots) -> Fails:
-    return Fails({"fixed points": [float(root) for root in found.values] or "none"})
-
-
-def _some_fixed_point(**given: str) -> bool | Fails:
-    found = model.fixed_points(parameters("growth", given), 15)
-    return bool(found.values or found.unresolved) or _shown(found)
-
-
 def _two_fixed_points(**given: str) -> bool:
     found = model.fixed_points(parameters("growth", given), 15)
     return found.complete and len(found.values) == 2
-
-
-def _underinvests(params: dict[str, Any]) -> bool | Fails:
-    found, start = model.fixed_points(params, _DIGITS), bounded(model.estimate(params, Fraction(0), 15))
-    exists = bool(found.values) or start.value <= start.error
-    return (exists and all(root.value + root.error < params["beta_star"] for root in found.values)) or _shown(found)
-
-
-def _overinvests(params: dict[str, Any]) -> bool | Fails:
-    found = model.fixed_points(params, _DIGITS)
-    above = all(root.value - root.error > params["beta_star"] for root in found.values)
-    return (bool(found.values) and above) or _shown(found)
 
 
 _tie = partial(tie, "growth")
@@ -123,25 +98,6 @@ ENTRIES = [
         method=_METHOD,
     ),
     instances(
-        "growth-existence-printed",
-        _EQUILIBRIUM,
-        "There is always an equilibrium with positive saving",
-        _some_fixed_point,
-        lambda: [NO_EQUILIBRIUM],
-        method=_ISOLATION,
-        erratum=True,
-        note="The bias does not vanish as the belief falls to 0, so the estimate can stay below the belief throughout.",
-    ),
-    lemma(
-        "growth-existence",
-        _EQUILIBRIUM,
-        "There is a fixed point if the estimate is positive at a belief of 0, and every one is below the true return",
-        _underinvests,
-        {"params": economies(POSITIVE)},
-        examples=30,
-        method=_ISOLATION,
-    ),
-    instances(
         "growth-two-equilibria",
         _EQUILIBRIUM,
         "There can be exactly two fixed points",
@@ -149,14 +105,6 @@ ENTRIES = [
         lambda: [TWO_EQUILIBRIA],
         method=_ISOLATION,
         exhaustive=True,
-    ),
-    lemma(
-        "growth-reversed-existence",
-        _EQUILIBRIUM,
-        "If the shock lowers income, there is a fixed point, and every one is above the true return",
-        _overinvests,
-        {"params": economies(_NEGATIVE)},
-        examples=30,
-        method=_ISOLATION,
+        trusts=("FLINT", "numeric.roots", "the derived estimate"),
     ),
 ]

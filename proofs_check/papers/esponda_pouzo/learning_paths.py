@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from numeric.bayesian_agent import BayesianAgent, simulate
 from numeric.berk_nash.divergence import row_divergences
-from proofs_check.catalogue import lemma, unchecked
+from proofs_check.catalogue import lemma, result, unchecked
 from proofs_check.papers.esponda_pouzo._random_problems import Case, cases, mixed_enough, towards
 
 PERIODS = 4000
@@ -101,6 +101,13 @@ def chain_of_frequencies_regroups(case: Case, steps: list[int]) -> bool:
 SHORT = {"case": cases(regular=False), "steps": st.lists(st.integers(0, 8), min_size=1, max_size=6)}
 
 ENTRIES = [
+    unchecked(
+        "fn-31",
+        "Footnote 31",
+        "Two measures that give every bounded continuous function the same integral are equal.",
+        "It is a theorem of measure theory about all Borel sets, with no finite content to check.",
+    ),
+    result("Lemma 5 (beliefs concentrate)"),
     lemma(
         "lemma-5",
         "Lemma 5",
@@ -110,6 +117,7 @@ ENTRIES = [
         examples=8,
         method=SIMULATED,
     ),
+    result("Claim B (likelihood ratios converge)"),
     lemma(
         "claim-b-i",
         "Claim B(i)",
@@ -128,6 +136,7 @@ ENTRIES = [
         examples=8,
         method=SIMULATED,
     ),
+    result("Theorem 2 (steady states are equilibria)"),
     lemma(
         "eq-19",
         "Equation (19)",
@@ -143,11 +152,5 @@ ENTRIES = [
         chain_of_frequencies_regroups,
         SHORT,
         examples=25,
-    ),
-    unchecked(
-        "fn-31",
-        "Footnote 31",
-        "Two measures that give every bounded continuous function the same integral are equal.",
-        "It is a theorem of measure theory about all Borel sets, with no finite content to check.",
     ),
 ]

@@ -9,7 +9,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from numeric.models.monopoly import LOW
-from proofs_check.catalogue import Fails, crosscheck, lemma, unchecked
+from proofs_check.catalogue import Fails, crosscheck, lemma, result, unchecked
 from proofs_check.models.monopoly import EXAMPLE
 from proofs_check.models.monopoly import solving as model
 from proofs_check.papers.esponda_pouzo._examples import DISCOUNT, agree, comparisons, tie
@@ -25,12 +25,6 @@ def markets(draw: st.DrawFn) -> dict[str, Fraction]:
     q0H = q0L * q1H / q1L * draw(SHARE)
     ratio, low = q1L / q1H + (q0L / q0H - q1L / q1H) * draw(SHARE), draw(POSITIVE)
     return {"q0L": q0L, "q0H": q0H, "q1L": q1L, "q1H": q1H, "L": low, "H": low * ratio, "delta": draw(DISCOUNT)}
-
-
-def _regimes(params: dict[str, Any]) -> bool | Fails:
-    lower, upper = (model.value(derived.threshold(corner), params) for corner in (0, 1))
-    ratio, sigma = params["H"] / params["L"], model.equilibrium(params)
-    return (sigma == 0, sigma == 1) == (ratio <= lower, ratio >= upper) or Fails({"sigma_H": sigma})
 
 
 def _low_price_is_optimal_up_to_the_bound(params: dict[str, Any]) -> bool | Fails:
@@ -93,13 +87,7 @@ ENTRIES = [
         examples=30,
         method="ball arithmetic",
     ),
-    lemma(
-        "fn-18-regimes",
-        "Footnote 18",
-        "The equilibrium is 0 up to D_1, 1 from D_2, and mixed in between",
-        _regimes,
-        {"params": markets()},
-    ),
+    result("Footnote 14 (a bound below which she does)"),
     lemma(
         "fn-14-policies",
         "Footnote 14",

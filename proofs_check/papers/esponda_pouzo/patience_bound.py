@@ -12,14 +12,15 @@ from numeric.bayesian_agent import BayesianAgent
 from numeric.berk_nash.conditions import regular
 from numeric.berk_nash.families import Points
 from numeric.berk_nash.problem import SubjectiveMDP
-from proofs_check.catalogue import Fails, instances, lemma
+from proofs_check.catalogue import AtMost, Fails, Outcome, instances, lemma, result, tightest
 from proofs_check.models.smdp import subjective_mdp
 from proofs_check.models.smdp.examples import deferred_investment
+from proofs_check.papers.esponda_pouzo import _hard_cases as hard
 from proofs_check.papers.esponda_pouzo._random_problems import Case, best, cases, towards
 
 EXAMPLE = (
-    "In the example, every payoff of section 5's choice comes a period later, θ is 1/10 or 9/10, and each state has "
-    "one more action, which costs 1."
+    "In the counterexample, every payoff of section 5's choice comes a period later, θ is 1/10 or 9/10, and each "
+    "state has one more action, which costs 1."
 )
 _SAFE, _EVEN = 2, [Fraction(1, 2)] * 2
 _DELTA = Fraction(1, 10)
@@ -95,36 +96,20 @@ def maximum_bounds_every_gap(safe_flow: Fraction) -> bool | Fails:
     return min(gaps) >= max(gaps) or Fails({"the gap at the start": gaps[0], "δ̂, at least": max(gaps)})
 
 
-def positive_gap_makes_one_action_best(delta: Fraction) -> bool | Fails:
-    problem = subjective_mdp(**deferred_investment(delta))
-    tied = problem.state_sums(best(problem, _flows(problem, _kernels(problem)[0])).astype(int)).max()
-    return not _printed_bound(problem) or tied == 1 or Fails({"δ̄": _printed_bound(problem), "best actions": tied})
-
-
-def myopic_is_bayesian(delta: Fraction) -> bool | Fails:
-    problem = subjective_mdp(**deferred_investment(delta))
-    myopic, bayesian = best(problem, _flows(problem, _kernels(problem).sum(axis=0) / 2)), _bayesian_choices(problem)
-    names = [
-        [problem.pairs[pair][1] for pair in np.flatnonzero(row[problem.origin == 0])] for row in (myopic, bayesian)
-    ]
-    agree = delta > _printed_bound(problem) or (myopic == bayesian).all()
-    return agree or Fails({"myopic choices": names[0], "Bayesian choices": names[1]})
-
-
-def _with_favourites(case: Case) -> SubjectiveMDP:
-    """The problem with a bonus for one action at each state, so that δ̂ is often positive."""
+def _with_favourites(case: Case) -> Case:
+    """With a bonus for one action at each state, so that δ̂ is often positive."""
     bonus = 4 * np.isin(range(len(case.problem.pairs)), case.problem.first).astype(int).astype(object)
-    return replace(case.problem, payoffs=case.problem.payoffs + bonus[:, None])
+    return replace(case, problem=replace(case.problem, payoffs=case.problem.payoffs + bonus[:, None]))
 
 
-def least_gap_bounds_every_gap(case: Case) -> bool:
-    problem = _with_favourites(case)
+def least_gap_bounds_every_gap(case: Case) -> AtMost:
+    problem = case.problem
     rows = map(np.sort, problem.by_state(_flows(problem, np.tensordot(case.beliefs[0], case.kernels, 1))))
-    return all(row[-1] - row[-2] >= least_gap(problem) for row in rows if len(row) > 1)
+    return tightest(AtMost(least_gap(problem), row[-1] - row[-2]) for row in rows if len(row) > 1)
 
 
 def one_action_is_best(case: Case) -> bool:
-    problem = _with_favourites(case)
+    problem = case.problem
     assume(least_gap(problem) > 0)
     kernels = (np.tensordot(case.beliefs[0], case.kernels, 1), *case.kernels)
     return all(best(problem, _flows(problem, kernel)).sum() == len(problem.states) for kernel in kernels)
@@ -132,7 +117,7 @@ def one_action_is_best(case: Case) -> bool:
 
 def _impatient(case: Case) -> tuple[SubjectiveMDP, np.ndarray]:
     """The problem with δ just below the corrected δ̄, and which actions a Bayesian may take in it."""
-    problem = _with_favourites(case)
+    problem = case.problem
     assume(least_gap(problem) > 0)
     problem = replace(problem, discount=patience_bound(problem, least_gap(problem)) * Fraction(99, 100))
     agent = BayesianAgent(problem, case.points)
@@ -146,25 +131,31 @@ def three_maximisers_agree(case: Case) -> bool:
     return (myopic == bayesian).all() and (myopic == best(problem, problem.plan(kernel)[1])).all()
 
 
-def bayesian_choices_need_no_learning(case: Case) -> bool:
+def bayesian_choices_need_no_learning(case: Case) -> tuple[Outcome, ...]:
+    """And the future never makes up for the myopic gap."""
     problem, bayesian = _impatient(case)
     kernels = (np.tensordot(case.beliefs[1], case.kernels, 1), *case.kernels)
-    return all((bayesian <= best(problem, problem.plan(kernel)[1])).all() for kernel in kernels)
+    worths = [problem.plan(kernel)[1] for kernel in kernels]
+    futures = (worth - _flows(problem, kernel) for worth, kernel in zip(worths, kernels, strict=True))
+    spread = max(row.max() - row.min() for future in futures for row in problem.by_state(future))
+    return all((bayesian <= best(problem, worth)).all() for worth in worths), AtMost(spread, least_gap(problem))
 
 
-ANY = {"case": cases()}
+ANY = {"case": cases().map(_with_favourites)}
 PLACE = "Proof of Theorem 2"
 
 ENTRIES = [
+    result("Theorem 2 (steady states are equilibria)"),
     instances(
         "delta-hat-printed",
         PLACE,
-        "With δ̂ the maximum of the myopic gap over states and beliefs, every other action loses at least δ̂.",
+        f"With δ̂ the maximum of the myopic gap, every other action loses at least δ̂. {EXAMPLE} S also pays at once.",
         maximum_bounds_every_gap,
         lambda: [{"safe_flow": Fraction(1, 1000)}],
         covers="step",
-        erratum=True,
-        note=f"It must be an infimum. {EXAMPLE} Here S also pays a little at once.",
+        erratum="typo",
+        trusts=("exact fractions", "the problem in models.smdp.examples"),
+        note="δ̂ must be the infimum of the myopic gap, and not its maximum.",
     ),
     lemma(
         "delta-hat",
@@ -173,16 +164,18 @@ ENTRIES = [
         least_gap_bounds_every_gap,
         ANY,
         examples=30,
+        hard=hard.among(hard.heaven_or_hell),
     ),
     instances(
         "delta-bar-printed",
         f"{PLACE}, Remark 3",
-        "For δ up to the explicit δ̄, whatever is stable is a Berk-Nash equilibrium.",
+        f"For δ up to the explicit δ̄, whatever is stable is a Berk-Nash equilibrium. {EXAMPLE}",
         stable_choice_is_an_equilibrium,
         lambda: [{"delta": _DELTA}],
-        erratum=True,
-        note=f"The gap skips actions that tie now, though the future decides among them. {EXAMPLE} It fails even if δ̂ "
-        "is read as an infimum. Count a tie as a gap of 0. Theorem 2 itself stands, with δ̄ = 0.",
+        erratum="proof",
+        trusts=("exact fractions", "numeric.bayesian_agent", "numeric.mdp", "the bound of Lemma 1(i)"),
+        note="The explicit δ̄ is too large, even with an infimum for δ̂: the gap skips actions that tie now, so the best "
+        "action need not be unique and (21) fails. Count a tie as a gap of 0. The theorem stands, with δ̄ = 0.",
     ),
     lemma(
         "delta-bar",
@@ -191,16 +184,7 @@ ENTRIES = [
         bayesian_choices_need_no_learning,
         ANY,
         examples=25,
-    ),
-    instances(
-        "myopic-singleton-printed",
-        PLACE,
-        "If δ̂ > 0 then just one action is myopically best.",
-        positive_gap_makes_one_action_best,
-        lambda: [{"delta": _DELTA}],
-        covers="step",
-        erratum=True,
-        note=f"As printed, δ̂ ignores ties among the best actions. {EXAMPLE}",
+        hard=hard.among(hard.heaven_or_hell),
     ),
     lemma(
         "myopic-singleton",
@@ -209,16 +193,7 @@ ENTRIES = [
         one_action_is_best,
         ANY,
         examples=30,
-    ),
-    instances(
-        "eq-21-printed",
-        "Equation (21)",
-        "For δ up to the explicit δ̄, the myopic and the Bayesian maximisers are the same.",
-        myopic_is_bayesian,
-        lambda: [{"delta": _DELTA}],
-        covers="step",
-        erratum=True,
-        note=f"It needs the corrected δ̂. {EXAMPLE}",
+        hard=hard.among(hard.tied_coins),
     ),
     lemma(
         "eq-21",
@@ -227,5 +202,6 @@ ENTRIES = [
         three_maximisers_agree,
         ANY,
         examples=25,
+        hard=hard.among(hard.heaven_or_hell),
     ),
 ]

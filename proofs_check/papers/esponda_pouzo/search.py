@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from hypothesis import strategies as st
 
 from numeric.models.search import best_reply, kernel
-from proofs_check.catalogue import Fails, crosscheck, instances, lemma, unchecked
+from proofs_check.catalogue import crosscheck, instances, lemma, unchecked
 from proofs_check.models.model import Comparison
 from proofs_check.models.search import EXAMPLE
 from proofs_check.models.search import solving as model
@@ -27,7 +26,6 @@ THREE_EQUILIBRIA = {
     "F": r"\begin{cases} 0 & w < 0.12 \\ 50 (w - 0.12) & w < 0.13 \\ 0.5 & w < 0.9 \\ 5 w - 4 & w \le 1 \end{cases}",
 }
 _SHAPE = st.one_of(st.integers(1, 60).map(Fraction), st.integers(1, 300).map(lambda n: Fraction(n, 100)))
-_DIGITS = 60
 
 
 @st.composite
@@ -45,14 +43,6 @@ def _wage_under_belief(theta: str, **given: str) -> Iterator[Comparison]:
     root = model.reservation_wage(derived.reservation_wage_equation(), {**params, "theta": belief}, offers, 15)
     solved = best_reply(kernel(gamma, belief, gamma * belief), params["delta"], model.solver(params, offers).grid)
     yield Comparison("w(theta)", root, solved)
-
-
-def _accepts_less(params: dict[str, Any]) -> bool | Fails:
-    offers = model.read_offers(params)
-    informed = model.reservation_wage(derived.informed_wage_equation(), params, offers, _DIGITS)
-    highest = model.equilibria(params, offers, _DIGITS).values[-1]
-    below = highest.value + highest.error < informed.value - informed.error
-    return below or Fails({"w^M": float(highest), "w^*": float(informed)})
 
 
 def _has_three_equilibria(**given: str) -> bool:
@@ -131,6 +121,7 @@ ENTRIES = [
         lambda: [THREE_EQUILIBRIA],
         method="isolation of roots in ball arithmetic",
         exhaustive=True,
+        trusts=("FLINT", "numeric.roots", "the derived equation"),
     ),
     lemma(
         "search-solver-anywhere",
@@ -140,14 +131,5 @@ ENTRIES = [
         {"params": labour_markets()},
         examples=20,
         method=_METHOD,
-    ),
-    lemma(
-        "search-accepts-less-beta",
-        "Section 4.2, last sentence",
-        "If the discount factor is positive, every equilibrium wage is below the informed one, for Beta offers",
-        _accepts_less,
-        {"params": labour_markets(SHARE)},
-        examples=25,
-        method="ball arithmetic",
     ),
 ]

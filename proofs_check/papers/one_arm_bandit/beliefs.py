@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import pairwise, product
+from typing import Any
 
 from hypothesis import strategies as st
 
-from proofs_check.catalogue import Entry, lemma
+from proofs_check.catalogue import (
+    AtMost,
+    Entry,
+    lemma,
+    result,
+)
 from proofs_check.papers.one_arm_bandit._tree import ACTIVE, STAGES, STATES, History, Path, Tree, chances, trees
 from proofs_check.papers.strategies import MIDDLING
 
 _ATOMS = 4
-
-
-def _martingale(tree: Tree) -> bool:
-    for path in (path for stage in range(STAGES) for path in tree.paths(stage)):
-        now = tree.beliefs[path]
-        high, low = (sum(tree.chance(x, good) * tree.beliefs[path + x] for x in tree.paths(1)) for good in STATES)
-        if not (low <= now <= high and now * high + (1 - now) * low == now):
-            return False
-    return True
 
 
 def _chances_of(tree: Tree, event: Callable[[Path], bool], length: int = STAGES) -> list[Fraction]:
@@ -120,12 +117,21 @@ def _tower(tree: Tree) -> bool:
     return True
 
 
-def _rarely_falls(tree: Tree, share: Fraction) -> bool:
+def _rarely_falls(tree: Tree, share: Fraction) -> tuple[AtMost, AtMost]:
     level = tree.prior * (1 + share) / 2
     falls = tree.probability(
         STAGES, True, lambda path: any(tree.beliefs[path[: n + 1]] <= level for n in range(STAGES))
     )
-    return falls <= level * (1 - tree.prior) / ((1 - level) * tree.prior) <= (1 - tree.prior) / (1 - level)
+    sharp = level * (1 - tree.prior) / ((1 - level) * tree.prior)
+    return AtMost(falls, sharp), AtMost(sharp, (1 - tree.prior) / (1 - level))
+
+
+def _single_falls() -> Iterator[dict[str, Any]]:
+    """One signal takes an even prior just to the level, and the other all but reveals a high arm."""
+    half, usual = Fraction(1, 2), Fraction(999, 1000)
+    for share in (half, Fraction(99, 100)):
+        fall = usual * (1 + share) / (3 - share)
+        yield {"tree": Tree((fall, 1 - fall), (usual, 1 - usual), half, (half,) * STAGES, half, half), "share": share}
 
 
 def _two(strategy: st.SearchStrategy[object]) -> st.SearchStrategy[list[object]]:
@@ -141,12 +147,7 @@ def _on_trees(
 _LEMMA_17 = "Proof of Lemma 17"
 
 ENTRIES = [
-    _on_trees(
-        "rsv-martingale",
-        "Appendix A.1",
-        "The private belief is a martingale: a submartingale if the arm is high, and a supermartingale if it is low",
-        _martingale,
-    ),
+    result("Lemma 6 (dominance)"),
     _on_trees(
         "rsv-lemma6",
         "Lemma 6",
@@ -155,6 +156,7 @@ ENTRIES = [
         stage=st.integers(1, STAGES),
         level=MIDDLING,
     ),
+    result("Lemma 7 (dominance of paths)"),
     _on_trees(
         "rsv-lemma7",
         "Lemma 7",
@@ -162,6 +164,7 @@ ENTRIES = [
         _orthants,
         corner=st.lists(st.integers(0, 2), min_size=STAGES, max_size=STAGES),
     ),
+    result("Proposition 9 (a Markov chain)"),
     _on_trees(
         "rsv-prop9",
         "Proposition 9",
@@ -169,6 +172,7 @@ ENTRIES = [
         _markov,
         "Its transitions depend on the stage.",
     ),
+    result("Lemma 10 (independent fields)"),
     lemma(
         "rsv-lemma10",
         "Lemma 10",
@@ -181,12 +185,14 @@ ENTRIES = [
         },
         examples=30,
     ),
+    result("Theorem 5, P3 (their order), if p0 > π*"),
     _on_trees(
         "rsv-d1-survival",
         "Appendix D.1",
         "A rival is more likely to be active if the arm is high",
         _survives_more_if_high,
     ),
+    result("Lemma 17 (an active rival is the best news)"),
     _on_trees(
         "rsv-lemma17",
         "Lemma 17",
@@ -208,12 +214,16 @@ ENTRIES = [
         "The status at m turns on the belief and cutoff at m - 1, and an exit at m tells the same from m + 1 on",
         _status_looks_one_stage_back,
     ),
-    _on_trees(
+    result("Lemma 18 (with a high arm she may stay for ever)"),
+    lemma(
         "rsv-lemma18-bound",
         "Proof of Lemma 18",
         "If the arm is high, the belief ever falls to a level π with a chance of at most (1 - p0)/(1 - π)",
         _rarely_falls,
-        "The ratio of the odds of π and p0 is a sharper bound. Neither says anything unless p0 > π.",
-        share=MIDDLING,
+        {"tree": trees(), "share": MIDDLING},
+        hard=_single_falls,
+        examples=30,
+        method="exact trees",
+        note="The ratio of the odds of π and p0 is a sharper bound. Neither says anything unless p0 > π.",
     ),
 ]

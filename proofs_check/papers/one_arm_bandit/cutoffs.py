@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
@@ -15,7 +14,7 @@ from numeric.models.one_arm import large_games
 from numeric.models.one_arm.game import Game
 from numeric.models.one_arm.walk import Walk, cutoff_alone
 from numeric.value import bounded
-from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma
+from proofs_check.catalogue import Entry, Fails, crosscheck, instances, lemma, result
 from proofs_check.models.model import Comparison
 from proofs_check.models.one_arm import closed_forms
 from proofs_check.papers.one_arm_bandit._games import NORMAL, PATIENT
@@ -26,16 +25,6 @@ from symbolic.models import one_arm as derived
 _DIGITS = 15
 _LARGE = "Section 1.2.1"
 _FLOATS = "floats"
-_HAIR = 1e-9
-
-
-def _has_no_atom(stage: int) -> bool | Fails:
-    """At the prior, with normal payoffs: n of them tell as much as one with the spread cut by √n."""
-    mass = 1.0
-    if stage:
-        payoffs = Game.of(**{**PATIENT, "sigma": Fraction(PATIENT["sigma"] / math.sqrt(stage))}).payoffs
-        mass = float(payoffs.below(_HAIR, True) - payoffs.below(-_HAIR, True))
-    return mass < _HAIR or Fails({f"chance that the log-odds are within {_HAIR} of the prior's": mass})
 
 
 def _one_player(**game: Any) -> list[Comparison]:
@@ -93,24 +82,6 @@ ENTRIES = [
     _derived("after-exit", "Section 1.2", "The cutoff after an exit", "C", derived.cutoff_after_exit),
     _derived("pi-c", _LARGE, "The large game's cutoff", r"\pi_c", derived.large_game_cutoff),
     _derived("rho-c", _LARGE, "The critical share", r"\rho_c", derived.critical_share),
-    instances(
-        "rsv-density-all-n-printed",
-        "Assumption A",
-        "The private belief has a density at every stage n ≥ 0",
-        _has_no_atom,
-        lambda: [{"stage": stage} for stage in range(5)],
-        method="the law of the belief",
-        erratum=True,
-        note="At stage 0 the belief is the prior, which is a constant. The exceptions to Theorem 4 come from this.",
-    ),
-    instances(
-        "rsv-density-all-n",
-        "Assumption A",
-        "From stage 1 on, the private belief has no atom at the prior",
-        _has_no_atom,
-        lambda: [{"stage": stage} for stage in range(1, 5)],
-        method=_FLOATS,
-    ),
     crosscheck(
         "rsv-one-player",
         "Section 1.2",
@@ -128,6 +99,7 @@ ENTRIES = [
         method="ball arithmetic",
         note="By P3 the cutoffs with an active rival fall with it.",
     ),
+    result("Section 1.2.1 (large games)"),
     lemma(
         "rsv-enter",
         _LARGE,

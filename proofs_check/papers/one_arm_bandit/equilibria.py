@@ -8,17 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from numeric.models.one_arm.equilibrium import Reply, Rival, best_reply, mixed_entry, rival_with
+from numeric.models.one_arm.equilibrium import Reply, Rival, best_reply, mixed_entry, rival_with, rough_equilibrium
 from numeric.models.one_arm.payoffs import Floats
 from numeric.models.one_arm.simulation import Strategy, simulate
 from numeric.value import bounded
-from proofs_check.catalogue import Entry, Fails, crosscheck, instances, unchecked
+from proofs_check.catalogue import Entry, Fails, crosscheck, instances, result, unchecked
 from proofs_check.models.model import Comparison
 from proofs_check.models.one_arm import closed_forms, solving
 from proofs_check.papers.one_arm_bandit._games import ANY_FAMILY, NORMAL, PATIENT, SHARP, STAGES, solved
 
 _METHOD = "the Bellman equations, solved in floats"
 _PATHS = 2000
+_FAR = 100
 _SHOWN = slice(STAGES + 1)
 _AFTER_ENTRY = slice(1, STAGES + 1)
 # Positions about the cutoffs.
@@ -65,9 +66,9 @@ def _at_one_player_cutoff(game: dict[str, Any]) -> dict[str, Any]:
     return {**game, "p0": bounded(closed_forms.one_player_cutoff(game, 20)).value.limit_denominator(10**9)}
 
 
-def _alone_is_never_indifferent(found: Reply) -> bool | Fails:
+def _entry_changes_sign(found: Reply) -> bool | Fails:
     below, above = (found.walk.value_alone(found.walk.game.start + side * 1e-6) for side in (-1, 1))
-    return below * above > 0 or Fails({"entering, just below this prior": below, "just above it": above})
+    return below < 0 < above or Fails({"entering, just below this prior": below, "just above it": above})
 
 
 def _two_equilibria(found: Reply) -> bool | Fails:
@@ -76,9 +77,11 @@ def _two_equilibria(found: Reply) -> bool | Fails:
 
 
 def _tends_to_zero(found: Reply) -> bool | Fails:
-    """Being active is ever better news, at a rate that does not die out, and the cutoff falls with it."""
-    falls = -np.diff(found.active[_SHOWN])
-    return _ordered(**{"half the middle fall": falls[STAGES // 2] / 2, "the last fall": falls[-1]}) and falls[-1] > 0.01
+    """Over a long horizon, the cutoffs keep under the bound in the proof of Lemma 19, which all but vanishes."""
+    far = rough_equilibrium(found.walk.game, _FAR)
+    bound = far.walk.alone.cutoff - far.rival.news[: _FAR + 1]
+    last = {"the last bound": far.walk.game.belief(bound[-1]), "nearly 0": 1e-5}
+    return _ordered(cutoffs=far.active[: _FAR + 1], bounds=bound) and _ordered(**last)
 
 
 def _reply_to_staying(found: Reply) -> Reply:
@@ -166,36 +169,21 @@ ENTRIES = [
         note="As transcribed, the sum's upper limit has i where it means t.",
     ),
     _entry(
-        "rsv-thm3",
-        "Theorem 3",
-        "There is a symmetric equilibrium: its cutoffs are a best reply, and no simulated deviation gains",
-        _no_profitable_deviation,
-        ANY_FAMILY[1:],
-        note="The proof's continuity fails at stage 0, where the belief is the prior. Priors above π*, "
-        "where all enter, and the rest, where all may leave, need treating apart.",
-    ),
-    _entry(
-        "rsv-thm4-printed",
+        "rsv-mixed-entry",
         "Theorem 4",
-        "All equilibria are pure",
-        _is_pure,
+        "With a prior a little below π*, there is an equilibrium in which each player enters at random",
+        lambda found: not _is_pure(found),
         [{**PATIENT, "p0": PATIENT["p0"] * 41 / 100}],
-        erratum=True,
-        note="With a prior a little below π*, entering is a loss alone and a gain together. So there is an equilibrium "
-        "in which each player enters at random.",
+        note="Entering is then a loss alone and a gain together. This is evidence against Theorem 4 at stage 0, and no "
+        "certified counterexample.",
     ),
     _entry(
-        "rsv-thm4", "Theorem 4", "With a prior above π*, the best reply is a cutoff rule", _cutoffs_are_best_replies
-    ),
-    _entry(
-        "rsv-lemma16-printed",
+        "rsv-indifferent-entry",
         "Lemma 16",
-        "The optimal stopping time is unique",
-        _alone_is_never_indifferent,
+        "Against a rival who leaves at once, the value of entering changes sign at a prior of π*",
+        _entry_changes_sign,
         lambda: [_at_one_player_cutoff(SHARP)],
-        erratum=True,
-        note="The belief at stage 0 is the prior, and has no density. Against a rival who leaves at once, the value of "
-        "entering changes sign at a prior of π*, where leaving and entering are both optimal.",
+        note="Leaving and entering are then both optimal. This is evidence against Lemma 16 at stage 0.",
     ),
     _entry(
         "rsv-multiplicity",
@@ -205,36 +193,12 @@ ENTRIES = [
         lambda: [_at_one_player_cutoff(game) for game in NORMAL[1:]],
     ),
     _entry(
-        "rsv-p1",
-        "Theorem 5, P1",
-        "The cutoffs do not rise while the rival is active",
-        lambda found: _ordered(later=found.active[_AFTER_ENTRY], earlier=found.active[:STAGES]),
-    ),
-    _entry(
-        "rsv-p2",
-        "Theorem 5, P2; Lemma 19",
-        "The cutoffs tend to 0: their log-odds keep falling at a steady rate",
-        _tends_to_zero,
-        note="This needs both players to enter. Otherwise it holds only by a choice of cutoffs that are never used.",
-    ),
-    _entry(
-        "rsv-p3-first", "Theorem 5, P3", "When both enter, the cutoffs are strictly below π*", _strictly_below_alone
-    ),
-    _entry(
-        "rsv-p3-second",
-        "Theorem 5, P3",
-        "Every cutoff with an active rival is below every cutoff after an exit",
-        lambda found: _ordered(active=found.active[_SHOWN].max(), dropped=found.dropped[_AFTER_ENTRY]),
-        note="The exit must have a positive chance. When both enter, the cutoff after an exit at stage 0 is arbitrary.",
-    ),
-    _entry(
-        "rsv-rationalizable-printed",
+        "rsv-reply-to-staying",
         "Footnote 5",
-        "Every best reply to a cutoff strategy satisfies P3",
-        lambda found: _strictly_below_alone(_reply_to_staying(found)),
+        "Against a rival who never leaves, the best reply is π* at every stage",
+        lambda found: bool(np.abs(_reply_to_staying(found).active[_SHOWN] - found.walk.alone.cutoff).max() < _NOISE),
         [SHARP],
-        erratum=True,
-        note="A rival whose cutoffs are 0 never leaves and so tells nothing. The best reply is π* at every stage.",
+        note="She tells nothing. This is evidence that only the weak form of P3 extends to all best replies.",
     ),
     _entry(
         "rsv-rationalizable",
@@ -243,26 +207,39 @@ ENTRIES = [
         _replies_are_ordered,
         NORMAL[1:],
     ),
-    _entry(
-        "rsv-stay-forever",
-        "Section 2.4",
-        "With a prior above π* and a high arm, a player stays for ever with positive probability",
-        _stays_if_high,
-    ),
     _entry("rsv-leave-low", "Section 2.4", "With a low arm, a player leaves in finite time", _leaves_if_low),
-    _entry(
-        "rsv-lemma13",
-        "Lemma 13",
-        "The continuation payoff is continuous in the private belief",
-        _continuous,
-        note="As transcribed, the proof's (7) refers to an integral that has no number.",
+    unchecked(
+        "rsv-extensions",
+        "Sections 1.2 and 1.2.1",
+        "The results extend to extra signals, to unequal priors and to any number of players",
+        "The paper states no model for these. They inherit the exceptions at stage 0.",
     ),
+    unchecked(
+        "rsv-reversible",
+        "Section 2.1",
+        "With reversible decisions, the private belief and the public history are a Markov chain",
+        "It is about every equilibrium of a game that the paper only sketches.",
+    ),
+    result("Theorem 3 (existence)"),
     _entry(
-        "rsv-lemma19-step",
-        "Proof of Lemma 19",
-        "At the cutoff, the posterior is at most π*",
-        lambda found: _ordered(posterior=found.posteriors[_SHOWN], alone=found.walk.alone.cutoff),
-        note="The proof also needs the rival's chance of being active with a high arm to be bounded away from 0.",
+        "rsv-thm3",
+        "Theorem 3",
+        "There is a symmetric equilibrium: its cutoffs are a best reply, and no simulated deviation gains",
+        _no_profitable_deviation,
+        ANY_FAMILY[1:],
+        note="The proof's continuity fails at stage 0, where the belief is the prior. Priors above π*, "
+        "where all enter, and the rest, where all may leave, need treating apart.",
+    ),
+    result("Theorem 4 and Lemma 16 (cutoff strategies), if p0 > π*"),
+    _entry(
+        "rsv-thm4", "Theorem 4", "With a prior above π*, the best reply is a cutoff rule", _cutoffs_are_best_replies
+    ),
+    result("Theorem 5, P1 (the cutoffs do not rise)"),
+    _entry(
+        "rsv-p1",
+        "Theorem 5, P1",
+        "The cutoffs do not rise while the rival is active",
+        lambda found: _ordered(later=found.active[_AFTER_ENTRY], earlier=found.active[:STAGES]),
     ),
     _entry(
         "rsv-d3-monotone",
@@ -279,16 +256,46 @@ ENTRIES = [
         NORMAL,
         note="As transcribed, D has player j's belief where it means i's, and the last comparison has D for F.",
     ),
-    unchecked(
-        "rsv-extensions",
-        "Sections 1.2 and 1.2.1",
-        "The results extend to extra signals, to unequal priors and to any number of players",
-        "The paper states no model for these. They inherit the exceptions at stage 0.",
+    result("Theorem 5, P2 (they tend to 0), if p0 > π*"),
+    _entry(
+        "rsv-p2",
+        "Theorem 5, P2; Lemma 19",
+        "The cutoffs keep under the bound in the proof of Lemma 19, which is below 1e-5 by stage 100",
+        _tends_to_zero,
+        NORMAL[:2],
+        note="This needs both players to enter. Otherwise it holds only by a choice of cutoffs that are never used.",
     ),
-    unchecked(
-        "rsv-reversible",
-        "Section 2.1",
-        "With reversible decisions, the private belief and the public history are a Markov chain",
-        "It is about every equilibrium of a game that the paper only sketches.",
+    _entry(
+        "rsv-lemma19-step",
+        "Proof of Lemma 19",
+        "At the cutoff, the posterior is at most π*",
+        lambda found: _ordered(posterior=found.posteriors[_SHOWN], alone=found.walk.alone.cutoff),
+        note="The proof also needs the rival's chance of being active with a high arm to be bounded away from 0.",
+    ),
+    result("Theorem 5, P3 (their order), if p0 > π*"),
+    _entry(
+        "rsv-p3-first", "Theorem 5, P3", "When both enter, the cutoffs are strictly below π*", _strictly_below_alone
+    ),
+    _entry(
+        "rsv-p3-second",
+        "Theorem 5, P3",
+        "Every cutoff with an active rival is below every cutoff after an exit",
+        lambda found: _ordered(active=found.active[_SHOWN].max(), dropped=found.dropped[_AFTER_ENTRY]),
+        note="The exit must have a positive chance. When both enter, the cutoff after an exit at stage 0 is arbitrary.",
+    ),
+    result("Lemma 18 (with a high arm she may stay for ever)"),
+    _entry(
+        "rsv-stay-forever",
+        "Section 2.4",
+        "With a prior above π* and a high arm, a player stays for ever with positive probability",
+        _stays_if_high,
+    ),
+    result("Lemmas 13 and 14 (the continuation payoff)"),
+    _entry(
+        "rsv-lemma13",
+        "Lemma 13",
+        "The continuation payoff is continuous in the private belief",
+        _continuous,
+        note="As transcribed, the proof's (7) refers to an integral that has no number.",
     ),
 ]

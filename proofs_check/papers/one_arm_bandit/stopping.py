@@ -8,7 +8,7 @@ from itertools import combinations, pairwise, product
 
 from hypothesis import strategies as st
 
-from proofs_check.catalogue import Entry, lemma
+from proofs_check.catalogue import AtMost, Entry, lemma, result
 from proofs_check.papers.one_arm_bandit._tree import ACTIVE, STAGES, History, Path, Tree, chances, trees
 
 _DEPTH = 3
@@ -88,10 +88,10 @@ def measure(density: tuple[Fraction, ...], lower: Fraction, upper: Fraction) -> 
     return sum((height * overlap for height, overlap in zip(density, overlaps, strict=True)), Fraction(0))
 
 
-def _translates_continuously(density: tuple[Fraction, ...], ends: list[int], nudge: Fraction) -> bool:
+def _translates_continuously(density: tuple[Fraction, ...], ends: list[int], nudge: Fraction) -> AtMost:
     intervals = list(pairwise(Fraction(end, 2) for end in sorted(ends)))[::2]
     changes = (measure(density, a + nudge, b + nudge) - measure(density, a - nudge, b - nudge) for a, b in intervals)
-    return abs(sum(changes, Fraction(0))) <= 2 * nudge * len(intervals) * max(density)
+    return AtMost(abs(sum(changes, Fraction(0))), 2 * nudge * len(intervals) * max(density))
 
 
 def _on_trees(id: str, place: str, statement: str, holds: Callable[..., bool], note: str = "") -> Entry:
@@ -99,6 +99,7 @@ def _on_trees(id: str, place: str, statement: str, holds: Callable[..., bool], n
 
 
 ENTRIES = [
+    result("Lemma 11 (optimal stopping)"),
     lemma(
         "rsv-lemma11",
         "Lemma 11",
@@ -117,13 +118,16 @@ ENTRIES = [
         method="every stopping time on a tree",
         note="As transcribed the recursion starts at k = 1, which leaves that case undefined. It must start at k = 0.",
     ),
+    result("Lemma 12 (the state suffices)"),
     _on_trees(
         "rsv-lemma12",
         "Lemma 12",
         "The continuation payoff depends only on the private belief and the rival's status",
         _depends_on_state_only,
     ),
+    result("Lemmas 13 and 14 (the continuation payoff)"),
     _on_trees("rsv-lemma14", "Lemma 14", "The continuation payoff increases with the private belief", _increases),
+    result("Lemma 15 (translates)"),
     lemma(
         "rsv-lemma15",
         "Lemma 15",
@@ -135,7 +139,9 @@ ENTRIES = [
             "nudge": st.integers(1, 6).map(lambda zeros: Fraction(1, 10**zeros)),
         },
         method="unions of intervals, exactly",
+        hard=lambda: [{"density": (Fraction(1),), "ends": [1, 3], "nudge": Fraction(1, 10)}],
     ),
+    result("Theorem 4 and Lemma 16 (cutoff strategies), if p0 > π*"),
     _on_trees(
         "rsv-lemma16",
         "Lemma 16",
