@@ -1,6 +1,7 @@
 """Sets the engine's verdict on a claim against the literal interpreter, and against its verdict on a rewriting."""
 
 import re
+import traceback
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -8,7 +9,7 @@ from random import Random
 
 from numeric.literal import Answer, Point, Undefined, Unsure, answer, evaluate, meets, real, settle
 from proofs_check.claims_file import read_expression
-from proofs_check.engine.referee import Conflict, judge
+from proofs_check.engine.referee import judge
 from proofs_check.provers.base import QUICK
 from proofs_check.records.errors import InputError
 from proofs_check.records.verdict import Verdict
@@ -158,5 +159,6 @@ def examine(seed):
     text, point = sample(seed)
     try:
         return compare(text, point, Random(seed))
-    except Conflict as conflict:
-        return Comparison(Verdict.ERROR, disagreement=f"% {conflict}\n{text}")
+    except Exception as fault:  # A conflict or a crash is shown with its claim, and the campaign goes on.
+        place = traceback.extract_tb(fault.__traceback__)[-1]
+        return Comparison(Verdict.ERROR, disagreement=f"% {fault!r} in {place.name}\n{text}")
