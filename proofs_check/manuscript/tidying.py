@@ -126,6 +126,9 @@ class _Tidier:
     def _environment(self, edge: Lexeme, name: str) -> None:
         if edge.text == r"\end":
             if self.tables and self.tables.pop():
+                # A last `\\` prints no row.
+                if self.kept[-1].text == r"\row":
+                    self.kept.pop()
                 self._keep(edge, r"\endtable")
             elif not any(self.tables):
                 self._keep(edge, GAP)

@@ -7,14 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from proofs_check.manuscript.pdf.atoms import MARK, RELATION, RULE, SIGN, Atom, doubt
+from proofs_check.manuscript.pdf.atoms import MARK, RELATION, RULE, SIGN, Atom
 from proofs_check.manuscript.pdf.lines import END_OF_PROOF, Line, Page
 from proofs_check.manuscript.pdf.margins import extra_space
 from proofs_check.manuscript.pdf.spelling import spelled
-from proofs_check.manuscript.places import UNREADABLE, Place
+from proofs_check.manuscript.places import UNREADABLE, Place, enclosing
 
 _DOUBT = re.compile(re.escape(UNREADABLE) + r"\{([^{}]*)\}")
-Piece = tuple[str, Place]
 
 
 def place(page: Page, left: float, top: float, right: float, bottom: float) -> Place:
@@ -34,17 +33,22 @@ class Display:
     cause: str
     ends_proof: bool
 
+    @property
+    def where(self) -> Place:
+        return enclosing([place_of(line) for line in self.lines])
+
+    @property
+    def numbers(self) -> list[str]:
+        return [line.tag for line in self.lines if line.tag]
+
     def pieces(self, number: str) -> Iterator[tuple[str, Line, Atom | None]]:
-        """Its LaTeX, with the line and the atom that each piece stands for. `number` is the command for a row's tag."""
+        """Its LaTeX if it is read, with the line and the atom that each piece stands for. `number` is the command for a row's tag."""
         first, last = self.lines[0], self.lines[-1]
         is_aligned = any(text.startswith(" &") for row in self.rows for text, _ in row)
         name = "equation*" if len(self.lines) == 1 else "align*" if is_aligned else "gather*"
         yield f"\\begin{{{name}}}\n", first, None
         for line, row in zip(self.lines, self.rows, strict=True):
-            if self.cause:
-                yield doubt(self.cause), line, None
-            else:
-                yield from ((text if at else text.lstrip(), line, atom) for at, (text, atom) in enumerate(row))
+            yield from ((text if at else text.lstrip(), line, atom) for at, (text, atom) in enumerate(row))
             tag = f" {number}{{{line.tag}}}" * bool(line.tag)
             yield tag + ("\n" if line is last else " \\\\\n"), line, row[-1][1]
         yield f"\\end{{{name}}}", last, None

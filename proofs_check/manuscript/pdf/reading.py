@@ -11,12 +11,12 @@ from pypdf.errors import DependencyError
 from proofs_check.manuscript.pdf import MAX_PAGES, Printed, furniture
 from proofs_check.manuscript.pdf.atoms import RULE, UNKNOWN, Atom
 from proofs_check.manuscript.pdf.content import Matrix, Painter
-from proofs_check.manuscript.pdf.displays import Display, passages, place_of
+from proofs_check.manuscript.pdf.displays import Display, passages
 from proofs_check.manuscript.pdf.layout import find_displays
 from proofs_check.manuscript.pdf.lines import Compositor, Line, Page
 from proofs_check.manuscript.pdf.margins import Margins
 from proofs_check.manuscript.pdf.writing import Writer
-from proofs_check.manuscript.places import Converted, Notice, Place, enclosing
+from proofs_check.manuscript.places import Converted, Notice, Place
 from proofs_check.records.errors import InputError
 
 MAX_PAGE_BYTES = 10_000_000
@@ -37,9 +37,8 @@ def displays(data: bytes) -> tuple[list[Printed], list[Notice]]:
 
 
 def _printed(display: Display) -> Printed:
-    where = enclosing([place_of(line) for line in display.lines])
     latex = "" if display.cause else "".join(text for text, _, _ in display.pieces(r"\tag"))
-    return Printed(where.page, where.box, [line.tag for line in display.lines if line.tag], latex, display.cause)
+    return Printed(display.where.page, display.where.box, display.numbers, latex, display.cause)
 
 
 def opened(data: bytes) -> PdfReader:

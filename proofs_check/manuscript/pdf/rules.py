@@ -58,6 +58,12 @@ def _beside(atoms: list[Atom], start: int, end: int, default: Atom) -> tuple[Ato
     return atoms[start - 1] if start else default, atoms[end] if end < len(atoms) else default
 
 
+def _shows_axis(atoms: list[Atom], start: int, rule: Atom, size: float) -> bool:
+    """Whether the last large atom, before any scripts and limits, stands on the axis; or a root's bar lies over it."""
+    before = next((a for a in atoms[max(start - 20, 0) : start][::-1] if a.loose or a.size > SMALLER * size), rule)
+    return _is_on_axis(rule, (before, rule), size) or (before.kind == RULE and before.left < rule.left - JITTER)
+
+
 def _is_on_axis(rule: Atom, beside: tuple[Atom, Atom], size: float) -> bool:
     """Whether a neighbour stands as it would next to a fraction."""
     before, after = beside
@@ -138,7 +144,11 @@ def _build(atoms: list[Atom], at: int, setting: Type) -> tuple[int, int, Atom] |
                 # With no neighbour to show the axis, it might as well be an overline under the row above.
                 size = line_of(lower).size
                 is_tight = is_over and abs(_gap(rule, lower, -1) - 3 * rule.height) < 0.03 * size
-                if is_tight and size > SMALLER * setting.size and not _is_on_axis(rule, beside, size):
+                if (
+                    is_tight
+                    and size > SMALLER * setting.size
+                    and not (_is_on_axis(rule, beside, size) or _shows_axis(atoms, first, rule, size))
+                ):
                     return None
                 return first, end, _fraction(rule, row, lower, setting)
         if is_over and is_under:

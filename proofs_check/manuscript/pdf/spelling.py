@@ -243,7 +243,9 @@ def _letters(atom: Atom, setting: Type) -> str:
     text, face = atom.tex, atom.face
     if not text.isascii():
         return doubt("an accented letter stands in a formula")
-    # Some fonts set `\arg\max` as closely as one word.
+    if text in ("argmax", "argmin"):
+        return rf"\operatorname{{{text}}}"
+    # Some fonts set `\ln\ln` as closely as one word.
     if (names := _FUNCTIONS.fullmatch(text)) and (not face.italic or setting.has_math_italic):
         return " ".join("\\" + name for name in names.groups() if name)
     if text == "mod" and not face.italic:

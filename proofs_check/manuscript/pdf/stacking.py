@@ -18,7 +18,7 @@ from proofs_check.manuscript.pdf.atoms import (
     doubt,
     joined,
 )  # fmt: skip
-from proofs_check.manuscript.pdf.spelling import WORD_SPACE, Type, spell
+from proofs_check.manuscript.pdf.spelling import FUNCTIONS, WORD_SPACE, Type, spell
 
 Rows = Callable[[list[Atom], Type], list[list[Atom]]]
 LONGEST_RUN = 60
@@ -150,7 +150,7 @@ def with_limits(atoms: list[Atom], setting: Type, rows: Rows) -> list[Atom]:
         if atom.kind == OPERATOR or ((is_under or is_over) and atom.kind in (WORD, RELATION, NAME)):
             following = atoms[at : at + LONGEST_RUN]
             if atom.kind == WORD and result and result[-1].kind == WORD and not _limit(atom, following, -1, setting):
-                pair = _pair(result[-1], atom, setting)
+                pair = _pair(result[-1], atom)
                 if pair and _limit(pair, following, -1, setting):
                     atom = pair
                     result.pop()
@@ -165,11 +165,11 @@ def with_limits(atoms: list[Atom], setting: Type, rows: Rows) -> list[Atom]:
     return result
 
 
-def _pair(first: Atom, second: Atom, setting: Type) -> Atom | None:
+def _pair(first: Atom, second: Atom) -> Atom | None:
     """`arg max`, with one limit under both words."""
     if abs(first.y - second.y) > JITTER or not 0 < second.left - first.right < 0.4 * second.size:
         return None
-    return joined(spell([first, second], setting), OPERATOR, [first, second], second)
+    return joined(first.tex + second.tex, WORD, [first, second], second)
 
 
 def _limit(base: Atom, nearby: list[Atom], side: int, setting: Type) -> list[Atom]:
@@ -195,7 +195,8 @@ def _limit(base: Atom, nearby: list[Atom], side: int, setting: Type) -> list[Ato
 
 def _with_limits(base: Atom, lower: list[Atom], upper: list[Atom], setting: Type, rows: Rows) -> Atom:
     below, above = (_stack(rows(limit, setting), setting) if limit else "" for limit in (lower, upper))
-    tex = spell([base], setting)
+    is_named = base.kind == WORD and base.tex not in FUNCTIONS
+    tex = rf"\operatorname*{{{base.tex}}}" if is_named else spell([base], setting)
     if base.kind in (RELATION, NAME):
         tex = rf"\overset{{{above}}}{{{tex}}}" if above else tex
         tex = rf"\underset{{{below}}}{{{tex}}}" if below else tex

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from itertools import dropwhile
 
-from proofs_check.manuscript.pdf.atoms import DIGIT, MARK, WORD
+from proofs_check.manuscript.pdf.atoms import DIGIT, MARK, WORD, doubt
 from proofs_check.manuscript.pdf.displays import Display, place, place_of
 from proofs_check.manuscript.pdf.lines import END_OF_PROOF, Line
 from proofs_check.manuscript.pdf.margins import extra_space
@@ -73,10 +73,7 @@ class Writer:
     def _add(self, passage: Line | Display) -> None:
         if isinstance(passage, Display):
             self._flush("\n" * bool(self._lines))
-            for text, line, atom in passage.pieces(r"\label"):
-                self._put(
-                    text, place(line.page, atom.left, atom.top, atom.right, atom.bottom) if atom else place_of(line)
-                )
+            self._display(passage)
             self._put("\n")
             self._last, ends_proof = passage.lines[-1], passage.ends_proof
         else:
@@ -84,6 +81,14 @@ class Writer:
             self._last, ends_proof = passage, passage.atoms[-1].tex in END_OF_PROOF or passage.text.endswith("Q.E.D.")
         if ends_proof and self._environment == "proof":
             self._enter("")
+
+    def _display(self, display: Display) -> None:
+        if display.cause:
+            labels = "".join(rf"\label{{{number}}}" for number in display.numbers)
+            return self._put(rf"\begin{{equation*}}{labels}{doubt(display.cause)}\end{{equation*}}", display.where)
+        for text, line, atom in display.pieces(r"\label"):
+            self._put(text, place(line.page, atom.left, atom.top, atom.right, atom.bottom) if atom else place_of(line))
+        return None
 
     def _line(self, line: Line) -> None:
         if command := _heading(line, self._last):
