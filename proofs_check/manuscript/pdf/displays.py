@@ -42,7 +42,7 @@ class Display:
         return [line.tag for line in self.lines if line.tag]
 
     def pieces(self, number: str) -> Iterator[tuple[str, Line, Atom | None]]:
-        """Its LaTeX if it is read, with the line and the atom that each piece stands for. `number` is the command for a row's tag."""
+        """Its LaTeX, with the line and the atom of each piece. `number` is the command for a row's tag."""
         first, last = self.lines[0], self.lines[-1]
         is_aligned = any(text.startswith(" &") for row in self.rows for text, _ in row)
         name = "equation*" if len(self.lines) == 1 else "align*" if is_aligned else "gather*"
