@@ -48,7 +48,8 @@ def _unrolled(node: Node) -> Node:
 def _finite_range(fact: t.ForAll, values: Mapping[Var, Any]) -> range | None:
     """A short range that holds every index of the domain, from those of its inequalities that are linear."""
     (index,) = fact.variables
-    lowers, uppers = [], []
+    lowers: list[Fraction] = []
+    uppers: list[Fraction] = []
     for part in t.conjuncts(fact.domain):
         if isinstance(part, t.Compare) and part.op[0] in "<>":
             with suppress(kernel.Unknown, kernel.Undefined, rational.TooLarge):
