@@ -117,4 +117,5 @@ def _verdict_options(parser: argparse.ArgumentParser) -> None:
     _run_options(parser)
     parser.add_argument("--require", choices=["proved"], help="exit with 3 for conditional and supported claims too")
     parser.add_argument("--no-repair", action="store_true", help="do not look for fixes to refuted claims")
+    parser.add_argument("--explain", action="store_true", help="write each proof out as a short argument in LaTeX")
     parser.add_argument("--unneeded", action="store_true", help="say which assumptions each proof can do without")

@@ -36,6 +36,7 @@ def _options(args: Namespace) -> Options:
         require_proof=bool(args.require),
         repair=not args.no_repair,
         unneeded=args.unneeded,
+        explain=args.explain,
         list_all=getattr(args, "all", False),
     )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -48,16 +48,24 @@ def features(*nodes: Node) -> frozenset[str]:
 
 @dataclass(frozen=True)
 class Proof:
-    """The methods used, outermost first, and the libraries whose answers they rest on."""
+    """The methods used, outermost first, and the libraries whose answers they rest on.
+
+    The rest only serves to write the argument out: this step's own `method`, the proofs that it joins, the formulas
+    that it is `about`, and the `goal` if the ladder recorded one.
+    """
 
     methods: tuple[str, ...] = ()
     trusts: frozenset[str] = frozenset()
+    method: str = field(default="", compare=False, repr=False)
+    parts: tuple[Proof, ...] = field(default=(), compare=False, repr=False)
+    about: tuple[Expr, ...] = field(default=(), compare=False, repr=False)
+    goal: Goal | None = field(default=None, compare=False, repr=False)
 
 
-def proof(method: str, *parts: Proof, trusts: Iterable[str] = ()) -> Proof:
+def proof(method: str, *parts: Proof, trusts: Iterable[str] = (), about: tuple[Expr, ...] = ()) -> Proof:
     """A proof by `method` from the proofs of its subgoals. A step not worth naming has the method ""."""
     methods = dict.fromkeys(name for name in (method, *(m for part in parts for m in part.methods)) if name)
-    return Proof(tuple(methods), frozenset(trusts).union(*(part.trusts for part in parts)))
+    return Proof(tuple(methods), frozenset(trusts).union(*(part.trusts for part in parts)), method, parts, about)
 
 
 class OutOfBudget(Exception):

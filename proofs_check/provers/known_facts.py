@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from proofs_check.provers.base import Ladder, Proof, proof
 from symbolic import tree
 from symbolic.domain import side_conditions
-from symbolic.tree import Compare, Num, Statement
+from symbolic.tree import Compare, Expr, Num, Statement
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,11 @@ class KnownFacts:
     ladder: Ladder
     used: list[Proof] = field(default_factory=list)
 
-    def note(self, method: str, trusts: Iterable[str] = ()) -> None:
-        self.used.append(proof(method, trusts=trusts))
+    def note(self, method: str, trusts: Iterable[str] = (), about: tuple[Expr, ...] = ()) -> None:
+        self.used.append(proof(method, trusts=trusts, about=about))
 
-    def proof(self, method: str, *parts: Proof) -> Proof:
-        return proof(method, *parts, *self.used)
+    def proof(self, method: str, *parts: Proof, about: tuple[Expr, ...] = ()) -> Proof:
+        return proof(method, *parts, *self.used, about=about)
 
     def _is_shown(self, facts: tuple[Statement, ...], statement: Statement, effort: int) -> bool:
         found = self.ladder.prove(facts, statement, effort)

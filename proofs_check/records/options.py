@@ -22,6 +22,7 @@ class Options:
     repair: bool = True
     unneeded: bool = False
     list_all: bool = False
+    explain: bool = False
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout <= MAX_TIMEOUT:

@@ -35,6 +35,14 @@ class Repair:
 
 
 @dataclass(frozen=True)
+class ArgumentStep:
+    """`text` is LaTeX prose that leads up to `latex`, a statement that is proved under the claim's assumptions."""
+
+    text: str
+    latex: str
+
+
+@dataclass(frozen=True)
 class Ruling:
     """`finding` is that of the worst link. `script` is a claims text that states this claim by itself.
 
@@ -50,6 +58,7 @@ class Ruling:
     repairs: tuple[Repair, ...] = ()
     derived: str = ""
     unneeded: tuple[str, ...] | None = None
+    argument: tuple[ArgumentStep, ...] | None = None
     script: str = ""
     seconds: float = 0.0
     tree: Node | None = None

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from proofs_check.report.argument import display
 from proofs_check.report.document import Card, Code, Document, Math, Paste, Picture, Subject
 from proofs_check.report.tex_text import escape, verbatim
 from proofs_check.report.typeset import can_typeset
@@ -60,12 +61,19 @@ def _picture(picture: Picture | None, folder: str) -> list[str]:
     return [rf"\picturefile{{{folder}/{picture.name}.pdf}}{{{escape(picture.caption)}}}"] if picture and folder else []
 
 
+def _argument(card: Card) -> Iterator[str]:
+    for n, (opening, formula) in enumerate(card.argument):
+        yield (r"\par\emph{Proof.} " if n == 0 else "") + _joined(opening)
+        yield from display(formula) if can_typeset(formula) else [_piece(formula)]
+
+
 def _card(card: Card, folder: str) -> Iterator[str]:
     yield rf"\finding{{{card.tone}}}{{{escape(card.status)}}}{{{escape(card.name)}}}{{{escape(card.where)}}}"
     if card.rows:
         yield r"\begin{fields}{2.5cm}"
         yield from (rf"\item[{{{escape(label)}}}] {_joined(row.pieces)}" for label, row in card.labelled_rows)
         yield r"\end{fields}"
+    yield from _argument(card)
     yield from _picture(card.picture, folder)
 
 
@@ -89,6 +97,7 @@ def _body(document: Document, folder: str) -> Iterator[str]:
             yield rf"\item[\status{{{card.tone}}}{{{escape(card.status)}}}] \textbf{{{escape(card.name)}}}\quad"
             remark = rf"\newline{{\small\color{{quiet}}{_joined(card.remark)}}}" if card.remark else ""
             yield _joined([card.gist]) + remark + r"\smallskip"
+            yield from _argument(card)
         yield r"\end{fields}"
     pictures = [line for picture in document.pictures() for line in _picture(picture, folder)] if folder else []
     yield from [r"\section*{Figures}", *pictures] if pictures else []

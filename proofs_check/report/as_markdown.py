@@ -27,10 +27,16 @@ def _joined(pieces: Iterable[str]) -> str:
     return "".join(map(_piece, pieces)).strip()
 
 
+def _argument(card: Card, *heading: str) -> Iterator[str]:
+    yield from heading if card.argument else ()
+    yield from (f"  1. {_joined([*opening, ' ', formula])}." for opening, formula in card.argument)
+
+
 def card_lines(card: Card) -> Iterator[str]:
     yield from (f"### {escape(card.name)}: {card.status}", "")
     yield from (f"At {escape(card.where)}.", "") if card.where else ()
     yield from (f"- **{escape(row.label)}:** {_joined(row.pieces)}" for row in card.rows)
+    yield from _argument(card, "- **argument:**")
     yield ""
 
 
@@ -51,6 +57,7 @@ def _lines(document: Document) -> Iterator[str]:
         for card in cards:
             remark = f" ({_joined(card.remark)})" if card.remark else ""
             yield f"- **{card.status}** {escape(card.name)}: {_joined([card.gist])}{remark}"
+            yield from _argument(card)
         yield ""
     yield escape(document.colophon)
 

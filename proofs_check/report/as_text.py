@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 
+from proofs_check.report.argument import proof_source
 from proofs_check.report.document import Card, Document, Paste, Subject, one_line
 
 # A report that would be longer is abridged.
@@ -52,6 +53,7 @@ def _lines(document: Document, abridged: bool) -> Iterator[str]:
 def _listed_lines(card: Card) -> Iterator[str]:
     yield f"  {card.status:<13}{card.name}: {card.gist}"
     yield from [f"{'':<15}{plain(card.remark)}"] if card.remark else []
+    yield from (f"{'':<4}{line}" for line in proof_source(card.argument))
 
 
 def _brief_lines(card: Card) -> Iterator[str]:
@@ -63,3 +65,4 @@ def _brief_lines(card: Card) -> Iterator[str]:
 def card_lines(card: Card) -> Iterator[str]:
     yield card.status.upper() + (f"  {card.name}  ({card.where})" if card.where else "")
     yield from table([(label, plain(row.pieces)) for label, row in card.labelled_rows], "  ")
+    yield from (f"  {line}" for line in proof_source(card.argument))

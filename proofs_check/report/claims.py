@@ -11,6 +11,7 @@ from typing import Any
 from proofs_check import registry
 from proofs_check.records.result import MAX_REPAIRS, Ruling, Run
 from proofs_check.records.verdict import Finding, Verdict
+from proofs_check.report.argument import sentences
 from proofs_check.report.document import Card, Code, Document, Math, Paste, Picture, Row, StandingRow, Tone, versions
 from proofs_check.report.standings import numbered_results
 
@@ -18,6 +19,7 @@ SCHEMA = 1
 MAX_REGIONS = 8
 COVERAGE = {"statement": "the whole statement", "step": "one step", "instances": "finite instances"}
 _TONES: dict[int, Tone] = {2: "error", 1: "bad", 3: "open"}
+_NO_ARGUMENT = "no short argument was found"
 _REPAIRS = {"edit": "likely fix", "side": "in fact", "assumption": "or assume"}
 # In the order of the report. A known erratum goes by its gravity, and any other finding by its tone.
 _HEADINGS = {
@@ -95,7 +97,7 @@ def _card(result: Ruling, require_proof: bool) -> Card:
     formula = result.derived or result.read_as
     tone = _TONES.get(result.status(require_proof), fine)
     rows = tuple(row for row in _rows(result) if any(row.pieces))
-    asked_for_more = result.derived or result.unneeded
+    asked_for_more = result.derived or result.unneeded or result.argument
     return Card(
         status=("erratum, refuted" if verdict is Verdict.REFUTED else f"erratum, but {verdict}") if known else verdict,
         tone=tone,
@@ -109,6 +111,7 @@ def _card(result: Ruling, require_proof: bool) -> Card:
         heading=_HEADINGS.get((tone == "erratum" and source.gravity) or tone, ""),
         brief=tuple(_brief(result, rows)) if tone == "erratum" else (),
         routine=(tone == "good" or bool(source.paper)) and not asked_for_more,
+        argument=sentences(result.argument or ()),
     )
 
 
@@ -134,6 +137,8 @@ def _remark(result: Ruling) -> Iterator[str]:
         parts.append((f"by {finding.method}",))
     if result.source.covers != "statement":
         parts.append((f"covers {COVERAGE[result.source.covers]}",))
+    if result.argument == ():
+        parts.append((_NO_ARGUMENT,))
     if result.unneeded:
         parts.append(("does not need ", *_listed(map(Math, result.unneeded))))
     for n, part in enumerate(part for part in parts if any(part)):
@@ -166,6 +171,7 @@ def _rows(result: Ruling) -> Iterator[Row]:
         change = (Math(repair.new), " in place of ", Math(repair.old)) if repair.old else (repair.edit,)
         pieces = Math(repair.latex), "  (", *change, f"; {repair.verdict})", Paste(repair.latex)
         yield Row(_REPAIRS[repair.kind], pieces)
+    yield Row("argument", (_NO_ARGUMENT if result.argument == () else "",))
     if result.unneeded is not None:
         yield Row("not needed", _listed(map(Math, result.unneeded)) or ("no assumption could be dropped",))
     yield Row("note", (source.note,))
@@ -204,6 +210,7 @@ def _claim_data(result: Ruling) -> dict[str, Any]:
         "repair_details": [asdict(repair) for repair in result.repairs],
         "derived": result.derived,
         "unneeded": result.unneeded,
+        **({} if result.argument is None else {"argument": [asdict(step) for step in result.argument]}),
         "script": result.script,
         "seconds": round(result.seconds, 4),
     }

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar
 
 from proofs_check.records.version import VERSION
 
@@ -35,6 +35,13 @@ class Paste(Code):
 class Row:
     label: str
     pieces: tuple[str, ...]
+
+
+class Sentence(NamedTuple):
+    """Of an argument."""
+
+    opening: tuple[str, ...]
+    formula: Math
 
 
 @dataclass(frozen=True)
@@ -67,6 +74,7 @@ class Card:
     heading: str = ""
     brief: tuple[tuple[str, ...], ...] = ()
     routine: bool = False
+    argument: tuple[Sentence, ...] = ()
 
     @property
     def labelled_rows(self) -> list[tuple[str, Row]]:

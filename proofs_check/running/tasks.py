@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 from numeric.value import NotConverged
 from proofs_check import registry
@@ -17,6 +18,13 @@ from proofs_check.records.verdict import Finding, Source, Verdict
 def check_claim(claim: Claim, options: Options) -> Iterator[Ruling | None]:
     for result in rulings(claim, options.timeout, options.seed):
         yield result
+    if result.verdict is Verdict.PROVED and options.explain:
+        from proofs_check.argument import with_argument
+
+        # The empty argument stands if the time runs out.
+        yield replace(result, argument=())
+        yield None
+        yield (result := with_argument(claim, result, options.timeout, options.seed))
     # An edit to a catalogue's own restatement of a step would mend nothing that the paper says.
     restated = bool(claim.source.paper) and claim.source.covers != "statement"
     # The verdict is safe with the parent by now, so the advice gets a time limit of its own.
@@ -35,7 +43,8 @@ def check_claim(claim: Claim, options: Options) -> Iterator[Ruling | None]:
 def derive(request: Derive, options: Options) -> Iterator[Ruling]:
     from proofs_check.derivation import derivations
 
-    yield from derivations(request, options.timeout, options.seed)
+    for result in derivations(request, options.timeout, options.seed):
+        yield _without_argument(result, options)
 
 
 def list_entries(paper: str) -> Iterator[list[Source]]:
@@ -50,4 +59,8 @@ def check_entry(paper: str, id: str, options: Options) -> Iterator[Ruling | None
         finding = entry.run(options.seed)
     except NotConverged as error:
         finding = Finding(Verdict.UNDECIDED, message=str(error))
-    yield Ruling(entry.source, finding, seconds=time.monotonic() - start)
+    yield _without_argument(Ruling(entry.source, finding, seconds=time.monotonic() - start), options)
+
+
+def _without_argument(result: Ruling, options: Options) -> Ruling:
+    return replace(result, argument=()) if options.explain and result.verdict is Verdict.PROVED else result

@@ -62,6 +62,17 @@ class Tidier:
             self._done[expr] = min(self._layouts(expr), key=self._length)
         return self._done[expr]
 
+    def factored(self, expr: Expr) -> Expr:
+        """As one product, even where a sum would be shorter."""
+        return self._factored(self._normal(expr))
+
+    def expanded(self, polynomial: Expr) -> Expr:
+        """Term by term."""
+        return self._sum([self._factored(term) for term in _terms(self._normal(polynomial))])
+
+    def without_names(self) -> Tidier:
+        return Tidier(self._is_positive, order=list(self._rank), brackets=list(self._brackets))
+
     def _length(self, expr: Expr) -> float:
         own = (node for node in t.walk(expr) if isinstance(node, t.Add) and rational.normal(node) in self._brackets)
         return length(expr) - len(list(own)) / 2

@@ -32,7 +32,9 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
                 break
             bases.append(base)
             if step := _step(goal, var, first, ladder):
-                return proof("induction", step, *bases, setting.proof(""))
+                return proof(
+                    "induction", step, *bases, setting.proof(""), about=(var, tree.as_expr(start), tree.as_expr(first))
+                )
     return None
 
 

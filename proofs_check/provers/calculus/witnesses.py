@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof
+from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
 from proofs_check.provers.calculus.branching import in_every_case
 from proofs_check.provers.calculus.existence import ExistenceGoal
 from proofs_check.provers.calculus.pieces import middle
@@ -49,7 +49,8 @@ def _holds_at(value: Expr, search: ExistenceGoal, setting: RangeFacts) -> bool:
     elif not setting.ladder.plausible(setting.facts, there):
         return False
     found = setting.ladder.prove(setting.facts, there, setting.effort)
-    setting.used.extend(filter(None, [found]))
+    if found:
+        setting.used.append(proof("", found, about=(search.var, value)))
     return found is not None
 
 

@@ -66,16 +66,24 @@ def is_nonnegative_combination(
         columns = [{**column, "needed": 1} if j in needed else column for j, column in enumerate(columns)]
         columns += [{"needed": -1}, {"cap": 1}, {"needed": -1, "cap": 1}]
         total = {**total, "cap": 1}
-    rough = _linear_program(columns, total, needed is not None, ladder)
+    weights = cheapest_weights(columns, total, [0] * (len(columns) - 1) + [-int(needed is not None)], ladder)
+    return weights is not None and (needed is None or any(j in needed for j in weights))
+
+
+def cheapest_weights(
+    columns: Sequence[Vector], total: Vector, costs: Sequence[float], ladder: Ladder
+) -> dict[int, Fraction] | None:
+    """Positive weights, by column, whose combination is exactly the total."""
+    rough = _linear_program(columns, total, costs, ladder)
     used = [j for j, weight in enumerate(rough) if weight > NEGLIGIBLE]
     guess = [Fraction(rough[j]).limit_denominator(SIMPLE_DENOMINATOR) for j in used]
     weights = corrected([columns[j] for j in used], guess, total) if used else None
     if weights is None or min(weights) < 0:
-        return False
-    return needed is None or any(weight > 0 and j in needed for j, weight in zip(used, weights, strict=True))
+        return None
+    return {j: weight for j, weight in zip(used, weights, strict=True) if weight}
 
 
-def _linear_program(columns: Sequence[Vector], total: Vector, maximise_last: bool, ladder: Ladder) -> list[float]:
+def _linear_program(columns: Sequence[Vector], total: Vector, costs: Sequence[float], ladder: Ladder) -> list[float]:
     """A basic solution, or nothing."""
     from scipy.optimize import linprog
     from scipy.sparse import coo_array
@@ -91,7 +99,7 @@ def _linear_program(columns: Sequence[Vector], total: Vector, maximise_last: boo
     ladder.spend(5 + len(entries) // ENTRIES_PER_STEP)
     values, *positions = zip(*entries, strict=True)
     result = linprog(
-        [0] * (len(columns) - 1) + [-int(maximise_last)],
+        costs,
         A_eq=coo_array((values, tuple(positions)), shape=(len(rows), len(columns))),
         b_eq=totals,
         method="highs-ds",

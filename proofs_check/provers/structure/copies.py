@@ -14,7 +14,7 @@ from symbolic import tree as t
 from symbolic.algebra import quotient, rational
 from symbolic.chance import at_outcome, sure_statement, unused_outcome
 from symbolic.domain import unguarded
-from symbolic.tree import Expr, Node
+from symbolic.tree import Expr
 
 MAX_COPIES = 2
 
@@ -23,7 +23,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     target = goal.target
     if not (isinstance(target, t.Compare) and target.op != "!=" and Means(goal).covers(target)):
         return None
-    gap = t.rewrite(target.left - target.right, _as_expectations)
+    gap = t.rewrite(target.left - target.right, as_expectations)
     ring = rational.Ring(gap)
     value = ring.quotient(gap)
     means = {n: atom.args[0] for n, atom in enumerate(ring.atoms) if isinstance(atom, t.Moment)}
@@ -49,7 +49,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     return found and proof("comparison at every outcome" if copies == 1 else "independent copies", found)
 
 
-def _as_expectations(node: Node) -> Node:
+def as_expectations(node: Expr) -> Expr:
     if not isinstance(node, t.Moment) or node.operator == "E":
         return node
 

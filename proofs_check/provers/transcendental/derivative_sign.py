@@ -25,13 +25,13 @@ MAX_TIES = 8
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     if not (claim := forms.inequality(goal, ladder)):
         return None
-    for plan in _plans(claim, ladder):
+    for form, anchor, plan in _plans(claim, ladder):
         if (found := prove_all(plan)) is not None:
-            return claim.setting.proof(METHOD, *found)
+            return claim.setting.proof(METHOD, *found, about=(form.var, form.expr, form.slope, anchor))
     return None
 
 
-def _plans(claim: Inequality, ladder: Ladder) -> Iterator[list[Subgoal]]:
+def _plans(claim: Inequality, ladder: Ladder) -> Iterator[tuple[Form, Expr, list[Subgoal]]]:
     """Sets of plausible subgoals, of which any one set is enough."""
     axes: dict[Var, tuple[Axis, list[Expr]]] = {}
     postponed = []
@@ -48,10 +48,10 @@ def _plans(claim: Inequality, ladder: Ladder) -> Iterator[list[Subgoal]]:
                 continue
             values = [subgoal.target for subgoal in plan if not atoms.depends(subgoal.target, axis.moving)]
             if anchor in stationary or not any(map(atoms.weight, values)):
-                yield plan
+                yield form, anchor, plan
             else:
                 # A slack anchor leaves a second inequality, which may be no easier than the first.
-                postponed.append(plan)
+                postponed.append((form, anchor, plan))
     yield from postponed
 
 

@@ -30,7 +30,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
         axis = axes[form.var]
         for low, high in product(list(axis.bounds[1]) or [-INFINITY], list(axis.bounds[-1]) or [INFINITY]):
             if found := _on_interval(claim, form, axis, low, high):
-                return claim.setting.proof(METHOD, *found)
+                return claim.setting.proof(METHOD, *found, about=(form.var, form.expr, form.slope, low, high))
     return None
 
 

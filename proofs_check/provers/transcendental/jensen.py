@@ -24,7 +24,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     for bound in chain(_merged(claim), _opened(claim)):
         subgoal = tree.compare(claim.rest, claim.op, bound)
         if claim.setting.plausible(subgoal) and (found := claim.setting.prove(subgoal, WITHOUT_CALCULUS)):
-            return claim.setting.proof(METHOD, found)
+            return claim.setting.proof(METHOD, found, about=(claim.rest, claim.rest, claim.total, bound))
     return None
 
 

@@ -21,6 +21,10 @@ class LogSum:
     rest: Expr
     op: Op
 
+    @property
+    def total(self) -> Expr:
+        return tree.add(*(weight * tree.apply("ln", arg) for weight, arg in self.logs))
+
 
 def log_sum(goal: Goal, ladder: Ladder) -> LogSum | None:
     setting, target = normalised(goal, ladder)

@@ -86,8 +86,8 @@ class AtomFacts(KnownFacts):
         self.ladder.spend()
         return powers.reduced(powers.NormalForm(self.is_positive).of(expr)[0])
 
-    def proof(self, method: str, *parts: Proof) -> Proof:
-        return proof(method, *parts, Proof(trusts=frozenset({"FLINT"}).union(*(part.trusts for part in self.used))))
+    def proof(self, method: str, *parts: Proof, about: tuple[Expr, ...] = ()) -> Proof:
+        return proof(method, *parts, trusts={"FLINT"}.union(*(part.trusts for part in self.used)), about=about)
 
 
 class Subgoal(NamedTuple):

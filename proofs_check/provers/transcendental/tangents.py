@@ -26,7 +26,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     for above in bounds:
         if claim.setting.plausible(subgoal := tree.compare(rest, claim.op, tree.add(*above))):
             found = claim.setting.prove(subgoal, min(ladder.effort, WITHOUT_CALCULUS))
-            return found and claim.setting.proof(METHOD, found)
+            return found and claim.setting.proof(METHOD, found, about=(claim.rest, rest, claim.total, tree.add(*above)))
     return None
 
 

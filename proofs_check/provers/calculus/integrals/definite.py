@@ -108,6 +108,8 @@ def _piece(formula: Expr, span: Range, substitutions: int = 0) -> Expr:
     first, last = (_value_at(antiderivative, end, span) for end in approaches(span))
     if first in INFINITIES or last in INFINITIES:
         raise NoValue
+    if not others and not substitutions:
+        span.outside.note("", about=(span.var, antiderivative, formula, span.lower, span.upper))
     return tree.add(last, -first, *others)
 
 

@@ -38,4 +38,5 @@ def geometric(term: Term, span: Range) -> Expr:
             raise NoValue
         return ZERO
     before = checked.geometric_factor(term.coefficient, rate, span) * term.kernel
+    setting.note("", about=(var, before, term.expr, span.lower, span.upper))
     return (ZERO if span.upper == INFINITY else at(before, var, span.upper + 1)) - at(before, var, span.lower)

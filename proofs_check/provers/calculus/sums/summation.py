@@ -53,6 +53,8 @@ def _term_by_term(formula: Expr, span: Range) -> Expr:
     rest: list[Term] = []
     if divergent or others:
         antidifference, rest = checked.telescoped([*divergent, *others], span)
+        if not (found or rest):
+            span.outside.note("", about=(span.var, antidifference, formula, span.lower, span.upper))
         found.append(_between_the_ends(antidifference, span))
     try:
         return tree.add(*found, *(_by_a_formula(term, span) for term in rest))
