@@ -16,7 +16,7 @@ _TREND, _STEADY = 8, 0.01
 
 @holds.register
 def _near(node: t.Near, env: Environment) -> bool:
-    found = []
+    found: list[bool] = []
     for path in paths(value(node.point, env), node.side, node.var.kind == "integer", _GAPS):
         places = [env.binding(node.var.name, x, By.MOVED) for x in path]
         try:
