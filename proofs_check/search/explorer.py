@@ -158,7 +158,8 @@ class _ReductionSearch:
             return
         if self.aims.costly:  # Each exact point costs as much as thousands in floats.
             self._optimise(broad[0], 1)
-        if self.trials.plain and not self.aims.costly:
+        equal = self.trials.reduction.equal_members and not self.trials.quantified
+        if (self.trials.plain or equal) and not self.aims.costly:
             far = far_out(broad[0].region, self.rng, self._scaled(self.budget.points / 4, 6))
             for values in chain(graded(broad[0].region), far):
                 self.trials.attempt(values, broad[0].region)
@@ -169,7 +170,7 @@ class _ReductionSearch:
         ties = islice(self.aims.ties(self.rng), self._scaled(2 * self.budget.cases, 4) * tied)
         for aim in chain(self._narrow(3 if self.thorough else 1), ties):
             self._sample(aim.region, self._scaled(self.budget.points / 10, 3))
-        if self.thorough and self.aims.costly and (self.deep or self.trials.reduction.equal_members):
+        if self.thorough and self.aims.costly and (self.deep or equal):
             self._count_far(broad[0].region)
         self.seek_any_point()
         for aim in broad[self.aims.costly :]:
