@@ -50,7 +50,7 @@ def _is_mathematical(line: Line) -> bool:
         return False
     if line.words and atoms[0].kind == WORD and _CAPTION.match(atoms[0].tex):
         return False
-    return line.signs > 0 or (not line.words and any(not atom.is_bare for atom in atoms))
+    return line.signs > 0 or (not line.words and any(not atom.is_bare or atom.tex in ("/", r"\{") for atom in atoms))
 
 
 def _label(line: Line) -> int:

@@ -20,6 +20,7 @@ from proofs_check.manuscript.pdf.atoms import (
     Atom,
 )  # fmt: skip
 from proofs_check.manuscript.pdf.faces import PLAIN, Face
+from proofs_check.manuscript.pdf.marginalia import TextBlock
 from proofs_check.manuscript.pdf.pieces import assembled
 from proofs_check.manuscript.pdf.rows import rows
 from proofs_check.manuscript.pdf.rules import with_rules
@@ -94,6 +95,7 @@ class Compositor:
 
     def __init__(self) -> None:
         self._letters: Counter[tuple[float, Face]] = Counter()
+        self._block = TextBlock()
         self._steps: Counter[float] = Counter()
         self._shifts: Counter[tuple[float, float]] = Counter()
 
@@ -101,7 +103,7 @@ class Compositor:
         # Slides move what they have not yet uncovered off the page.
         atoms = [atom for atom in atoms if -height < atom.y < 0 and -width < atom.left < 2 * width]
         setting = self._setting(atoms)
-        atoms, drawings = _without_frames(atoms, drawings, setting)
+        atoms, drawings = _without_frames(self._block.inside(number, atoms, setting), drawings, setting)
         page = Page(number, width, height, setting, drawings)
         for row in rows(with_rules(assembled(atoms), setting), setting) if atoms else ():
             if row[0].kind == RULE:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from proofs_check.manuscript.pdf.atoms import (
     BRACE,
+    DIGIT,
     FENCE,
     JITTER,
     MARK,
+    NAME,
     OPERATOR,
     PIECE,
     RELATION,
@@ -14,6 +16,7 @@ from proofs_check.manuscript.pdf.atoms import (
     RULE,
     SIGN,
     UNKNOWN,
+    WORD,
     Atom,
     doubt,
     joined,
@@ -40,7 +43,10 @@ def assembled(atoms: list[Atom]) -> list[Atom]:
     while at < count:
         atom = atoms[at]
         at += 1
-        if atom.kind in _STARTERS and at < count:
+        if at + 1 < count and atoms[at].tex == atom.tex and _is_overprinted(atom, atoms[at], atoms[at + 1]):
+            tex = rf"\boldsymbol{{{atom.tex}}}" if atom.kind in (NAME, WORD, DIGIT) else atom.tex
+            atom, at = joined(tex, NAME if atom.kind == WORD else atom.kind, atoms[at - 1 : at + 2], atom), at + 2
+        elif atom.kind in _STARTERS and at < count:
             if atom.kind == BRACE:
                 atom, at = _brace(atoms, at - 1)
             elif atom.tex in (".", r"\cdot"):
@@ -51,6 +57,14 @@ def assembled(atoms: list[Atom]) -> list[Atom]:
                     atom, at = sign, at + 1
         result.append(atom)
     return result
+
+
+def _is_overprinted(first: Atom, *others: Atom) -> bool:
+    """`\\pmb` makes a glyph bold by printing it three times."""
+    return all(
+        atom.tex == first.tex and max(abs(atom.left - first.left), abs(atom.y - first.y)) < 0.07 * first.size
+        for atom in others
+    )
 
 
 def _stack(atoms: list[Atom], start: int) -> tuple[Atom, int]:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import io
+import re
 from typing import Any
 
 from pypdf import PageObject, PdfReader
 from pypdf.errors import DependencyError
 
 from proofs_check.manuscript.pdf import MAX_PAGES, Printed, furniture
-from proofs_check.manuscript.pdf.atoms import RULE, UNKNOWN, Atom
+from proofs_check.manuscript.pdf.atoms import RULE, UNKNOWN, WORD, Atom
 from proofs_check.manuscript.pdf.content import Matrix, Painter
 from proofs_check.manuscript.pdf.displays import Display, passages
 from proofs_check.manuscript.pdf.layout import find_displays
@@ -23,6 +24,7 @@ MAX_PAGE_BYTES = 10_000_000
 MAX_PAGE_ATOMS, MAX_ATOMS = 50_000, 2_000_000
 # A page with fewer words and signs than this may be a wrapper around another file's page.
 _NEARLY_EMPTY = 60
+_COUNTED = re.compile(r"(.*?)(\d+)[a-z]?")
 
 
 def read(data: bytes) -> Converted:
@@ -83,10 +85,26 @@ def _passages(data: bytes) -> tuple[list[Line | Display], list[Notice]]:
     lines = [line for page in pages for line in page.lines]
     text = list(passages([line for line in lines if not line.in_footnote]))
     notes = list(passages([line for line in lines if line.in_footnote]))
+    notices += _missing(lines)
     order = {line: at for at, line in enumerate(lines)}
     return sorted(
         text + notes, key=lambda passage: order[passage if isinstance(passage, Line) else passage.lines[0]]
     ), notices
+
+
+def _missing(lines: list[Line]) -> list[Notice]:
+    """A gap in the numbers shows that a display was taken for something else."""
+    numbered = [(match[1], int(match[2]), line) for line in lines if (match := _COUNTED.fullmatch(line.tag))]
+    known = {(prefix, count) for prefix, count, _ in numbered}
+    return [
+        Notice(
+            Place(page=line.page.number), f"no display was found for the number ({prefix}{lost}), here or just before"
+        )
+        for (earlier, last, _), (prefix, count, line) in zip(numbered, numbered[1:], strict=False)
+        if earlier == prefix and count < last + 6
+        for lost in range(last + 1, count)
+        if (prefix, lost) not in known
+    ]
 
 
 def _pages(reader: PdfReader) -> tuple[list[Page], list[Notice]]:
@@ -121,8 +139,11 @@ def _paint(page: PageObject, painter: Painter) -> tuple[float, float]:
     if len(data) > MAX_PAGE_BYTES:
         raise InputError(f"its drawing is longer than {MAX_PAGE_BYTES:,} bytes")
     resources = page["/Resources"] if "/Resources" in page else {}  # noqa: SIM401
-    painter.paint(data, resources, matrix, lambda _: False)
-    if len(painter.atoms) < _NEARLY_EMPTY and any(_area(ink) > width * height / 5 for ink in painter.drawings):
+    painter.paint(data, resources, matrix, lambda form: _area(form) > 0.7 * width * height)
+    words = (
+        sum(atom.kind == WORD for atom in painter.atoms) if len(painter.atoms) < 5 * _NEARLY_EMPTY else _NEARLY_EMPTY
+    )
+    if words < _NEARLY_EMPTY / 2 and any(_area(ink) > width * height / 5 for ink in painter.drawings):
         painter.paint(data, resources, matrix, lambda form: _area(form) > width * height / 5)
     if len(painter.atoms) > MAX_PAGE_ATOMS:
         raise InputError(f"it has more than {MAX_PAGE_ATOMS:,} words and signs")

@@ -40,7 +40,7 @@ CLOSERS = frozenset(OPENERS.values())
 BARS = ("|", r"\|")
 ARROWS = (r"\implies", r"\iff", r"\impliedby")
 # In ems: the least space between words, and the least that parts two statements.
-WORD_SPACE, WIDE_SPACE = 0.14, 0.8
+WORD_SPACE, WIDE_SPACE = 0.14, 0.92
 
 _STRAYS = {
     RULE: "a rule is neither a fraction bar nor a line over or under a formula",
@@ -53,6 +53,7 @@ _CITING = re.compile(
     r"by|from|using|see|eqs?|equations?|lemma|theorem|proposition|corollary|assumption|definition", re.IGNORECASE
 )
 _FUNCTIONS = re.compile("({0})({0})?".format("|".join(sorted(FUNCTIONS, key=len, reverse=True))))
+_EXTREMUM = re.compile(r"\\(max|min|sup|inf|lim|operatorname)")
 _PRIMES = re.compile(r"(?:\\prime ?)+")
 
 
@@ -105,7 +106,7 @@ def spelled(row: Sequence[Atom], setting: Type) -> list[tuple[str, Atom]]:
         else:
             text = _scripted(sizes.get(at, "") + _nucleus(atom, setting), atom)
         is_padding = any(part.kind == RELATION and part.tex not in ARROWS for part in (atom, last)) and gaps[at] < 1.5
-        if gaps[at] > WIDE_SPACE and not is_padding:
+        if gaps[at] > WIDE_SPACE and not is_padding and not (last.below and _EXTREMUM.match(last.tex)):
             text = r" \quad " + text
         elif at and not _touches(last, atom, gaps[at]):
             text = " " + text
@@ -178,6 +179,8 @@ def _prose(row: Sequence[Atom], gaps: Sequence[float], setting: Type) -> list[bo
                 prose[at:end] = [all(part.is_bare for part in row[at:end])] * (end - at)
             prose[at] |= atom.tex in "aA" and prose[at + 1] and (at == 0 or prose[at - 1])
         prose[at] |= at > 0 and prose[at - 1] and atom.tex.startswith(r"\text{") and atom.is_bare
+        if at and prose[at] and row[at - 1].tex in (r"\text{-}", r"\text{--}") and row[at - 1].is_bare:
+            prose[at - 1] = setting.has_math_italic
     for start, end in _remarks(row, gaps, prose):
         prose[start:end] = [True] * (end - start)
     return prose

@@ -175,7 +175,9 @@ def _pair(first: Atom, second: Atom) -> Atom | None:
 def _limit(base: Atom, nearby: list[Atom], side: int, setting: Type) -> list[Atom]:
     """The longest run of small atoms that is centred on the base: above it if `side` is 1, and below it if -1."""
     em = base.size or setting.size
-    if base.kind != OPERATOR and (em < 0.8 * setting.size or (base.face.italic and base.kind == WORD)):
+    if base.kind != OPERATOR and (
+        em < 0.8 * setting.size or (base.kind == WORD and (base.face.italic or em > 1.15 * setting.size))
+    ):
         return []
     # The limits of a slanted integral follow its slant.
     middle = base.middle + 0.33 * em * (side > 0 and "int" in base.tex and base.loose)

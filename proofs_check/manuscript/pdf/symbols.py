@@ -15,7 +15,9 @@ _TABLE = {
         \varpi ϖ pi1 omega1  \rho ρ  \varrho ϱ rho1  \sigma σ  \varsigma ς sigma1  \tau τ  \upsilon υ  \phi ϕ phi
         \varphi φ phi1  \chi χ  \psi ψ  \omega ω  \Gamma Γ  \Delta Δ ∆  \Theta Θ  \Lambda Λ  \Xi Ξ  \Pi Π  \Sigma Σ
         \Upsilon Υ ϒ  \Phi Φ  \Psi Ψ  \Omega Ω  \ell ℓ lscript  \hbar ℏ planckover2pi planckover2pi1  \wp ℘
-        \partial ∂  \nabla ∇ nabla  \infty ∞  \emptyset ∅  \aleph ℵ  \Re Rfractur  \Im Ifractur  \imath 𝚤  \jmath 𝚥
+        \partial ∂  \nabla ∇ nabla  \infty ∞  \emptyset ∅
+        \aleph ℵ  \beth ℶ beth  \gimel ℷ gimel  \daleth ℸ daleth  \digamma ϝ Digamma
+        \Re Rfractur  \Im Ifractur  \imath 𝚤  \jmath 𝚥
         \top ⊤ latticetop  \intercal ⊺ intercal transpose  \forall ∀  \exists ∃  \nexists ∄ notexistential nexists
         \neg ¬  \prime ′ prime  \prime\prime ″  \prime\prime\prime ‴  \triangle △ triangle  \sharp ♯ sharp
         \flat ♭ flat  \natural ♮ natural  \angle ∠  \complement ∁ complement
@@ -27,6 +29,7 @@ _TABLE = {
         \cdot ⋅ · ∙  * * ∗  \div ÷  \star ⋆ star  \circ ∘ ◦ ° openbullet
         \bullet •  \oplus ⊕  \ominus ⊖ circleminus  \otimes ⊗  \odot ⊙ circledot  \oslash ⊘ circledivide  \cup ∪
         \cap ∩  \wedge ∧  \vee ∨  \setminus ∖ ⧵ backslash integerdivide  \dagger †  \ddagger ‡  \sqcup ⊔ unionsq
+        \triangleright ▷ ⊳ triangleright  \triangleleft ◁ ⊲ triangleleft  \boxtimes ⊠ squaremultiply
         \diamond ⋄ diamondmath  \uplus ⊎ unionmulti""",
     atoms.RELATION: r"""
         = = Leftrightline  < <  > >  \le ≤ ⩽ ≦ lessorequalslant lessdblequal leqslant
