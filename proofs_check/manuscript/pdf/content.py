@@ -202,7 +202,9 @@ class Painter:
         is_level = is_straight and atom.height + pen <= THICKEST and atom.right - atom.left > atom.height + pen
         if is_level and len(path) <= 5:
             atom.kind, atom.top, atom.bottom = RULE, atom.top + pen / 2, atom.bottom - pen / 2
-        (self.atoms if atom.kind == RULE else self.drawings).append(atom)
+        # A short brace has rules of next to no length.
+        if atom.kind == RULE or not is_straight or max(atom.height, atom.right - atom.left) > THICKEST:
+            (self.atoms if atom.kind == RULE else self.drawings).append(atom)
 
     def _object(self, embedded: Any, resources: Any, state: _State, depth: int) -> None:
         if embedded.get("/Subtype") != "/Form":

@@ -84,6 +84,8 @@ def _is_worded_display(above: Line | None, line: Line, below: Line | None, margi
         return True
     if margins.indent(line) < 2.2 or (margins.is_right(line.right) and not (is_after_display and is_clear)):
         return False
+    if is_word(line.atoms[0], line.page.setting) and line.words > 5 and not margins.is_centred(line):
+        return False
     # The lines of a quotation or of a list's item start at one place.
     is_flush = any(
         other and other.words > 4 and other.signs < other.words and abs(other.left - line.left) < 1

@@ -78,7 +78,7 @@ class Line:
             elif len(atom.tex) > 6 or is_word(atom, setting):
                 words += 1
             else:
-                signs += atom.face.italic and not setting.has_math_italic
+                signs += (atom.face.italic and not setting.has_math_italic) or bool(atom.below)
         self.words, self.signs = words, signs
         return self
 

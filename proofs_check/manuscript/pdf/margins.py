@@ -26,6 +26,10 @@ class Margins:
     def is_overfull(self, line: Line) -> bool:
         return line.right > max(self.rights, default=line.right) + 2 * HANG
 
+    def is_centred(self, line: Line) -> bool:
+        right = min((x for x in self.rights if x > line.right), default=line.right)
+        return abs((right - line.right) / line.size - self.indent(line)) < 3
+
     def indent(self, line: Line) -> float:
         """In ems."""
         return (line.left - max((x for x in self.lefts if x < line.left + HANG), default=line.left)) / line.size

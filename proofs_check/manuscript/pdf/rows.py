@@ -28,7 +28,7 @@ from proofs_check.manuscript.pdf.stacking import (
     with_slanted_fractions,
     with_words,
 )
-from proofs_check.manuscript.pdf.tables import table
+from proofs_check.manuscript.pdf.tables import table, with_row_vectors
 
 MAX_DEPTH = 12
 # TeX has three sizes. Below this share of the prose's size, a script's scripts are no smaller than it.
@@ -95,7 +95,7 @@ class _Threader:
             line.size = min(line.size, size)
         elif not last.loose:
             line.baseline = last.y
-        row, nucleus = [last], last
+        row, nucleus, has_gap = [last], last, False
         self.at += 1
         while self.at < len(atoms) and nucleus.kind != RULE:
             atom = atoms[self.at]
@@ -106,6 +106,7 @@ class _Threader:
             if is_next and (is_plain or self._carries_on(atom, line, outer)):
                 if line.baseline is None and not atom.loose and atom.kind != FENCE:
                     line.baseline, line.size, line.axis = atom.y, atom.size, atom.axis
+                has_gap = has_gap or atom.left - last.right > 0.7 * line.size
                 row.append(atom)
                 last = nucleus = atom
                 self.at += 1
@@ -119,7 +120,7 @@ class _Threader:
                 last = whole
             else:
                 break
-        return row
+        return with_row_vectors(row, self.setting) if has_gap else row
 
     @staticmethod
     def _overlap(last: Atom, line: _Line) -> float:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from proofs_check.manuscript.pdf.atoms import BUILT, SMALLER, Atom, doubt, joined
-from proofs_check.manuscript.pdf.spelling import Type, spell
+from proofs_check.manuscript.pdf.atoms import BUILT, RELATION, SIGN, SMALLER, Atom, doubt, joined
+from proofs_check.manuscript.pdf.spelling import Type, is_word, spell
 from proofs_check.manuscript.pdf.stacking import line_of
 
 _MATRICES = {("(", ")"): "pmatrix", ("[", "]"): "bmatrix", (r"\{", r"\}"): "Bmatrix", ("|", "|"): "vmatrix"}
@@ -15,6 +15,8 @@ _ARRAY_MARGIN = 4
 # How far the baselines of a displayed binomial lie above and below the axis, in ems, in most fonts.
 _BINOMIAL_SHIFTS = (0.427, 0.936)
 _SLACK = 0.16
+# The least gap between the entries of a matrix, in ems.
+_COLUMN_GAP = 0.78
 
 
 def table(opener: Atom, lines: list[list[Atom]], closer: Atom | None, setting: Type) -> Atom:
@@ -41,8 +43,29 @@ def table(opener: Atom, lines: list[list[Atom]], closer: Atom | None, setting: T
         elif is_binomial:
             tex = rf"\binom{{{texts[0][0]}}}{{{texts[1][0]}}}"
     whole = joined(tex, BUILT, [opener, *atoms, *filter(None, [closer])], opener)
-    whole.y, whole.loose, whole.size = (opener.top + opener.bottom) / 2, True, size
+    whole.y, whole.loose, whole.size = opener.axis, True, size
     return whole
+
+
+def with_row_vectors(row: list[Atom], setting: Type) -> list[Atom]:
+    """Brackets around terms that only wide gaps part are a matrix of one row, and no product."""
+    result: list[Atom] = []
+    opened: list[int] = []
+    for atom in row:
+        result.append(atom)
+        if atom.tex in ("(", "["):
+            opened.append(len(result) - 1)
+        elif atom.tex in (")", "]") and opened:
+            start = opened.pop()
+            inside = result[start + 1 : -1]
+            pairs = list(zip(inside, inside[1:], strict=False))
+            wide = [a for a, b in pairs if b.left - a.right > _COLUMN_GAP * max(a.size, b.size, setting.size)]
+            is_list = any(part.kind == RELATION or is_word(part, setting) for part in inside)
+            if wide and not is_list and not any(a.kind == SIGN or a.tex in ",;" for a in wide):
+                whole = table(result[start], [inside], atom, setting)
+                whole.below, whole.above = atom.below, atom.above
+                result[start:] = [whole]
+    return result
 
 
 def _column_edges(atoms: list[Atom], least_gap: float) -> list[float]:
