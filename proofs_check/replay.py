@@ -19,6 +19,7 @@ from proofs_check.witness.replay import Status, are_same_value, replayed, sides_
 from symbolic import tree as t
 from symbolic.algebra.rational import TooLarge
 from symbolic.expand import ExpansionError, expand
+from symbolic.expand.sizes import at_witnessed_sizes
 from symbolic.latex.printer import latex
 from symbolic.latex.vocabulary import ALIASES
 
@@ -110,7 +111,7 @@ class _Entry:
         results, unread = [], "the witness is for no link of the claim"
         for link in self.links:
             try:
-                problem = expand(link, self.claim.scope)
+                problem = expand(*at_witnessed_sizes(link, self.claim.scope, self.data["witness"]))
                 status, reason = replayed(problem, self.data["witness"], instances)
                 if status != "fails" and not self._has_sides_of(link, problem):
                     status, reason = "fails", "its `sides` are not those at the witness"

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from symbolic.tree import Expr, Extremum, Solution, Statement, Var, variables_of
+from symbolic.tree import Call, Expr, Extremum, Node, Solution, Statement, Var, variables_of, walk
 
 # A sum or product with fixed bounds and at most this many terms is written out.
 MAX_UNROLLED = 64
@@ -40,6 +40,16 @@ class Scope:
     implicits: tuple[Implicit, ...] = ()
     labels: dict[str, frozenset[str]] = field(default_factory=dict, compare=False)
     solver: Solver | None = field(default=None, compare=False)
+
+    def parts_used(self, *written: Node) -> Iterator[Node]:
+        """Their parts, and those of the definitions that they use."""
+        pending, seen = list(written), set()
+        while pending:
+            for node in walk(pending.pop()):
+                yield node
+                if isinstance(node, Var | Call) and node.name in self.definitions and node.name not in seen:
+                    seen.add(node.name)
+                    pending.append(self.definitions[node.name].body)
 
     @property
     def variables(self) -> list[Var]:

@@ -4,7 +4,7 @@ Constructors never simplify, so `x/x` stays undefined at 0. The arithmetic opera
 (`0 * x` is 0), so use them only on operands that are known to be defined.
 
 A tree is *written* as the reader gives it, and *expanded* once `symbolic.expand` has removed `Chain`, `Derivative`,
-`Matrix`, `Entry`, `At`, `Near`, `ExistsUnique`, `sign` and the defined names.
+matrices, `At`, `Near`, `ExistsUnique`, `sign` and the defined names.
 Provers and the kernel see only expanded trees.
 """
 
@@ -26,7 +26,7 @@ MIRRORED: dict[Op, Op] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", 
 # density; `x!` is Gamma(x + 1); `binom` needs an integer below, and is 0 where that is negative.
 FUNCTIONS = frozenset(
     {"exp", "ln", "log", "abs", "max", "min", "floor", "ceil", "factorial", "binom", "Gamma", "Phi", "phi", "det"}
-    | {"sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "sign"}
+    | {"sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "sign", "tr", "transpose"}
 )
 
 N = TypeVar("N", bound="Node")
@@ -57,18 +57,30 @@ class Node:
     _fields = ()  # type: tuple[str, ...]
 
     def parts(self) -> tuple[Any, ...]:
-        return tuple([self.__dict__[name] for name in self._fields])
+        cache = self.__dict__
+        if "_parts" not in cache:
+            cache["_parts"] = tuple([cache[name] for name in self._fields])
+        return cache["_parts"]
 
     def __hash__(self) -> int:
-        cache = self.__dict__
-        if "_hash" not in cache:
-            cache["_hash"] = hash((type(self).__name__, self.parts()))
-        return cache["_hash"]
+        try:
+            return self._hash  # type: ignore[attr-defined]
+        except AttributeError:
+            return self.__dict__.setdefault("_hash", hash((type(self).__name__, self.parts())))
 
     def __eq__(self, other: Any) -> bool:
-        return self is other or (
-            type(self) is type(other) and hash(self) == hash(other) and self.parts() == other.parts()
-        )
+        if self is other:
+            return True
+        if type(self) is not type(other) or self.__hash__() != other.__hash__():
+            return False
+        # Nodes found equal share a token, so that trees with shared parts compare in linear time.
+        mine, theirs = self.__dict__, other.__dict__
+        if mine.get("_token", self) is theirs.get("_token"):
+            return True
+        if self.parts() != other.parts():
+            return False
+        mine["_token"] = theirs["_token"] = theirs.get("_token") or mine.get("_token") or object()
+        return True
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self.parts()))})"
@@ -366,6 +378,23 @@ class Matrix(Expr):
 
 
 @_node
+class AnyMatrix(Expr):
+    """What a `matrix` line defines its name to be."""
+
+    name: str
+    rows: Expr
+    columns: Expr
+
+
+@_node
+class Identity(Expr):
+    """A multiple of the identity matrix, of the size that fits unless one is given."""
+
+    scale: Expr
+    size: Expr | None = None
+
+
+@_node
 class Entry(Expr):
     """The entry of a matrix in this row and column, or of a vector in this place, counted from 1."""
 
@@ -515,6 +544,15 @@ class Optimal(Statement):
     objective: Expr
     constraint: Statement
     sense: Literal["max", "min"]
+
+
+@_node
+class MatrixProperty(Statement):
+    """With a `count`, so many eigenvalues are `inside` or `outside` the unit circle, or on that side of the axis."""
+
+    matrix: Expr
+    quality: str
+    count: int | None = None
 
 
 @_node

@@ -18,7 +18,7 @@ def collect_meanings(entries: Sequence[Entry]) -> tuple[list[Meaning], dict[int,
     faults: dict[int, ReadError] = {}
     for entry in entries:
         keyword = entry.line.keyword
-        for head in entry.heads if keyword in (*DECLARATIONS, "let", "solve", "implicit") else ():
+        for head in entry.heads if keyword in (*DECLARATIONS, "let", "solve", "matrix", "implicit") else ():
             name = head.symbol.name
             try:
                 meaning = _meaning(keyword, head)
@@ -34,7 +34,7 @@ def _meaning(keyword: str, head: Head) -> Meaning:
     symbol, parameters = head.symbol, tuple(parameter.name for parameter in head.parameters)
     if symbol.name in parameters:
         raise ReadError(head.span, f"`{symbol.name}` is its own parameter", "rename one of the two")
-    if keyword in ("let", "solve"):
+    if keyword in ("let", "solve") or (keyword == "matrix" and not parameters):
         return Meaning(symbol, "defined function" if parameters else "defined value", parameters=parameters)
     if keyword in ("function", "implicit"):
         if not parameters:

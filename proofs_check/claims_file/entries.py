@@ -127,8 +127,13 @@ def _parse_formula(entry: Entry, written: list[Lexeme], macros: Macros) -> None:
 
 
 _DEFINED_AS = ("=", ":=", r"\equiv")
-_SEPARATORS = {"let": _DEFINED_AS, "implicit": (":",), "derive": ("from",)}
-_FORMS = {"let": "let N = E", "implicit": "implicit p(t): S", "derive": "derive x, y from S, S"}
+_SEPARATORS = {"let": _DEFINED_AS, "implicit": (":",), "matrix": (":",), "derive": ("from",)}
+_FORMS = {
+    "matrix": r"matrix X: n \times k",
+    "let": "let N = E",
+    "implicit": "implicit p(t): S",
+    "derive": "derive x, y from S, S",
+}
 
 
 def _split(lexemes: list[Lexeme], signs: Sequence[str], entry: Entry) -> tuple[list[Lexeme], list[Lexeme]]:

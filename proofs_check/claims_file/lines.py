@@ -12,7 +12,7 @@ from symbolic.tree import Span
 CHECKS = ("claim", "erratum", "derive")
 DECLARATIONS = ("real", "integer", "constant", "function", "random")
 REMARKS = ("place", "covers", "note", "result", "gravity")
-KEYWORDS = (*CHECKS, *DECLARATIONS, *REMARKS, "section", "assume", "let", "solve", "implicit", "paper")
+KEYWORDS = (*CHECKS, *DECLARATIONS, *REMARKS, "section", "assume", "let", "solve", "implicit", "matrix", "paper")
 MACRO = "macro"
 
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")

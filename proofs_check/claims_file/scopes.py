@@ -51,6 +51,8 @@ class ScopeReader:
                 self._let(entry)
             elif keyword == "solve":
                 self._solve(entry)
+            elif keyword == "matrix":
+                self._matrix(entry)
             elif keyword == "implicit":
                 self._implicit(entry)
         except ReadError as fault:
@@ -144,6 +146,18 @@ class ScopeReader:
         self._resolver.refuse_early_use(name)
         self._awaited.pop(name, None)
         self._scope = replace(self._scope, definitions=self._scope.definitions | {name: definition})
+
+    def _matrix(self, entry: Entry) -> None:
+        """Its sizes are positive integers, so that is assumed of them."""
+        assert entry.body
+        sizes = self._resolver.sizes(entry.body)
+        assumed = [t.IsInteger(size) for size in sizes if not t.is_integer(size)]
+        assumed += [t.compare(size, ">=", 1) for size in sizes if t.free_variables(size)]  # type: ignore[misc]
+        self._scope = replace(self._scope, assumptions=tuple(dict.fromkeys((*self._scope.assumptions, *assumed))))
+        self._names.has_matrices = True
+        for name in (head.symbol.name for head in entry.heads):
+            self._names.sized.add(name)
+            self._define(name, Definition((), t.AnyMatrix(name, *sizes)))
 
     def _implicit(self, entry: Entry) -> None:
         first = entry.heads[0]

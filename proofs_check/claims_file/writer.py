@@ -32,7 +32,9 @@ def standalone(claim: Claim) -> str:
         for name, definition in scope.definitions.items()
     }
     for name, definition in scope.definitions.items():
-        if not isinstance(body := definition.body, t.Solution):
+        if isinstance(body := definition.body, t.AnyMatrix):
+            lines.append(f"matrix {named[name]}: {show(body)}")
+        elif not isinstance(body, t.Solution):
             lines.append(f"let {named[name]} = {show(body)}")
         elif not body.position:
             conditions = "; ".join(map(show, body.conditions))

@@ -11,6 +11,7 @@ from flint import ctx
 
 from numeric.kernel.witness import premises
 from proofs_check.claims_file import standalone
+from proofs_check.engine.any_size import for_provers_and_search
 from proofs_check.engine.attempt import Attempt, attempt, contradiction, in_closed_form
 from proofs_check.engine.ladder import ProverLadder
 from proofs_check.engine.shown import assumptions_of, definitions_used, sides_as_written
@@ -106,7 +107,9 @@ class _Case:
         self.attempt: Attempt | None = None
         self.evidence: dict[Problem, Evidence] = {}
         try:
-            self.written = expand(statement, self.scope)
+            # With matrices of unspecified size, the provers and the search each get a problem of their own.
+            self.restated, self.at_sizes = for_provers_and_search(statement, self.scope)
+            self.written = expand(*self.restated)
         except ExpansionError as error:
             place = f"{claim.source.file}:{claim.source.line}: " if claim.source.file else ""
             self.finding, self.settled = Finding(Verdict.ERROR, message=f"{place}{error}"), True
@@ -125,7 +128,7 @@ class _Case:
         if effort < FULL and (refutation := self._search(effort)):
             return refutation
         if self.closed is None:
-            self.closed, self.closing = in_closed_form(self.statement, self.scope, self.ladder, self.written)
+            self.closed, self.closing = in_closed_form(*self.restated, self.ladder, self.written)
             if self.closed != self.written and (refutation := self._search(effort)):
                 return refutation
         assert self.closed is not None
@@ -210,7 +213,8 @@ class _Case:
     def _search(self, effort: int) -> Finding | None:
         self.searched = max(self.searched, effort)
         closed = self.closed if self.closed != self.written else None
-        for problem in filter(None, (closed, self.written if not closed or effort > QUICK else None)):
+        whole = filter(None, (closed, self.written if not closed or effort > QUICK else None))
+        for problem in self.at_sizes or whole:
             if problem not in self.evidence:
                 self.evidence[problem] = Evidence(problem, self.ladder, instances)
             gather(found := self.evidence[problem], self.seed, effort, self._proved and self.defined)
@@ -219,9 +223,8 @@ class _Case:
                     raise Conflict(f"{latex(self.statement)} was both proved and refuted")
                 finding = found.counterexample
                 trusts = (*finding.trusts, "a proved closed form") if problem is closed else finding.trusts
-                return replace(
-                    finding, trusts=trusts, sides=sides_as_written(finding.sides, self.statement, self.written.target)
-                )
+                target = problem.target if self.at_sizes else self.written.target
+                return replace(finding, trusts=trusts, sides=sides_as_written(finding.sides, self.statement, target))
         return None
 
     def _proof_finding(self, verdict: Verdict, found: Proof, conditions: tuple[str, ...] = ()) -> Finding:

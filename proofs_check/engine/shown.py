@@ -16,15 +16,14 @@ def assumptions_of(claim: Claim) -> tuple[str, ...]:
 
 
 def definitions_used(claim: Claim) -> tuple[str, ...]:
-    used = [claim.statement, *claim.scope.assumptions]
     shown = []
-    names = {getattr(node, "name", "") for node in t.walk(*used)}
-    for name, definition in reversed(claim.scope.definitions.items()):
+    names = {getattr(node, "name", "") for node in claim.scope.parts_used(claim.statement, *claim.scope.assumptions)}
+    for name, definition in claim.scope.definitions.items():
         if name in names:
-            names |= {getattr(node, "name", "") for node in t.walk(definition.body)}
             arguments = f"({', '.join(map(latex, definition.parameters))})" if definition.parameters else ""
-            shown.append(f"{name}{arguments} = {latex(definition.body)}")
-    return tuple(reversed(shown))
+            sign = ":" if isinstance(definition.body, t.AnyMatrix) else " ="
+            shown.append(f"{name}{arguments}{sign} {latex(definition.body)}")
+    return tuple(shown)
 
 
 def sides_as_written(

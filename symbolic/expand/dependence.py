@@ -7,7 +7,7 @@ Every operator reports its variation here, and a claim that leaves such a doubt 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -80,7 +80,7 @@ class Dependence:
     def add_equation(self, written: t.Compare, expanded: t.Compare, bound: frozenset[str], is_premise: bool) -> None:
         sides = unguarded(expanded.left), unguarded(expanded.right)
         if len(_names(*sides)) > 1 or any(isinstance(name, t.Indexed) for name in _names(*sides)):
-            used = list(self.used(written))
+            used = list(self._scope.parts_used(written))
             first_order = any(isinstance(n, t.Derivative) or isinstance(n, t.Call) and any(n.orders) for n in used)
             named = any(getattr(side, "name", "") in self._scope.definitions for side in written.children)
             self._equations.append(Equation(sides, bound, self._functions(written), named, first_order, is_premise))
@@ -94,7 +94,7 @@ class Dependence:
             self._refuse_tied(variation)
 
     def _functions(self, written: Node) -> frozenset[str]:
-        named = (node for node in self.used(written) if isinstance(node, Var | t.Call))
+        named = (node for node in self._scope.parts_used(written) if isinstance(node, Var | t.Call))
         return frozenset(
             node.name for node in named if isinstance(node, t.Call) or node.name in self._scope.definitions
         )
@@ -108,16 +108,6 @@ class Dependence:
         about = (e for e in ties if any(_is_about(e, other) for other in self._variations))
         system = {*about, *(e for e in ties if e.is_named and not e.isolated)}
         return [equation for equation in ties if equation not in system]
-
-    def used(self, written: Node) -> Iterator[Node]:
-        """Its parts, and those of the definitions that it uses."""
-        pending, seen = [written], set()
-        while pending:
-            for node in t.walk(pending.pop()):
-                yield node
-                if isinstance(node, Var | t.Call) and node.name in self._scope.definitions and node.name not in seen:
-                    seen.add(node.name)
-                    pending.append(self._scope.definitions[node.name].body)
 
     def _refuse_tied(self, variation: Variation) -> None:
         var, held = variation.var, _names(variation.body)
@@ -144,7 +134,7 @@ class Dependence:
         for other in t.variables_of(variation.body) if self._scope.labels else ():
             letters = self._scope.labels.get(other.name, frozenset())
             dates = (Var(date) for date in letters & _DATES if date in self._scope.definitions)
-            letters |= {node.name for date in dates for node in self.used(date) if isinstance(node, Var)}
+            letters |= {node.name for date in dates for node in self._scope.parts_used(date) if isinstance(node, Var)}
             if f"^{letter}" in letters and variation.operator in ("sum", "range"):
                 raise ExpansionError(
                     f"{other.name} is one name, and would not move with {letter}; "

@@ -15,7 +15,8 @@ from symbolic.expand.context import Context
 from symbolic.expand.dependence import Dependence, Operator, Variation
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.families import Families, may_be_member
-from symbolic.expand.matrices import entry, written_out
+from symbolic.expand.matrices import entry, of_any_entries, written_out
+from symbolic.expand.matrix_properties import in_entries
 from symbolic.expand.motion import Motion
 from symbolic.scope import MAX_UNROLLED, Scope
 from symbolic.tree import Expr, Node, Statement, Var
@@ -84,6 +85,10 @@ class Expander:
                 return self._member(node.map(lambda part: self(part, context.in_subscript())), context)
             case t.Entry(matrix, indices):
                 return entry(self(matrix, context), [_whole(self(i, context.in_subscript())) for i in indices])
+            case t.AnyMatrix():
+                return of_any_entries(node)
+            case t.MatrixProperty(matrix):
+                return in_entries(replace(node, matrix=self(matrix, context)))
             case t.Chain():
                 return t.And(tuple(self(link, context) for link in node.links))
             case t.Derivative(body, variables, partial):
@@ -351,9 +356,13 @@ def _refuse_averaging(changed: Collection[Var], body: Expr) -> None:
 
 
 def _without_matrices(node: Node) -> Node:
-    if isinstance(node, t.Apply) and node.function == "det" and not isinstance(node.args[0], t.Matrix):
-        raise ExpansionError(r"\det needs a matrix; write its entries out, or define it with `let`")
-    return written_out(node) if any(isinstance(child, t.Matrix) for child in node.children) else node
+    if isinstance(node, t.Apply) and node.function in ("det", "tr", "transpose") and not _is_matrix(node.args[0]):
+        raise ExpansionError(f"`{node.function}` needs a matrix; write its entries out, or declare it with `matrix`")
+    return written_out(node) if any(map(_is_matrix, node.children)) else node
+
+
+def _is_matrix(node: Node) -> bool:
+    return isinstance(node, t.Matrix | t.Identity)
 
 
 def _whole(node: Node) -> int | None:

@@ -6,20 +6,36 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.domain import side_conditions
 from symbolic.expand.errors import ExpansionError
 from symbolic.tree import Expr, Matrix, Node
 
 MAX_ORDER, MAX_POWER = 8, 64
+NO_SIZE = "nothing says which size of identity `I` is; write it out, or add `real I` if it is a number"
 
 
 def written_out(node: Node) -> Node:
     """A node with a matrix among its children, as a matrix, a number or a statement about entries."""
     if any(max(_size(child)) > MAX_ORDER for child in node.children if isinstance(child, Matrix)):
         raise ExpansionError(f"a matrix may have at most {MAX_ORDER} rows and columns")
+    if any(isinstance(child, t.Identity) for child in node.children):
+        return _with_identity(node)
     match node:
+        case t.Apply("transpose", (Matrix(rows),)):
+            return Matrix(tuple(zip(*rows, strict=True)))
+        case t.Apply("tr", (Matrix() as matrix,)):
+            return _beside(_total([row[n] for n, row in enumerate(square(matrix).rows)]), matrix)
+        case t.Compare(left, "=" | "!=" as op, right) if t.ZERO in (left, right):
+            given = right if left == t.ZERO else left
+            assert isinstance(given, Matrix)
+            return written_out(t.Compare(given, op, _each(lambda _: t.ZERO, given)))
+        case t.Div(Matrix() as matrix, Matrix(((bottom,),))):
+            return _each(lambda entry: t.Div(entry, bottom), matrix)
+        case t.Add(terms) if all(isinstance(term, Matrix) and _size(term) == (1, 1) for term in terms):
+            return _each(lambda *entries: t.Add(entries), *terms)  # type: ignore[arg-type]
         case t.Apply("det" | "abs" as name, (Matrix() as matrix,)) if name == "det" or _size(matrix)[0] > 1:
-            return _determinant(_square(matrix))
+            return determinant(square(matrix))
         case t.Mul(factors):
             return reduce(_product, factors)
         case t.Neg(Matrix() as matrix):
@@ -27,7 +43,7 @@ def written_out(node: Node) -> Node:
         case t.Div(Matrix() as matrix, bottom) if not isinstance(bottom, Matrix):
             return _each(lambda entry: t.Div(entry, bottom), matrix)
         case t.Pow(Matrix() as matrix, t.Num(power)) if power.denominator == 1 and 0 < abs(power) <= MAX_POWER:
-            factor = _square(matrix) if power > 0 else _inverse(_square(matrix))
+            factor = square(matrix) if power > 0 else _inverse(square(matrix))
             return written_out(t.Mul((factor,) * abs(power.numerator)))
     if all(_size(child) == (1, 1) for child in node.children if isinstance(child, Matrix)):
         return node.map(lambda child: child.rows[0][0] if isinstance(child, Matrix) else child)
@@ -41,7 +57,7 @@ def written_out(node: Node) -> Node:
             return equal if node.op == "=" else t.negate(equal)
     raise ExpansionError(
         "matrices can be added or set equal when their sizes agree, multiplied, raised to a whole power, "
-        r"or put under \det; write anything else entry by entry"
+        r"transposed, or put under \det or tr; write anything else entry by entry"
     )
 
 
@@ -58,6 +74,47 @@ def entry(matrix: Expr, indices: Sequence[int | None]) -> Expr:
             value = matrix.rows[row - 1][column - 1]
         case _:
             raise ExpansionError(f"a {rows} by {columns} matrix has no such entry; give its row and column as numbers")
+    return _beside(value, matrix)
+
+
+def of_any_entries(matrix: t.AnyMatrix) -> Matrix:
+    rows, columns = (rational.normal(size) for size in (matrix.rows, matrix.columns))
+    if not (isinstance(rows, t.Num) and isinstance(columns, t.Num)):
+        raise ExpansionError(f"the size of {matrix.name} is not given, so only a claim can speak of it")
+    if not all(t.is_integer(size) and 0 < size.value <= MAX_ORDER for size in (rows, columns)):
+        raise ExpansionError(f"a matrix has from 1 to {MAX_ORDER} rows and columns, unless its size is left open")
+    stem = f"{{{matrix.name}}}" if "_" in matrix.name else matrix.name
+    across, down = (range(1, int(size.value) + 1) for size in (columns, rows))
+    return Matrix(tuple(tuple(t.Var(f"{stem}_{{{i},{j}}}") for j in across) for i in down))
+
+
+def _with_identity(node: Node) -> Node:
+    """Multiples of the identity combine as numbers do, until one meets a matrix or is given a size."""
+    identities = [child for child in node.children if isinstance(child, t.Identity)]
+    matrices = [child for child in node.children if isinstance(child, Matrix)]
+    sizes = {int(one.size.value) for one in identities if isinstance(one.size, t.Num)}
+    scaled = node.map(lambda child: child.scale if isinstance(child, t.Identity) else child)
+    if not sizes and matrices and isinstance(node, t.Mul):
+        return written_out(scaled)
+    if not sizes and not matrices and isinstance(scaled, t.Add | t.Mul | t.Neg | t.Div):
+        if isinstance(node, t.Add) and len(identities) < len(node.terms):
+            raise ExpansionError("a number cannot be added to a matrix; multiply it by `I`")
+        return t.Identity(scaled)
+    size = min(sizes, default=_size(matrices[0])[0] if matrices else 0)
+    if not (sizes or size > 1) or size > MAX_ORDER:
+        raise ExpansionError(NO_SIZE)
+
+    def sized(child: Node) -> Node:
+        if not isinstance(child, t.Identity):
+            return child
+        order = range(int(child.size.value) if isinstance(child.size, t.Num) else size)
+        return Matrix(tuple(tuple(child.scale if i == j else t.ZERO for j in order) for i in order))
+
+    return written_out(node.map(sized))
+
+
+def _beside(value: Expr, matrix: Matrix) -> Expr:
+    entries = (part for row in matrix.rows for part in row)
     others = [t.Defined(other) for other in entries if not set(side_conditions(other)) <= set(side_conditions(value))]
     return t.Guarded(value, t.all_of(others)) if others else value
 
@@ -66,7 +123,7 @@ def _size(matrix: Matrix) -> tuple[int, int]:
     return len(matrix.rows), len(matrix.rows[0])
 
 
-def _square(matrix: Matrix) -> Matrix:
+def square(matrix: Matrix) -> Matrix:
     rows, columns = _size(matrix)
     if rows != columns:
         raise ExpansionError(f"a {rows} by {columns} matrix has no determinant, inverse or power")
@@ -86,6 +143,9 @@ def _product(left: Expr, right: Expr) -> Expr:
         return _each(lambda entry: t.Mul((left, entry)), right) if isinstance(right, Matrix) else t.Mul((left, right))
     if not isinstance(right, Matrix):
         return _product(right, left)
+    if _size(left)[1] != _size(right)[0] and (1, 1) in (_size(left), _size(right)):
+        number, other = (left, right) if _size(left) == (1, 1) else (right, left)
+        return _product(number.rows[0][0], other)
     if _size(left)[1] != _size(right)[0]:
         raise ExpansionError("a {} by {} matrix cannot multiply a {} by {} one".format(*_size(left), *_size(right)))
     columns = list(zip(*right.rows, strict=True))
@@ -97,7 +157,7 @@ def _product(left: Expr, right: Expr) -> Expr:
     )
 
 
-def _determinant(matrix: Matrix) -> Expr:
+def determinant(matrix: Matrix) -> Expr:
     """Laplace's expansion, with each minor built once."""
     minors: dict[tuple[int, ...], Expr] = {}
 
@@ -115,8 +175,8 @@ def _determinant(matrix: Matrix) -> Expr:
 
 def _inverse(matrix: Matrix) -> Matrix:
     def cofactor(i: int, j: int) -> Expr:
-        minor = _determinant(Matrix(tuple(row[:j] + row[j + 1 :] for n, row in enumerate(matrix.rows) if n != i)))
+        minor = determinant(Matrix(tuple(row[:j] + row[j + 1 :] for n, row in enumerate(matrix.rows) if n != i)))
         return t.Neg(minor) if (i + j) % 2 else minor
 
-    order, determinant = range(len(matrix.rows)), _determinant(matrix)
-    return Matrix(tuple(tuple(t.Div(cofactor(j, i), determinant) for j in order) for i in order))
+    order, whole = range(len(matrix.rows)), determinant(matrix)
+    return Matrix(tuple(tuple(t.Div(cofactor(j, i), whole) for j in order) for i in order))

@@ -37,6 +37,8 @@ def infer(meanings: Iterable[Meaning], formulas: Sequence[Syntax], assumed: Sequ
             names.declare(Meaning(Symbol(constant)))
         elif constant == "e" and survey.e_has_variable_exponent and not survey.e_is_not_a_base:
             names.declare(Meaning(Symbol("e"), "constant"))
+    if "I" not in names.meanings and "I" in survey.seen and any(_is_compared("I", part, names) for part in assumed):
+        names.declare(Meaning(Symbol("I")))
     return names
 
 

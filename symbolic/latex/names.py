@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from symbolic import tree as t
 from symbolic.latex.symbols import Symbol
 from symbolic.tree import Kind, Span, Var
 
@@ -72,6 +73,10 @@ class Names:
     # The definitions so far; and for each later one, the names made from it that have been read already.
     defined: dict[str, DefinedValue] = field(default_factory=dict)
     read_early: dict[str, list[tuple[Symbol, Span]]] = field(default_factory=dict)
+    # Whether a matrix has been read or declared so far.
+    has_matrices: bool = False
+    # The names on `matrix` lines so far.
+    sized: set[str] = field(default_factory=set)
 
     def declare(self, meaning: Meaning) -> None:
         self.meanings[meaning.symbol.name] = meaning
@@ -82,6 +87,17 @@ class Names:
     def role(self, name: str) -> Role | None:
         meaning = self.meanings.get(name)
         return meaning.role if meaning else None
+
+    def is_matrix(self, node: t.Node) -> bool:
+        """Whether it is one, perhaps of one row and column."""
+        match node:
+            case t.Var(name) | t.Call(name):
+                return name in self.defined and self.defined[name].is_matrix
+            case t.Add() | t.Neg() | t.Mul():
+                return any(map(self.is_matrix, node.children))
+            case t.Div(inner) | t.Pow(inner) | t.Derivative(inner) | t.At(body=inner) | t.Apply("transpose", (inner,)):
+                return self.is_matrix(inner)
+        return isinstance(node, t.Matrix | t.AnyMatrix | t.Identity)
 
     def settle(self, symbol: Symbol) -> Symbol:
         """The symbol with its superscript as part of its name, if it is declared so."""

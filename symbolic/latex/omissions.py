@@ -19,7 +19,6 @@ class Omissions:
         self._random: set[str] = set()
         self._averaged: set[str] = set()
         self._seen: dict[t.Node, frozenset[t.Var]] = {}
-        self._matrices: set[str] = set()
         self._systems: dict[str, Implicit] = {}
 
     def define(self, name: str, definition: Definition) -> None:
@@ -32,9 +31,8 @@ class Omissions:
         if self._is_random(definition.body, inside_moments=False):
             self._random.add(name)
             self._check_own_lag(name)
-        if self._is_matrix(definition.body):
-            self._matrices.add(name)
-        self._names.defined[name] = DefinedValue(self._free[name], name in self._matrices, name in self._random)
+        is_matrix = self._names.is_matrix(definition.body)
+        self._names.defined[name] = DefinedValue(self._free[name], is_matrix, name in self._random)
 
     def imply(self, implicit: Implicit) -> None:
         self._systems |= {unknown.name: implicit for unknown in implicit.unknowns}
@@ -52,6 +50,7 @@ class Omissions:
                 self._check_dependence(node)
             elif isinstance(node, t.At | t.Near):
                 self._check_use(node)
+                self._check_one_bound(node)
             elif isinstance(node, t.Moment) and not all(map(self._is_random, node.args)):
                 cause = f"nothing is random in an argument of `{node.operator}`"
                 raise ReadError(node.span, cause, "declare its random variables, as in `random X, Y`")
@@ -83,15 +82,16 @@ class Omissions:
             return False
         return any(self._is_random(child, inside_moments) for child in node.children)
 
-    def _is_matrix(self, node: t.Node) -> bool:
-        if isinstance(node, t.Var | t.Call):
-            return node.name in self._matrices
-        keeps_shape = isinstance(node, t.Add | t.Neg | t.Mul | t.Div | t.Pow | t.Derivative | t.At)
-        return isinstance(node, t.Matrix) or (keeps_shape and any(map(self._is_matrix, node.children)))
-
     def _undeclared(self, node: t.Node) -> list[t.Var]:
         names = self._names.meanings
         return [var for var in t.variables_of(*self._variables(node)) if var.kind == "real" and var.name not in names]
+
+    def _check_one_bound(self, node: t.Node) -> None:
+        """A random X is below every large a at each outcome, but need not be bounded."""
+        is_phrase = isinstance(node, t.Near) and not isinstance(node.body, t.Remainder)
+        if is_phrase and self._is_random(node, inside_moments=False):
+            cause = "this may mean one bound for all outcomes, or one for each"
+            raise ReadError(node.span, cause, "state it with moments, or give the bound")
 
     def _check_own_lag(self, name: str) -> None:
         """In `let y_t = a y_{t-1} + e_t`, with `e_t` random, so is the lag."""

@@ -2,12 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from symbolic.latex.lexemes import Lexeme
 from symbolic.tree import Span
 
+COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
+MATRIX_QUALITIES = (
+    *("invertible", "singular", "symmetric"),
+    *(f"{sign} {semi}definite" for sign in ("positive", "negative") for semi in ("", "semi")),
+)
+# Each wording of where eigenvalues lie, with its short name.
+EIGENVALUE_PLACES = {f"{where} the unit circle": where for where in ("inside", "outside")} | {
+    f"with {sign} real part{s}": sign for sign in ("negative", "positive") for s in ("", "s")
+}
+_OF_A_MATRIX = re.compile(
+    rf"(?<!\S)(is (nonsingular|{'|'.join(MATRIX_QUALITIES)})|"
+    rf"has (exactly )?\w+ eigenvalues?( ({'|'.join(EIGENVALUE_PLACES)}))?)(?!\S)"
+)
 _PAIRS = {
     ("is", "defined"),
     ("exists", "unique"),
@@ -18,7 +32,14 @@ _PAIRS = {
     *(("sufficiently", word) for word in ("small", "large", "close")),
     *((word, "enough") for word in ("small", "large", "close")),
 }
-WORDS = frozenset(word for pair in _PAIRS for word in pair if word.isalpha()) - {"a"} | {"as"}
+WORDS = frozenset(word for pair in _PAIRS for word in pair if word.isalpha()) - {"a"} | {"as", "has", "exactly"}
+WORDS |= {
+    *COUNTS,
+    "eigenvalue",
+    "eigenvalues",
+    "nonsingular",
+    *" ".join([*MATRIX_QUALITIES, *EIGENVALUE_PLACES]).split(),
+}
 _ARROWS = frozenset({r"\to", r"\rightarrow", r"\longrightarrow", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow"})
 _EITHER_SIGN = frozenset({r"\gtrless", r"\lessgtr", r"\gtreqless", r"\lesseqgtr", r"\gtreqqless", r"\lesseqqgtr"})
 
@@ -30,11 +51,24 @@ def with_phrases(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     for text, start, end in words:
         if text == "as" and (meaning := _meaning_of_as(lexemes[:start], lexemes[end:])):
             found.add((meaning, start, end))
+    found.update(_said_of_matrices(words))
     merged = list(lexemes)
     for text, start, end in sorted(found, key=lambda word: -word[1]):
         span = Span(lexemes[start].span.start, lexemes[end - 1].span.end)
         merged[start:end] = [] if text == "a" else [Lexeme(text, span, typed=True)]
     return merged
+
+
+def _said_of_matrices(words: list[tuple[str, int, int]]) -> Iterator[tuple[str, int, int]]:
+    texts = [text for text, _, _ in words]
+    if "semi" in texts and texts[(at := texts.index("semi")) + 1 : at + 3] == ["-", "definite"]:
+        yield from _said_of_matrices([*words[:at], ("semidefinite", words[at][1], words[at + 2][2]), *words[at + 3 :]])
+        return
+    sentence = " ".join(text.replace(" ", "") for text in texts)
+    for phrase in _OF_A_MATRIX.finditer(sentence):
+        first = sentence.count(" ", 0, phrase.start())
+        for text, start, end in words[first : first + phrase[0].count(" ") + 1]:
+            yield COUNTS[int(text)] if text in list("012345678") else text, start, end
 
 
 def _words(lexemes: Sequence[Lexeme]) -> Iterator[tuple[str, int, int]]:

@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from symbolic import tree as t
+from symbolic.latex.phrases import EIGENVALUE_PLACES
 
 _RELATIONS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r" \rfloor"), "ceil": (r"\lceil ", r" \rceil")}
@@ -178,6 +179,11 @@ class _Printer:
             case t.Matrix(cells):
                 rows = r" \\ ".join(" & ".join(map(self.show, row)) for row in cells)
                 return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}", _Level.ATOM
+            case t.Identity(_, size):
+                symbol = r"\mathbf{I}" if "I" in self.names else "I"
+                return f"{symbol}_{_script(self.show(size))}" if size else symbol, _Level.ATOM
+            case t.AnyMatrix(_, rows, columns):
+                return rf"{self.show(rows, _Level.FACTOR)} \times {self.show(columns, _Level.FACTOR)}", _Level.SUM
             case t.Entry(matrix, indices):
                 head = self.show(matrix, _Level.ATOM)
                 label = ",".join(map(self.show, indices))
@@ -260,8 +266,10 @@ class _Printer:
             return rf"\binom{{{self.show(args[0])}}}{{{self.show(args[1])}}}", _Level.ATOM
         if function in ("max", "min"):
             return "\\" + function + _fenced(self._list(args), r"\{", r"\}"), _Level.FACTOR
-        if function == "sign":
-            return r"\operatorname{sign}" + _fenced(self.show(args[0])), _Level.FACTOR
+        if function == "transpose":
+            return self.show(args[0], _Level.ATOM) + r"^\top", _Level.FACTOR
+        if function in ("sign", "tr"):
+            return rf"\operatorname{{{function}}}" + _fenced(self.show(args[0])), _Level.FACTOR
         head = rf"\log_{{{self.show(args[0])}}}" if function == "log" else "\\" + function
         argument = args[-1]
         text, level = self._expression(argument, True)
@@ -396,6 +404,11 @@ class _Printer:
                 return rf"{self.show(expr)} \approx {_decimal(value, places)}"
             case t.Not(arg):
                 return r"\text{not } " + _fenced(self.show(arg))
+            case t.MatrixProperty(matrix, quality, None):
+                return rf"{self.show(matrix)} \text{{ is {quality}}}"
+            case t.MatrixProperty(matrix, quality, count):
+                place = next(words for words, short in EIGENVALUE_PLACES.items() if short == quality)
+                return rf"{self.show(matrix)} \text{{ has {count} eigenvalue{'s' * (count != 1)} {place}}}"
             case t.IsInteger(expr):
                 return rf"{self.show(expr)} \in \mathbb{{Z}}"
             case t.Defined(expr):

@@ -42,6 +42,8 @@ class CallResolver(RelativeResolver):
         bracket = core(following) if following and is_bracket(core(following)) else None
         if function := self._function(item):
             return self._call(*function, items, at)
+        if transposed := self._transposed(item):
+            return transposed, at + 1
         symbol, exponent = self._settle(item)
         if following and _EXPECTATION.fullmatch(symbol.stem) and self._is_expectation(symbol, core(following)):
             if exponent or not symbol.is_bare:

@@ -9,10 +9,11 @@ from math import gcd
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import as_term, core, factors, lone, numeral
+from symbolic.latex.identities import with_identities
 from symbolic.latex.resolve_calls import CallResolver, Step, is_bracket
 from symbolic.latex.resolve_names import Binding
 from symbolic.latex.syntax import Syntax
-from symbolic.latex.vocabulary import SET_OPERATORS
+from symbolic.latex.vocabulary import SET_OPERATORS, TRANSPOSES
 from symbolic.scope import MAX_UNROLLED
 from symbolic.tree import Span
 
@@ -21,7 +22,7 @@ _FENCES = {(r"\lfloor", r"\rfloor"): "floor", (r"\lceil", r"\rceil"): "ceil"} | 
 }
 _QUOTIENTS = {"cot": ("cos", "sin"), "coth": ("cosh", "sinh"), "sec": (None, "cos"), "csc": (None, "sin")}
 # After these `f(x)^2` is a square of the value; after the others it may be a square of the argument.
-_POWER_IS_OUTSIDE = frozenset({"max", "min", "sqrt", "abs", "floor", "ceil", "det", "exp", "sign", "sgn"})
+_POWER_IS_OUTSIDE = frozenset({"max", "min", "sqrt", "abs", "floor", "ceil", "det", "tr", "exp", "sign", "sgn"})
 _DISTRIBUTIONS = frozenset({"F", "G", "H", r"\mu", r"\Phi"})
 _OPERATORS = ("times", "slash")
 _BINDERS = ("sum", "prod", "limit")
@@ -32,6 +33,12 @@ class ExpressionResolver(CallResolver):
     def statement(self, syntax: Syntax) -> t.Statement: ...
 
     def expression(self, syntax: Syntax) -> t.Expr:
+        return self._beside_matrices(self._expression(syntax))
+
+    def _beside_matrices(self, node: t.N) -> t.N:
+        return with_identities(node, self.names) if self.names.has_matrices else node
+
+    def _expression(self, syntax: Syntax) -> t.Expr:
         kind = syntax.kind
         if kind == "term":
             return self._term(syntax)
@@ -60,6 +67,17 @@ class ExpressionResolver(CallResolver):
         if term.kind == "term" and [part.kind for part in term.parts] == ["infinity"]:
             return t.Neg(t.INFINITY) if syntax.value == "-" else t.INFINITY
         return self.expression(syntax)
+
+    def sizes(self, syntax: Syntax) -> tuple[t.Expr, t.Expr]:
+        r"""The rows and columns of `n \times k`."""
+        items = syntax.parts if syntax.kind == "term" else ()
+        signs = [at for at, item in enumerate(items) if item.kind == "times"]
+        if len(signs) != 1:
+            raise ReadError(syntax.span, "a matrix needs two sizes", r"write `n \times k`, or `(n + 1) \times k`")
+        rows, columns = (self.expression(as_term(part)) for part in (items[: signs[0]], items[signs[0] + 1 :]))
+        if any(getattr(node, "name", "") in self.names.defined for node in t.walk(rows, columns)):
+            raise ReadError(syntax.span, "a size holds a defined name", "write it out")
+        return rows, columns
 
     def variable(self, syntax: Syntax) -> t.Var:
         """A name that is about to be bound."""
@@ -152,6 +170,13 @@ class ExpressionResolver(CallResolver):
         return self._postfixed(self._atom(base), item), at + 1
 
     def _postfixed(self, value: t.Expr, item: Syntax) -> t.Expr:
+        if item.kind in ("power", "factorial") and self._transposes(item):
+            inner = self._postfixed(value, item.parts[0])
+            if self.names.is_matrix(inner):
+                return t.Apply("transpose", (inner,), span=item.span)
+            if item.kind == "factorial":
+                remedy = r"attach it to a name, and write a derivative as `\frac{d}{dx}(…)`"
+                raise ReadError(item.span, "a prime or a transpose follows something that is no matrix", remedy)
         if item.kind == "power":
             self._refuse_bracketed_label(item.parts[1])
             return t.Pow(self._postfixed(value, item.parts[0]), self.expression(item.parts[1]), span=item.span)
@@ -163,6 +188,12 @@ class ExpressionResolver(CallResolver):
         if inner.kind in ("factorial", "power") or (inner.kind == "name" and isinstance(value, t.Pow)):
             raise ReadError(item.span, "it is unclear what this `!` covers", "add brackets")
         return t.Apply("factorial", (value,), span=item.span)
+
+    def _transposes(self, item: Syntax) -> bool:
+        if item.kind == "factorial":
+            return item.value == "'"
+        above = lone(item.parts[1], self.names)
+        return above is not None and above.name in TRANSPOSES and not self._is_declared(above.name)
 
     def _refuse_bracketed_label(self, exponent: Syntax) -> None:
         """`(x)^{(2)}` may be a rising factorial, an order statistic or a derivative."""
@@ -252,7 +283,7 @@ class ExpressionResolver(CallResolver):
         rows = tuple(tuple(map(self.expression, row.parts)) for row in table.parts)
         if len({len(row) for row in rows}) > 1:
             raise ReadError(table.span, "the rows differ in length", "give each the same number of entries")
-        matrix = t.Matrix(rows, span=table.span)
+        matrix, self.names.has_matrices = t.Matrix(rows, span=table.span), True
         return t.Apply("det", (matrix,), span=table.span) if table.value == "vmatrix" else matrix
 
     def _cases(self, table: Syntax) -> t.Expr:
@@ -309,7 +340,7 @@ class ExpressionResolver(CallResolver):
             return t.Div(t.Apply(above, args) if above else t.ONE, t.Apply(below, args), span=span)
         if head.parts:
             return t.Apply("log", (self.expression(head.parts[0]), *args), span=span)
-        return t.Apply({"log": "ln", "sgn": "sign"}.get(name, name), args, span=span)
+        return self._beside_matrices(t.Apply({"log": "ln", "sgn": "sign"}.get(name, name), args, span=span))
 
     def _derivative(self, item: Syntax, body: Syntax) -> t.Expr:
         count, partial = item.value

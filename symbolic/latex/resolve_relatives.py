@@ -10,6 +10,8 @@ from symbolic.latex.errors import ReadError
 from symbolic.latex.names import DATES, Meaning, family
 from symbolic.latex.resolve_names import NameResolver
 from symbolic.latex.symbols import Symbol
+from symbolic.latex.syntax import Syntax
+from symbolic.latex.vocabulary import TRANSPOSES
 from symbolic.tree import Span
 
 _DOTTED = re.compile(r"\\(d?)dot\{(.+)\}")
@@ -30,6 +32,31 @@ class RelativeResolver(NameResolver):
             raise ReadError(span, cause, f"add `random {symbol.name}` or `real {symbol.name}`")
         value = super()._value(symbol, span)
         return self._at_another_date(symbol, value) if isinstance(value, t.Var) and symbol.label else value
+
+    def _transposed(self, item: Syntax) -> t.Expr | None:
+        r"""`A^\top`, `A^T` and `A'` of a matrix. A prime is read so only on a name that a `matrix` line declares."""
+        symbol = item.value
+        if not self.names.has_matrices or self._is_declared(self._settle(item)[0].name) and not symbol.raised:
+            return None
+        if symbol.raised in TRANSPOSES and not self._is_declared(symbol.raised):
+            base = None if self._is_declared(symbol.with_raised_label().name) else symbol
+        elif item.parts:
+            return None
+        elif (mark := next((mark for mark in TRANSPOSES if symbol.marks.endswith(mark)), None)) is not None:
+            base = symbol._replace(marks=symbol.marks.removesuffix(mark).strip())
+        else:
+            base = (
+                symbol._replace(primes=0)
+                if symbol.primes == 1 and symbol._replace(primes=0).name in self.names.sized
+                else None
+            )
+        if (
+            base is None
+            or base.name in self.bound
+            or not self.names.is_matrix(matrix := t.Var(base.name, span=item.span))
+        ):
+            return None
+        return t.Apply("transpose", (matrix,), span=item.span)
 
     def refuse_early_use(self, name: str) -> None:
         """A name that was read as one of its own before this definition must not mean something else after it."""

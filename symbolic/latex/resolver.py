@@ -94,6 +94,9 @@ class Resolver(LimitResolver):
             return t.Not(self._one(parts[0]), span=span)
         if kind == "truth":
             return t.Truth(syntax.value, span=span)
+        if kind == "finite" and isinstance(syntax.value, tuple):
+            subjects = map(self.expression, self._subjects(parts[0]))
+            return _joined([t.MatrixProperty(subject, *syntax.value, span=span) for subject in subjects], span)
         if kind == "finite":
             return t.Defined(self.expression(parts[0]), span=span, said_defined=syntax.value == "is defined")
         if kind == "shape":
@@ -128,7 +131,7 @@ class Resolver(LimitResolver):
         # No label is meant where the claim is just the law of the zeroth power.
         with self.binding(map(Binding, self._zeroth_base(sides, ops))):
             operands = tuple(map(self.extended, sides))
-        found = [_compared(operands, ops, span)] if ops else []
+        found = [self._beside_matrices(_compared(operands, ops, span))] if ops else []
         if last == "approx":
             found.append(t.Approx(self.expression(sides[-1]), *self._rounded(chain.parts[-1]), span=span))
         elif last:

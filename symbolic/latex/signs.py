@@ -7,7 +7,7 @@ from typing import Any
 from symbolic.latex.errors import ReadError
 from symbolic.latex.layout import GAP
 from symbolic.latex.lexemes import Lexeme
-from symbolic.latex.phrases import WORDS
+from symbolic.latex.phrases import MATRIX_QUALITIES, WORDS
 from symbolic.latex.vocabulary import KEYWORDS
 
 DIGITS = frozenset("0123456789")
@@ -55,6 +55,8 @@ for _size in ("small", "large"):
     for _degree in (f"sufficiently {_size}", f"{_size} enough"):
         _MEANINGS[_degree] = ("SIZE", _size)
         _MEANINGS |= {f"for {word} {_degree}": ("FORALL", _size) for word in ("", "all", "every")}
+_MEANINGS |= {f"is {quality}": ("FINITE", (quality, None)) for quality in MATRIX_QUALITIES}
+_MEANINGS |= {"is nonsingular": _MEANINGS["is invertible"]}
 _MEANINGS |= {"is nondecreasing in": ("SHAPE", ("increasing", False))}
 _MEANINGS |= {"is nonincreasing in": ("SHAPE", ("decreasing", False))}
 _MEANINGS |= {

@@ -10,6 +10,7 @@ from symbolic.latex import vocabulary as known
 from symbolic.latex.errors import MAX_DIGITS, MAX_NESTING, ReadError, too_deep
 from symbolic.latex.layout import GAP
 from symbolic.latex.lexemes import Lexeme, Stream, spelled
+from symbolic.latex.phrases import COUNTS, EIGENVALUE_PLACES
 from symbolic.latex.scripts import Scripts, split_superscript, take_scripts
 from symbolic.latex.signs import DIGITS, PHRASES, SIGNS, unknown
 from symbolic.latex.symbols import Symbol, argument, is_latin, is_letter, join, label_pieces
@@ -50,6 +51,8 @@ class _Tokenizer:
                 self._name(Symbol(text, joined=joined, typed=lexeme.typed), lexeme.span)
             elif text in DIGITS or (text == "." and stream.touching() in DIGITS):
                 self._number(lexeme)
+            elif text == "has":
+                self._eigenvalues(lexeme)
             elif text in PHRASES:
                 self._phrase(lexeme)
             elif text in ("|", r"\rvert") and stream.peek() == "_":
@@ -112,6 +115,17 @@ class _Tokenizer:
             if self.stream.skip(*rest):
                 return self._size(value, first.span) if type_ == "SIZE" else self._emit(type_, value, first.span)
         raise unknown(first)
+
+    def _eigenvalues(self, has: Lexeme) -> None:
+        stream = self.stream
+        stream.skip("exactly")
+        if stream.peek() in COUNTS:
+            count = COUNTS.index(stream.take().text)
+            for words, quality in EIGENVALUE_PLACES.items():
+                if any(stream.skip(noun, *words.split()) for noun in ("eigenvalue", "eigenvalues")):
+                    return self._emit("FINITE", (quality, count), has.span)
+        remedy = "write `has 1 eigenvalue inside the unit circle`, `outside`, or `with negative real part`"
+        raise ReadError(has.span, "this is not read of eigenvalues", remedy)
 
     def _size(self, size: str, span: Span) -> None:
         """After its variable, `sufficiently large` is `sufficiently close to` infinity."""
@@ -199,6 +213,11 @@ class _Tokenizer:
 
     def _power(self, scripts: Scripts, span: Span) -> None:
         last = self.tokens[-1].value if self.tokens else ""
+        is_transpose = scripts.primes + (spelled(scripts.above) == r"\top") == 1 and not (
+            scripts.primes and scripts.above
+        )
+        if is_transpose and not scripts.below and self.tokens and self.tokens[-1].type in ("CLOSE", "END", "RBRACE"):
+            return self._emit("BANG", "'", span)
         if scripts.below or scripts.primes:
             return self._bar(scripts if last in (")", "]", r"\rbar") else Scripts(), span, "bracket")
         if last in (")", "]") and spelled(scripts.above) == "+":
@@ -239,6 +258,8 @@ class _Tokenizer:
             return self._extremum(word, command.span)
         if len(texts) == 1 and texts[0] in known.FUNCTIONS and style not in known.ACCENTS:
             return self._function(texts[0][1:], command.span)
+        if "".join(texts) in ("tr", "Tr", "trace") and (style == r"\operatorname" or self.stream.peek() in ("(", "[")):
+            return self._function("tr", command.span)
         if len(texts) > 1 and is_latin(texts[0]) and all(is_latin(text) or text in DIGITS for text in texts):
             if style in known.UPRIGHT and any(lexeme.spaced for lexeme in lexemes[1:]):
                 raise _prose(command)

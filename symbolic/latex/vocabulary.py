@@ -30,6 +30,7 @@ FUNCTIONS = commands(
     "sign sgn"
 )
 
+TRANSPOSES = (r"\top", r"\mathsf{T}", r"\mathrm{T}", "T")
 SET_OPERATORS = commands("cup cap setminus")
 EXTREMA = commands("max min sup inf arg argmax argmin")
 
@@ -58,6 +59,7 @@ ALIASES = _aliases(
     setminus="smallsetminus backslash",
     gtrless="gtreqless gtreqqless",
     lessgtr="lesseqgtr lesseqqgtr",
+    top="intercal",
     bar="overline Bar",
     hat="widehat Hat",
     tilde="widetilde Tilde",
@@ -91,7 +93,7 @@ TYPED = (
 
 # Operators that everyone knows and that are not read. Declared as unknown functions, they would lose their meaning.
 UNREAD_OPERATORS = words(
-    "tr Tr trace Corr corr rank diag vec adj plim supp dim ker erf erfc median sd SD logit probit Re Im gcd lcm mod "
+    "Corr corr rank diag vec adj plim supp dim ker erf erfc median sd SD logit probit Re Im gcd lcm mod "
     "conv span argmax argmin"
 )
 
