@@ -99,6 +99,7 @@ def completed(region: Region, start: Values) -> Values | None:
     """The point with these free values. The unknowns of the region's equations move to a root close by."""
     with suppress(*_NO_POINT), ctx.workprec(_BITS):
         own = {step.var for step in region.steps}
+        start = {v: (x.lower + x.upper) / 2 if isinstance(x, Interval) else x for v, x in start.items()}
         loose = {var for var in own if isinstance(start.get(var), Expr) and not isinstance(start[var], t.Pow)}
         values = {var: folded(x, start) if var in loose else x for var, x in start.items()}
         if region.equations:

@@ -8,11 +8,14 @@ from random import Random
 
 import pytest
 
+from numeric.kernel.witness import Interval
+from numeric.sampling.region import Coordinate, Region
 from proofs_check.claims_file import read_claims_file, standalone
 from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import FULL, NORMAL, QUICK
 from proofs_check.replay import replay
 from proofs_check.search import explore, plausible
+from proofs_check.search.points import completed
 from symbolic import tree as t
 from symbolic.expand import expand
 from tests.kernel import oracle
@@ -115,3 +118,9 @@ def test_a_quick_search_loads_no_heavy_library():
         "assert not {'numpy', 'scipy', 'sympy', 'z3'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_point_is_completed_from_a_boxed_value():
+    x, y = t.Var("x"), t.Var("y")
+    plan = Region((Coordinate(x, ()),), solved=((y, 2 * x),))
+    assert completed(plan, {x: Interval(Fraction(1), Fraction(3))}) == {x: 2, y: 4}
