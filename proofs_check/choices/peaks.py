@@ -1,0 +1,162 @@
+"""The values among which a programme's supremum lies: at its stationary points, and towards the ends of its range."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from proofs_check.choices.concavity import concave, curvature
+from proofs_check.choices.equations import eliminated
+from proofs_check.choices.pieces import Gap, pieces, where_true
+from proofs_check.choices.projection import bound, some
+from proofs_check.choices.region import BeyondReach, Region, holds_any
+from proofs_check.choices.stationary import Programme, is_linear, stationary
+from proofs_check.provers.base import CALCULUS, features
+from symbolic import tree as t
+from symbolic.algebra import rational
+from symbolic.algebra.differentiate import derivative
+from symbolic.domain import conditions
+from symbolic.tree import FALSE, INFINITY, TRUE, Compare, Expr, Statement, Var, compare
+
+MAX_PIECES = 40
+
+
+class Piece(NamedTuple):
+    """Where the `outer` conditions hold, which are not about the chosen, the payoff is one formula on a part of its range."""
+
+    outer: tuple[Statement, ...]
+    programme: Programme
+    gap: Gap | None
+
+
+class Peak(NamedTuple):
+    """Where `when` holds, the payoff reaches or approaches `value`. No choice but `only`, if given, does as well."""
+
+    when: Statement
+    value: Expr
+    only: dict[Var, Expr] | None = None
+
+
+def programmes(choice: t.Optimal, region: Region) -> list[Piece]:
+    """Of a choice that maximises. The region's facts do not hold the chosen variables."""
+    found = []
+    for allowed, missing in where_true(choice.constraint, region):
+        for part, payoff in [(allowed, missing)] if missing else pieces(choice.objective, allowed):
+            for statements in _without_holes(part.since(region), choice.chosen, region):
+                own = tuple(s for s in statements if holds_any(s, choice.chosen))
+                formula, gap = (t.ZERO, payoff) if isinstance(payoff, Gap) else (payoff, None)
+                found.append(
+                    Piece(tuple(s for s in statements if s not in own), Programme(choice.chosen, formula, own), gap)
+                )
+            if len(found) > MAX_PIECES:
+                raise BeyondReach("the payoff has too many pieces")
+    return found
+
+
+def _without_holes(statements: list[Statement], chosen: tuple[Var, ...], region: Region) -> Iterator[list[Statement]]:
+    statements = region.reduced(statements)
+    hole = next((s for s in statements if isinstance(s, Compare) and s.op == "!=" and holds_any(s, chosen)), None)
+    for op in (">", "<") if hole else ():
+        yield from _without_holes([replace(s, op=op) if s is hole else s for s in statements], chosen, region)  # type: ignore[call-arg]
+    if not hole and FALSE not in statements and not region.given(*statements).is_empty():
+        yield statements
+
+
+def peaks(programme: Programme, region: Region) -> tuple[list[Peak], bool]:
+    """Also says whether the greatest of those that hold is the supremum. `INFINITY` may be among the values."""
+    return region.work.once(("peaks", programme, region.facts), lambda: _peaks(programme, region))
+
+
+def _peaks(programme: Programme, region: Region) -> tuple[list[Peak], bool]:
+    chosen = programme.chosen
+    if not all(isinstance(s, Compare) for s in programme.constraints):
+        return [], False
+    nonempty = some(chosen, programme.constraints, region)
+    ends = _ends(programme, nonempty, region) if len(chosen) == 1 else None
+    closure = _closure(programme, region) if ends is None else None
+    found, is_whole, covered = list(ends or ()), True, []
+    for point in stationary(closure or programme, region):
+        for case in eliminated(region, point.conditions, chosen):
+            there = region.given(*case.conditions)
+            value = there.normal(t.substitute(programme.objective, case.values))
+            if holds_any(value, chosen):
+                is_whole = False
+                continue
+            when = region.total([some(case.free, case.conditions, region), nonempty if closure else TRUE])
+            prices = [(t.substitute(price, case.values), s) for price, s in point.prices]
+            shape = None if case.free or not point.programme else concave(point.programme, prices, there)
+            covered += [when] if shape and not shape.needs else []
+            is_only = shape and shape.strict and (closure in (None, programme))
+            found.append(Peak(when, rational.factored(value), case.values if is_only else None))
+    if is_whole and (ends is not None or (closure and _is_bounded(closure, region))):
+        return found, True
+    return found, bool(covered) and region.given(nonempty).shows(t.any_of(covered), hard=True)
+
+
+def _closure(programme: Programme, region: Region) -> Programme | None:
+    """With its edge, if the payoff is defined there and each point of the edge is a limit of allowed ones."""
+    given = [s for s in programme.constraints if isinstance(s, Compare)]
+    closed = tuple(replace(s, op=">=") if s.op == ">" else s for s in given)
+    if closed != programme.constraints and not all(is_linear(s.left, programme.chosen) for s in given):
+        return None
+    inside = region.given(*(s for s in closed if not conditions(s)))
+    is_defined = all(inside.shows(c, hard=True) for part in (programme.objective, *closed) for c in conditions(part))
+    return replace(programme, constraints=closed) if is_defined else None
+
+
+def _is_bounded(programme: Programme, region: Region) -> bool:
+    """Whether no direction stays within the linear constraints for ever, or one constraint is an ellipsoid."""
+    chosen, cone = programme.chosen, []
+    for s in (s for s in programme.constraints if isinstance(s, Compare)):
+        if is_linear(s.left, chosen):
+            cone.append(compare(t.add(*(rational.normal(derivative(s.left, var)) * var for var in chosen)), s.op))
+        for side in (s.left, -s.left)[: 1 + (s.op == "=")]:
+            is_quadratic = all(is_linear(derivative(side, var), chosen) for var in chosen)
+            if is_quadratic and region.simplified(t.all_of(curvature(side, chosen, strict=True))) == []:
+                return True
+    return all(region.given(*cone).shows(compare(var, "="), hard=True) for var in chosen)
+
+
+def _ends(programme: Programme, nonempty: Statement, region: Region) -> list[Peak] | None:
+    """The payoff's limits at the open ends of an interval."""
+    (var,), objective = programme.chosen, programme.objective
+    if any(
+        s.op == "=" and is_linear(s.left, [var]) and region.is_nonzero(derivative(s.left, var))
+        for s in programme.constraints
+        if isinstance(s, Compare)
+    ):
+        return []
+    lines = [(s, *line) for s in programme.constraints if (line := bound(s, var, region)) and isinstance(s, Compare)]
+    if len(lines) < len(programme.constraints):
+        return None
+    found: list[Peak] = []
+    for side in (1, -1):
+        own = [(s, end) for s, towards, end in lines if towards == side]
+        ends = [(end, [compare(side * (end - other), ">=") for _, other in own]) for s, end in own if s.op == ">"]
+        for end, binding in ends if own else [(-side * INFINITY, [])]:
+            needed = region.reduced([nonempty, *binding])
+            limits = [] if FALSE in needed else _limits(objective, var, end, side, region.given(*needed))
+            if limits is None:
+                return None
+            found += [Peak(region.total([*needed, *when]), value) for when, value in limits if value != -INFINITY]
+    return found
+
+
+def _limits(payoff: Expr, var: Var, end: Expr, side: int, region: Region) -> list[tuple[list[Statement], Expr]] | None:
+    is_infinite = end in (INFINITY, -INFINITY)
+    there = t.substitute(payoff, {var: end})
+    if not is_infinite and all(region.shows(c, hard=True) for c in conditions(there)):
+        return [([], region.normal(there))]
+    if is_infinite and (parts := rational.coefficients(payoff, var)) is not None:
+        leading = [(-side) ** n * part for n, part in enumerate(parts)]
+        rising = (
+            [compare(leading[n], ">"), *(compare(c, "=") for c in leading[n + 1 :])] for n in range(1, len(parts))
+        )
+        return [(when, INFINITY) for when in map(region.reduced, rising) if FALSE not in when]
+    limit = t.Limit(var, payoff, end, "" if is_infinite else "+" if side > 0 else "-")
+    if region.shows(region.closed(compare(limit, "=", -INFINITY))):
+        return []
+    if not features(value := region.closed(limit)) & {*CALCULUS, "inf"}:
+        return [([], value)] if all(map(region.shows, conditions(value))) else None
+    return [([], INFINITY)] if region.shows(region.closed(compare(limit, "=", INFINITY))) else None

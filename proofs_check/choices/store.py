@@ -1,0 +1,63 @@
+"""Keeps what has been settled, for the later claims of this process and for the other workers of the run."""
+
+from __future__ import annotations
+
+import hashlib
+import pickle
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+
+from proofs_check.choices.settling import Settled
+from proofs_check.provers.base import Ladder
+
+MAX_KEPT = 256
+_POLL_SECONDS = 0.02
+
+_kept: dict[object, Settled] = {}
+_folder: ContextVar[Path | None] = ContextVar("folder", default=None)
+
+
+@contextmanager
+def shared_through(folder: str) -> Iterator[None]:
+    """The folder is private to one run, and ends with it."""
+    token = _folder.set(Path(folder) if folder else None)
+    try:
+        yield
+    finally:
+        _folder.reset(token)
+
+
+def remembered(key: object, work: Callable[[], Settled], ladder: Ladder) -> Settled:
+    """A failure lasts only for its run, since the next may have more time."""
+    if key in _kept:
+        return _kept[key]
+    settled = _shared(key, work, ladder, folder) if (folder := _folder.get()) else work()
+    if not settled.failure:
+        if len(_kept) >= MAX_KEPT:
+            _kept.clear()
+        _kept[key] = settled
+    return settled
+
+
+def _shared(key: object, work: Callable[[], Settled], ladder: Ladder, folder: Path) -> Settled:
+    """The first worker to ask does the work, and the others wait for it."""
+    path = folder / hashlib.sha256(repr(key).encode()).hexdigest()
+    try:
+        path.with_suffix(".begun").touch(exist_ok=False)
+    except FileExistsError:
+        deadline = time.monotonic() + ladder.seconds_left()
+        while not path.exists() and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+        if path.exists():
+            return pickle.loads(path.read_bytes())
+    except OSError:
+        return work()
+    settled = work()
+    with suppress(OSError):
+        draft = path.with_suffix(f".{time.monotonic_ns()}")
+        draft.write_bytes(pickle.dumps(settled))
+        draft.replace(path)
+    return settled

@@ -1,0 +1,128 @@
+"""Turns each solved name that has no closed form into a variable, with its conditions as assumptions or guards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from symbolic import tree as t
+from symbolic.domain import side_conditions
+from symbolic.tree import FALSE, TRUE, Expr, Node, Problem, Statement, Var
+
+
+def has_implied(*nodes: Node) -> bool:
+    return any(isinstance(node, t.Implied) for node in t.walk(*nodes))
+
+
+def spelt_out(target: Statement) -> Statement:
+    """A shape of such a name as its definition, and `is defined` as existence and uniqueness."""
+    match target:
+        case t.Shape() if has_implied(target):
+            return target.pointwise()
+        case t.Defined(expr) if has_implied(expr) and all(exact for _, exact in side_conditions(expr)):
+            needed = (
+                _exactly_one(s.expr) if isinstance(s, t.Defined) and isinstance(s.expr, t.Implied) else s
+                for s, _ in side_conditions(expr)
+            )
+            parts: list[Statement] = []
+            for part in needed:
+                parts.append(t.Implies(t.all_of(parts), part) if parts else part)
+            return t.all_of(parts)
+        case t.And() | t.Or() | t.Not() | t.Implies() | t.Iff() | t.ForAll():
+            return target.map(lambda part: spelt_out(part) if isinstance(part, Statement) else part)
+    return target
+
+
+def _exactly_one(node: t.Implied) -> Statement:
+    first, second = _copy(node), _copy(node, *_copy(node).values())
+    exists = TRUE if node.exists == TRUE else t.Exists(tuple(first.values()), TRUE, t.substitute(node.condition, first))
+    both = t.all_of(t.substitute(node.condition, copy) for copy in (first, second))
+    same = t.all_of(t.Compare(first[var], "=", second[var]) for var in node.variables)
+    return exists if node.unique else t.all_of([exists, t.ForAll((*first.values(), *second.values()), both, same)])
+
+
+def _copy(node: t.Implied, *beside: Node) -> dict[Var, Var]:
+    return {var: t.fresh(var, node, *beside) for var in node.variables}
+
+
+def _liftable(node: Node, bound: frozenset[Var] = frozenset()) -> Iterator[t.Implied]:
+    """Those that hold no bound variable, inner ones first."""
+    for child in node.children if has_implied(node) else ():
+        yield from _liftable(child, bound.union(t.bound_variables(node)))
+    if isinstance(node, t.Implied) and bound.isdisjoint(t.free_variables(node)):
+        yield node
+
+
+def _passed_over(node: Node) -> Iterator[Node]:
+    """The parts in which being undefined is not an error, but makes a statement false or leaves a value out."""
+    if isinstance(node, t.Exists | t.Defined | t.Limit | t.Integral):
+        yield node
+    elif isinstance(node, t.ForAll | t.Shape):
+        yield node.domain
+    for child in (node.value,) if isinstance(node, t.Guarded) else node.children if has_implied(node) else ():
+        yield from _passed_over(child)
+
+
+def lifted(problem: Problem) -> Problem:
+    opaque: set[Node] = set()
+    while node := next(
+        (n for s in (problem.target, *problem.assumptions) for n in _liftable(s) if n not in opaque), None
+    ):
+        statements = (problem.target, *problem.assumptions)
+        same = [
+            n
+            for n in t.walk(*statements)
+            if isinstance(n, t.Implied) and (n.variables, n.condition) == (node.variables, node.condition)
+        ]
+        is_sure = node.exists == TRUE and node.unique
+        if not is_sure and not set(same).isdisjoint(t.walk(*(part for s in statements for part in _passed_over(s)))):
+            opaque.update(same)
+        else:
+            problem = _with_variables(problem, node, same)
+            opaque.update(same)
+    return problem
+
+
+def _with_variables(problem: Problem, node: t.Implied, same: list[t.Implied]) -> Problem:
+    taken = {n.name for n in t.walk(problem.target, *problem.assumptions) if isinstance(n, Var | t.Call)}
+    own: dict[Var, Var] = {}
+    for var, name in zip(node.variables, node.names, strict=True):
+        own[var] = Var(t.primed(name, taken), var.kind)
+        taken.add(own[var].name)
+    met, other = t.substitute(node.condition, own), _copy(node, *own.values())
+    same_tuple = t.all_of(t.Compare(other[var], "=", own[var]) for var in node.variables)
+    alone = TRUE if node.unique else t.ForAll(tuple(other.values()), t.substitute(node.condition, other), same_tuple)
+    assumed, provisos, guard = [], [], TRUE
+    name = ", ".join(node.names)
+    if node.exists == TRUE and node.unique:
+        assumed = [met]
+    elif _is_needed(problem, same):
+        assumed = [met, alone]
+        provisos = [rf"{name} \text{{ exists}}"] * (node.exists != TRUE) + [rf"{name} \text{{ is unique}}"] * (
+            not node.unique
+        )
+    else:
+        assumed, guard = [t.Implies(node.exists, met)] * (node.exists != FALSE), t.all_of([met, alone])
+    variables = list(own.values())
+    values: dict[Node, Expr] = {
+        n: variables[n.position] if guard == TRUE else t.Guarded(variables[n.position], guard) for n in same
+    }
+    # A solution that is the only one at a point may not be so nearby, and then it has no derivative there.
+    irregular = [FALSE] * any(n.moves and not n.unique for n in same)
+    return replace(
+        problem,
+        assumptions=(*(t.substitute(s, values) for s in problem.assumptions), *t.conjuncts(t.all_of(assumed))),
+        target=t.substitute(problem.target, values),
+        regularity=(*problem.regularity, *irregular),
+        provisos=(*problem.provisos, *provisos),
+    )
+
+
+def _is_needed(problem: Problem, same: list[t.Implied]) -> bool:
+    """Whether, without the solution, an assumption is undefined or the claim is undefined or has a false premise."""
+    parts, target = list(problem.assumptions), problem.target
+    while isinstance(target, t.Implies):
+        parts.append(target.premise)
+        target = target.conclusion
+    needed = {condition.statement for part in (*parts, target) for condition in side_conditions(part)}
+    return any(t.Defined(node) in needed for node in same)
