@@ -2,5 +2,6 @@
 
 from proofs_check.choices.findings import with_choices
 from proofs_check.choices.solver import equipped
+from proofs_check.choices.store import shared_through
 
-__all__ = ["equipped", "with_choices"]
+__all__ = ["equipped", "shared_through", "with_choices"]

@@ -15,7 +15,7 @@ from symbolic.tree import FALSE, INFINITY, TRUE, Compare, Expr, Statement, Var, 
 
 
 class Best(NamedTuple):
-    """It is best just where the `needs` hold, but where `doubt` does that may not be enough. No other is, if `strict`."""
+    """It is best just where the `needs` hold, unless `doubt` does too. No other is, if `strict`."""
 
     needs: list[Statement]
     strict: bool = False

@@ -1,8 +1,8 @@
 """When a point that meets the conditions of Kuhn and Tucker is a global maximum.
 
 Take a convex open set on which all is smooth, and whose closure holds every allowed choice. The point is best if the
-Lagrangian is concave there, or if the objective and the tight constraints are so after taking logarithms. In one variable
-it is enough that every stationary point is a strict local maximum, for between two of those lies a minimum.
+Lagrangian is concave there, or if the objective and the tight constraints are so after taking logarithms. In one
+variable it is enough that every stationary point is a strict local maximum, for between two of those lies a minimum.
 """
 
 from __future__ import annotations
@@ -128,9 +128,9 @@ def _by_its_equation(zero: Expr, slope: Compare, var: Var, there: Region) -> boo
     zero, left = there.normal(zero), there.normal(slope.left)
     for atom in rational.ordered(rational.atoms(zero) & rational.atoms(left)):
         solved = rational.solve_linear(zero, atom)
-        if solved and there.is_nonzero(solved[1]):
-            if _shows_all(there, [compare(t.substitute(left, {atom: solved[0]}), slope.op)]):
-                return True
+        rest = solved and compare(t.substitute(left, {atom: solved[0]}), slope.op)
+        if solved and rest and there.is_nonzero(solved[1]) and _shows_all(there, [rest]):
+            return True
     return False
 
 

@@ -1,4 +1,4 @@
-"""Sets a closed form against a numerical solver at a few points. The kernel confirms a disagreement before it counts."""
+"""Sets a closed form against a numerical solver at a few points. The kernel confirms any disagreement."""
 
 from __future__ import annotations
 

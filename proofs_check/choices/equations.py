@@ -27,7 +27,7 @@ Alternatives = list[list[Statement]]
 
 @dataclass(frozen=True)
 class Case:
-    """The tuples with these `values` that meet the conditions. The `free` unknowns have no value, and may be in both."""
+    """The tuples with these `values` that meet the conditions. The `free` unknowns may be in both."""
 
     free: tuple[Var, ...]
     conditions: tuple[Statement, ...]

@@ -17,11 +17,14 @@ from proofs_check.witness import notation
 from proofs_check.witness.functions import instantiated
 from proofs_check.witness.opening import opened
 from symbolic import tree as t
+from symbolic.algebra.differentiate import NOT_KNOWN
 from symbolic.expand import ExpansionError, expand, expand_expression
 from symbolic.latex.printer import latex
+from symbolic.scope import Definition
 from symbolic.tree import Expr, Statement
 
 _DIGITS = 6
+_OWN = t.Var("#")
 
 
 def with_choices(finding: Finding, claim: Claim, statement: Statement) -> Finding:
@@ -77,23 +80,26 @@ def _better_choices(finding: Finding, claim: Claim, statement: Statement) -> Ite
         claimed = {c.left: c.right for c in t.walk(statement) if isinstance(c, t.Compare) and c.op == "="}
         for name in (node for node in t.walk(statement) if isinstance(node, t.Var | t.Call)):
             definition = scope.definitions.get(name.name)
-            if definition and isinstance(line := definition.body, t.Solution) and not any(getattr(name, "orders", ())):
-                var = line.variables[line.position]
-                choice = next((c for c in line.conditions if isinstance(c, t.Optimal) and var in c.chosen), None)
+            if definition and not any(getattr(name, "orders", ())):
+                value, best = shown(name), shown(_payoff(definition, name, name))
+                other = shown(claimed[name]) if name in claimed else ""
+                worse = other and shown(_payoff(definition, name, claimed[name]))
+                rival = (
+                    f", while {other} {f'gives {worse}' if worse else 'is not allowed'}"
+                    if other not in ("", value)
+                    else ""
+                )
+                if value and best:
+                    yield f"the best choice is {latex(name)} = {value}, which gives {best}{rival}"
 
-                def payoff(own: Expr) -> str:
-                    values = tuple(
-                        own if other == var else replace(line, position=n) for n, other in enumerate(line.variables)
-                    )
-                    guarded = t.Cases(((choice.constraint, choice.objective),))
-                    return shown(
-                        t.At(definition.parameters, t.At(line.variables, guarded, values), getattr(name, "args", ()))
-                    )
 
-                if choice and (value := shown(name)) and (best := payoff(line)):
-                    text = f"the best choice is {latex(name)} = {value}, which gives {best}"
-                    if name in claimed and (other := shown(claimed[name])) not in ("", value):
-                        # An argument of the name may be hidden by a parameter, so the claimed value goes in as a number.
-                        worse = payoff(claimed[name]) if not definition.parameters else ""
-                        text += f", and {other} gives {worse}" if worse else f", and not {other}"
-                    yield text
+def _payoff(definition: Definition, name: t.Var | t.Call, own: Expr) -> Expr:
+    """What the chooser of a solved name gets from this value, while the other unknowns stay as they are solved."""
+    line = definition.body
+    for choice in (c for c in getattr(line, "conditions", ()) if isinstance(c, t.Optimal)):
+        assert isinstance(line, t.Solution)
+        if line.variables[line.position] in choice.chosen:
+            values = tuple(_OWN if n == line.position else replace(line, position=n) for n in range(len(line.names)))
+            paid = t.At(line.variables, t.Cases(((choice.constraint, choice.objective),)), values)
+            return t.At((*definition.parameters, _OWN), paid, (*getattr(name, "args", ()), own))
+    return NOT_KNOWN

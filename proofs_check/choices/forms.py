@@ -21,7 +21,7 @@ Row = tuple[Statement, tuple[Expr, ...]]
 
 
 class Table(NamedTuple):
-    """The first row whose test holds gives the values. Where none does, there is no solution, or there are `several`."""
+    """The first row whose test holds gives the values. Where none does, there are none or `several`."""
 
     rows: list[Row]
     several: Statement = FALSE

@@ -1,6 +1,6 @@
 """Restates `zero = 0` so that an unknown stands less deep: by undoing a function, by logarithms, or by the formula.
 
-Each method gives alternatives, each a list of conditions. Within the region, one of them holds just where the equation does.
+Each method gives alternatives, each a list of conditions. Within the region, the equation holds just where one does.
 """
 
 from __future__ import annotations

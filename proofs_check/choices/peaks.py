@@ -23,7 +23,7 @@ MAX_PIECES = 40
 
 
 class Piece(NamedTuple):
-    """Where the `outer` conditions hold, which are not about the chosen, the payoff is one formula on a part of its range."""
+    """A part of the range on which the payoff is one formula. The `outer` conditions are not about the chosen."""
 
     outer: tuple[Statement, ...]
     programme: Programme

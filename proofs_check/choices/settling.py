@@ -10,6 +10,7 @@ from proofs_check.choices.peaks import Peak, peaks, programmes
 from proofs_check.choices.pieces import Gap, where_true
 from proofs_check.choices.projection import some
 from proofs_check.choices.region import BeyondReach, Region, holds_any
+from proofs_check.choices.store import Settled
 from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra import rational
@@ -18,18 +19,6 @@ from symbolic.tree import FALSE, INFINITY, TRUE, Expr, Statement, compare
 
 MAX_LISTED = 64
 MAX_REMARK = 240
-
-
-@dataclass(frozen=True)
-class Settled:
-    """A value for each unknown, unless there is a `failure`. `remark` says where there is none."""
-
-    values: tuple[Expr, ...] = ()
-    remark: str = ""
-    failure: str = ""
-    mismatch: str = ""
-    methods: tuple[str, ...] = ()
-    trusts: frozenset[str] = frozenset()
 
 
 def as_solution(node: t.Solution | t.Extremum) -> t.Solution:

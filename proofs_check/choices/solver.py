@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
+from proofs_check.choices.store import Settled, remembered
 from proofs_check.provers.base import Ladder, features
 from symbolic import tree as t
 from symbolic.algebra.differentiate import NOT_KNOWN, smoothness
@@ -16,9 +17,6 @@ from symbolic.expand import expand
 from symbolic.expand.choices import Choice, free_names, has_choices
 from symbolic.scope import Scope
 from symbolic.tree import Compare, Expr, Node, Statement, Var
-
-if TYPE_CHECKING:
-    from proofs_check.choices.settling import Settled
 
 T = TypeVar("T")
 
@@ -80,11 +78,9 @@ class Solver:
         return node if settled.failure else settled.values[getattr(node, "position", 0)]
 
     def _settled(self, line: Choice, facts: list[Statement], moves: bool, steps: int = 10**9) -> Settled:
-        from proofs_check.choices import store
-
         key = line, tuple(facts), steps
         if key not in self._known:
-            self._known[key] = store.remembered(key, lambda: self._worked_out(line, facts, steps), self._ladder)
+            self._known[key] = remembered(key, lambda: self._worked_out(line, facts, steps), self._ladder)
         settled = self._known[key]
         if moves and "Implied" in features(*settled.values):
             marked = (
@@ -97,7 +93,7 @@ class Solver:
     def _worked_out(self, line: Choice, facts: list[Statement], steps: int) -> Settled:
         from proofs_check.choices.cross_check import disagreement
         from proofs_check.choices.region import BeyondReach, Region, Work
-        from proofs_check.choices.settling import Settled, settle
+        from proofs_check.choices.settling import settle
 
         def work() -> Settled:
             try:

@@ -8,13 +8,27 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 
-from proofs_check.choices.settling import Settled
 from proofs_check.provers.base import Ladder
+from symbolic.tree import Expr
 
 MAX_KEPT = 256
 _POLL_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class Settled:
+    """A value for each unknown, unless there is a `failure`. `remark` says where there is none."""
+
+    values: tuple[Expr, ...] = ()
+    remark: str = ""
+    failure: str = ""
+    mismatch: str = ""
+    methods: tuple[str, ...] = ()
+    trusts: frozenset[str] = frozenset()
+
 
 _kept: dict[object, Settled] = {}
 _folder: ContextVar[Path | None] = ContextVar("folder", default=None)
@@ -51,13 +65,14 @@ def _shared(key: object, work: Callable[[], Settled], ladder: Ladder, folder: Pa
         deadline = time.monotonic() + ladder.seconds_left()
         while not path.exists() and time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS)
-        if path.exists():
-            return pickle.loads(path.read_bytes())
+        settled, allowed = pickle.loads(path.read_bytes()) if path.exists() else (None, 0)
+        if settled and not (settled.failure and ladder.seconds_left() > 2 * allowed):
+            return settled
     except OSError:
         return work()
-    settled = work()
+    allowed, settled = ladder.seconds_left(), work()
     with suppress(OSError):
         draft = path.with_suffix(f".{time.monotonic_ns()}")
-        draft.write_bytes(pickle.dumps(settled))
+        draft.write_bytes(pickle.dumps((settled, allowed)))
         draft.replace(path)
     return settled
