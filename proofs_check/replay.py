@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from proofs_check.choices import equipped
 from proofs_check.claims_file import read_claims
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.engine.referee import judge
 from proofs_check.engine.shown import assumptions_of, definitions_used, sides_as_written
 from proofs_check.provers.base import NORMAL
@@ -24,6 +26,8 @@ from symbolic.latex.printer import latex
 from symbolic.latex.vocabulary import ALIASES
 
 _WIDE_ACCENT = re.compile(r"\\(widehat|widetilde|overline)(?![a-zA-Z])")
+# A `solve` line is settled again, by the provers, before the kernel tries the witness.
+_SECONDS_TO_SOLVE = 60
 _BEST_FIRST = ("holds", "skipped", "fails")
 
 
@@ -82,7 +86,7 @@ class _Entry:
     """The witness is tried on the script, but what a person reads is the rest of the entry."""
 
     def __init__(self, data: dict[str, Any], claim: Claim) -> None:
-        self.data, self.claim = data, claim
+        self.data, self.claim = data, replace(claim, scope=equipped(claim.scope, ProverLadder(_SECONDS_TO_SOLVE)))
         self.links = claim.statement.links if isinstance(claim.statement, t.Chain) else (claim.statement,)
         self._header = data["script"].rstrip().rpartition("\n")[0]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from proofs_check.choices.candidates import solutions
 from proofs_check.choices.forms import Row, Table, column, completed, doubted, only_solution, readable
@@ -15,7 +15,7 @@ from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.latex.printer import latex
-from symbolic.tree import FALSE, INFINITY, TRUE, Expr, Statement, compare
+from symbolic.tree import FALSE, INFINITY, TRUE, Statement, compare
 
 MAX_LISTED = 64
 MAX_REMARK = 240

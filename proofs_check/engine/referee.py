@@ -10,6 +10,7 @@ from functools import partial
 from flint import ctx
 
 from numeric.kernel.witness import premises
+from proofs_check.choices import equipped, with_choices
 from proofs_check.claims_file import standalone
 from proofs_check.engine.any_size import for_provers_and_search
 from proofs_check.engine.attempt import Attempt, attempt, contradiction, in_closed_form
@@ -48,6 +49,7 @@ def rulings(claim: Claim, seconds: float = 10, seed: int = 0, effort: int = FULL
     """The result so far before each long step, so that a worker that is killed leaves it behind; then the last."""
     start = time.monotonic()
     ladder = ProverLadder(seconds)
+    claim = replace(claim, scope=equipped(claim.scope, ladder))
     statements = claim.statement.links if isinstance(claim.statement, t.Chain) else (claim.statement,)
     cases = [_Case(statement, claim, ladder, seed) for statement in statements]
     for level in (QUICK, NORMAL, FULL):
@@ -63,7 +65,7 @@ def rulings(claim: Claim, seconds: float = 10, seed: int = 0, effort: int = FULL
 
 
 def _result(claim: Claim, cases: list[_Case], seconds: float) -> Ruling:
-    findings = [case.finding for case in cases]
+    findings = [with_choices(case.finding, claim, case.statement) for case in cases]
     worst = max(findings, key=lambda finding: finding.verdict.badness)
     if len(cases) > 1 and worst.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
         worst = replace(
@@ -167,8 +169,9 @@ class _Case:
             message = "no point was verified at which its premise holds"
         if not self._shapes_have_room(max(effort, NORMAL)):
             return None
-        verdict = Verdict.CONDITIONAL if self.attempt.unshown else Verdict.PROVED
-        finding = self._proof_finding(verdict, self.attempt.proof, tuple(map(latex, self.attempt.unshown)))
+        conditions = (*self.written.provisos, *map(latex, self.attempt.unshown))
+        verdict = Verdict.CONDITIONAL if conditions else Verdict.PROVED
+        finding = self._proof_finding(verdict, self.attempt.proof, conditions)
         return replace(finding, message=message)
 
     @property

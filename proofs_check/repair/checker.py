@@ -9,6 +9,7 @@ from dataclasses import replace
 from numeric.kernel import Outcome, Undefined, Unknown
 from numeric.kernel.evaluator import Evaluator
 from numeric.kernel.scalars import ball
+from proofs_check.choices import equipped
 from proofs_check.engine.attempt import facts_of
 from proofs_check.engine.ladder import ProverLadder
 from proofs_check.engine.referee import judge
@@ -34,6 +35,7 @@ MAX_NAMES = 14
 
 class RepairChecker:
     def __init__(self, claim: Claim, refuted: Ruling, seconds: float, seed: int) -> None:
+        claim = replace(claim, scope=equipped(claim.scope, ProverLadder(seconds)))
         self.claim, self.seed, self.seconds = claim, seed, seconds
         self.deadline = time.monotonic() + seconds
         self.checks = 0

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from tempfile import TemporaryDirectory
 
 from proofs_check.records.claim import Claim, Derive, Unreadable
 from proofs_check.records.errors import InputError
@@ -16,6 +17,7 @@ from proofs_check.records.verdict import Finding, Verdict
 from proofs_check.report.results import Report, Result
 from proofs_check.running.targets import Checkable, Program
 from proofs_check.workers import Done, Task, default_jobs, run_tasks
+from symbolic.tree import Solution
 
 # A catalogue's program checks many instances, each as costly as a claim.
 PROGRAM_TIME_FACTOR = 6
@@ -46,8 +48,12 @@ def run(items: Sequence[Checkable], options: Options, progress: Progress | None 
         return Report(ordered, options, time.monotonic() - start, len(chosen) - len(ordered), tuple(left_out))
 
     try:
-        tasks = [_task(item, options) for _, item in pending]
-        with closing(run_tasks(tasks, options.jobs or default_jobs())) as ends:
+        with (
+            _folder_for_choices(chosen) as folder,
+            closing(
+                run_tasks([_task(item, options, folder) for _, item in pending], options.jobs or default_jobs())
+            ) as ends,
+        ):
             for done in ends:
                 position, item = pending[done.position]
                 results[position] = _result(item, done)
@@ -67,11 +73,22 @@ def _unread(item: Unreadable) -> Ruling:
     return Ruling(item.source, Finding(Verdict.ERROR, message=item.message))
 
 
-def _task(item: Claim | Derive | Program, options: Options) -> Task:
+def _folder_for_choices(items: Sequence[Checkable]) -> AbstractContextManager[str]:
+    """Where workers share the `solve` lines that they settle. Without one, each settles its own."""
+    scopes = (item.scope for item in items if isinstance(item, Claim | Derive))
+    if len(items) > 1 and any(isinstance(one.body, Solution) for scope in scopes for one in scope.definitions.values()):
+        with suppress(OSError):
+            return TemporaryDirectory(prefix="proofs-check-", ignore_cleanup_errors=True)
+    return nullcontext("")
+
+
+def _task(item: Claim | Derive | Program, options: Options, folder: str) -> Task:
     if isinstance(item, Program):
         args = (item.source.paper, item.source.id, options)
         return Task("proofs_check.running.tasks:check_entry", args, options.timeout * PROGRAM_TIME_FACTOR)
     name = "check_claim" if isinstance(item, Claim) else "derive"
+    if folder:
+        return Task("proofs_check.running.tasks:sharing_choices", (folder, name, item, options), options.timeout)
     return Task(f"proofs_check.running.tasks:{name}", (item, options), options.timeout)
 
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from numeric.value import NotConverged
 from proofs_check import registry
+from proofs_check.choices import shared_through
 from proofs_check.engine.referee import rulings
 from proofs_check.records.claim import Claim, Derive
 from proofs_check.records.options import Options
@@ -45,6 +47,12 @@ def derive(request: Derive, options: Options) -> Iterator[Ruling]:
 
     for result in derivations(request, options.timeout, options.seed):
         yield _without_argument(result, options)
+
+
+def sharing_choices(folder: str, name: str, *args: Any) -> Iterator[Ruling | None]:
+    """Another of these tasks, which leaves in the folder what it solves, and finds there what others have."""
+    with shared_through(folder):
+        yield from globals()[name](*args)
 
 
 def list_entries(paper: str) -> Iterator[list[Source]]:

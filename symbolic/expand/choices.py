@@ -82,4 +82,4 @@ def free_names(scope: Scope, *nodes: Node) -> set[str]:
 
 def has_choices(scope: Scope, *nodes: Node) -> bool:
     """Whether written trees use a solved name or an extremum, at any depth."""
-    return any(isinstance(node, Choice) for root in nodes for node in Dependence(scope).used(root))
+    return any(isinstance(node, Choice) for root in nodes for node in scope.parts_used(root))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from symbolic import tree as t
 from symbolic.chance import sure_statement
 from symbolic.domain import side_conditions
-from symbolic.expand import shapes
+from symbolic.expand import lifting, shapes
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.expander import Expander, Simplifier
 from symbolic.expand.motion import Motion
@@ -47,8 +47,8 @@ def expand(statement: Statement, scope: Scope, before_derivative: Simplifier | N
     if isinstance(target, t.Shape) and motion.moving(target.var, *equations):
         shapes.refuse_pinned(target.var, assumed)
         return shapes.shape_along_solutions(target, assumed, equations, motion)
-    target = _freed(shapes.with_domains(target, plain, equations, expander), assumed + equations)
-    return Problem((*assumed, *equations, *motion.equations()), target)
+    target = _freed(lifting.spelt_out(shapes.with_domains(target, plain, equations, expander)), assumed + equations)
+    return lifting.lifted(Problem((*assumed, *equations, *motion.equations()), target))
 
 
 def expander_for(scope: Scope, before_derivative: Simplifier | None = None) -> Expander:
