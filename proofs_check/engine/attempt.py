@@ -110,7 +110,10 @@ def _closed_near(
     relevant = (s for s in assumptions if hidden.isdisjoint(var.name for var in t.free_variables(s)))
     steady = tuple(s for s in relevant if not t.free_variables(s) & variables or _is_open(s))
     closed = with_closed_forms(Problem(steady, t.compare(expr, "=", Var("#"))), ladder)[0].target
-    return closed.left if isinstance(closed, t.Compare) and closed.right == Var("#") else expr
+    # An infinite limit comes back as a number that only compares with the other side as it does.
+    if isinstance(closed, t.Compare) and closed.right == Var("#") and Var("#") not in t.free_variables(closed.left):
+        return closed.left
+    return expr
 
 
 def _is_open(statement: Statement) -> bool:

@@ -102,11 +102,12 @@ class Dependence:
     def _ties(self, variation: Variation, held: frozenset[Name]) -> list[Equation]:
         functions = self._functions(variation.written)
         ties = [e for e in self._equations if not _only_names_a_point(e, variation, functions, held)]
-        if not any(_is_about(equation, variation) for equation in self._equations):
+        states = frozenset(other.var for other in self._variations)
+        if not any(_is_about(equation, variation, states) for equation in self._equations):
             return ties
         # It is one equation of a steady state, and the others of that system are no ties either.
-        about = (e for e in ties if any(_is_about(e, other) for other in self._variations))
-        system = {*about, *(e for e in ties if e.is_named and not e.isolated)}
+        about = (e for e in ties if any(_is_about(e, other, states) for other in self._variations))
+        system = {*about, *(e for e in ties if e.is_named and not all(map(_names, e.sides)))}
         return [equation for equation in ties if equation not in system]
 
     def _refuse_tied(self, variation: Variation) -> None:
@@ -180,13 +181,13 @@ def _shown(name: Name) -> str:
     return name.name if isinstance(name, Var) else f"the indexed {name.stem}"
 
 
-def _is_about(equation: Equation, variation: Variation) -> bool:
+def _is_about(equation: Equation, variation: Variation, states: frozenset[Var]) -> bool:
     """Whether it sets the varied thing itself, as `G = k` does before `dG/dk`. No one would move along it."""
     if variation.operator not in ("derivative", "call"):
         return False
     body = unguarded(variation.body)
     pairs: Sequence[tuple[Expr, ...]] = (equation.sides, equation.sides[::-1])
-    return not isinstance(body, Name) and any(side == body and _names(other) <= _names(body) for side, other in pairs)
+    return not isinstance(body, Name) and any(side == body and _names(other) <= states for side, other in pairs)
 
 
 def _only_names_a_point(
@@ -204,7 +205,8 @@ def _only_names_a_point(
         return False
     if variation.operator == "derivative" and not (variation.is_assumed or equation.is_premise):
         return False
-    return bool(functions & equation.functions) or not equation.functions
+    defines = equation.isolated & held - {variation.var}
+    return bool(functions & equation.functions) or not (equation.functions or defines)
 
 
 def _moved_by(equation: Equation, variation: Variation) -> frozenset[Name]:
