@@ -22,7 +22,7 @@ from proofs_check.solution import DEFAULT_DIGITS
 from proofs_check.solution import formula as formula
 
 if TYPE_CHECKING:
-    from proofs_check.scanner.steps import Scan
+    from proofs_check.scanner.result import Scan
 
 
 def prove(statement: Any, assume: Any = (), **options: Any) -> Result:
@@ -68,12 +68,15 @@ def check(*targets: str | Path, **options: Any) -> Report:
     return run(collect(targets, settings.jobs, settings.only), settings)
 
 
-def scan(path: str | Path, draft: str | Path | None = None, **options: Any) -> Scan:
-    """Looks for slips in the derivations of a LaTeX or Markdown file. `draft` names a claims file to write."""
-    from proofs_check.scanner import scan_file
+def scan(
+    path: str | Path | Iterable[str | Path], draft: str | Path | None = None, *, hunches: bool = False, **options: Any
+) -> Scan:
+    """Looks for slips in a manuscript, or in several. `draft` names a claims file to write."""
+    from proofs_check.scanner.scanning import scan_files
 
+    paths = [Path(each) for each in ([path] if isinstance(path, str | Path) else path)]
     with ONE_THREAD:
-        return scan_file(Path(path), Options(**options), draft=Path(draft) if draft else None)
+        return scan_files(paths, Options(**options), draft=Path(draft) if draft else None, hunches=hunches)
 
 
 def solve(model: str, /, digits: int = DEFAULT_DIGITS, **params: Any) -> Solution:

@@ -50,8 +50,10 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     )
     _verdict_options(prove)
 
-    scan = command("scan", "manuscript:scan", "look for slips in the derivations of a .tex or .md file", FORMATS)
-    scan.add_argument("file", type=Path, metavar="FILE")
+    scan = command("scan", "manuscript:scan", "look for slips in the mathematics of manuscripts", FORMATS)
+    scan.add_argument("files", type=Path, nargs="+", metavar="FILE")
+    scan.add_argument("--hunches", action="store_true", help="list the weaker suspicions too")
+    scan.add_argument("--allow-empty", action="store_true", help="a file with no formula does not exit with 2")
     scan.add_argument("--draft", type=Path, metavar="OUT.claims", help="write a claims file to carry on from")
     _run_options(scan)
 
@@ -78,15 +80,17 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
     args, rest = parser.parse_known_args(argv)
     # Targets and assignments may come on both sides of an option.
-    listed = getattr(args, "targets", getattr(args, "assignments", None))
+    listed = getattr(args, "targets", getattr(args, "assignments", getattr(args, "files", None)))
     if rest and (listed is None or any(word.startswith("--") for word in rest)):
         advice = "; write a parameter as NAME=VALUE" if hasattr(args, "assignments") else ""
         advice = "; put each formula in quotes" if args.command == "prove" and rest[0][:2] != "--" else advice
         commands.choices[args.command].error(f"unrecognized arguments: {' '.join(rest)}{advice}")
-    (listed if listed is not None else []).extend(rest)
+    (listed if listed is not None else []).extend(map(Path, rest) if args.command == "scan" else rest)
     if args.command == "latex" and _is_pdf(args.formula):
         args.handler = "pdf:latex"
-    if args.command == "scan" and _is_pdf(args.file) and _is_pdf(args.output):
+    if args.command == "scan" and _is_pdf(args.files[0]) and _is_pdf(args.output):
+        if args.files[1:]:
+            raise InputError("a marked copy is of one PDF; scan them one at a time")
         if args.format:
             raise InputError(f"{args.output} is to be a marked copy, and not {args.format}; leave out --format")
         args.format = "pdf"

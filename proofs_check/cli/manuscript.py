@@ -10,7 +10,7 @@ from proofs_check.cli.pdf import write_marked
 from proofs_check.inputs.files import check_output
 from proofs_check.records.errors import InputError
 from proofs_check.records.options import Options
-from proofs_check.scanner import scan_file
+from proofs_check.scanner.scanning import scan_files
 
 
 def scan(args: Namespace) -> int:
@@ -19,9 +19,10 @@ def scan(args: Namespace) -> int:
         if args.draft and args.draft.resolve() == args.output.resolve():
             raise InputError("the report and the draft need two different files")
     with progress_bar("scanning") as progress:
-        result = scan_file(args.file, Options(args.timeout, args.jobs, args.seed), progress, args.draft)
+        options = Options(args.timeout, args.jobs, args.seed)
+        result = scan_files(args.files, options, progress, args.draft, args.hunches, args.allow_empty)
     if args.format == "pdf":
-        write_marked(result, args.file, args.output)
+        write_marked(result, args.files[0], args.output)
     else:
         emit_report(args, result)
     if args.draft:

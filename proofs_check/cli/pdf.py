@@ -16,7 +16,8 @@ from proofs_check.manuscript import pdf
 from proofs_check.records.errors import InputError
 
 if TYPE_CHECKING:
-    from proofs_check.scanner.steps import Scan, Step
+    from proofs_check.scanner.result import Scan
+    from proofs_check.scanner.steps import Step
 
 
 @contextmanager

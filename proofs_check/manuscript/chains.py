@@ -41,18 +41,23 @@ class Chain:
     sides: list[list[Lexeme]] = field(default_factory=lambda: [[]])
     relations: list[Lexeme] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+    row: int = 0
+
+    @property
+    def lexemes(self) -> list[Lexeme]:
+        return [part for at, side in enumerate(self.sides) for part in (*side, *self.relations[at : at + 1])]
 
 
 def chains(lexemes: Sequence[Lexeme]) -> list[Chain]:
     """Of a tidied formula."""
     found: list[Chain] = []
     lead = ""
-    for statement, labels in _statements(lexemes):
+    for row, (statement, labels) in enumerate(_statements(lexemes)):
         pieces = _cut(statement, lead)
         kept = [chain for chain in pieces if chain.relations or chain.sides[0]]
         lead = pieces[-1].lead if not (kept and kept[-1] is pieces[-1]) else ""
         for chain in kept:
-            chain.labels = labels
+            chain.labels, chain.row = labels, row
         found += kept
     return found
 
@@ -114,7 +119,7 @@ def _levels(lexemes: Sequence[Lexeme]) -> list[int]:
 
 def _cut(statement: Sequence[Lexeme], lead: str) -> list[Chain]:
     levels = _levels(statement)
-    relations = [at for at, part in enumerate(statement) if part.text in RELATIONS and levels[at] <= 0]
+    related = _relation_follows(statement, levels)
     chain = main = Chain(lead)
     found = [chain]
     for at, lexeme in enumerate(statement):
@@ -128,7 +133,7 @@ def _cut(statement: Sequence[Lexeme], lead: str) -> list[Chain]:
             if side or not chain.relations:
                 chain.relations.append(lexeme)
                 chain.sides.append([])
-        elif text in _SPACE and not _separates(chain, text, _next_sign(statement, at), at < max(relations[-1:] or [0])):
+        elif text in _SPACE and not _separates(chain, text, _next_sign(statement, at), related[at]):
             continue
         elif text in _SPACE or text in _STOPS or text in _ARROWS or text.startswith(WORDS):
             if side or chain.relations:
@@ -139,6 +144,15 @@ def _cut(statement: Sequence[Lexeme], lead: str) -> list[Chain]:
         else:
             side.append(lexeme)
     return found
+
+
+def _relation_follows(statement: Sequence[Lexeme], levels: Sequence[int]) -> list[bool]:
+    """For each lexeme, whether a relation comes later in its row."""
+    found, follows = [], False
+    for part, level in zip(reversed(statement), reversed(levels), strict=True):
+        found.append(follows)
+        follows = part.text != ROW and (follows or (part.text in RELATIONS and level <= 0))
+    return found[::-1]
 
 
 def _next_sign(statement: Sequence[Lexeme], at: int) -> str:

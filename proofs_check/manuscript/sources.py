@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from proofs_check.manuscript.formats import format_of
-from proofs_check.manuscript.lexing import PARAGRAPH as PARAGRAPH
 from proofs_check.manuscript.lexing import lex
 from proofs_check.manuscript.places import Notice, Place, enclosing
 from proofs_check.manuscript.project import Archive, Folder, main_files
@@ -16,7 +15,6 @@ from proofs_check.records.errors import InputError
 from symbolic.latex.lexemes import Lexeme
 
 MAX_CHARACTERS = 20_000_000
-LATEX, MARKDOWN = (".tex", ".ltx", ".latex"), (".md", ".markdown", ".myst", ".qmd", ".rmd")
 
 
 class NotFound(InputError):

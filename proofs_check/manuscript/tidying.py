@@ -19,7 +19,7 @@ _SPELLINGS = ALIASES | {
     r"\overline": r"\bar", r"\ldots": r"\dots", r"\cdots": r"\dots", r"\dotsb": r"\dots", r"\dotsc": r"\dots",
     r"\ddots": r"\dots", r"\hdots": r"\dots",
     r"\intercal": r"\top", r"\star": "*", r"\therefore": r"\implies", r"\newline": ROW, r"\qquad": GAP,
-    r"\hfill": GAP, r"\Pr": r"\mathrm{Pr}", r"\intop": r"\int",
+    r"\hfill": GAP, r"\Pr": r"\mathrm{Pr}", r"\intop": r"\int", r"\parallel": r"\|",
 }  # fmt: skip
 _IGNORED = layout.IGNORED | commands(
     "hline pause small footnotesize scriptsize tiny large Large normalsize scriptscriptstyle boldmath qed noindent "
@@ -70,7 +70,8 @@ class _Tidier:
         if text in _IGNORED or text == "$" or (text == "{" and self._is_empty_group()):
             return
         if text in layout.SIZES:
-            stream.skip(".")
+            if stream.skip(".") and text.endswith(("right", "r")):
+                self._open_ended()
         elif text + stream.touching() in (":=", "=:") or (text == ":" and stream.peek() == "="):
             self._keep(stream.take(), DEFINED)
         elif text == "." and stream.skip(".", "."):
@@ -91,6 +92,14 @@ class _Tidier:
             self._brace(lexeme, stream.argument(lexeme))
         else:
             self._wrapper(lexeme)
+
+    def _open_ended(self) -> None:
+        """A table between a brace and `\\right.` is a list of cases."""
+        texts = [part.text for part in self.kept]
+        starts = [at for at in range(len(texts) - 2) if texts[at : at + 2] == [r"\{", r"\table"]]
+        if starts and texts[-1] == r"\endtable":
+            self.kept[starts[-1] + 2] = self.kept[starts[-1] + 2]._replace(text=r"\cases")
+            del self.kept[starts[-1]]
 
     def _is_empty_group(self) -> bool:
         return not (self.kept and self.kept[-1].text in "^_") and self.stream.skip("}")

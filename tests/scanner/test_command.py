@@ -34,7 +34,7 @@ def test_every_format_shows_the_suspect(format):
 
 def test_a_paper_without_displays_is_not_approved(scan):
     assert "nothing was checked" in str(scan("Only prose."))
-    assert scan("Only prose.").status == scan(r"\[ (x = \]").status == 2
+    assert scan("Only prose.").status == scan(r"\[ x + = \]").status == 2
 
 
 def test_a_transcript_is_the_step_as_typed_with_macros_expanded(scan):

@@ -131,5 +131,5 @@ def test_the_scan_goes_on_after_hostile_text(hostile, scan):
 
 def test_unbalanced_brackets_cost_only_their_own_side(scan):
     result = scan(r"\[ f(x = 2(y + 1) = 2y + 2 \]")
-    assert statuses(result) == ["not-read", "confirmed"]
-    assert "paper.tex:1: warning: unbalanced brackets: `(` is never closed" in str(result)
+    assert statuses(result) == ["suspect", "confirmed"]
+    assert "paper.tex:1: suspect: unbalanced brackets: `(` is never closed" in str(result)

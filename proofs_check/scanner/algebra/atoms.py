@@ -10,17 +10,22 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import TypeGuard
 
 from symbolic import tree as t
 from symbolic.tree import Call, Expr, Node, Var
 
 INDEX, ARGUMENT, OPERAND = "index", "argument", "operand"
 SLOT, MATRIX, RANDOM, OPAQUE, BOUND = "#", "■", "□", "?", "§"
+# In a name: the bar before a call's conditions, and that the call is a probability. In a range: the sum's own index.
+GIVEN, CHANCE, OWN = "¦", "¶", "@"
+TRACE, TABLE, INNER = r"\mathrm{tr}", "table", "inner"
 EXPECTATION, TRANSPOSE, INVERSE, WORD = r"\mathbb{E}", "transpose", "inverse", "word"
 VARIANCE, COVARIANCE = r"\mathrm{Var}", r"\mathrm{Cov}"
 # Stands for the limits of a sum or an integral that shows none.
 UNSTATED = Var("")
 ELLIPSIS, PLUS_OR_MINUS = Var(OPAQUE + r"\dots"), Var(OPAQUE + r"(\pm 1)")
+ARITHMETIC = (t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Root, t.Apply)
 Binder = t.Sum | t.Product | t.Integral | t.Limit
 
 
@@ -52,6 +57,14 @@ def in_role(node: Node, role: str) -> list[Expr]:
     )
 
 
+def is_exponential(node: Node) -> TypeGuard[t.Apply]:
+    return isinstance(node, t.Apply) and node.function == "exp"
+
+
+def is_opaque(node: Node) -> bool:
+    return name_of(node).startswith(OPAQUE)
+
+
 def differentiated(call: Call, position: int, times: int = 1) -> Call:
     orders = tuple(order + times * (at == position) for at, order in enumerate(call.orders))
     return Call(call.name, call.args, orders, call.parameters)
@@ -63,7 +76,7 @@ def without_arguments(call: Call) -> Expr:
 
 @lru_cache(maxsize=1 << 12)
 def stem_of(name: str) -> str:
-    return re.split(r"[_^']", name.lstrip(MATRIX + RANDOM))[0]
+    return re.split(r"[_^'¦¶]", name.lstrip(MATRIX + RANDOM))[0]
 
 
 @lru_cache(maxsize=1 << 16)

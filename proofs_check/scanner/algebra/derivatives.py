@@ -14,8 +14,8 @@ from symbolic.algebra.quotient import TooLarge
 from symbolic.tree import ONE, ZERO, Call, Derivative, Expr, Node, Var
 
 MAX_SIZE = 3_000
-_ARITHMETIC = (t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Root, t.Apply)
 _LINEAR = (atoms.EXPECTATION, atoms.TRANSPOSE)
+_ROUGH = ("max", "min", "abs", "Gamma", "factorial", "binom")
 
 
 def unresolved(body: Expr, by: Iterable[Expr]) -> Derivative:
@@ -31,7 +31,7 @@ def slope(expr: Expr, by: Expr, moving: frozenset[Expr] = frozenset()) -> Expr:
     stand_ins: dict[Expr, Var] = {}
 
     def hidden(node: Any) -> Node:
-        if isinstance(node, _ARITHMETIC) and not (isinstance(node, t.Apply) and node.function in ("max", "min", "abs")):
+        if isinstance(node, atoms.ARITHMETIC) and not (isinstance(node, t.Apply) and node.function in _ROUGH):
             return node.map(hidden)
         return node if isinstance(node, t.Num | t.Const) else stand_ins.setdefault(node, Var(str(len(stand_ins))))
 

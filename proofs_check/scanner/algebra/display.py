@@ -22,21 +22,24 @@ def shown(node: Node) -> str:
 
 def printable(node: Any) -> Any:
     """A tree for the printer, in which each symbol and operator is one name."""
+    if isinstance(node, Var) and node.name.startswith(atoms.BOUND):
+        return Var(rf"\iota_{node.name.count(atoms.BOUND)}")
     if isinstance(node, Var):
-        return Var(node.name.lstrip(atoms.MATRIX + atoms.RANDOM + atoms.OPAQUE).replace(atoms.BOUND, r"\iota_"))
+        return Var(node.name.lstrip(atoms.MATRIX + atoms.RANDOM + atoms.OPAQUE))
     if isinstance(node, Call):
         return _operator(node) if atoms.is_operator(node) else _symbol(node)
     if isinstance(node, t.Sum | t.Product | t.Integral) and node.lower == node.upper:
-        over = shown(node.lower) or shown(node.var) * (not isinstance(node, t.Integral))
+        over = shown(node.lower).replace(atoms.OWN, f"{shown(node.var)} ")
+        over = over or f"_{{{shown(node.var)}}}" * (not isinstance(node, t.Integral))
         closing = rf" \, d{shown(node.var)}" * isinstance(node, t.Integral)
-        return Var(rf"{_SIGNS[type(node)]}{f'_{{{over}}}' * bool(over)} \left[{shown(node.body)}\right]{closing}")
+        return Var(rf"{_SIGNS[type(node)]}{over} \left[{shown(node.body)}\right]{closing}")
     return node.map(printable)
 
 
 def _filled(template: str, indices: list[t.Expr]) -> str:
-    name = template.lstrip(atoms.MATRIX + atoms.RANDOM + atoms.OPAQUE)
+    name = re.split("[¦¶]", template.lstrip(atoms.MATRIX + atoms.RANDOM + atoms.OPAQUE))[0]
     for index in indices:
-        name = name.replace(SLOT, re.sub(r" ?([-+]) ?", r"\1", shown(index)), 1)
+        name = name.replace(SLOT, re.sub(r" ?([-+]) ?", r"\1", shown(index)) + " " * shown(index)[1:].isalpha(), 1)
     return re.sub(r"([_^])\{(\w)\}", r"\1\2", name)
 
 
@@ -48,6 +51,9 @@ def _symbol(call: Call) -> t.Expr:
         name = re.sub(r"^[^_^']+", lambda stem: rf"\{'d' * dots}ot{{{stem[0]}}}", name)
     if not arguments:
         return Var(name)
+    if atoms.GIVEN in call.name and not any(orders):
+        bar, parts = int(call.name.partition(atoms.GIVEN)[2]), [shown(part) for part in arguments]
+        return Var(rf"{name}({', '.join(parts[:bar])} \mid {', '.join(parts[bar:])})")
     return Call(name, tuple(map(printable, arguments)), orders, tuple(str(n + 1) for n in range(len(orders))))
 
 
@@ -55,6 +61,12 @@ def _operator(call: Call) -> t.Expr:
     operands = [printable(part) for part in atoms.in_role(call, OPERAND)]
     if call.name == atoms.WORD:
         return t.Mul(tuple(operands))
+    if call.name.startswith(atoms.TABLE):
+        width = int(call.name.removeprefix(atoms.TABLE))
+        return t.Matrix(tuple(tuple(operands[at : at + width]) for at in range(0, len(operands), width)))
+    if call.name == atoms.INNER or call.name.startswith(r"\langle"):
+        below = _filled(call.name, atoms.in_role(call, INDEX)).partition(r"\rangle")[2]
+        return Var(rf"\langle {', '.join(map(latex, operands))} \rangle{below}")
     if call.name in (atoms.TRANSPOSE, atoms.INVERSE, "power"):
         return t.Pow(
             operands[0], operands[1] if operands[1:] else -t.ONE if call.name == atoms.INVERSE else Var(r"\top")

@@ -11,6 +11,8 @@ from symbolic.tree import Node
 
 # For what is only tested against zero, and for what becomes a tree again, as an argument does.
 MAX_TESTED, MAX_REBUILT = 200_000, 600
+# Cancelling x - 1 from x^n - 1 makes n terms.
+MAX_POWER = 120
 _CEILING = 10**9
 
 
@@ -34,6 +36,8 @@ def _terms(node: Node) -> tuple[int, int]:
             found = parts[0][0] * parts[1][1], parts[0][1] * parts[1][0]
         case t.Pow(_, t.Num(value) | t.Neg(t.Num(value))) if value.denominator == 1:
             power = min(abs(int(value)), 1000)
+            if power > MAX_POWER and t.free_variables(node):
+                raise TooLarge
             top, bottom = (math.comb(count + power - 1, power) if count < 1000 else _CEILING for count in parts[0])
             found = (top, bottom) if isinstance(node.exponent, t.Num) and value > 0 else (bottom, top)
         case _:

@@ -11,17 +11,16 @@ from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.atoms import INVERSE, MATRIX, TRANSPOSE, WORD
 from proofs_check.scanner.algebra.terms import MAX_POWER, Term, product
 from symbolic import tree as t
-from symbolic.algebra import rational
-from symbolic.algebra.quotient import TooLarge
+from symbolic.algebra import rational, words
 from symbolic.tree import ONE, Call, Expr, Node
-
-MAX_CANCELLATIONS = 8
 
 
 @lru_cache(maxsize=1 << 16)
 def is_matrix(node: Node) -> bool:
     if atoms.is_symbol(node):
         return MATRIX in atoms.name_of(node)[:2]
+    if isinstance(node, Call) and node.name.startswith((atoms.TABLE, atoms.TRACE, atoms.INNER)):
+        return node.name.startswith(atoms.TABLE)
     if isinstance(node, t.Apply) and node.function != "exp":
         return False
     return any(map(is_matrix, node.children[:1] if isinstance(node, t.Div | t.Pow) else node.children))
@@ -45,26 +44,30 @@ def _words(expr: Expr) -> list[Term]:
     return [(ONE, (expr,))]
 
 
-def _sum(words: list[Term], budget: int = MAX_CANCELLATIONS) -> Expr:
-    return t.add(*(scalar * _word(word, budget) for scalar, word in words))
+def _sum(terms: list[Term]) -> Expr:
+    return t.add(*(scalar * _word(word) for scalar, word in terms))
 
 
-def _word(letters: tuple[Expr, ...], budget: int) -> Expr:
-    """With S = c w + R for its longest word w, S^{-1} w is rewritten as (1 - S^{-1} R) / c, and w S^{-1} likewise."""
-    if not budget:
-        raise TooLarge
-    for at, letter in enumerate(letters):
-        if isinstance(letter, Call) and letter.name == INVERSE:
-            *rest, (scalar, word) = sorted(_words(letter.args[0]), key=lambda term: (len(term[1]), repr(term[1])))
-            n, before, after = len(word), letters[:at], letters[at + 1 :]
-            if n and after[:n] == word:
-                found = [(ONE, before + after[n:]), *((-c, (*before, letter, *w, *after[n:])) for c, w in rest)]
-            elif n and before[-n:] == word:
-                found = [(ONE, before[:-n] + after), *((-c, (*before[:-n], *w, letter, *after)) for c, w in rest)]
-            else:
-                continue
-            return _sum(found, budget - 1) / scalar
+@lru_cache(maxsize=1 << 14)
+def _word(letters: tuple[Expr, ...]) -> Expr:
+    """With each inverse cancelled against its matrix."""
+    inverses = frozenset(letter for letter in letters if atoms.name_of(letter) == INVERSE)
+    reduced = _rewriter(inverses).reduced({letters: ONE}) if inverses and letters[1:] else {letters: ONE}
+    return t.add(*(scalar * _joined(word) for word, scalar in reduced.items()))
+
+
+def _joined(letters: tuple[Expr, ...]) -> Expr:
     return atoms.operator(WORD, letters) if len(letters) > 1 else letters[0] if letters else ONE
+
+
+@lru_cache(maxsize=1 << 10)
+def _rewriter(inverses: frozenset[Expr]) -> words.Rewriter:
+    rewriter = words.Rewriter(atoms.order_key, lambda _: True)
+    for inverse in atoms.ordered(inverses):
+        matrix = words.total((word, scalar) for scalar, word in _words(inverse.children[0]))  # type: ignore[arg-type]
+        for pair in ((matrix, {(inverse,): ONE}), ({(inverse,): ONE}, matrix)):
+            rewriter.relate(words.difference(words.product(*pair), {(): ONE}))
+    return rewriter
 
 
 def multiplied(node: t.Mul) -> Expr:
@@ -84,12 +87,22 @@ def _inverse(matrix: Expr) -> Expr:
         return atoms.operator(INVERSE, [rational.normal(matrix)])
     if len(word) == 1 and isinstance(word[0], Call) and word[0].name == INVERSE:
         return word[0].args[0] / scalar
-    return atoms.operator(INVERSE, [_word(word, 1)]) / scalar if word else 1 / scalar
+    return atoms.operator(INVERSE, [_joined(word)]) / scalar if word else 1 / scalar
 
 
 def transposed(matrix: Expr) -> Expr:
     turned = [product([[(c, ())], *(_words(_turned(a)) for a in reversed(word))]) for c, word in _words(matrix)]
     return _sum([term for terms in turned for term in terms])
+
+
+def trace(matrix: Expr) -> Expr:
+    """Linear, and the same for each rotation of a word."""
+    total: Expr = t.ZERO
+    for scalar, word in _words(matrix):
+        rotations = [_word(word[at:] + word[:at]) for at in range(len(word))] or [ONE]
+        shortest = min(rotations, key=lambda rotation: (atoms.size(rotation), atoms.order_key(rotation)))
+        total += scalar * atoms.operator(atoms.TRACE, [shortest]) if word else atoms.operator(atoms.TRACE, [scalar])
+    return total
 
 
 def _turned(letter: Expr) -> Expr:

@@ -5,11 +5,14 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any
 
-from proofs_check.scanner.algebra import atoms, matrices, operators, series
+from proofs_check.scanner.algebra import atoms, chance, matrices, moments, tables
 from proofs_check.scanner.algebra.growth import MAX_TESTED, bounded
+from proofs_check.scanner.algebra.ranges import Ranges
 from symbolic import tree as t
 from symbolic.algebra import rational
-from symbolic.tree import Expr
+from symbolic.tree import Expr, Statement
+
+_INVERTED = "^{-1}"
 
 
 @lru_cache(maxsize=1 << 16)
@@ -21,6 +24,8 @@ def normalised(expr: Expr) -> Expr:
 @lru_cache(maxsize=1 << 16)
 def rebuilt(node: Any) -> Expr:
     """The normal form of a node whose children are in normal form."""
+    if any(map(tables.is_table, node.children)) and (table := tables.combined(node, normalised)) is not None:
+        return table
     if not isinstance(node, t.Add | t.Mul | t.Neg | t.Div):
         bounded(node, MAX_TESTED)
     match node:
@@ -29,27 +34,56 @@ def rebuilt(node: Any) -> Expr:
         case t.Pow(base) if matrices.is_matrix(base):
             return matrices.raised(node)
         case t.Add(terms) if atoms.ELLIPSIS in terms:
-            return series.continued(terms) or node
-        case t.Sum():
-            return operators.summed(node)
-        case t.Integral():
-            return operators.integrated(node)
+            return Ranges(normalised).continued(terms) or node
+        case t.Sum() | t.Integral() | t.Product() | t.Limit():
+            return Ranges(normalised).value(node)
         case t.Apply("ln", (t.Product(var, body, lower, upper),)):
-            return operators.summed(t.Sum(var, t.apply("ln", body), lower, upper))
-        case t.Product() | t.Limit():
-            return operators.bound(type(node), *node.parts())
+            return Ranges(normalised).value(t.Sum(var, t.apply("ln", body), lower, upper))
+        case t.Apply("max" | "min" as name, args):
+            return atoms.operator(f"\\{name}", sorted(map(rational.normal, args), key=atoms.order_key))
+        case t.Call():
+            return _operator(node) if atoms.is_operator(node) else _symbol(node)
+    return node
+
+
+def _operator(node: t.Call) -> Expr:
+    match node:
         case t.Call(atoms.TRANSPOSE, (matrix,)):
             return matrices.transposed(matrix)
         case t.Call(atoms.INVERSE, (matrix,)):
             return matrices.raised(t.Pow(matrix, -t.ONE))
         case t.Call(atoms.WORD, letters):
             return matrices.multiplied(t.Mul(letters))
-        case t.Call() if atoms.is_operator(node, atoms.EXPECTATION):
-            return operators.expected(node)
-        case t.Call() if atoms.is_operator(node, atoms.VARIANCE) or atoms.is_operator(node, atoms.COVARIANCE):
-            return operators.covariance(node)
-        case t.Apply("max" | "min" as name, args):
-            return atoms.operator(f"\\{name}", sorted(map(rational.normal, args), key=atoms.order_key))
-        case t.Call():
-            return rational.canonical(node)
-    return node
+        case t.Call(atoms.TRACE, (matrix,)):
+            return matrices.trace(matrix)
+        case t.Call(name) if name.startswith(atoms.EXPECTATION):
+            return moments.expected(node, normalised)
+        case t.Call(name) if name.startswith((atoms.VARIANCE, atoms.COVARIANCE)):
+            return moments.covariance(node, normalised)
+    return rational.canonical(node)
+
+
+def _symbol(call: t.Call) -> Expr:
+    if chance.is_written(call):
+        return chance.as_joint(call)
+    inner = call.args[-1]
+    if (
+        isinstance(inner, t.Call)
+        and len(atoms.in_role(call, atoms.ARGUMENT)) == 1
+        and not any(call.orders + inner.orders)
+    ):
+        names = sorted((call.name, inner.name), key=len)
+        if names[0] + _INVERTED == names[1] and call.args[:-1] == inner.args[:-1]:
+            return inner.args[-1]
+    return rational.canonical(call)
+
+
+def conditions(written: Expr) -> list[Statement]:
+    """What the closed forms in its normal form rest on."""
+    ranges = Ranges(normalised)
+    for node in t.walk(written):
+        if isinstance(node, atoms.Binder):
+            ranges.value(node.map(normalised))
+        elif isinstance(node, t.Add) and atoms.ELLIPSIS in node.terms:
+            ranges.continued(node.map(normalised).terms)
+    return ranges.conditions

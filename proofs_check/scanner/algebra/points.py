@@ -7,18 +7,28 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra import atoms, chance
+from proofs_check.scanner.algebra.atoms import ARITHMETIC
 from symbolic import tree as t
 from symbolic.tree import Expr, Node
 
 TOLERANCE = 1e-10
-ARITHMETIC = (t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Root, t.Apply)
-
-_ALGEBRAIC = (atoms.EXPECTATION, atoms.VARIANCE, atoms.COVARIANCE, atoms.WORD, atoms.TRANSPOSE, atoms.INVERSE)
+_ALGEBRAIC = (
+    atoms.EXPECTATION,
+    atoms.VARIANCE,
+    atoms.COVARIANCE,
+    atoms.WORD,
+    atoms.TRANSPOSE,
+    atoms.INVERSE,
+    atoms.TRACE,
+)
+_SUM = t.Add(())
+_CONSTANTS: dict[Node, float] = {t.PI: math.pi, t.E: math.e}
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "exp": math.exp, "ln": math.log, "abs": abs, "sin": math.sin, "cos": math.cos, "tan": math.tan, "sinh": math.sinh,
     "cosh": math.cosh, "tanh": math.tanh, "factorial": lambda x: math.gamma(x + 1),
-    "log": lambda base, x: math.log(x, base),
+    "Gamma": math.gamma, "arctan": math.atan, "arcsin": math.asin, "arccos": math.acos,
+    "Phi": lambda x: math.erfc(-x / math.sqrt(2)) / 2, "log": lambda base, x: math.log(x, base),
     "binom": lambda n, k: math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1),
 }  # fmt: skip
 
@@ -57,7 +67,7 @@ def _draw(label: object, values: Sequence[float] = ()) -> float:
 def is_pointwise(node: Node) -> bool:
     """Whether its value is a function of its children's values, as that of a sum or a matrix product is not."""
     if isinstance(node, t.Call):
-        return not atoms.is_operator(node) or not node.name.startswith(_ALGEBRAIC)
+        return not node.name.startswith(_ALGEBRAIC) if atoms.is_operator(node) else not chance.is_written(node)
     return isinstance(node, ARITHMETIC) and atoms.ELLIPSIS not in node.children
 
 
@@ -81,6 +91,9 @@ class Point:
     def combine(self, node: Any, values: Sequence[float]) -> float:
         if type(node) is not t.Call:
             return _arithmetic(node, values)
+        if node.name.startswith(atoms.TABLE):
+            # Linear in the entries, so that sums and multiples of tables agree with their values.
+            return _arithmetic(_SUM, [_draw((node.name, at)) * value for at, value in enumerate(values)])
         for call in self._calls:
             if (call.name, call.orders) == (node.name, node.orders) and all(
                 math.isclose(self.value(own), value, rel_tol=TOLERANCE)
@@ -98,6 +111,8 @@ class Point:
             return self.combine(node, [self.value(child) for child in node.children])
         if isinstance(node, t.Num):
             return float(node.value) if abs(node.value) < 1e300 else math.nan
+        if node in _CONSTANTS:
+            return _CONSTANTS[node]
         if isinstance(node, t.Var | t.Derivative | t.Const):
             return self._spread(atoms.name_of(node), _draw((self.seed, atoms.order_key(node))))
         if (meant := self.reduce(node)) != node:

@@ -17,7 +17,7 @@ from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.growth import MAX_TESTED, bounded
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.normal import rebuilt
-from proofs_check.scanner.algebra.points import ARITHMETIC, Point
+from proofs_check.scanner.algebra.points import Point
 from symbolic import tree as t
 from symbolic.algebra import powers, quotient, rational
 from symbolic.algebra.quotient import TooLarge
@@ -66,7 +66,7 @@ class System:
         if isinstance(node, t.Derivative):
             return node
         changed = node.map(self.reduce)
-        if atoms.size(changed) > (MAX_TREE if isinstance(node, ARITHMETIC) else MAX_ARGUMENT):
+        if atoms.size(changed) > (MAX_TREE if isinstance(node, atoms.ARITHMETIC) else MAX_ARGUMENT):
             raise TooLarge
         return node if changed is node else rebuilt(changed)
 
@@ -154,7 +154,7 @@ def _solution(
     for atom in present:
         coefficients = quotient.in_powers_of(main, ring.index[atom])
         nested = any(other != atom and _depends(other, atom) for other in present)
-        if not nested and all(part.is_zero() for part in coefficients[1:-1]):
+        if not (nested or isinstance(atom, t.Const)) and all(part.is_zero() for part in coefficients[1:-1]):
             direct = len(coefficients) == 2 and not isinstance(atom, t.Pow | t.Root | t.Apply | t.Const)
             cost = (not direct, atom != preferred, _reluctance(atom), len(coefficients[-1]), -atoms.size(atom))
             options.append((cost, atom, coefficients))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 
+from proofs_check.scanner.algebra import atoms
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.algebra.quotient import TooLarge
-from symbolic.tree import ONE, ZERO, Expr
+from symbolic.tree import ONE, ZERO, Call, Expr, Num, Var
 
 MAX_TERMS = 200
 MAX_POWER = 4
@@ -80,3 +82,20 @@ def _power(base: Expr, exponent: Expr, varies: Varies) -> list[Term]:
     constant, factors = inside[0]
     raised = [t.Pow(f.base, f.exponent * exponent) if isinstance(f, t.Pow) else t.Pow(f, exponent) for f in factors]
     return [(ONE if constant == ONE else t.Pow(constant, exponent), tuple(raised))]
+
+
+@lru_cache(maxsize=1 << 13)
+def scaled(factors: tuple[Expr, ...]) -> tuple[Expr, Expr]:
+    """A number, and the rest of the product in a form that does not depend on how it was written."""
+    if all(isinstance(factor, Var | Call) for factor in factors) and len(set(factors)) == len(factors):
+        return ONE, t.multiply(*sorted(factors, key=atoms.order_key))
+    exponents: dict[Expr, Expr] = {}
+    for factor in factors:
+        base, exponent = (factor.base, factor.exponent) if isinstance(factor, t.Pow) else (factor, ONE)
+        base, exponent = (t.E, base.args[0] * exponent) if atoms.is_exponential(base) else (base, exponent)
+        exponents[base] = exponents.get(base, ZERO) + exponent
+    merged = [
+        t.apply("exp", power) if base == t.E else base ** rational.normal(power) for base, power in exponents.items()
+    ]
+    number, parts = rational.factors(t.multiply(*merged))
+    return Num(number), t.multiply(*(part**power for part, power in sorted(parts, key=lambda p: atoms.order_key(p[0]))))

@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-import math
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.system import System
-from proofs_check.scanner.judging.facts import Fact
-from symbolic import tree as t
-from symbolic.algebra import rational
-from symbolic.algebra.quotient import TooLarge
+from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact
 from symbolic.tree import Expr
 
 MAX_USED = 6
 MAX_REMEMBERED = 2_000
-# What exact algebra raises on a formula that is too large, or that divides by zero.
-BEYOND_REACH = (TooLarge, ZeroDivisionError, OverflowError, RecursionError)
 
 
 class OutOfTime(Exception):
@@ -96,7 +90,7 @@ def _is_degenerate(stage: Stage, difference: Expr) -> bool:
     said = {premise.left for premise in stage.premises}
     if any(stage.system.seems_zero(quantity) for quantity in atoms.quantities(difference) - said):
         return True
-    stated = sum(len(premise.quantities) == 1 for premise in stage.premises)
+    stated = sum(len(premise.quantities) == 1 or premise.sets_value for premise in stage.premises)
     pinned = sum(map(stage.system.pins, used))
     return pinned > stated and not (stated and pinned <= 2 * stated) and pinned < len(used)
 
@@ -113,36 +107,3 @@ def seems_zero(difference: Expr, stage: Stage) -> bool:
         return stage.system.seems_zero(difference)
     except BEYOND_REACH:
         return False
-
-
-def multiple(target: Expr, premise: Fact, stage: Stage) -> tuple[int, Sequence[Expr]]:
-    """The sign of target / premise, and the factors taken to be positive; 0 if its form does not show a sign."""
-    try:
-        sides = [stage.system.reduce(side) for side in (target, premise.difference)]
-        constant, factors = rational.factors(t.Div(*sides))
-        written = [node.denominator for node in t.walk(*sides) if isinstance(node, t.Div)]
-        divisors = [part for node in written for part in (node.factors if isinstance(node, t.Mul) else (node,))]
-        signs = [_sign(factor, divisors) for factor, _ in factors]
-        # `x > 0` is not why `x + y > 0`, even if both are taken to be positive.
-        shared = {factor for factor, _ in rational.factors(sides[0])[1]} & dict(rational.factors(sides[1])[1]).keys()
-    except BEYOND_REACH:
-        return 0, ()
-    if not constant or 0 in signs or (factors and not any(isinstance(factor, t.Add) for factor in shared)):
-        return 0, ()
-    sign = math.prod(sign ** abs(power) for sign, (_, power) in zip(signs, factors, strict=True))
-    return (sign if constant > 0 else -sign), [sign * factor for sign, (factor, _) in zip(signs, factors, strict=True)]
-
-
-def _sign(factor: Expr, divisors: Sequence[Expr]) -> int:
-    """Plain symbols are taken to be positive, and so are their sums, 1 less a share, and what is divided by."""
-    if any(atoms.in_role(quantity, atoms.ARGUMENT) and any(quantity.orders) for quantity in atoms.quantities(factor)):  # type: ignore[attr-defined]
-        return 0
-    for sign in (1, -1):
-        terms = rational.normal(sign * factor).terms if isinstance(factor, t.Add) else (sign * factor,)  # type: ignore[attr-defined]
-        negative = [term for term in terms if isinstance(term, t.Neg) or (isinstance(term, t.Num) and term.value < 0)]
-        are_shares = all(atoms.stem_of(atoms.name_of(q)).startswith("\\") for q in atoms.quantities(factor))
-        if not negative or (len(terms) == 2 and t.ONE in terms and are_shares):
-            return sign
-        if any(rational.is_zero(divisor - sign * factor) for divisor in divisors):
-            return sign
-    return 0

@@ -1,144 +1,197 @@
-"""The small edits of a link that could undo a slip, and a fast screen of them at a point."""
+"""Finds the edits under which a link's two sides agree at a point.
+
+Through sums, products and quotients, the value that a part would need is worked out from the top, so an edit costs one
+comparison. Inside a sum, an expectation or a product of matrices, each edit needs algebra, so only a few are tried.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 from proofs_check.scanner.algebra import atoms
-from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.asking import is_elementary
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.points import Point, is_pointwise
-from proofs_check.scanner.judging.deduction import BEYOND_REACH
-from proofs_check.scanner.judging.facts import prepared
+from proofs_check.scanner.judging import changes
+from proofs_check.scanner.judging.changes import Spot, is_name
+from proofs_check.scanner.judging.facts import BEYOND_REACH, prepared
 from proofs_check.scanner.reading.links import Moves
 from symbolic import tree as t
-from symbolic.algebra.edits import Edit, single_edits
-from symbolic.tree import Compare, Expr, Node, Var
+from symbolic.algebra.edits import Edit
+from symbolic.tree import Compare, Expr, Node
 
-# Dearer edits are tried only where the paper says that the step is derived.
-MAX_COST, MAX_UNANNOUNCED_COST = 3.35, 2.35
-MAX_NAMES, MAX_BRACKETS = 14, 4
-MAX_SIZE = 260
-# Edits inside a sum, an expectation or a matrix product need algebra before they can be screened.
-MAX_DEEP_EDITS = 60
-# These turn too many right equations into other right equations, as a special case or a definition does.
-_UNTELLING = ("an extra term", "the relation", "an index", "an extra function", "a function")
+MAX_NAMES, MAX_BRACKETS, MAX_SIZE = 16, 5, 300
+MAX_DEEP_EDITS, MAX_DEEP_COST = 30, 2.35
+
+Path = tuple[int, ...]
+Fits = Callable[[float], bool]
 
 
-def _further(found: Sequence[Edit], brackets: Sequence[Expr]) -> Iterator[Edit]:
-    """Any small number for another, a complement too many, and a bracket of an earlier equation left out."""
-    for edit in {(edit.path, edit.kind): edit for edit in found}.values():
-        old: Any = edit.old
-        if edit.kind == "a number" and old.value.denominator == 1:
-            values = {*range(2, 10), 12, 16, old.value**2} - {old.value}
-            yield from (replace(edit, cost=2.5, new=t.as_expr(value)) for value in sorted(values))
-        elif edit.kind == "an extra term" and old.terms[0] == t.ONE and isinstance(old.terms[-1], t.Neg):
-            yield replace(edit, cost=2.0, kind="a complement", new=old.terms[-1].arg if len(old.terms) == 2 else old)
-        elif edit.kind == "a dropped factor":
-            yield from (replace(edit, cost=2.6, new=t.Mul((bracket, old))) for bracket in brackets)
+def _near(wanted: float) -> Fits:
+    margin = 1e-9 * abs(wanted)
+    return lambda value: abs(value - wanted) <= margin
 
 
 class Edits:
-    """Symbols with their indices are edited whole, as the names that a typist sees."""
+    """`nearby` are the premises' sides, from which a symbol or a bracket may have been lost."""
 
-    def __init__(self, left: Expr, right: Expr, moves: Moves, others: Sequence[Expr], max_cost: float) -> None:
-        self.moves, self.has_matrices = moves, is_matrix(left) or is_matrix(right)
-        self._meanings: dict[Node, Any] = {}
-        self.root = Compare(self._named(left), "=", self._named(right))
-        named = [self._named(other) for other in others]
-        names = list(dict.fromkeys([*self._meanings, *(name for name in named if isinstance(name, Var))]))[:MAX_NAMES]
-        brackets = list(dict.fromkeys(part for part in named if isinstance(part, t.Add)))[:MAX_BRACKETS]
-        found = single_edits(self.root, names) if atoms.size(self.root) <= MAX_SIZE else []  # type: ignore[arg-type]
-        self._shallow: list[Edit] = []
-        self._deep: list[Edit] = []
-        self._lineages: dict[tuple[int, ...], list[Node]] = {(): [self.root]}
-        for edit in sorted([*found, *_further(found, brackets)], key=lambda edit: edit.cost):
-            if edit.cost <= max_cost and edit.kind not in _UNTELLING and edit.path and self._is_plain(edit):
-                is_shallow = all(map(self._is_arithmetic, self._ancestors(edit)[1:]))
-                (self._shallow if is_shallow else self._deep).append(edit)
-        del self._deep[MAX_DEEP_EDITS:]
-        self._prepared: dict[Node, Expr] = {}
-
-    def _named(self, node: Any) -> Any:
-        is_flat = all(atoms.size(argument) == 1 for argument in atoms.in_role(node, atoms.ARGUMENT))
-        if atoms.is_symbol(node) and is_flat or (isinstance(node, t.Derivative) and atoms.is_symbol(node.body)):
-            name = (
-                node
-                if isinstance(node, Var)
-                else Var(f"{atoms.stem_of(atoms.name_of(node))}_{shown(node)} ", span=node.span)
-            )
-            if node != atoms.UNSTATED:
-                self._meanings.setdefault(name, node)
-            return name
-        return node.map(self._named)
-
-    def _ancestors(self, edit: Edit) -> list[Node]:
-        return self._lineage(edit.path[:-1])
-
-    def _lineage(self, path: tuple[int, ...]) -> list[Node]:
-        if path not in self._lineages:
-            above = self._lineage(path[:-1])
-            self._lineages[path] = [*above, above[-1].children[path[-1]]]
-        return self._lineages[path]
-
-    def _is_plain(self, edit: Edit) -> bool:
-        for node, position in zip(self._ancestors(edit), edit.path, strict=True):
-            if isinstance(node, t.Call) and node.parameters[position] == atoms.INDEX:
-                return False
-            if position and isinstance(node, t.Derivative):
-                return False
-            if position > 1 and isinstance(node, atoms.Binder) and edit.kind != "a number":
-                return False
-        return True
-
-    def meaning(self, node: Any) -> Any:
-        if isinstance(node, Var):
-            return self._meanings.get(node, node)
-        return node.map(self.meaning)
+    def __init__(self, left: Expr, right: Expr, moves: Moves, nearby: Sequence[Expr]) -> None:
+        self.root, self.moves = Compare(left, "=", right), moves
+        parts = list(t.walk(left, right, *nearby))
+        held = frozenset().union(*map(atoms.quantities, (left, right, *nearby)))
+        self.names = [p for p in parts if is_name(p) and p in held and not _is_internal(p)][:MAX_NAMES]  # type: ignore[misc]
+        brackets = [p for p in parts if isinstance(p, t.Add) and atoms.size(p) <= 5 and p.terms[0] == t.ONE]
+        self.factors: list[Any] = [*filter(_may_be_lost, self.names), *brackets[:MAX_BRACKETS]]
 
     def applied(self, edit: Edit) -> tuple[Expr, Expr]:
-        edited = self.meaning(edit.applied(self.root))
+        edited = edit.applied(self.root)
         return edited.left, edited.right
 
-    def _value(self, node: Any, point: Point, known: dict[Node, float]) -> float:
-        found = known.get(node)
-        if found is None:
-            if self._is_arithmetic(node):
-                found = point.combine(node, [self._value(child, point, known) for child in node.children])
-            else:
-                if node not in self._prepared:
-                    self._prepared[node] = prepared(self.meaning(node), self.moves)
-                found = point.value(self._prepared[node])
-            known[node] = found
-        return found
+    def promising(self, point: Point, deep: bool) -> list[Edit]:
+        if atoms.size(self.root) > MAX_SIZE:
+            return []
+        self._point, self._values = point, dict[int, tuple[Node, float]]()
+        self._found: list[Edit] = []
+        self._deep: list[tuple[Path, Any, Any, Fits]] = []
+        values = [self._value(side) for side in self.root.children]
+        for at in (1, 0):
+            self._visit((at,), self.root.children[at], None, values[1 - at], _near(values[1 - at]))
+        if deep and not self._found:
+            self._look_inside()
+        return sorted(self._found, key=lambda edit: edit.cost)
 
-    def _is_arithmetic(self, node: Node) -> bool:
-        """Whether its value is that of its children combined, as a product of matrices is not."""
-        return isinstance(node, t.Add | t.Neg) if self.has_matrices else is_pointwise(node)
-
-    def promising(self, point: Point, deep: bool = True) -> Iterator[Edit]:
-        """Those under which the two sides agree at the point."""
-        known: dict[Node, float] = {}
-        for edit in self._shallow + self._deep * deep:
+    def _value(self, node: Any) -> float:
+        if id(node) not in self._values:
             try:
-                if self._agrees(edit, point, known):
-                    yield edit
+                if node.children and _is_arithmetic(node) and not atoms.is_symbol(node):
+                    found = self._point.combine(node, [self._value(child) for child in node.children])
+                else:
+                    found = self._point.value(prepared(node, self.moves))
             except BEYOND_REACH:
-                continue
+                found = math.nan
+            self._values[id(node)] = node, found
+        return self._values[id(node)][1]
 
-    def _agrees(self, edit: Edit, point: Point, known: dict[Node, float]) -> bool:
-        ancestors = self._ancestors(edit)
-        depth = next((n for n, node in enumerate(ancestors) if n and not self._is_arithmetic(node)), len(ancestors))
-        changed = (
-            edit.new if depth == len(ancestors) else replace(edit, path=edit.path[depth:]).applied(ancestors[depth])
-        )
-        value = self._value(changed, point, known)
-        for n in range(depth - 1, 0, -1):
-            values = [self._value(child, point, known) for child in ancestors[n].children]
-            values[edit.path[n]] = value
-            value = point.combine(ancestors[n], values)
-        other = self._value(self.root.children[1 - edit.path[0]], point, known)
-        return math.isfinite(value) and math.isclose(value, other, rel_tol=1e-9)
+    def _visit(self, path: Path, node: Any, parent: Any, wanted: float | None, fits: Fits) -> None:
+        is_arithmetic = _is_arithmetic(node)
+        for cost, kind, value, build in Spot(node, parent, self._value, self.names, self.factors).changes():
+            is_known = value is not None and (is_arithmetic or kind == changes.SIGN or not is_matrix(node))
+            if fits(value if is_known and value is not None else self._value(build())):
+                self._found.append(Edit(cost, kind, path, node, build()))
+        if wanted is not None and isinstance(node, t.Add):
+            self._swaps(path, node, fits)
+        if not is_arithmetic:
+            self._deep += [(path, node, parent, fits)] * bool(node.children)
+            return
+        values = [self._value(child) for child in node.children]
+        for at, child in _editable(node):
+            needed = None if wanted is None else _needed(node, values, at, wanted)
+            inner = self._through(node, values, at, fits) if needed is None else _near(needed)
+            self._visit((*path, at), child, node, needed, inner)
+
+    def _through(self, node: Any, values: list[float], at: int, fits: Fits) -> Fits:
+        return lambda value: fits(self._point.combine(node, [*values[:at], value, *values[at + 1 :]]))
+
+    def _swaps(self, path: Path, node: t.Add, fits: Fits) -> None:
+        own = [name for name in self.names if name in atoms.quantities(node)] if atoms.size(node) <= 25 else []
+        for a, b in combinations(own, 2):
+            if (changes.kinship(a, b) or (0, ""))[1] == changes.INDEX:  # type: ignore[arg-type]
+                swapped = t.substitute(node, {a: b, b: a})  # type: ignore[dict-item]
+                self._found += [Edit(1.9, changes.SWAP, path, node, swapped)] * fits(self._value(swapped))
+
+    def _look_inside(self) -> None:
+        """A part that stands unchanged on the other side is not where the slip is."""
+        options = []
+        for path, top, _, fits in self._deep:
+            other = atoms.parts_of(self.root.children[1 - path[0]])
+            if top not in other and not _needs_engine(top, self.root):
+                for inner, node, parent in _inside((), top):
+                    spot = Spot(node, parent, lambda _: 1.0, [*self.names, *_bound_kin(top)], ())
+                    # What was copied across is less likely to be wrong than what is new.
+                    extra = 0.6 * (node in other and parent in other)
+                    options += [(c[0] + extra, c, path, inner, top, node, fits) for c in spot.changes()]
+        options.sort(key=lambda option: option[0])
+        for rank, (cost, kind, _, build), path, inner, top, node, fits in options[:MAX_DEEP_EDITS]:
+            edit = Edit(cost, kind, inner, node, build())
+            if rank <= MAX_DEEP_COST and fits(self._value(edit.applied(top))):
+                self._found.append(replace(edit, path=(*path, *inner)))
+
+
+def _needs_engine(top: Node, root: Node) -> bool:
+    """Each edit there needs a closed form of its own, which is afforded only if the other side has such a term."""
+    binders = [[p for p in atoms.parts_of(part) if isinstance(p, atoms.Binder)] for part in (top, root)]
+    is_costly = any(isinstance(p, t.Product | t.Limit) or _is_closable(p) for p in binders[0])
+    return is_costly and (len(binders[0]) == len(binders[1]) or atoms.size(top) > 12)
+
+
+def _is_closable(node: Any) -> bool:
+    return node.var in t.free_variables(node.body) and is_elementary(node.body, node.var)
+
+
+def _is_internal(name: Node) -> bool:
+    return 2 * atoms.CHANCE in atoms.name_of(name) or any(v.name[:1] == atoms.BOUND for v in t.free_variables(name))
+
+
+def _may_be_lost(name: Node) -> bool:
+    """A value such as f(0) is more likely known to be 1 than forgotten."""
+    at_number = any(isinstance(argument, t.Num) for argument in atoms.in_role(name, atoms.ARGUMENT))
+    return not (atoms.is_opaque(name) or at_number or is_matrix(name) or name == t.Var("I"))
+
+
+def _bound_kin(top: Node) -> list[Expr]:
+    """Its symbols with one bound index put for another."""
+    indices = {node.var for node in atoms.parts_of(top) if isinstance(node, t.Sum | t.Product)}
+    members = [q for q in atoms.ordered(atoms.quantities(top)) if isinstance(q, t.Call) and len(indices) > 1]
+    pairs = [(a, b) for a in atoms.ordered(frozenset(indices)) for b in atoms.ordered(frozenset(indices - {a}))]
+    return [t.substitute(member, {a: b}) for member in members for a, b in pairs if a in member.args][:6]
+
+
+def _is_arithmetic(node: Node) -> bool:
+    """Whether its value is that of its children combined, as that of a product of matrices is not."""
+    if isinstance(node, t.Mul):
+        return sum(map(is_matrix, node.factors)) < 2
+    if isinstance(node, t.Pow) and is_matrix(node.base):
+        return False
+    if isinstance(node, t.Call) and (atoms.name_of(node).endswith("^{-1}") or _calls_inverse(node)):
+        return False
+    return is_pointwise(node) or not node.children
+
+
+def _calls_inverse(node: t.Call) -> bool:
+    return atoms.name_of(node.args[-1]).endswith("^{-1}")
+
+
+def _editable(node: Any) -> list[tuple[int, Any]]:
+    if isinstance(node, t.Call):
+        return [(at, arg) for at, arg in enumerate(node.args) if node.parameters[at] != atoms.INDEX]
+    if isinstance(node, atoms.Binder):
+        return [(1, node.body)]
+    return list(enumerate(node.children[:1] if isinstance(node, t.Derivative) else node.children))
+
+
+def _inside(path: Path, node: Any) -> Iterator[tuple[Path, Any, Any]]:
+    for at, child in _editable(node):
+        yield (*path, at), child, node
+        yield from _inside((*path, at), child)
+
+
+def _needed(node: Any, values: list[float], at: int, wanted: float) -> float | None:
+    """What a child must be for the node to be as wanted, if one value does it."""
+    others = [*values[:at], *values[at + 1 :]]
+    try:
+        match node:
+            case t.Neg():
+                return -wanted
+            case t.Add():
+                return wanted - sum(others)
+            case t.Mul():
+                return wanted / math.prod(others)
+            case t.Div():
+                return others[0] / wanted if at else wanted * others[0]
+    except ZeroDivisionError:
+        return math.nan
+    return None

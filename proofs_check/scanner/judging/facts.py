@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from proofs_check.manuscript.chains import INEQUALITIES
+from proofs_check.manuscript.chains import EQUALITIES, INEQUALITIES
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.derivatives import carried_out
 from proofs_check.scanner.algebra.normal import normalised
 from proofs_check.scanner.reading.cues import Stance
-from proofs_check.scanner.reading.links import Link, Moves
+from proofs_check.scanner.reading.links import Link, Moves, Reading
+from proofs_check.scanner.reading.situations import Role
 from symbolic import tree as t
-from symbolic.tree import Expr
+from symbolic.algebra.quotient import TooLarge
+from symbolic.tree import Expr, Var
 
 RECENT, PER_NAME = 10, 4
+# What exact algebra raises on a formula that is too large, or that divides by zero.
+BEYOND_REACH = (TooLarge, ZeroDivisionError, OverflowError, RecursionError)
+_COUNTERS = frozenset(map(Var, "ijt"))
+_CONDITIONAL = re.compile(r"\b(if|when|whenever|unless|provided|at|as|otherwise)\b")
 
 
 def prepared(side: Expr, moves: Moves) -> Expr:
@@ -63,11 +71,46 @@ class Fact:
         """The quantities that it holds only once, which therefore cannot cancel."""
         return frozenset(q for q in self.quantities if atoms.occurrences(self.difference, q) == 1)
 
+    @property
+    def sets_value(self) -> bool:
+        sides = (self.left, self.right)
+        return any(isinstance(side, t.Num) for side in sides) and any(map(atoms.is_symbol, sides))
+
     @cached_property
     def subject(self) -> Expr | None:
         """The symbol that it gives a value, if it has that form."""
         is_lone = atoms.is_symbol(self.left) or isinstance(self.left, t.Derivative)
         return self.left if is_lone and self.left not in atoms.quantities(self.right) else None
+
+
+def fact_of(link: Link, reading: Reading) -> Fact | None:
+    if reading.left is None or reading.right is None or link.relation not in EQUALITIES | INEQUALITIES:
+        return None
+    with suppress(*BEYOND_REACH):
+        return Fact(prepared(reading.left, reading.moves), prepared(reading.right, reading.moves), link)
+    return None
+
+
+def usable(link: Link, reading: Reading) -> Fact | None:
+    """The link as a premise, if it can be one."""
+    fact = None if link.unknown else fact_of(link, reading)
+    if fact is None or fact.quantities <= _COUNTERS or atoms.ELLIPSIS in fact.quantities:
+        return None
+    return None if t.INFINITY in (fact.left, fact.right) else fact
+
+
+def is_in_scope(premise: Fact, target: Fact) -> bool:
+    """Not if it belongs to a rival case, or is what the target's own proof is to show."""
+    theirs, ours = premise.link.situation, target.link.situation
+    if premise.link.number == target.link.number:
+        return False
+    if theirs.role == Role.CONCLUSION and ours.role == Role.PROOF and not premise.link.explains:
+        is_cited = not set(premise.link.labels).isdisjoint(target.link.cue.cited)
+        if theirs.result == ours.result or (premise.left == target.left and not is_cited):
+            return False
+    if _CONDITIONAL.search(premise.link.qualifier) and premise.link.qualifier != target.link.qualifier:
+        return premise.link.position == target.link.position
+    return theirs.case not in ours.rivals
 
 
 class Facts:
@@ -95,6 +138,15 @@ class Facts:
             self._definitions[atoms.name_of(fact.subject) or key_of(fact.subject)].append(fact)
             if atoms.name_of(fact.subject) != key_of(fact.subject):
                 self._definitions[key_of(fact.subject)].append(fact)
+
+    def note_objectives(self, link: Link, reading: Reading) -> None:
+        """What a first-order condition may later be taken of."""
+        is_payoff = reading.left is not None and atoms.is_symbol(reading.left) and not link.aside
+        for side in filter(None, (reading.left, reading.right)[bool(link.rank) :]):
+            best = [p for p in t.walk(side) if atoms.is_operator(p) and atoms.name_of(p)[:4] in (r"\max", r"\min")]
+            with suppress(*BEYOND_REACH):
+                if not link.unknown and (best or (is_payoff and side is reading.right and atoms.size(side) > 4)):
+                    self.objectives.append((prepared(best[0] if best else side, reading.moves), link))  # type: ignore[arg-type]
 
     def _redefines(self, fact: Fact) -> bool:
         link = fact.link

@@ -81,6 +81,8 @@ def _matched(fact: Fact, own: Call, wanted: Call) -> Fact | None:
             pairs[letters[0]] = rational.normal(new - offset)
         else:
             return None
+    if any(_is_out_of_range(fact.link.qualifier, old, new) for old, new in pairs.items()):
+        return None
     complete = _with_rival(pairs, fact)
     kept = [
         part for part in atoms.parts_of(fact.difference) if part not in dict(complete) and not isinstance(part, Num)
@@ -89,6 +91,15 @@ def _matched(fact: Fact, own: Call, wanted: Call) -> Fact | None:
         return None
     found = _differentiated(fact, tuple(steps))
     return found and _substituted(found, complete)
+
+
+def _is_out_of_range(qualifier: str, letter: Expr, value: Expr) -> bool:
+    """Whether a date lies before the first or after the last for which a fact is stated."""
+    name, text = re.escape(shown(letter)), shown(value)
+    first = re.search(rf"{name} (=|>|\\ge) (\d+)", qualifier)
+    if first and isinstance(value, Num) and value.value < int(first[2]) + (first[1] == ">"):
+        return True
+    return bool(re.search(rf"{name} < {re.escape(text)}(?! \+)|(\\le|\\dots ?,) {re.escape(text)} - ", qualifier))
 
 
 def _with_rival(pairs: dict[Expr, Expr], fact: Fact) -> Pairs:

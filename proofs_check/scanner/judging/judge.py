@@ -2,114 +2,148 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, islice
 
 from proofs_check.manuscript.chains import EQUALITIES, INEQUALITIES
 from proofs_check.scanner.algebra import atoms
-from proofs_check.scanner.judging import inequalities
-from proofs_check.scanner.judging.deduction import BEYOND_REACH, Deducer, OutOfTime, Stage, Support
-from proofs_check.scanner.judging.facts import Fact, Facts, prepared
+from proofs_check.scanner.judging import assumptions, inequalities, refuting
+from proofs_check.scanner.judging.belief import Belief, Weighing, could_be_slip
+from proofs_check.scanner.judging.changes import PLAIN
+from proofs_check.scanner.judging.deduction import Deducer, OutOfTime, Stage, Support, seems_zero
+from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, fact_of, usable
+from proofs_check.scanner.judging.judgement import AGREES, Judgement
 from proofs_check.scanner.judging.premises import Chooser, Policy
-from proofs_check.scanner.judging.slips import Slip, SlipFinder, could_be_slip
-from proofs_check.scanner.reading.cues import Stance
+from proofs_check.scanner.judging.slips import Slip, SlipFinder
+from proofs_check.scanner.reading.cues import Cue, Stance
 from proofs_check.scanner.reading.links import Link, Reading
+from proofs_check.scanner.reading.situations import Role
+from proofs_check.scanner.status import Status
 from symbolic import tree as t
-from symbolic.tree import Num, Var
+from symbolic.tree import Num
 
 MAX_EXPLANATIONS = 12
-_COUNTERS = frozenset(map(Var, "ijt"))
-
-
-class Status(StrEnum):
-    CONFIRMED = "confirmed"
-    SUSPECT = "suspect"
-    NEEDS_CONTEXT = "needs-context"
-    NOT_A_CLAIM = "not-a-claim"
-    NOT_READ = "not-read"
-
-
-@dataclass(frozen=True)
-class Judgement:
-    link: Link
-    status: Status
-    reading: Reading
-    message: str = ""
-    support: Support = Support()
-    slip: Slip | None = None
-
-
-def _fact(link: Link, reading: Reading) -> Fact | None:
-    if reading.left is None or reading.right is None or link.relation not in EQUALITIES | INEQUALITIES:
-        return None
-    with suppress(*BEYOND_REACH):
-        return Fact(prepared(reading.left, reading.moves), prepared(reading.right, reading.moves), link)
-    return None
+Runs = list[list[Stage]]
 
 
 class Judge:
     def __init__(self, seed: int, seconds: float) -> None:
-        self.facts, self.deducer, self.seconds = Facts(), Deducer(seed), seconds
+        self.facts, self.deducer, self.seconds, self.seed = Facts(), Deducer(seed), seconds, seed
+        self._last: Judgement | None = None
 
-    def run(self, links: Sequence[Link]) -> Iterator[Judgement]:
-        """A judgement for each link that is displayed."""
-        last: Judgement | None = None
-        for at, link in enumerate(links):
-            if link.aside:
-                self._remember(Judgement(link, Status.NOT_A_CLAIM, link.readings[0]))
-                continue
-            self.deducer.begin(self.seconds)
-            try:
-                last = self._after_slip(link, last) or self._judge(link, _explanations(links, at))
-            except (OutOfTime, *BEYOND_REACH):
-                last = Judgement(link, Status.NEEDS_CONTEXT, link.readings[0], "too large for the time allowed")
-            self._remember(last)
-            yield last
+    def take(self, link: Link) -> None:
+        """Takes a link for true without judging it."""
+        self.facts.note_objectives(link, link.readings[0])
+        if fact := usable(link, link.readings[0]):
+            self.facts.add(replace(fact, derived=link.cue.stance == Stance.DERIVED and not link.aside))
 
-    def _after_slip(self, link: Link, last: Judgement | None) -> Judgement | None:
+    def judge(self, link: Link, later: Sequence[Link]) -> Judgement | None:
+        """`later` are the next few links. An equation in prose gets a judgement only if there is something to say."""
+        if link.aside and not _is_deduction(link):
+            return self.take(link)
+        self.deducer.begin(self.seconds)
+        try:
+            found = self._after_slip(link) or self._judge(link, later)
+        except (OutOfTime, *BEYOND_REACH):
+            found = Judgement(link, Status.NEEDS_CONTEXT, link.readings[0], "too large for the time allowed")
+        if link.aside and found.status not in (Status.CONFIRMED, Status.SUSPECT):
+            self.take(link)
+            return found if found.hunch else None
+        self._last = found
+        self._remember(found)
+        return found
+
+    def after_proof(self, stated: Link, last: Link) -> Judgement | None:
+        """A theorem's conclusion, against the line of its proof that has the same left side."""
+        reading, situation = stated.readings[0], last.situation._replace(role=Role.CONCLUSION)
+        moved = replace(stated, position=last.position + 1, cue=Cue(Stance.DERIVED), situation=situation)
+        target = None if stated.rank or stated.unknown or stated.relation != "=" else fact_of(moved, reading)
+        own = [f for f in self.facts.equations if f.link.situation.result == situation.result and not f.slip]
+        ends = [f for f in own if target and f.link.situation.role == Role.PROOF and f.left == target.left]
+        if target is None or not ends or ends[-1].repaired:
+            return None
+        self.deducer.begin(self.seconds)
+        end = replace(ends[-1], link=replace(ends[-1].link, position=last.position))
+        premises = Chooser(self.facts, target, [fact for fact in own if fact.link.situation.is_stated])
+        run = [self.deducer.start, *islice(self.deducer.stages(premises.premises(Policy(first=end))), 4)]
+        if support := self.deducer.support(target.difference, run[-1]):
+            is_shown = all(p.derived or p.subject != target.subject for p in support.premises) and end.derived
+            return Judgement(stated, Status.CONFIRMED if is_shown else Status.NEEDS_CONTEXT, reading, AGREES, support)
+        found = self._mended(target, reading, [run], None)
+        is_against = found and found.slip and end in found.support.premises and found.slip.edit.kind in PLAIN
+        message = "this statement agrees with its proof only after one edit"
+        return replace(found, link=stated, message=message) if found and is_against else None
+
+    def _after_slip(self, link: Link) -> Judgement | None:
         """A side that is wrong breaks two links, and only the first is blamed."""
-        if link.rank and last and last.slip and last.slip.written[1] != last.reading.right:
-            reading = replace(link.readings[0], left=last.slip.written[1])
-            return Judgement(link, Status.NEEDS_CONTEXT, reading, "it starts from the suspect side above")
-        return None
+        last = self._last
+        if not (link.rank and last and last.status == Status.SUSPECT and last.link.number == link.number - 1):
+            return None
+        if last.slip and last.slip.written[1] == last.reading.right:
+            return None
+        reading = replace(link.readings[0], left=last.slip.written[1]) if last.slip else link.readings[0]
+        return Judgement(link, Status.NEEDS_CONTEXT, reading, "it starts from the suspect side above")
 
-    def _judge(self, link: Link, later: list[Fact]) -> Judgement:
+    def _judge(self, link: Link, later: Sequence[Link]) -> Judgement:
         first = link.readings[0]
         if link.fault:
-            return Judgement(link, Status.NOT_READ, first, link.fault.cause)
+            return Judgement(link, Status.NOT_READ, first, link.fault)
         if link.relation not in EQUALITIES | INEQUALITIES:
-            return Judgement(link, Status.NOT_A_CLAIM, first)
-        targets = [(reading, fact) for reading in link.readings if (fact := _fact(link, reading))]
+            is_claim = link.relation and link.cue.stance == Stance.DERIVED
+            return Judgement(link, Status.NEEDS_CONTEXT if is_claim else Status.NOT_A_CLAIM, first)
+        if link.unknown:
+            names = ", ".join(f"`{name}`" for name in link.unknown)
+            return Judgement(link, Status.NEEDS_CONTEXT, first, f"nothing defines {names}")
+        targets = [(reading, fact) for reading in link.readings if (fact := fact_of(link, reading))]
         if not targets:
             return Judgement(link, Status.NEEDS_CONTEXT, first, "too large, or it divides by zero")
-        tried: list[list[list[Stage]]] = [[] for _ in targets]
+        explanations = _explanations(link, later)
+        tried: list[Runs] = [[] for _ in targets]
         for (reading, target), runs in zip(targets, tried, strict=True):
-            check = self._inequality if link.relation in INEQUALITIES else self._equation
-            if support := check(target, Chooser(self.facts, target, later), runs):
+            chooser, brief = Chooser(self.facts, target, explanations), link.aside or reading is not first
+            is_bound = link.relation in INEQUALITIES
+            if (
+                support := self._inequality(target, chooser)
+                if is_bound
+                else self._equation(target, chooser, runs, brief)
+            ):
+                if assumptions.are_denied(reading, support, self.deducer.last_stage(support.premises).system):
+                    return Judgement(link, Status.NEEDS_CONTEXT, reading, "a closed form fails at these values")
                 return Judgement(link, Status.CONFIRMED, reading, support=support)
-        for (reading, target), runs in zip(targets, tried, strict=True):
-            if _is_rounded(target, runs):
-                return Judgement(link, Status.NEEDS_CONTEXT, reading, "it holds up to rounding")
-            slip = self._slip(target, reading, runs) if could_be_slip(target) else None
-            # On the less likely reading, only the plainest of slips is believed.
-            if slip and (reading is first or (slip.cost < 2.5 and not any(p.how for p in slip.support.premises))):
-                return Judgement(link, Status.SUSPECT, reading, slip.edit.kind, slip.support, slip)
-        reading, target = targets[0]
-        is_new = target.subject is not None and not self.facts.knows(target.subject)
-        if link.relation == r"\equiv" or (not link.rank and (is_new or link.cue.stance == Stance.POSITED)):
+        if any(_is_rounded(target, runs) for (_, target), runs in zip(targets, tried, strict=True)):
+            return Judgement(link, Status.NEEDS_CONTEXT, first, "it holds up to rounding")
+        (reading, target), runs = targets[0], tried[0]
+        found = self._suspect(target, reading, runs, later) if could_be_slip(target) else None
+        for (other, fact), own in zip(targets[1:], tried[1:], strict=True):
+            if not (found and found.status == Status.SUSPECT) and could_be_slip(fact) and link.relation in EQUALITIES:
+                # On the less likely reading, only the plainest of slips is believed.
+                second = self._mended(fact, other, [run[:2] for run in own], None)
+                is_plain = second and second.slip and second.slip.cost < 2.5 and not second.hunch
+                found = second if second and is_plain and not any(p.how for p in second.support.premises) else found
+        if found:
+            return found
+        if self._is_given(target):
             return Judgement(link, Status.NOT_A_CLAIM, reading, "a definition or an assumption")
         return Judgement(link, Status.NEEDS_CONTEXT, reading)
 
-    def _equation(self, target: Fact, chooser: Chooser, runs: list[list[Stage]]) -> Support | None:
-        """Leaves in `runs` the stages that it went through."""
+    def _is_given(self, target: Fact) -> bool:
+        link, stance = target.link, target.link.cue.stance
+        if link.relation == r"\equiv" or link.rank:
+            return link.relation == r"\equiv"
+        if link.situation.is_stated:
+            return link.situation.role == Role.HYPOTHESIS or link.explains
+        is_new = target.subject is not None and not self.facts.knows(target.subject)
+        return stance == Stance.POSITED or (is_new and (stance == Stance.NEUTRAL or link.explains))
+
+    def _equation(self, target: Fact, chooser: Chooser, runs: Runs, brief: bool) -> Support | None:
+        """Leaves in `runs` the stages that it went through. If `brief`, it makes one choice of premises only."""
         if support := self.deducer.support(target.difference, self.deducer.start):
             return support
         if target.link.relation == r"\equiv" and not target.link.rank and target.subject is not None:
             return None
-        policies = list(chooser.policies())
-        for policy in policies:
+        spared: list[Policy] = []
+        for policy in islice(chain(chooser.policies(), spared), 1 if brief else None):
             run, refused = [self.deducer.start], list[Fact]()
             for stage in self.deducer.stages(chooser.premises(policy), refused):
                 if support := self.deducer.support(target.difference, stage):
@@ -117,76 +151,110 @@ class Judge:
                 run.append(stage)
             if not any(run[-1].system is other[-1].system for other in runs):
                 runs.append(run)
-            if (refused or target.link.cue.stance == Stance.DERIVED) and policy == Policy() and run[2:]:
-                policies.append(Policy(without=run[1].premises[0]))
+            is_covered = not target.lone.difference(*(premise.quantities for premise in (*run[-1].premises, *refused)))
+            if (refused or target.link.cue.stance == Stance.DERIVED) and is_covered and policy == Policy() and run[2:]:
+                spared.append(Policy(without=run[1].premises[0]))
         return None
 
-    def _inequality(self, target: Fact, chooser: Chooser, runs: list[list[Stage]]) -> Support | None:
-        if inequalities.between_numbers(target):
+    def _inequality(self, target: Fact, chooser: Chooser) -> Support | None:
+        if inequalities.holds_alone(target, self.deducer):
             return Support()
         premises = inequalities.earlier(target, self.facts)
         equations = list(chooser.premises(Policy()))[:5] if premises else []
         found = (inequalities.support(target, premise, equations, self.deducer) for premise in premises)
         return next(filter(None, found), None)
 
-    def _slip(self, target: Fact, reading: Reading, runs: list[list[Stage]]) -> Slip | None:
-        if target.link.relation in INEQUALITIES:
-            before = [p for p in inequalities.earlier(target, self.facts)[:1] if not p.link.aside]
-            if not before or target.link.cue.stance != Stance.DERIVED or target.link.rank:
-                return None
-            finder = SlipFinder(target, reading, self.facts, self.deducer, before)
-            return min(inequalities.slips(finder, before[0]), key=lambda slip: slip.cost, default=None)
+    def _suspect(self, target: Fact, reading: Reading, runs: Runs, later: Sequence[Link]) -> Judgement | None:
+        link = target.link
+        if link.relation in INEQUALITIES:
+            slip = inequalities.slip(target, reading, self.facts, self.deducer)
+            return slip and Judgement(link, Status.SUSPECT, reading, "", slip.support, slip)
+        goes_on = [n for n in later[:1] if n.rank and n.relation == link.relation == "=" and not n.unknown]
+        following = fact_of(goes_on[0], goes_on[0].readings[0]) if goes_on else None
+        found = self._mended(target, reading, runs, following)
+        if (found and not found.hunch) or link.relation != "=":
+            return found
+        return self._refuted(target, reading, runs, following) or found
+
+    def _mended(self, target: Fact, reading: Reading, runs: Runs, following: Fact | None) -> Judgement | None:
         nearby = [fact for depth in range(1, 6) for run in runs for fact in run[-1].premises[depth - 1 : depth]]
-        finder = SlipFinder(target, reading, self.facts, self.deducer, nearby)
-        return finder.best([[self.deducer.start]]) or finder.best(runs)
+        hunches: list[Slip] = []
+        for slips in SlipFinder(target, reading, self.deducer, nearby).in_runs(runs):
+            for slip in sorted(slips, key=lambda slip: slip.cost):
+                belief = Weighing(target, reading, slip, self.facts, self.deducer).belief()
+                if belief == Belief.ALARM or (belief and following and self._is_borne_out(slip, following)):
+                    return Judgement(target.link, Status.SUSPECT, reading, "", slip.support, slip)
+                hunches += [slip] * bool(belief)
+        if not hunches:
+            return None
+        return Judgement(target.link, Status.NEEDS_CONTEXT, reading, "", hunches[0].support, hunches[0], hunch=True)
+
+    def _is_borne_out(self, slip: Slip, following: Fact) -> bool:
+        """Whether the chain goes on from the repaired side, and not from the written one."""
+        start = self.deducer.start
+        is_right = slip.edit.path[:1] == (1,) and not seems_zero(following.difference, start)
+        return is_right and seems_zero(slip.fact.right - following.right, start)
+
+    def _refuted(self, target: Fact, reading: Reading, runs: Runs, following: Fact | None) -> Judgement | None:
+        stage, is_sure = self.deducer.start, True
+        if refuting.is_arithmetic(target):
+            message = "the two sides are different numbers"
+        elif following and (around := refuting.is_passed_over(target, following, runs[0][:3] if runs else [stage])):
+            stage = around
+            message = "the sides before and after this one agree with each other, but not with it"
+        elif target.link.cue.stance == Stance.DERIVED and refuting.only_rewrites(target):
+            message, is_sure = "this step only rearranges its symbols, yet its sides differ", False
+        else:
+            return None
+        values = refuting.counterexample(target.difference, stage, self.seed)
+        if values is None:
+            return None
+        status = Status.SUSPECT if is_sure else Status.NEEDS_CONTEXT
+        return Judgement(
+            target.link, status, reading, message, Support(stage.premises), hunch=not is_sure, counterexample=values
+        )
 
     def _remember(self, judgement: Judgement) -> None:
         link, reading = judgement.link, judgement.reading
-        self._note_objectives(link, reading)
-        fact = _usable(link, reading)
+        self.facts.note_objectives(link, reading)
+        fact = usable(link, reading)
         if fact is None:
             return
         is_confirmed = judgement.status == Status.CONFIRMED
-        if judgement.slip:
+        slip = judgement.slip if judgement.status == Status.SUSPECT else None
+        if judgement.status == Status.SUSPECT:
             self.facts.add(replace(fact, slip=True))
-            self.facts.add(judgement.slip.fact)
-            reading = replace(reading, right=judgement.slip.written[1])
         elif not is_confirmed or judgement.support.premises:
             self.facts.add(replace(fact, derived=is_confirmed))
-        is_settled = link.rank and (is_confirmed or judgement.slip)
-        if is_settled and (whole := _usable(link, replace(reading, left=link.head))):
+        if slip:
+            self.facts.add(slip.fact)
+            reading = replace(reading, right=slip.written[1])
+        if link.rank and (is_confirmed or slip) and (whole := usable(link, replace(reading, left=link.head))):
             self.facts.add(replace(whole, derived=True))
 
-    def _note_objectives(self, link: Link, reading: Reading) -> None:
-        for side in (reading.left, reading.right)[bool(link.rank) :]:
-            with suppress(*BEYOND_REACH):
-                parts = t.walk(prepared(side, reading.moves)) if side is not None else ()
-                best = [p for p in parts if atoms.is_operator(p, r"\m") and atoms.name_of(p)[:4] in (r"\max", r"\min")]
-                is_payoff = side is reading.right and reading.left is not None and atoms.is_symbol(reading.left)
-                if side is not None and (best or (is_payoff and not link.aside and atoms.size(side) > 4)):
-                    self.facts.objectives.append((best[0] if best else prepared(side, reading.moves), link))  # type: ignore[arg-type]
+
+def _is_deduction(link: Link) -> bool:
+    """Whether an equation in prose works something out, and does not just name a value."""
+    left, right = link.readings[0].left, link.readings[0].right
+    if link.relation != "=" or left is None or right is None or link.cue.stance == Stance.POSITED and not link.rank:
+        return False
+    sizes = atoms.size(left), atoms.size(right)
+    return min(sizes) >= 3 and sum(sizes) >= 7 or (sum(sizes) >= 5 and not atoms.quantities(left - right))
 
 
-def _usable(link: Link, reading: Reading) -> Fact | None:
-    fact = _fact(link, reading)
-    if fact is None or fact.quantities <= _COUNTERS or atoms.ELLIPSIS in fact.quantities:
-        return None
-    return None if t.INFINITY in (fact.left, fact.right) else fact
-
-
-def _explanations(links: Sequence[Link], at: int) -> list[Fact]:
+def _explanations(link: Link, later: Sequence[Link]) -> list[Fact]:
     """What the clause after a display defines, as "where …" does. A displayed one may not lean on this link in turn."""
     found = []
-    for link in links[at + 1 : at + 1 + MAX_EXPLANATIONS]:
-        if link.explains and link.relation in EQUALITIES and (fact := _usable(link, link.readings[0])):
-            found += [fact] * (link.aside or (fact.subject is not None and not links[at].explains and not link.rank))
-        elif not link.aside and link.position != links[at].position:
+    for other in later[:MAX_EXPLANATIONS] if not link.aside else ():
+        if other.explains and other.relation in EQUALITIES and (fact := usable(other, other.readings[0])):
+            found += [fact] * (other.aside or (fact.subject is not None and not link.explains and not other.rank))
+        elif not other.aside and other.position != link.position:
             break
     return found
 
 
-def _is_rounded(target: Fact, runs: list[list[Stage]]) -> bool:
-    places = [node.places for node in t.walk(target.right) if isinstance(node, Num) and node.places]
+def _is_rounded(target: Fact, runs: Runs) -> bool:
+    places = [node.places for node in t.walk(target.left, target.right) if isinstance(node, Num) and node.places]
     points = (next(run[-1].system.points(target.difference), None) for run in runs if places)
     return any(
         abs(point.value(target.difference)) <= max(10.0 ** -max(places), 0.01 * abs(point.value(target.right)))

@@ -11,13 +11,15 @@ from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.derivatives import slope
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.normal import normalised
-from proofs_check.scanner.judging.facts import RECENT, Fact, Facts, key_of
+from proofs_check.scanner.judging.facts import RECENT, Fact, Facts, is_in_scope, key_of
 from proofs_check.scanner.judging.instances import instances, stand_ins
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.tree import ZERO, Expr, Num
 
-MAX_PREMISES = 10
+# The search ends early if so many premises leave symbols that cannot cancel untouched.
+MAX_PREMISES, PATIENCE = 10, 5
+BY_COMPONENTS = "by components"
 MAX_COST = 8.0
 MAX_LIVE = 60
 MAX_CONDITIONS = 4
@@ -42,20 +44,39 @@ class Chooser:
         self.cited = facts.cited_by(self.link)
         self.near = [*later, *self.cited, *facts.equations[: -RECENT - 1 : -1]]
         self.values = stand_ins(target.quantities)
+        self._has_excluded = False
 
     def policies(self) -> Iterator[Policy]:
+        """A symbol that cannot cancel and that no equation has mentioned rules out a proof, though not a slip."""
         met = frozenset().union(*(fact.keys for fact in self.near))
-        if not self.link.cue.optimum and self.target.subject in self.target.lone:
-            is_new = not (self.facts.has_met(self.target.left) or key_of(self.target.left) in met)
-            if is_new:
-                return
+        new = {q for q in self.target.lone if not (self.facts.has_met(q) or key_of(q) in met)} - {atoms.PLUS_OR_MINUS}
+        yield from (Policy(first=fact) for fact in self._by_components())
+        if new and not self.link.cue.optimum:
+            yield from [Policy()] * (len(new) == 1 and self.target.subject not in new)
+            return
         yield Policy()
-        yield Policy(equating=True)
+        has_slopes = any(isinstance(q, t.Derivative) for q in self.target.quantities)
+        if self._has_excluded or has_slopes:
+            yield Policy(equating=True)
         yield from [Policy(as_written=True, first=fact) for fact in self.near if fact.slip][:2]
         if self.link.cue.optimum:
             yield from (Policy(first=condition) for condition in self._first_order_conditions()[:MAX_CONDITIONS])
 
         yield from (Policy(first=root) for root in self._roots())
+
+    def _by_components(self) -> Iterator[Fact]:
+        """u'v as the sum of u_i v_i, if the link sums over the entries of such vectors."""
+        reading = self.link.readings[0]
+        sums = [node for node in t.walk(*filter(None, (reading.left, reading.right))) if isinstance(node, t.Sum)]
+        parts = t.walk(*(fact.difference for fact in (self.target, *self.near[:3]))) if sums else ()
+        for word in (part for part in parts if atoms.is_operator(part, atoms.WORD) and len(part.children) == 2):
+            row, column = word.children
+            vectors = [*row.children, column] if atoms.is_operator(row, atoms.TRANSPOSE) else []
+            for total in sums[:2] if vectors and all(isinstance(vector, t.Var) for vector in vectors) else ():
+                entries = {key_of(q): q for q in atoms.quantities(total.body) if q.children == (total.var,)}
+                if all(key_of(vector) in entries for vector in vectors):
+                    whole = replace(total, body=t.Mul(tuple(entries[key_of(vector)] for vector in vectors)))
+                    yield Fact(word, normalised(whole), self.link, BY_COMPONENTS)  # type: ignore[arg-type]
 
     def _roots(self) -> Iterator[Fact]:
         """If the link gives a symbol a value with a square root, the roots of the last quadratic in that symbol."""
@@ -105,6 +126,9 @@ class Chooser:
         sources = dict.fromkeys(self.near)
         candidates: dict[Fact, float] = {}
         seen: set[Expr] = set()
+        tried: set[Fact] = set()
+        slopes = False
+        uncovered = set(self.target.lone)
         newest: Fact | None = self.target
         while newest and len(chosen) < MAX_PREMISES:
             fresh = atoms.ordered(newest.quantities.difference(live))[: max(MAX_LIVE - len(live), 0)]
@@ -113,15 +137,24 @@ class Chooser:
                 by_key.setdefault(key_of(quantity), []).append(quantity)
             sources |= dict.fromkeys(self.facts.about(fresh))
             keys = set(map(key_of, fresh))
+            slopes = any(isinstance(quantity, t.Derivative) for quantity in fresh) or slopes
+            added: dict[str, list[Expr]] = {}
+            for quantity in fresh:
+                added.setdefault(key_of(quantity), []).append(quantity)
             for source in sources:
                 if not keys.isdisjoint(source.keys) and self._admits(source, policy):
-                    for form in instances(source, by_key, self.values, self._hidden if policy.equating else _nothing):
+                    wanted = added if source in tried and not slopes else by_key
+                    tried.add(source)
+                    for form in instances(source, wanted, self.values, self._hidden if policy.equating else _nothing):
                         if form.difference not in seen:
                             seen.add(form.difference)
                             candidates[form] = self._distance(source) + 0.6 * (form is not source)
+            if len(chosen) >= PATIENCE and len(uncovered) > 1:
+                return
             newest = policy.first if policy.first and not chosen else self._best(candidates, live, chosen, policy)
             if newest:
                 chosen.append(newest)
+                uncovered -= newest.quantities
                 candidates.pop(newest, None)
                 yield newest
 
@@ -132,7 +165,9 @@ class Chooser:
     def _admits(self, fact: Fact, policy: Policy) -> bool:
         if (policy.without and fact.link is policy.without.link) or (fact.repaired if policy.as_written else fact.slip):
             return False
-        if self.facts.is_stale(fact) and fact not in self.cited:
+        if fact.link.position == self.link.position and fact.link.rank and not (fact.derived or fact.link.aside):
+            return False
+        if not is_in_scope(fact, self.target) or (self.facts.is_stale(fact) and fact not in self.cited):
             return False
         return not fact.link.aside or self._still_holds(fact)
 
@@ -165,6 +200,7 @@ class Chooser:
         """Two values of one symbol are equated only if they were stated together, or one is cited."""
         if not _supersedes(chosen, other):
             return False
+        self._has_excluded = True
         is_cited = any(fact.link is cited.link for fact in (chosen, other) for cited in self.cited)
         are_close = abs(chosen.link.position - other.link.position) <= EQUATING_REACH
         return not (policy.equating and (is_cited or are_close) and atoms.size(other.right) > 1)

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 
-from proofs_check.manuscript.sources import PARAGRAPH
+from proofs_check.manuscript.lexing import PARAGRAPH
 
 MAX_CONTEXT = 400
 
@@ -70,6 +70,10 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
 def explains(prose: str) -> bool:
     """Whether these words, just after a display, open an explanation of it."""
     return bool(_EXPLAINS.match(prose.replace(PARAGRAPH, " "))) and not ends_sentence(prose.lstrip(PARAGRAPH + " ."))
+
+
+def defines(prose: str) -> bool:
+    return bool(_POSITED.search(prose[-40:]))
 
 
 def ends_sentence(prose: str) -> bool:

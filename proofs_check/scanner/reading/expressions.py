@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.reading import prefixes
-from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, spell, split
+from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, rows_in, spell, split
 from proofs_check.scanner.reading.names import TIME, Names
-from proofs_check.scanner.reading.notation import Notation, is_letter
+from proofs_check.scanner.reading.notation import BARS, Notation, is_event, is_letter
 from symbolic import tree as t
 from symbolic.latex.errors import MAX_NESTING, ReadError, too_deep
 from symbolic.latex.vocabulary import LETTERS
-from symbolic.tree import Expr, Num, Span, Var
+from symbolic.tree import Expr, Num, Var
 
 _SIGNS = ("+", "-", r"\pm", r"\mp")
 _GROUPING = ("(", "[", r"\{", r"\brace")
@@ -108,12 +108,18 @@ class Reader:
             return prefixes.read(self, row)
         except ReadError:
             end = next((at for at, item in enumerate(written) if item.is_sign(*_SIGNS)), len(written))
+            # An integral whose differential is missing may reach to the end.
+            end = len(written) if written[0].text == r"\int" else end
             row[:] = written[end:]
-            return opaque(written[:end])
+            return self.names.opaque(written[:end])
 
     def _primary(self, item: Item, row: list[Item]) -> Expr:
         if item.kind == "name":
             return self._name(item, row)
+        if item.text == "1" and row and row[0].kind == "bracket" and is_event(row[0].parts[0]):
+            return self.names.opaque([item, row.pop(0)])
+        if item.is_bracket(r"\langle"):
+            return prefixes.angled(self, item)
         if item.kind == "number" and not item.below:
             places = len(item.text.partition(".")[2]) or None
             return self.scripted(Num(Fraction(item.text), places=places, span=item.span), item)
@@ -124,9 +130,9 @@ class Reader:
             if len(inside) == 1 and is_letter(inside[0]) and inside[0].primes:
                 return self._name(replace(inside[0], above=item.above), row)
         if item.is_bracket("[") and item.below and item.above:
-            return self._between(self.read(item.parts[0]), item) or opaque([item])
+            return self._between(self.read(item.parts[0]), item) or self.names.opaque([item])
         if item.below or (item.primes and not self.names.is_transposed(item)) or spell(item.above) == "*":
-            return opaque([item])
+            return self.names.opaque([item])
         return self.scripted(self._compound(item), item)
 
     def _between(self, body: Expr, ends: Item) -> Expr | None:
@@ -139,21 +145,23 @@ class Reader:
         return t.Add((top, t.Neg(bottom)))
 
     def _compound(self, item: Item) -> Expr:
-        first = item.parts[0]
+        first = item.parts[0] if item.parts else []
         if item.kind == "group" or item.is_bracket(*_GROUPING):
-            is_formula = first and not any(part.is_sign(",", ":", "|", r"\mid", "=", r"\in", ";") for part in first)
-            return self.read(first) if is_formula else opaque([replace(item, above=[], primes=0)])
+            is_formula = first and not (is_event(first) or any(part.is_sign(",", ":", ";", *BARS) for part in first))
+            return self.read(first) if is_formula else self.names.opaque([replace(item, above=[], primes=0)])
         if item.is_bracket("|"):
             return t.apply("abs", self.read(first))
         if item.text == r"\frac":
             return t.Div(self.read(first), self.read(item.parts[1]), span=item.span)
         if item.text == r"\vmatrix":
             return prefixes.determinant(self, item)
+        if item.text.endswith(("matrix", "array")) and item.kind == "command":
+            return prefixes.table(self, replace(item, above=[], primes=0))
         if item.text == r"\binom":
             return t.apply("binom", *map(self.read, item.parts))
         if item.text == r"\sqrt":
             return t.Pow(self.read(first), 1 / self.read(item.parts[1])) if item.parts[1:] else t.Root(self.read(first))
-        return opaque([replace(item, above=[], primes=0)])
+        return self.names.opaque([replace(item, above=[], primes=0)])
 
     def scripted(self, base: Expr, item: Item) -> Expr:
         if self.names.is_transposed(item):
@@ -167,6 +175,12 @@ class Reader:
         text = item.text
         if text == r"\infty":
             return t.INFINITY
+        if text == r"\pi" and self.notation.has_circle and not item.below and not self.notation.whole.called[text]:
+            return self.scripted(t.PI, item)
+        is_applied = item.is_plain and row and row[0].is_bracket("(") and not split(row[0].parts[0], ",")[1:]
+        if text == r"\Gamma" and self.notation.has_gamma and is_applied:
+            bracket = row.pop(0)
+            return self.scripted(t.Apply("Gamma", (self.read(bracket.parts[0]),), span=item.span), bracket)
         if text == r"\dots":
             return atoms.ELLIPSIS
         if text in FUNCTIONS | BIG or text == r"\partial":
@@ -176,17 +190,17 @@ class Reader:
         if text in (r"\Delta", "d") and item.is_plain and row and text not in self.notation.standing:
             if is_letter(row[0]):
                 return self._change(text, row.pop(0), row)
-            return opaque([item, row.pop(0)]) if row[0].kind == "bracket" else self.names.symbol(item)
+            return self.names.opaque([item, row.pop(0)]) if row[0].kind == "bracket" else self.names.symbol(item)
         if row and row[0].kind == "group" and text not in LETTERS and text[1:].isalpha():
             arguments = [row.pop(0) for _ in range(next((n for n, i in enumerate(row) if i.kind != "group"), len(row)))]
-            return opaque([item, *arguments])
+            return self.names.opaque([item, *arguments])
         if not (row and row[0].kind == "bracket" and self.names.is_call(item, row[0])):
             return self.names.symbol(item)
         bracket = row.pop(0)
         if spell(bracket.above) == "*" and not item.above:
             item, bracket = replace(item, above=bracket.above), replace(bracket, above=[])
         if bracket.below or (bracket.primes and not self.names.is_transposed(bracket)):
-            return opaque([item, bracket])
+            return self.names.opaque([item, bracket])
         return self.scripted(self.names.symbol(item, bracket.parts[0]), bracket)
 
     def _change(self, sign: str, item: Item, row: list[Item]) -> Expr:
@@ -206,14 +220,19 @@ class Reader:
     def operands(self, bracket: Item) -> tuple[list[Expr], str]:
         """What an operator is applied to, and the condition after a bar."""
         inside, *given = split(bracket.parts[0], "|", r"\mid")
+        if any(item.text in self.names.bound for part in given for row in rows_in(part) for item in row):
+            raise ReadError(bracket.span, "a condition that moves is not read", "")
         return [self.read(piece) for piece in split(inside, ",")], "".join("|" + spell(part) for part in given)
+
+    def binding(self, letters: Iterable[str], read: Callable[[], Expr]) -> Expr:
+        """Reads what a sum, an integral or a derivative acts on."""
+        outer = list(self.names.bound)
+        self.names.bound += letters
+        try:
+            return read()
+        finally:
+            self.names.bound = outer
 
 
 def product(factors: Sequence[Expr]) -> Expr:
     return t.Mul(tuple(factors)) if len(factors) > 1 else factors[0]
-
-
-def opaque(items: Sequence[Item]) -> Var:
-    """Equal to another only if it is spelled the same. A table of entries does not commute."""
-    text = spell(items)
-    return Var(atoms.OPAQUE + atoms.MATRIX * ("matrix" in text) + text, span=Span(*items[0].span))

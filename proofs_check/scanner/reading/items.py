@@ -12,7 +12,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from proofs_check.manuscript.chains import CLOSER_OF, CLOSERS, RELATIONS
 from symbolic.latex import vocabulary as known
@@ -27,6 +27,18 @@ SIGNS = RELATIONS | known.commands(
     "implies iff impliedby quad row cell downarrow uparrow bigcup bigcap iint oint % unreadable mod bmod backslash"
 )
 _STYLES = known.ACCENTS | known.FONTS | known.UPRIGHT
+# Commands that are neither letters nor signs, and yet have a settled meaning.
+_KNOWN = (
+    known.LETTERS
+    | FUNCTIONS
+    | BIG
+    | known.commands(
+        "partial nabla infty dots vdots emptyset varnothing arg tr Tr Re Im cot sec csc coth dim ker rank sgn sign "
+        "diag E Ex EE Exp Var Cov var cov PP RR NN ZZ Prob prob star ast diamond square triangle angle dagger ddagger"
+    )
+)
+_TAKE_NO_BRACES = known.LETTERS | FUNCTIONS | BIG | {r"\partial", r"\nabla"}
+_FUNCTION_WORDS = known.words("Var var Cov cov Corr corr Pr Prob prob log ln exp det max min sin cos Beta")
 _DIGITS = frozenset("0123456789")
 
 
@@ -43,6 +55,7 @@ class Item:
     below: list[Item] = field(default_factory=list)
     above: list[Item] = field(default_factory=list)
     primes: int = 0
+    upright: bool = False
 
     @property
     def is_plain(self) -> bool:
@@ -65,6 +78,11 @@ def rows_in(row: list[Item], scripts: bool = True) -> Iterator[list[Item]]:
     for item in row:
         for inner in (*item.parts, item.above, item.below) if scripts else item.parts:
             yield from rows_in(inner, scripts) if inner else ()
+
+
+def unknown_commands(row: list[Item]) -> list[str]:
+    names = (item.text for inner in rows_in(row) for item in inner if item.kind == "name")
+    return [name for name in names if name[0] == "\\" and name[1:].isalpha() and name not in _KNOWN]
 
 
 def split(row: Sequence[Item], *signs: str) -> list[list[Item]]:
@@ -145,6 +163,9 @@ def _item(lexeme: Lexeme, stream: Stream, depth: int) -> Item:
         if len(text) > MAX_DIGITS:
             raise ReadError(span, "the number is too long", "")
         return Item("number", text, span)
+    if text.isalpha() and stream.touching().isalpha() and (word := _typed_word(text, stream)):
+        stream.skip(*word[1:])
+        return Item("name", "\\" + word if "\\" + word in FUNCTIONS | BIG else rf"\mathrm{{{word}}}", span)
     if text == r"\table":
         return Item("command", stream.take().text, span, [_row(stream, lexeme, depth + 1)])
     if text in CLOSER_OF:
@@ -161,14 +182,25 @@ def _item(lexeme: Lexeme, stream: Stream, depth: int) -> Item:
     return Item("name" if is_name else "sign", text, span)
 
 
+def _typed_word(first: str, stream: Stream) -> str:
+    """The name of a function that is typed as bare letters before its bracket, as in `Var[X]`."""
+    word = first
+    while len(word) < 6 and stream.touching(len(word) - 1).isalpha():
+        word += stream.peek(len(word) - 1)
+    return word if word in _FUNCTION_WORDS and stream.peek(len(word) - 1) in ("(", "[", r"\{", "_") else ""
+
+
 def _styled(style: Lexeme, inside: list[Item]) -> Item:
     upright = style.text in known.UPRIGHT
+    if len(inside) == 1 and inside[0].text == "1" and style.text in known.FONTS:
+        return replace(inside[0], kind="name", text=f"{style.text}{{1}}")
     if len(inside) == 1 and (inside[0].kind == "name" or (upright and inside[0].kind == "sign")):
         item = inside[0]
         if not upright:
             item.text = f"{style.text}{{{item.text}}}"
         elif item.text == "E":
             item.text = r"\mathbb{E}"
+        item.upright = upright
         return item
     if inside and all(item.kind in ("name", "number") and item.is_plain for item in inside):
         word = spell(inside)
@@ -195,7 +227,7 @@ def _is_unknown(row: list[Item]) -> bool:
     text = row[-1].text
     if row[-1].kind == "group":
         return _is_unknown(row[-3:-1])
-    return text[1:].isalpha() and text[0] == "\\" and text not in known.LETTERS | FUNCTIONS | BIG | {r"\partial"}
+    return text[1:].isalpha() and text[0] == "\\" and text not in _TAKE_NO_BRACES
 
 
 def _attach(row: list[Item], mark: Lexeme, stream: Stream, depth: int) -> None:
@@ -211,6 +243,8 @@ def _attach(row: list[Item], mark: Lexeme, stream: Stream, depth: int) -> None:
     if mark.text == "_":
         base.below = base.below + inside
         return
+    if len(inside) == 1 and (inside[0].text == r"\mathsf{T}" or (inside[0].text == "T" and inside[0].upright)):
+        inside = [Item("sign", r"\top", inside[0].span)]
     base.primes += sum(1 + item.primes for item in inside if item.is_sign(r"\prime"))
     inside = [item for item in inside if not item.is_sign(r"\prime")]
     if base.above and inside:
@@ -219,10 +253,20 @@ def _attach(row: list[Item], mark: Lexeme, stream: Stream, depth: int) -> None:
         base.above = base.above or inside
 
 
+def _join_bars(row: list[Item]) -> None:
+    """`||` is one sign in `||x||` and in `p || q`, but two in `|a||b|`."""
+    bars = [at for at, item in enumerate(row) if item.is_sign("|")]
+    pairs = list(zip(bars[::2], bars[1::2], strict=False))
+    if len(bars) % 2 == 0 and all(second == first + 1 for first, second in pairs):
+        for first, second in reversed(pairs):
+            row[first : second + 1] = [replace(row[second], text=r"\|")]
+
+
 def _finished(row: list[Item]) -> list[Item]:
     for sign, command in ((r"\over", r"\frac"), (r"\choose", r"\binom")):
         if len(halves := split(row, sign)) == 2:
             return [Item("command", command, row[0].span, [_finished(half) for half in halves])]
+    _join_bars(row)
     for bar in ("|", r"\|"):
         places = [at for at, item in enumerate(row) if item.is_sign(bar)]
         if len(places) % 2 == 0:

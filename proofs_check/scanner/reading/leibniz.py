@@ -53,6 +53,7 @@ def read(reader: Reader, row: list[Item]) -> Expr:
     del row[:end]
     steps = _steps(reader, bottom)
     named = len(top) == 2 and is_letter(top[1])
+    letters = [part.text for part in bottom if is_letter(part) and part.is_plain and part.text != "d"]
     body: Expr
     if named and row and row[0].is_bracket("(") and _is_evaluation(reader, top[1], row[0], steps):
         bracket = row.pop(0)
@@ -61,9 +62,9 @@ def read(reader: Reader, row: list[Item]) -> Expr:
         body = reader.names.symbol(top[1], complete=True)
         body = body if not atoms.parts_of(body).isdisjoint(steps) else reader.names.symbol(top[1])
     elif top[1:]:
-        body = reader.read(top[1:])
+        body = reader.binding(letters, lambda: reader.read(top[1:]))
     else:
-        body = reader.factor(row) if row and row[0].kind == "bracket" and not row[1:2] else reader.term(row)
+        body = reader.binding(letters, lambda: reader.term(row))
     return reader.scripted(_quotient(body, steps, top[0].text != "d"), item)
 
 

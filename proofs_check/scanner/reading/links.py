@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from proofs_check.manuscript.chains import EQUALITIES, Chain, chains
-from proofs_check.manuscript.document import Formula
-from proofs_check.manuscript.tidying import tidy
+from proofs_check.manuscript.chains import EQUALITIES
 from proofs_check.scanner.algebra import derivatives
-from proofs_check.scanner.reading import cues
 from proofs_check.scanner.reading.cues import Cue, Stance
 from proofs_check.scanner.reading.expressions import Reader
-from proofs_check.scanner.reading.items import Item, Unbalanced, shape
+from proofs_check.scanner.reading.items import Unbalanced, unknown_commands
 from proofs_check.scanner.reading.notation import Notation
+from proofs_check.scanner.reading.situations import Situation
+from proofs_check.scanner.reading.statements import Statement
 from proofs_check.scanner.reading.transcript import transcript
 from symbolic.algebra.quotient import TooLarge
 from symbolic.latex.errors import ReadError
-from symbolic.latex.lexemes import Lexeme
 from symbolic.tree import Expr, Node, Span
 
-MAX_SIDE, MAX_HEIGHT = 3_000, 40
-_QUALIFIER = re.compile(r"(^| )(for|if|when|whenever|unless|provided|as|at|\\forall|\\exists)\b")
-_ARROW = re.compile(r"\\(implies|iff|impliedby)|^(so|thus|hence|therefore|or|i\.e)\b")
+MAX_HEIGHT = 40
 
 Moves = frozenset[tuple[Expr, Expr]]
 
@@ -37,12 +32,13 @@ class Reading:
     moves: Moves = frozenset()
 
 
-@dataclass
+@dataclass(eq=False)
 class Link:
     """`position` counts displayed chains, `rank` the links before it in its own, and `head` is its chain's first side.
 
-    An `aside` stands in prose or under a brace: it may be used, but is not judged. It `explains` if it belongs to a
-    clause such as "where …" after a display. A formula with no relation is a link with only a left side.
+    `number` counts all links. A formula with no relation is a link with only a left side. `written` holds
+    the sides as LaTeX, and `written_head` the head. `fault` says why a side could
+    not be read, and `unknown` names the commands that nothing defines. The rest is as in `Statement`.
     """
 
     span: Span
@@ -56,97 +52,43 @@ class Link:
     labels: tuple[str, ...] = ()
     aside: bool = False
     explains: bool = False
-    fault: ReadError | None = None
-    transcript: str = ""
+    fault: str = ""
+    written: tuple[str, str] = ("", "")
+    written_head: str = ""
+    situation: Situation = Situation()
+    qualifier: str = ""
+    unknown: tuple[str, ...] = ()
+    display: int = 0
+    number: int = 0
+
+    @property
+    def transcript(self) -> str:
+        return f"{self.written[0]} {self.relation} {self.written[1]}".strip()
 
 
-@dataclass
-class _Shaped:
-    chain: Chain
-    formula: Formula
-    cue: Cue
-    aside: bool
-    explains: bool
-    sides: list[list[Item]] = field(default_factory=list)
-    faults: dict[int, ReadError] = field(default_factory=dict)
-
-
-def read_links(formulas: list[Formula]) -> list[Link]:
-    notation = Notation(" ".join(formula.before.text for formula in formulas))
-    shaped = list(_shaped(formulas))
-    following = {id(a): b.before.text for a, b in zip(formulas, formulas[1:], strict=False)}
-    for each in shaped:
-        around = (
-            ("", "")
-            if each.formula.displayed
-            else (each.formula.before.text[-40:], following.get(id(each.formula), ""))
-        )
+def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
+    """`prose` holds the words before each formula."""
+    notation = Notation(" ".join(prose))
+    for each in found:
+        before, after = [*prose[each.display : each.display + 2], ""][:2]
+        around = ("", "") if each.formula.displayed else (before[-40:], after)
         notation.observe(each.sides, each.formula.section, each.aside and not each.chain.relations, *around)
     notation.conclude()
+    return notation
+
+
+def read_links(found: Sequence[Statement], notation: Notation) -> list[Link]:
     links: list[Link] = []
     ranges: dict[str, tuple[Expr, Expr]] = {}
     position = 0
-    for each in shaped:
-        if each.chain.relations or not each.aside or len(each.sides[0]) > 2:
+    for each in found:
+        # In prose, a formula with no relation matters only as something to maximise.
+        if each.chain.relations or not each.aside or any(item.text in (r"\max", r"\min") for item in each.sides[0]):
             position += not each.aside
             links += _links(each, notation, position, ranges)
+    for number, link in enumerate(links):
+        link.number = number
     return links
-
-
-def _shaped(formulas: list[Formula]) -> Iterator[_Shaped]:
-    prose, cited, cue, explains = "", tuple[str, ...](), Cue(), False
-    last: list[Lexeme] = []
-    for formula in formulas:
-        words = formula.before.text
-        explains = (explains and not cues.ends_sentence(words)) if prose else cues.explains(words)
-        prose, cited = (prose + words)[-cues.MAX_CONTEXT :] + " ", (*cited, *formula.before.cited)[-6:]
-        if formula.displayed:
-            explains = explains and prose.split() in (["where"], [",", "where"], ["with"])
-            cue, prose, cited = cues.cue(prose, cited, cue), "", ()
-        try:
-            tidied = tidy(formula.lexemes)
-            found = [(chain, not formula.displayed) for chain in chains(tidied.lexemes)]
-            found += [(chain, True) for caption in tidied.captions for chain in chains(tidy(caption).lexemes)]
-        except ReadError:
-            found = [
-                (Chain(sides=[[part._replace(text=r"\unreadable") for part in formula.lexemes]]), not formula.displayed)
-            ]
-        is_related = any(chain.relations for chain, _ in found)
-        for n, (chain, aside) in enumerate(found):
-            if not aside and _is_qualifier(chain, n, is_related):
-                continue
-            own = _cue_within(cue, chain, n)
-            if not aside and not chain.sides[0] and last:
-                chain.sides[0], own = last, replace(own, stance=Stance.DERIVED)
-            last = chain.sides[-1] if not aside and chain.relations else last
-            is_where = not aside and n > 0 and chain.lead.split()[-1:] in (["where"], ["with"])
-            yield _shape(_Shaped(chain, formula, own, aside or is_where, explains or is_where))
-
-
-def _is_qualifier(chain: Chain, earlier_chains: int, is_related: bool) -> bool:
-    """Whether it only says when its neighbours hold, as `t = 0, 1, \\dots` does, or is a tag beside them."""
-    if not chain.relations:
-        return is_related or bool(earlier_chains)
-    is_counter = [part.text for part in chain.sides[0]] in (["i"], ["j"], ["t"]) and len(chain.sides[1]) == 1
-    return bool(earlier_chains) and (is_counter or bool(_QUALIFIER.search(chain.lead)))
-
-
-def _cue_within(cue: Cue, chain: Chain, earlier_chains: int) -> Cue:
-    if _ARROW.search(chain.lead):
-        return replace(cue, stance=Stance.DERIVED)
-    return replace(cue, stance=max(cue.stance, Stance.NEUTRAL)) if earlier_chains else cue
-
-
-def _shape(each: _Shaped) -> _Shaped:
-    for at, side in enumerate(each.chain.sides):
-        try:
-            if len(side) > MAX_SIDE:
-                raise ReadError(side[0].span, f"the formula has more than {MAX_SIDE:,} symbols", "")
-            each.sides.append(shape(side))
-        except ReadError as fault:
-            each.sides.append([])
-            each.faults[at] = fault
-    return each
 
 
 def _bounded(expr: Expr) -> Expr:
@@ -157,7 +99,7 @@ def _bounded(expr: Expr) -> Expr:
     raise TooLarge
 
 
-def _read(each: _Shaped, reader: Reader, faults: dict[int, ReadError]) -> list[Expr | None]:
+def _read(each: Statement, reader: Reader, faults: dict[int, ReadError]) -> list[Expr | None]:
     sides: list[Expr | None] = []
     for at, items in enumerate(each.sides):
         try:
@@ -168,7 +110,7 @@ def _read(each: _Shaped, reader: Reader, faults: dict[int, ReadError]) -> list[E
     return sides
 
 
-def _links(each: _Shaped, notation: Notation, position: int, ranges: dict[str, tuple[Expr, Expr]]) -> Iterator[Link]:
+def _links(each: Statement, notation: Notation, position: int, ranges: dict[str, tuple[Expr, Expr]]) -> Iterator[Link]:
     chain, section = each.chain, each.formula.section
     versions = []
     for contrary in (False, True):
@@ -178,9 +120,12 @@ def _links(each: _Shaped, notation: Notation, position: int, ranges: dict[str, t
         versions.append((sides, derivatives.movers(*(side for side in sides if side is not None))))
         if each.aside or not reader.names.ambiguous:
             break
+    written = [*map(transcript, chain.sides), ""]
+    unknown = [unknown_commands(side) for side in each.sides]
     for at in range(max(len(chain.relations), 1)):
         relation = chain.relations[at : at + 1]
-        offsets = [part.span.start for parts in (*chain.sides[at : at + 2], relation) for part in parts]
+        lexemes = [*chain.sides[at], *relation, *(chain.sides[at + 1] if relation else ())]
+        offsets = [part.span.start for part in lexemes]
         readings = dict.fromkeys(
             Reading(sides[at], sides[at + 1] if relation else None, moves) for sides, moves in versions
         )
@@ -197,6 +142,11 @@ def _links(each: _Shaped, notation: Notation, position: int, ranges: dict[str, t
             tuple(chain.labels),
             each.aside,
             each.explains,
-            max(faults, key=lambda fault: isinstance(fault, Unbalanced), default=None),
-            transcript([*chain.sides[at], *relation, *(chain.sides[at + 1] if relation else ())]),
+            max(faults, key=lambda fault: isinstance(fault, Unbalanced)).cause if faults else "",
+            (written[at], written[at + 1]),
+            written[0],
+            each.situation,
+            each.qualifier,
+            tuple(dict.fromkeys(name for names in unknown[at : at + 2] for name in names)),
+            each.display,
         )

@@ -9,14 +9,25 @@ from dataclasses import replace
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.atoms import SLOT
 from proofs_check.scanner.reading.items import Item, rows_in, spell, split
-from proofs_check.scanner.reading.notation import Notation, family, identity, is_argument_list, is_letter, undotted
+from proofs_check.scanner.reading.notation import (
+    BARS,
+    Notation,
+    family,
+    identity,
+    is_argument_list,
+    is_event,
+    is_letter,
+    is_word,
+    undotted,
+)
 from symbolic import tree as t
 from symbolic.latex.vocabulary import GREEK, commands, words
 from symbolic.tree import Call, Expr, Var
 
 TIME = Var("t")
 _FUNCTION_LETTERS = words("f g h u v F G H U V W") | commands("Phi phi varphi Gamma")
-_LABELS = words("ss eq max min new old opt fb sb")
+_LABELS = words("ss eq max min new old opt fb sb in out init")
+_SEPARATORS = (",", ";", r"\|", *BARS)
 _POWER_LETTERS = words("t n k T N")
 
 
@@ -32,6 +43,7 @@ class Names:
         self._calls: dict[str, list[Item]] = {}
         self._bare: set[str] = set()
         self._shows_time = False
+        self.bound: list[str] = []
         for row in (row for side in sides for row in rows_in(side)):
             for item, following in zip(row, [*row[1:], None], strict=False):
                 if not (following and following.is_bracket("(")):
@@ -46,6 +58,9 @@ class Names:
 
     def is_call(self, item: Item, bracket: Item) -> bool:
         inside, key, whole = bracket.parts[0], family(item), self.notation.whole
+        if bracket.is_bracket("(", "[", r"\{") and (is_word(item) or item.text in self.notation.chances - {"p", "P"}):
+            is_factor = whole.bare[key] > whole.called[key] and not is_argument_list(inside)
+            return not is_factor or item.text in self.notation.chances
         if not bracket.is_bracket("(") and not (bracket.is_bracket("[", r"\{") and len(split(inside, ",")) > 1):
             return bracket.is_bracket("[", r"\{") and self._takes_square_brackets(item, inside)
         if is_argument_list(inside):
@@ -74,12 +89,12 @@ class Names:
 
     def _takes_square_brackets(self, item: Item, inside: list[Item]) -> bool:
         whole, key = self.notation.whole, family(item)
-        has_relation = any(part.is_sign("=", "<", ">", r"\le", r"\ge", r"\in", "|", r"\mid") for part in inside)
+        has_relation = is_event(inside) or any(part.is_sign(r"\|", *BARS) for part in inside)
         return has_relation or bool(whole.called[key] and not whole.bare[key])
 
     def is_transposed(self, item: Item) -> bool:
         above, is_matrix = spell(item.above), item.kind != "name" or family(item) in self.usage.matrices
-        if above in (r"\top", r"\mathsf{T}") or (above == "T" and family(item) in self.usage.matrices):
+        if above == r"\top" or (above == "T" and family(item) in self.usage.matrices):
             return True
         is_capital_t = above == "T" and item.kind == "bracket" and "T" not in self.notation.indices
         primed = item.primes == 1 and self.usage.primes_transpose
@@ -100,7 +115,16 @@ class Names:
         is_inverse = bool(arguments) and spell(item.above) == "-1"
         mark, raised, exponent = ("^{-1}", [], None) if is_inverse else self._superscript(item)
         primes_differentiate = len(arguments) == 1 and not is_inverse
-        name = self._marks(item) + stem + "'" * (0 if primes_differentiate else item.primes) + label + mark + conditions
+        if arguments and item.text in self.notation.chances and item.is_plain and _names_outcomes(inside):
+            conditions = atoms.CHANCE + conditions
+        name = (
+            self._marks(item) * (atoms.CHANCE not in conditions)
+            + stem
+            + "'" * (0 if primes_differentiate else item.primes)
+            + label
+            + mark
+            + conditions
+        )
         made = atoms.symbol(name, [*indices, *raised], arguments)
         if isinstance(made, Call):
             first = len(made.args) - len(arguments)
@@ -140,17 +164,45 @@ class Names:
         """The arguments, and a mark for the name if some are conditions. An event is kept as it is spelled."""
         if not inside:
             return [], ""
-        pieces = split(inside, ",", ";", "|", r"\mid")
-        bar = [
-            n for n, item in enumerate(i for i in inside if i.is_sign(",", ";", "|", r"\mid")) if item.text not in ",;"
-        ]
-        return [self._argument(piece) for piece in pieces], "{}" * (bar[0] + 1) if bar else ""
+        signs = [item for item in inside if item.is_sign(*_SEPARATORS)]
+        bar = [n for n, item in enumerate(signs) if item.text not in ",;"]
+        mark = f"{atoms.GIVEN}{bar[0] + 1}" if bar else ""
+        return [self._argument(piece) for piece in split(inside, *_SEPARATORS)], mark
 
     def _argument(self, piece: list[Item]) -> Expr:
         is_formula = piece and not any(
             item.kind == "sign" and not (item.is_sign("+", "-", "/", r"\cdot") and len(piece) > 1) for item in piece
         )
-        return self.read(piece) if is_formula else Var(atoms.OPAQUE + spell(piece))
+        return self.read(piece) if is_formula else self.opaque(piece)
+
+    def opaque(self, items: Sequence[Item]) -> Expr:
+        """Equal to another only if it is spelled the same. A table of entries does not commute."""
+        text, indices = self.template(items)
+        made = atoms.symbol(atoms.OPAQUE + atoms.MATRIX * ("matrix" in text) + text, indices)
+        return replace(made, span=items[0].span) if items else made
+
+    def template(self, items: Sequence[Item], own: str = "") -> tuple[str, list[Expr]]:
+        """The spelling with a slot for each index or bound letter, so that no sum takes it for a constant."""
+        indices: list[Expr] = []
+
+        def slotted(row: Sequence[Item]) -> list[Item]:
+            made = []
+            for item in row:
+                text = item.text
+                if item.kind == "name" and text == own:
+                    text = atoms.OWN
+                elif item.kind == "name" and (text in self.bound or (text in self.notation.indices and text.islower())):
+                    indices.append(self.variable(text))
+                    text = SLOT
+                parts = [slotted(part) for part in item.parts]
+                made.append(replace(item, text=text, parts=parts, below=slotted(item.below), above=slotted(item.above)))
+            return made
+
+        return spell(slotted(items)), indices
+
+    def variable(self, letter: str) -> Var:
+        """A letter as it is read where it stands alone."""
+        return Var(self._marks(Item("name", letter, t.Span(0, 0))) * (letter not in "ijt") + letter)
 
     def _partial(self, item: Item, count: int) -> list[int]:
         """The arguments that a subscript differentiates in, as in `F_{KL}(K, L)` or `u_1(c, l)`."""
@@ -164,29 +216,35 @@ class Names:
         """A label with a slot for each index, and the indices."""
         labels, indices = [], []
         for piece in (part for listed in split(below, ",") if listed for part in self._apart(listed)):
-            if self._is_index(piece):
-                indices.append(self._index(piece))
-            labels.append(SLOT if self._is_index(piece) else spell(piece))
+            label, own = (SLOT, [self._index(piece)]) if self._is_index(piece) else self._label(piece)
+            labels.append(label)
+            indices += own
         return f"_{{{','.join(labels)}}}" * bool(labels), indices
+
+    def _label(self, piece: list[Item]) -> tuple[str, list[Expr]]:
+        is_text = all(item.kind == "name" and item.is_plain and item.text not in self.bound for item in piece)
+        return (spell(piece), []) if is_text or spell(piece) in _LABELS else self.template(piece)
 
     def _apart(self, piece: list[Item]) -> list[list[Item]]:
         """`it+1` is `i` and `t+1`, but a word stays whole."""
         run = next((at for at, item in enumerate(piece) if item.kind == "sign"), len(piece))
-        is_word = sum(item.kind == "name" and item.text not in self.notation.indices for item in piece[:run]) > 1
-        if run < 2 or is_word or spell(piece) in _LABELS:
+        if any(item.is_sign(r"\bullet", r"\cdot") for item in piece):
+            return [[item] for item in piece]
+        is_text = sum(item.kind == "name" and item.text not in self.notation.indices for item in piece[:run]) > 1
+        if run < 2 or is_text or spell(piece) in _LABELS:
             return [piece]
         return [*([item] for item in piece[: run - 1]), piece[run - 1 :]]
 
     def _is_index(self, piece: list[Item]) -> bool:
         if len(piece) == 1:
-            return piece[0].kind == "number" or (piece[0].text in self.notation.indices and not piece[0].above)
+            return piece[0].kind == "number" or (piece[0].text in self.notation.indices and piece[0].is_plain)
         signs = [item.is_sign("+", "-") for item in piece]
         plain = all(sign or item.kind in ("name", "number") for item, sign in zip(piece, signs, strict=True))
         return plain and any(signs[1:]) and not signs[-1]
 
     def _index(self, piece: list[Item]) -> Expr:
         return (
-            Var(piece[0].text)
+            self.variable(piece[0].text)
             if len(piece) == 1 and piece[0].kind == "name" and piece[0].is_plain
             else self.read(piece)
         )
@@ -201,8 +259,14 @@ class Names:
         if len(above) == 1 and above[0].text in ("i", "j", "1", "0") and self._is_raised_index(item):
             return f"^{{{SLOT}}}", [self._index(above)], None
         if self._is_label(item):
-            return f"^{{{spell(above)}}}".replace("^{*}", "^*"), [], None
+            is_count = len(above) == 1 and above[0].is_bracket("(") and self._is_index(above[0].parts[0])
+            label, indices = (f"({SLOT})", [self._index(above[0].parts[0])]) if is_count else self._label(above)
+            return f"^{{{label}}}".replace("^{*}", "^*"), indices, None
         return "", [], self.read(above)
+
+    def _counts_rounds(self, item: Item, inside: list[Item]) -> bool:
+        """As in `x^{(k+1)}` beside `x^{(k)}`."""
+        return item.text in self.notation.numbered and self._is_index(inside)
 
     def _is_raised_index(self, item: Item) -> bool:
         if item.above[0].kind == "number":
@@ -212,7 +276,9 @@ class Names:
     def _is_label(self, item: Item) -> bool:
         above, values = item.above, self.notation.values
         if above[-1].kind == "sign" or any(part.is_sign(",", "*") for part in above) or above[0].is_bracket("("):
-            return not above[0].is_bracket("(") or (len(above) == 1 and len(above[0].parts[0]) == 1)
+            return not above[0].is_bracket("(") or (
+                len(above) == 1 and (len(above[0].parts[0]) == 1 or self._counts_rounds(item, above[0].parts[0]))
+            )
         if not all(part.kind == "name" for part in above) or any(part.text in GREEK for part in above):
             return False
         text = spell(above)
@@ -221,3 +287,12 @@ class Names:
         if text in _LABELS or re.search("[A-Z]|mathrm", text) or not all(part.text in values for part in above):
             return True
         return self.either(text in tuple("demscf") or len(above) > 1)
+
+
+def _names_outcomes(inside: list[Item]) -> bool:
+    """Whether the arguments of a probability are known by their names, unlike those of `P(i, j)` or `p(x; a)`."""
+    pieces = split(inside, ",", *BARS)
+    is_positional = all(len(piece) == 1 and piece[0].text in "ijk" for piece in pieces) or (
+        len(pieces) > 1 and len({spell([replace(item, primes=0) for item in piece]) for piece in pieces}) == 1
+    )
+    return not is_positional and not any(item.is_sign(";") for item in inside)

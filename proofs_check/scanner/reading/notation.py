@@ -7,12 +7,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from proofs_check.manuscript.chains import RELATIONS
 from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, rows_in, spell, split
 from symbolic.latex.vocabulary import GREEK, commands
 
 MEANS = frozenset({r"\mathbb{E}", r"\mathbf{E}", r"\mathsf{E}", r"\E", r"\Ex", r"\EE", r"\Exp", r"\mathbb{\mathbb{E}}"})
+CHANCES = frozenset({r"\mathrm{Pr}", r"\mathrm{Prob}", r"\mathrm{prob}", r"\mathbb{P}", r"\PP", r"\Prob", r"\prob"})
+TRACES = frozenset({r"\mathrm{tr}", r"\mathrm{Tr}", r"\mathrm{trace}", r"\tr", r"\Tr"})
+BARS = ("|", r"\mid")
 _MOMENT = re.compile(r"\\(?:math(?:rm|bb|sf|bf)\{)?(var|cov)\}?$", re.IGNORECASE)
 _NOISE = commands("epsilon varepsilon")
+_CAPITAL = re.compile(r"(^|[{\\])[A-Z]")
 _DOT = re.compile(r"\\(d?d)ot\{(.*)\}$")
 _MATRIX_WORD = re.compile(r"\b(matri(x|ces)|vectors?)\b")
 
@@ -43,10 +48,25 @@ def is_letter(item: Item) -> bool:
     return item.kind == "name" and item.text not in FUNCTIONS | BIG and item.text not in (r"\partial", r"\infty")
 
 
+def is_capital(item: Item) -> bool:
+    return bool(_CAPITAL.search(item.text)) and not is_word(item)
+
+
+def is_event(row: Sequence[Item]) -> bool:
+    return any(item.kind == "sign" and item.text in RELATIONS for item in row)
+
+
+def is_word(item: Item) -> bool:
+    """Whether it is an upright name of several letters, such as `Beta`."""
+    return item.kind == "name" and item.text.startswith(r"\mathrm{")
+
+
 def is_argument_list(row: Sequence[Item]) -> bool:
     """Whether nobody would bracket this as a factor: a list, one name or number, a date, or another call."""
-    if any(item.is_sign(",", ";", "|", r"\mid", r"\cdot") for item in row):
-        return len(row) == 1 or any(item.is_sign(",", ";", "|", r"\mid") for item in row)
+    if is_event(row) or any(item.is_sign(",", ";", r"\|", *BARS) for item in row):
+        return True
+    if any(item.is_sign(r"\cdot") for item in row):
+        return len(row) == 1
     if len(row) == 2 and is_letter(row[0]) and row[1].is_bracket("("):
         return is_argument_list(row[1].parts[0])
     if len(row) == 1:
@@ -77,6 +97,12 @@ class Notation:
         self.differentiated: set[str] = set()
         self.standing: set[str] = set()
         self.random = set(_NOISE)
+        self.chances = set(CHANCES)
+        self.has_gamma = bool(
+            re.search(r"[Gg]amma (function|distribution)|[Bb]eta (function|distribution)|-distri", prose)
+        )
+        self.has_circle = False
+        self.numbered: set[str] = set()
         self._averaged: list[set[str]] = []
         self._speaks_of_matrices = bool(_MATRIX_WORD.search(prose))
 
@@ -92,9 +118,12 @@ class Notation:
         for at, item in enumerate(row):
             following = row[at + 1] if at + 1 < len(row) else None
             self._observe_scripts(item)
+            self.has_circle |= item.text in (r"\sin", r"\cos") or (item.text == r"\sqrt" and r"2\pi" in spell([item]))
             if not is_letter(item):
                 continue
             self.values.add(item.text)
+            if item.text in ("p", "P") and item.is_plain and following and following.is_bracket("("):
+                self.chances.update([item.text] * any(part.is_sign(*BARS) for part in following.parts[0]))
             if not following or following.kind not in ("name", "bracket"):
                 self.standing.add(item.text)
             if undotted(item.text)[1]:
@@ -132,6 +161,8 @@ class Notation:
             ends = [*item.below[:1], *item.above[:1]]
             self.indices.update(end.text for end in ends if is_letter(end))
         elif is_letter(item):
+            if len(item.above) == 1 and item.above[0].is_bracket("(") and len(item.above[0].parts[0]) == 1:
+                self.numbered.add(item.text)
             for piece in split(item.below, ","):
                 if len(piece) > 2 and piece[-2].is_sign("+", "-"):
                     self.indices.update(part.text for part in (piece[-3], piece[-1]) if is_letter(part))
@@ -146,28 +177,33 @@ class Notation:
             marked.update(family(side[0]) for side in sides if len(side) == 1 and is_letter(side[0]))
         for row in (row for side in sides for row in rows_in(side, scripts=False)):
             for item, following in zip(row, [*row[1:], None], strict=False):
+                if item.text in TRACES and following:
+                    marked.update(family(part) for part in _letters([following]) if is_capital(part))
                 if self._is_transposed(item, following, usage):
                     marked.update(
                         family(part) for part in _letters([item]) if item.kind == "name" or part.text not in GREEK
                     )
-                    marked.update(family(part) for part in letters if re.search("(^|[{\\\\])[A-Z]", part.text))
+                    marked.update(family(part) for part in letters if is_capital(part))
+        marked.update(family(item) for side in sides for item in _multiplied(side, marked | usage.matrices))
         usage.matrices |= {key for key in marked if key.rstrip("_") not in MEANS | {"E", "T", "N", r"\Delta"}}
 
     def _is_transposed(self, item: Item, following: Item | None, usage: Usage) -> bool:
+        if not (item.above or item.primes):
+            return False
         above = spell(item.above)
-        if above in (r"\top", r"\mathsf{T}"):
+        if above == r"\top":
             return True
         if not self._speaks_of_matrices:
             return False
         multiplies = following is not None and is_letter(following)
-        is_capital = is_letter(item) and bool(re.search("(^|[{\\\\])[A-Z]|mathbf|boldsymbol", item.text))
-        if item.primes == 1 and multiplies and following and (is_capital or following.text.isupper() or item.below):
+        is_large = is_letter(item) and (is_capital(item) or "mathbf" in item.text or "boldsymbol" in item.text)
+        if item.primes == 1 and multiplies and following and (is_large or following.text.isupper() or item.below):
             usage.primes_transpose |= not self.whole.called[family(item)]
             return usage.primes_transpose
         if item.primes and (item.kind == "bracket" or family(item) in usage.matrices):
             usage.primes_transpose = True
             return True
-        return multiplies and is_capital and above in ("T", "-1") and following is not None and not following.above
+        return multiplies and is_large and above in ("T", "-1") and following is not None and not following.above
 
     def conclude(self) -> None:
         """Whatever is averaged holds something random: its likeliest letters, unless one is known to be."""
@@ -180,6 +216,14 @@ class Notation:
     def usual_arguments(self, item: Item, section: int) -> list[Item] | None:
         counts = self.sections[section].usual.get(identity(item)) or self.whole.usual.get(identity(item))
         return self.argument_lists[counts.most_common(1)[0][0]] if counts else None
+
+
+def _multiplied(side: list[Item], matrices: set[str]) -> Iterator[Item]:
+    """A scalar is written before a matrix, so a letter that ends a term after one is a vector."""
+    for row in rows_in(side, scripts=False) if matrices else ():
+        for term in split(row, "+", "-"):
+            if len(term) > 1 and is_capital(term[-2]) and family(term[-2]) in matrices:
+                yield from (item for item in term[-1:] if is_letter(item) and not item.above and item.text not in "ijt")
 
 
 def _letters(row: list[Item]) -> Iterator[Item]:

@@ -12,7 +12,7 @@ from proofs_check.scanner.algebra.derivatives import slope
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.reading import leibniz
 from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, rows_in, spell, split
-from proofs_check.scanner.reading.notation import MEANS, is_letter, moment
+from proofs_check.scanner.reading.notation import MEANS, TRACES, is_letter, moment
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
 from symbolic.tree import Expr, Var
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from proofs_check.scanner.reading.expressions import Reader
 
 MAX_ROWS = 3
+MAX_ENTRIES = 25
+_OPERATORS = FUNCTIONS | BIG | MEANS | TRACES | {r"\nabla", r"\arg"}
 _ENCLOSED = ("bracket", "group")
 
 
@@ -33,7 +35,7 @@ def opens(reader: Reader, row: list[Item]) -> bool:
     if item.text == "E":
         is_dated = spell(item.below)[:1] in ("t", "0") and "E_" not in reader.notation.whole.called
         return row[1].is_bracket("[", r"\{") or ("E" not in reader.notation.standing and (is_dated or not item.below))
-    return item.text in FUNCTIONS | BIG | MEANS or bool(moment(item.text) and row[1].kind == "bracket")
+    return item.text in _OPERATORS or bool(moment(item.text) and row[1].kind == "bracket")
 
 
 def read(reader: Reader, row: list[Item]) -> Expr:
@@ -42,6 +44,12 @@ def read(reader: Reader, row: list[Item]) -> Expr:
     item = row.pop(0)
     if item.text in FUNCTIONS:
         return _function(reader, item, row)
+    if item.text in TRACES and row[0].kind in _ENCLOSED:
+        bracket = row.pop(0)
+        return reader.scripted(atoms.operator(atoms.TRACE, [reader.read(bracket.parts[0])]), bracket)
+    if item.text in TRACES or item.text in (r"\nabla", r"\arg"):
+        name, indices = reader.names.template([item])
+        return atoms.operator(name, [reader.factor(row) if item.text == r"\nabla" else reader.term(row)], indices)
     if item.text in (r"\sum", r"\prod"):
         return _series(reader, item, row)
     if item.text == r"\int":
@@ -54,6 +62,10 @@ def read(reader: Reader, row: list[Item]) -> Expr:
 def _function(reader: Reader, item: Item, row: list[Item]) -> Expr:
     def applied(argument: Expr) -> Expr:
         name = "ln" if item.text == r"\log" else item.text[1:]
+        if name in ("sin", "cos", "tan") and spell(item.above) == "-1":
+            return t.Apply("arc" + name, (argument,))
+        if spell(item.above) == "-1":
+            return atoms.symbol(item.text + "^{-1}", (), [argument])
         if name == "det":
             return atoms.symbol(item.text, (), [argument])
         value = t.Apply("log", (reader.read(item.below), argument)) if item.below else t.Apply(name, (argument,))
@@ -84,6 +96,32 @@ def determinant(reader: Reader, table: Item) -> Expr:
     return t.Add(tuple(terms))
 
 
+def table(reader: Reader, item: Item) -> Expr:
+    """A matrix with all its entries written out. One with dots is opaque."""
+    rows = [split(row, r"\cell") for row in split(item.parts[0], r"\row") if row]
+    cells = [cell for row in rows for cell in row]
+    is_whole = all(cell and not any("dots" in part.text for part in cell) for cell in cells)
+    if not is_whole or len({len(row) for row in rows}) != 1 or len(cells) > MAX_ENTRIES:
+        return reader.names.opaque([item])
+    try:
+        return atoms.operator(f"{atoms.TABLE}{len(rows[0])}", [reader.read(cell) for cell in cells])
+    except ReadError:
+        return reader.names.opaque([item])
+
+
+def angled(reader: Reader, item: Item) -> Expr:
+    """An inner product of two, or else an average."""
+    pieces = split(item.parts[0], ",")
+    name, indices = reader.names.template([replace(item, parts=[[]], above=[])])
+    try:
+        made = atoms.operator(
+            atoms.INNER if pieces[1:] and not item.below else name, [*map(reader.read, pieces)], indices
+        )
+    except ReadError:
+        return reader.names.opaque([item])
+    return reader.scripted(made, item)
+
+
 def _series(reader: Reader, item: Item, row: list[Item]) -> Expr:
     kind: Any = t.Sum if item.text == r"\sum" else t.Product
     head, *start = split(item.below, "=", r"\ge")
@@ -97,13 +135,19 @@ def _series(reader: Reader, item: Item, row: list[Item]) -> Expr:
         if not named or len(split(head, ",")) > 1:
             raise ReadError(item.span, "the index of this sum is not clear", "")
         var = _variable(reader, named[0])
-        over = Var(atoms.OPAQUE + spell(item.below) + spell(item.above)) if item.below[1:] or item.above else UNSTATED
+        text, indices = reader.names.template([replace(item, text="")], named[0].text)
+        over = atoms.symbol(atoms.OPAQUE + text, indices) if item.below[1:] or item.above else UNSTATED
         ends = reader.ranges.get(var.name, (over, over)) if over == UNSTATED else (over, over)
-    return kind(var, reader.signed(row), *ends, span=item.span)
+    body = reader.binding([atoms.stem_of(var.name)], lambda: reader.signed(row))
+    return kind(var, body, *ends, span=item.span)
 
 
 def _variable(reader: Reader, item: Item) -> Var:
-    var = Var(item.text) if item.is_plain and item.text in reader.notation.indices else reader.names.symbol(item, [])
+    var = (
+        reader.names.variable(item.text)
+        if item.is_plain and item.text in reader.notation.indices
+        else reader.names.symbol(item, [])
+    )
     if not isinstance(var, Var):
         raise ReadError(item.span, f"`{spell([item])}` is not read as a bound variable", "")
     return var
@@ -127,12 +171,12 @@ def _integral(reader: Reader, item: Item, row: list[Item]) -> Expr:
         [measure] if is_plain else [v for v in t.variables_of(measure) if v.name not in reader.notation.indices]
     )
     var: Any = (candidates or t.variables_of(measure) or [UNSTATED])[0]
-    body = reader.read(inside) if inside else t.ONE
+    body = reader.binding([atoms.stem_of(atoms.name_of(var))], lambda: reader.read(inside)) if inside else t.ONE
     if not isinstance(var, Var):
         stand_in = Var(shown(var))
         body, measure, var = t.substitute(body, {var: stand_in}), stand_in, stand_in
     reader.integrated = var
-    over = Var(atoms.OPAQUE + spell(item.below)) if item.below else UNSTATED
+    over = reader.names.opaque([replace(item, text="")]) if item.below else UNSTATED
     ends = (reader.read(item.below), reader.read(item.above)) if item.below and item.above else (over, over)
     return t.Integral(var, body if measure == var else t.Mul((body, slope(measure, var))), *ends, span=item.span)
 
@@ -143,6 +187,10 @@ def _extreme(reader: Reader, item: Item, row: list[Item]) -> Expr:
         if len(options) > 1:
             bracket = row.pop(0)
             return reader.scripted(t.Apply(item.text[1:], tuple(map(reader.read, options))), bracket)
+    letter, *point = split(item.below, r"\to")
+    if item.text == r"\lim" and len(letter) == 1 == len(point) and point[0] and not point[0][-1].above:
+        var = _variable(reader, letter[0])
+        return t.Limit(var, reader.binding([letter[0].text], lambda: reader.signed(row)), reader.read(point[0]))
     is_whole = item.text.endswith("lim") or (len(row) > 1 and row[0].kind == "bracket" and row[1].kind == "sign")
     body = reader.signed(row) if is_whole else reader.read([row.pop(0) for _ in range(len(row))])
     return atoms.operator(spell([item]).replace("|", r"\mid "), [body])

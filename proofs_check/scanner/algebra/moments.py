@@ -1,0 +1,116 @@
+"""Expectations, term by term: what is known comes out, and iterated ones collapse."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.atoms import EXPECTATION, INDEX, RANDOM
+from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.algebra.terms import scaled, terms
+from symbolic import tree as t
+from symbolic.algebra import rational
+from symbolic.tree import ONE, ZERO, Call, Expr, Num, Var
+
+Normal = Callable[[Expr], Expr]
+
+
+def _of(mean: Call, body: Expr) -> Call:
+    return Call(mean.name, (body, *mean.args[1:]), mean.orders, mean.parameters)
+
+
+def expected(node: Call, normal: Normal) -> Expr:
+    mean = _of(node, ONE)
+    total: Expr = ZERO
+    for constant, rest in terms(node.args[0], lambda expr: _is_random(expr, mean)):
+        number, core = scaled(rest)
+        if atoms.is_operator(core, EXPECTATION) and _knows_more(core, node):
+            core = expected(_of(node, core.args[0]), normal)  # type: ignore[attr-defined]
+        elif isinstance(core, t.Sum):
+            core = normal(t.Sum(core.var, _of(node, core.body), core.lower, core.upper))
+        elif isinstance(core, Call) and core.name in (atoms.WORD, atoms.TRANSPOSE):
+            core = _of_matrices(core, mean, normal)
+        elif core != ONE:
+            core = rational.canonical(_of(node, core))
+        total += constant * number * core
+    return total
+
+
+def _of_matrices(core: Call, mean: Call, normal: Normal) -> Expr:
+    """Known factors come out at either end of a product."""
+    if core.name == atoms.TRANSPOSE:
+        return normal(atoms.operator(atoms.TRANSPOSE, [_of(mean, core.args[0])]))
+    random = [at for at, letter in enumerate(core.args) if _is_random(letter, mean)]
+    before, middle, after = core.args[: random[0]], core.args[random[0] : random[-1] + 1], core.args[random[-1] + 1 :]
+    return normal(t.Mul((*before, _of(mean, t.Mul(middle)), *after))) if before or after else _of(mean, core)
+
+
+def _mean_of(moment: Call, body: Expr) -> Call:
+    if moment.name.startswith(EXPECTATION):
+        return _of(moment, body)
+    return atoms.operator(EXPECTATION + moment.name[len(atoms.VARIANCE) :], [body], atoms.in_role(moment, INDEX))
+
+
+def covariance(node: Call, normal: Normal) -> Expr:
+    """Cov(X, Y) = E[XY] - E[X] E[Y]. For vectors it stays as it is."""
+    operands = atoms.in_role(node, atoms.OPERAND)
+    if any(map(is_matrix, operands)):
+        return rational.canonical(node)
+    first, last, both = (
+        expected(_mean_of(node, body), normal)
+        for body in (operands[0], operands[-1], t.Mul((operands[0], operands[-1])))
+    )
+    return both - first * last
+
+
+def known_inside(written: Expr) -> list[Expr]:
+    """The symbols that its moments take for constants."""
+    names = (EXPECTATION, atoms.VARIANCE, atoms.COVARIANCE)
+    found: list[Expr] = []
+    for node in t.walk(written):
+        if isinstance(node, Call) and atoms.is_operator(node) and node.name.startswith(names):
+            inside = atoms.ordered(frozenset().union(*map(atoms.quantities, atoms.in_role(node, atoms.OPERAND))))
+            found += [part for part in inside if atoms.is_symbol(part) and not _is_random(part, _mean_of(node, ONE))]
+    return found
+
+
+def _is_later(date: Expr, now: Expr) -> bool:
+    """Unless it is shown not to be."""
+    gap = rational.normal(date - now)
+    return gap.value > 0 if isinstance(gap, Num) else not isinstance(date, Num)
+
+
+def _knows_more(inner: Any, outer: Call) -> bool:
+    """Whether the law of iterated expectations applies."""
+    dates = atoms.in_role(inner, INDEX), atoms.in_role(outer, INDEX)
+    if dates[0] and dates[1] and inner.name == outer.name:
+        return _is_later(dates[0][0], dates[1][0])
+    return outer.name == EXPECTATION and (bool(dates[0]) or "|" in inner.name)
+
+
+@lru_cache(maxsize=1 << 15)
+def _is_random(expr: Expr, mean: Call) -> bool:
+    if atoms.is_operator(expr, EXPECTATION):
+        name = atoms.name_of(expr)
+        return name != EXPECTATION if name != mean.name else _knows_more(expr, mean)
+    if atoms.is_symbol(expr):
+        name, now, dates = atoms.name_of(expr), atoms.in_role(mean, INDEX), atoms.in_role(expr, INDEX)
+        if now and dates:
+            related = [date for date in dates if t.free_variables(date) & t.free_variables(now[0])] or dates[-1:]
+            own = _is_later(related[-1], now[0])
+        else:
+            given = mean.name.partition("|")[2].split(",")
+            own = (
+                RANDOM in name or name.endswith("'") or any(Var("t") in t.free_variables(d) for d in dates)
+            ) and not any(
+                name.lstrip(atoms.MATRIX + RANDOM).partition("_")[0] == known.partition("_")[0] and not dates
+                for known in given
+            )
+        return (
+            own
+            or name.startswith(atoms.OPAQUE)
+            or any(_is_random(a, mean) for a in atoms.in_role(expr, atoms.ARGUMENT))
+        )
+    return any(_is_random(child, mean) for child in expr.children)

@@ -1,0 +1,75 @@
+"""Brackets that do not pair off within their display."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from proofs_check.manuscript.chains import RELATIONS
+from proofs_check.manuscript.document import Formula
+from proofs_check.manuscript.tidying import GAP, ROW, WORDS, tidy
+from proofs_check.scanner.checks.remark import Remark
+from proofs_check.scanner.reading.items import Unbalanced
+from proofs_check.scanner.reading.notation import Notation
+from proofs_check.scanner.reading.statements import Statement
+from symbolic.latex.errors import ReadError
+from symbolic.latex.lexemes import Lexeme
+
+_PAIRS = {"(": ")", "[": "]", r"\{": r"\}"}
+_BREAKS = (ROW, GAP, "&")
+
+
+def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
+    displays = list({each.display: each.formula for each in statements if each.formula.displayed}.values())
+    faulty = {id(each.formula) for each in statements if any(isinstance(f, Unbalanced) for f in each.faults.values())}
+    for at, formula in enumerate(displays):
+        if id(formula) in faulty and (fault := _fault(_signs([formula]))):
+            # A long formula may run on into the next display.
+            pairs = (displays[max(at - 1, 0) : at + 1], displays[at : at + 2])
+            if all(_fault(_signs(pair)) for pair in pairs):
+                yield Remark(fault[0].span.start, f"unbalanced brackets: {fault[1]}")
+
+
+def _signs(formulas: Sequence[Formula]) -> list[Lexeme]:
+    try:
+        return tidy([part for formula in formulas for part in formula.lexemes]).lexemes
+    except ReadError:
+        return []
+
+
+def _fault(signs: Sequence[Lexeme]) -> tuple[Lexeme, str] | None:
+    texts = [sign.text for sign in signs]
+    if any(text.startswith(WORDS) and set(text) & set("()[]") for text in texts) or _has_reversed_interval(texts):
+        return None
+    opened: list[tuple[Lexeme, bool]] = []
+    for at, sign in enumerate(signs):
+        if sign.text in _PAIRS and not _gathers_rows(texts, at):
+            opened.append((sign, False))
+        elif sign.text in ",;" and opened:
+            opened[-1] = opened[-1][0], True
+        elif sign.text in _PAIRS.values() and opened:
+            opener, has_comma = opened.pop()
+            if _PAIRS[opener.text] != sign.text and not (has_comma and opener.text in "([" and sign.text in ")]"):
+                return sign, f"`{opener.text}` is closed by `{sign.text}`"
+        elif sign.text in _PAIRS.values() and not _ends_label_or_rows(texts, at):
+            return sign, f"`{sign.text}` is never opened"
+    return (opened[-1][0], f"`{opened[-1][0].text}` is never closed") if opened else None
+
+
+def _has_reversed_interval(texts: Sequence[str]) -> bool:
+    return any(
+        a in RELATIONS and b == "]" or (a == "[" and b in (*_BREAKS, ",", ".", ""))
+        for a, b in zip(texts, [*texts[1:], ""], strict=True)
+    )
+
+
+def _gathers_rows(texts: Sequence[str], at: int) -> bool:
+    """A lone brace before several rows."""
+    has_rows = any(text in (ROW, r"\row", r"\atop") for text in texts[at:])
+    return (
+        texts[at] == r"\{" and has_rows and texts.count(r"\{") > texts.count(r"\}") and texts[at - 1] in ("=", *_BREAKS)
+    )
+
+
+def _ends_label_or_rows(texts: Sequence[str], at: int) -> bool:
+    start = max((n + 1 for n in range(at) if texts[n] in _BREAKS), default=0)
+    return at - start <= 3 and all(map(str.isalnum, texts[start:at])) or texts[at - 1] == r"\endtable"

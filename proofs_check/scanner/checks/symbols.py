@@ -1,0 +1,72 @@
+"""Symbols and terms that were copied and not changed, or changed by mistake."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from proofs_check.scanner.checks.remark import Remark
+from proofs_check.scanner.reading.items import Item, rows_in, spell, split
+from proofs_check.scanner.reading.notation import Notation, is_letter
+from proofs_check.scanner.reading.statements import Statement
+
+
+def _letters(side: list[Item]) -> list[Item]:
+    return [item for row in rows_in(side, scripts=False) for item in row if is_letter(item)]
+
+
+def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
+    stems = Counter(item.text for each in statements for side in each.sides for item in _letters(side))
+    for each in statements:
+        if each.chain.relations and not each.faults:
+            yield from _same_ends(each)
+            yield from _cancels_itself(each)
+            yield from _lone(each, stems)
+
+
+def _same_ends(each: Statement) -> Iterator[Remark]:
+    """`x_1 + \\dots + x_1`."""
+    for row in (row for side in each.sides for row in rows_in(side, scripts=False)):
+        if not any(item.text == r"\dots" for item in row):
+            continue
+        terms = split(row, "+", ",")
+        texts = [spell(term) for term in terms]
+        is_counted = any(item.kind == "bracket" and item.text == r"\brace" for side in each.sides for item in side)
+        is_sum = len(texts) == 3 and texts[1] == r"\dots" and any(item.is_sign("+") for item in row)
+        if is_sum and texts[0] == texts[2] and not is_counted and re.search(r"[_=(]\{?[01]", texts[0]):
+            yield Remark(terms[2][0].span.start, "the first and the last term of this sum are the same", texts[2])
+
+
+def _cancels_itself(each: Statement) -> Iterator[Remark]:
+    texts = [spell(side) for side in each.sides]
+    for side in each.sides[1:] if "0" not in texts else ():
+        terms = split(side, "-")
+        if len(terms) == 2 and len(terms[0]) > 1 and spell(terms[0]) == spell(terms[1]) and not split(side, "+")[1:]:
+            yield Remark(terms[1][0].span.start, "this side takes a term from itself", spell(terms[1]))
+
+
+def _lone(each: Statement, stems: Counter[str]) -> Iterator[Remark]:
+    """A letter that the paper uses once, in the place of one that another side of the chain has."""
+    sides = [_letters(side) for side in each.sides]
+    for n, side in enumerate(sides):
+        for item in side if n and len(side) > 2 else ():
+            if (
+                stems[item.text] > 1
+                or not item.below
+                or len(item.text) > 1
+                or item.text == "E"
+                or "t" in spell(item.below)
+            ):
+                continue
+            own = {spell([letter]) for letter in side}
+            meant = {
+                spell([other])
+                for others in (*sides[:n], *sides[n + 1 :])
+                for other in others
+                if spell(other.below) == spell(item.below) and spell([other]) not in own
+                if any(letter.text == other.text and letter.below for letter in side)
+            }
+            if len(meant) == 1:
+                said = f"`{spell([item])}` occurs nowhere else, and `{meant.pop()}` is missing from this side"
+                yield Remark(item.span.start, said, spell([item]))

@@ -1,0 +1,71 @@
+"""What a confirmation takes for granted, beyond its premises."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from proofs_check.scanner.algebra import atoms, moments, normal
+from proofs_check.scanner.algebra.derivatives import carried_out
+from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.ranges import is_unranged
+from proofs_check.scanner.algebra.system import System
+from proofs_check.scanner.judging.deduction import Support
+from proofs_check.scanner.reading.links import Reading
+from symbolic import tree as t
+from symbolic.algebra import rational
+from symbolic.tree import Compare, Expr, Statement
+
+_HOLDS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
+
+
+def _sides(*readings: Reading) -> list[Expr]:
+    return [carried_out(side, r.moves) for r in readings for side in (r.left, r.right) if side is not None]
+
+
+def conditions(reading: Reading, support: Support) -> list[Statement]:
+    """Signs, divisors, and the ranges in which closed forms hold."""
+    own = _sides(reading)
+    found: list[Statement] = [t.compare(part, ">") for part in support.positive]
+    for side in own + _sides(*(premise.link.readings[0] for premise in support.premises)):
+        found += normal.conditions(side)
+    sums = [node for node in t.walk(*own) if isinstance(node, t.Sum) and not is_unranged(node)]
+    if len({(node.lower, node.upper) for node in sums}) > 1:
+        found += [t.compare(n.upper, ">=", n.lower) for n in sums if t.INFINITY not in t.walk(n.lower, n.upper)]
+    factors = [factor for part in support.nonzero for factor, _ in rational.factors(part)[1]]
+    found += [t.compare(factor, "!=") for factor in factors if factor not in support.positive]
+    return [condition for condition in dict.fromkeys(found) if t.free_variables(condition)]
+
+
+def are_denied(reading: Reading, support: Support, system: System) -> bool:
+    """Whether the premises fix a value at which a condition fails, as β = 2 does for a geometric series."""
+    for condition in conditions(reading, support) if support.premises else ():
+        if isinstance(condition, Compare) and system.pins(gap := condition.left - condition.right):
+            value = next(system.points(gap)).value(gap)
+            if (math.copysign(1, value) if value else 0) not in _HOLDS[condition.op]:
+                return True
+    return False
+
+
+def in_words(reading: Reading, support: Support) -> Iterator[str]:
+    yield from map(shown, conditions(reading, support))
+    sides = _sides(reading)
+    left = [node for side in sides for node in t.walk(normal.normalised(side)) if isinstance(node, atoms.Binder)]
+    if any(isinstance(node, t.Limit) for node in left):
+        yield r"\text{each limit exists}"
+    if any(isinstance(n, t.Integral) or (not isinstance(n, t.Limit) and _may_be_endless(n)) for n in left):
+        yield r"\text{each sum and integral converges absolutely}"
+    inside = [part for side in sides for node in t.walk(side) if _is_linear(node) for part in t.walk(node)]
+    if any(isinstance(p, t.Apply) and p.function == "ln" and not atoms.is_symbol(p.args[0]) for p in inside):
+        yield r"\text{the factors under each logarithm are positive}"
+    known = dict.fromkeys(shown(symbol) for side in sides for symbol in moments.known_inside(side))
+    if known:
+        yield rf"{', '.join(known)} \text{{ known inside each expectation}}"
+
+
+def _may_be_endless(node: t.Sum | t.Product) -> bool:
+    return is_unranged(node) or t.INFINITY in t.walk(node.lower, node.upper)
+
+
+def _is_linear(node: t.Node) -> bool:
+    return isinstance(node, atoms.Binder) or atoms.is_operator(node, atoms.EXPECTATION)

@@ -1,0 +1,268 @@
+"""Whether a repair is one that the author could have meant.
+
+Most links that do not follow are definitions, conditions, special cases or uses of a known fact, and an edit can often
+stand in for that fact. So an alarm needs a natural edit, no innocent reading, and a sign that the link was meant to
+follow from just these premises.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Any
+
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.judging import changes
+from proofs_check.scanner.judging.deduction import Deducer, seems_zero
+from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, prepared
+from proofs_check.scanner.judging.slips import Slip
+from proofs_check.scanner.reading.cues import Stance
+from proofs_check.scanner.reading.links import Reading
+from proofs_check.scanner.reading.names import TIME
+from symbolic import tree as t
+from symbolic.algebra import rational
+from symbolic.tree import Expr, Node, Num
+
+MAX_PREMISES = 5
+# Displays further back than this are not what a step is usually derived from, unless it cites them.
+NEAR = 4
+_RENAMING = (changes.NAME, changes.INDEX, changes.SWAP)
+# Whoever writes a bar, a hat or a star means to.
+_MARK = re.compile(r"\\(bar|underline|hat|tilde|check)|[*']")
+
+
+class Belief(IntEnum):
+    NONE = 0
+    HUNCH = 1
+    ALARM = 2
+
+
+def could_be_slip(target: Fact) -> bool:
+    link = target.link
+    if link.relation == r"\equiv" and not link.rank or link.cue.approximate:
+        return False
+    is_substantial = link.cue.stance > Stance.POSITED or atoms.size(target.difference) >= 14
+    return is_substantial and t.INFINITY not in (target.left, target.right)
+
+
+@dataclass
+class Weighing:
+    target: Fact
+    reading: Reading
+    slip: Slip
+    facts: Facts
+    deducer: Deducer
+
+    def belief(self) -> Belief:
+        link, premises = self.target.link, self.slip.support.premises
+        if link.relation == r"\approx" and not any(premise.link.relation == r"\approx" for premise in premises):
+            return Belief.NONE
+        try:
+            if not self._is_natural() or self._only_cancels() or self._is_slight():
+                return Belief.NONE
+            is_sure = not self._may_be_innocent() and self._was_meant_to_follow()
+        except BEYOND_REACH:
+            return Belief.NONE
+        return Belief.ALARM if is_sure else Belief.HUNCH
+
+    @cached_property
+    def _change(self) -> tuple[Expr, Expr]:
+        old, new = (prepared(node, self.reading.moves) for node in (self.slip.edit.old, self.slip.edit.new))  # type: ignore[arg-type]
+        return old, new
+
+    @property
+    def _size(self) -> int:
+        return sum(map(atoms.size, self.slip.written))
+
+    def _is_natural(self) -> bool:
+        edit, written = self.slip.edit, self.slip.written
+        is_whole_side = len(edit.path) == 1
+        if is_whole_side and (edit.kind in (changes.NAME, changes.INDEX) or t.ZERO in written):
+            return False
+        if (
+            edit.path[:1] == (0,)
+            and self.target.subject is not None
+            and not self.target.link.rank
+            and edit.kind != changes.PRIME
+        ):
+            return False
+        if edit.kind in _RENAMING and t.free_variables(edit.old) & _bound(self.reading) - t.free_variables(edit.new):
+            return bool(t.free_variables(edit.new) & _bound(self.reading) - t.free_variables(edit.old))
+        return atoms.ELLIPSIS not in self.slip.fact.quantities
+
+    def _only_cancels(self) -> bool:
+        """Whether the edit works by making part of the link vanish, which would mend any link."""
+        slip, (old, new) = self.slip, self._change
+        edit, premises = slip.edit, slip.support.premises
+        if edit.kind != changes.SIGN and seems_zero(new, self.deducer.last_stage(premises)):
+            return True
+        if edit.kind == changes.LOST_FACTOR and _essential(new) != atoms.quantities(new):
+            return True
+        side = (slip.fact.left, slip.fact.right)[edit.path[0] if edit.path else 0]
+        added = atoms.quantities(new) - atoms.quantities(old) - _bound_members(new, self.reading)
+        if edit.kind not in (changes.INDEX, changes.CONDITION) and not added <= _essential(side):
+            return True
+        # Inside an argument, an edit makes another symbol of the call that holds it.
+        touched = {q for q in self.target.quantities - slip.fact.quantities if q.children} | atoms.quantities(old)
+        lost = _essential(self.target.difference, True) - _essential(slip.fact.difference, True)
+        return bool(premises) and not lost <= touched
+
+    def _is_slight(self) -> bool:
+        """Whether the link is so short that some edit was bound to fit."""
+        slip, size = self.slip, self._size
+        if len(slip.support.premises) > MAX_PREMISES or size < 3 or (slip.edit.cost > 2.45 and size < 9):
+            return True
+        sets_value = isinstance(self.reading.right, Num) and size < 6
+        return sets_value or outline(slip.written[0]) == outline(slip.written[1]) and size < 16
+
+    def _may_be_innocent(self) -> bool:
+        """Whether the link as written may just use a fact, such as that some factor is 1 or two symbols are equal."""
+        edit, (old, new) = self.slip.edit, self._change
+        premises = self.slip.support.premises
+        if outline(self.slip.written[0]) == outline(self.slip.written[1]):
+            return True
+        explained = self.slip.fact.quantities.union(*(premise.quantities for premise in premises))
+        gone = self.target.quantities - explained - {atoms.ELLIPSIS}
+        if edit.kind in _RENAMING:
+            return not self._is_mistaken_name(gone)
+        if edit.kind == changes.CONDITION:
+            return len(self.slip.edit.path) == 1 or bool(premises)
+        if edit.kind in (changes.TRANSPOSE, changes.FUNCTION):
+            return True
+        if edit.kind == changes.LOST_TERM:
+            gap = atoms.quantities(edit.new.children[-1])
+            return not (len(gap) > 1 and gap <= self.target.quantities and len(edit.old.children) > 2)
+        if edit.kind in (changes.LOST_FACTOR, changes.EXTRA_FACTOR):
+            factors = rational.atoms(rational.normal(t.Div(old, new))) if edit.kind == changes.EXTRA_FACTOR else ()
+            is_plain = all(_is_plain_factor(factor) and not is_matrix(factor) for factor in factors)
+            return bool(gone) or not is_plain or self._uses_own_chain()
+        # An edit inside an argument turns one value of a function into another.
+        return bool(gone) and not all(q.children and self.facts.knows(q) for q in gone)
+
+    def _uses_own_chain(self) -> bool:
+        return any(
+            p.link.position == self.target.link.position and not p.link.aside for p in self.slip.support.premises
+        )
+
+    def _is_mistaken_name(self, gone: frozenset[Expr]) -> bool:
+        edit = self.slip.edit
+        names = [atoms.name_of(node) for node in (edit.old, edit.new)]
+        if _MARK.findall(names[0]) != _MARK.findall(names[1]) or (self._uses_own_chain() and names[0] != names[1]):
+            return False
+        if edit.kind == changes.NAME:
+            # Two symbols that both stay in the link are not thought equal.
+            is_known = all(self.facts.knows(q) for q in gone)
+            return not gone or (is_known and not self.slip.support.premises and self._size >= 12)
+        return all(self.facts.has_met(q) for q in gone) or not self.slip.support.premises
+
+    def _age(self, fact: Fact) -> int:
+        is_cited = not set(fact.link.labels).isdisjoint(self.target.link.cue.cited)
+        return 0 if is_cited else abs(self.target.link.position - fact.link.position)
+
+    def _was_meant_to_follow(self) -> bool:
+        link, premises, size = self.target.link, self.slip.support.premises, self._size
+        is_derived = link.cue.stance == Stance.DERIVED
+        if not premises:
+            is_condition = not link.rank and any(map(_is_bare, (self.target.left, self.target.right)))
+            if not link.rank and len(self.target.quantities) == 1 and size < 14:
+                return False
+            is_closed = not self.target.quantities or self.slip.edit.kind == changes.SIGN and size > 12
+            is_recursion = self.slip.edit.kind == changes.INDEX and TIME in t.free_variables(self.slip.edit.old)
+            is_short = min(map(atoms.size, self.slip.written)) < (7 if is_recursion else 4 * (not link.rank))
+            if self.slip.edit.kind in _RENAMING and is_short:
+                return False
+            return (
+                size >= (4 if link.rank else 6)
+                and (is_derived or size >= 10)
+                and (is_closed or not is_condition or self._has_operator())
+            )
+        if not self._are_in_reach(premises):
+            return False
+        # Among plain numbers, some edit will often happen to fit.
+        values = [premise for premise in premises if len(premise.quantities) == 1]
+        if any(self._age(premise) > NEAR for premise in values) or (len(values) == len(premises) and not is_derived):
+            return False
+        if min(map(self._age, premises)) > NEAR and not (is_derived and size >= 8 or size >= 20):
+            return False
+        kind = self.slip.edit.kind
+        if kind not in changes.PLAIN and not link.rank and not self._is_close_enough(premises):
+            return False
+        if kind == changes.NUMBER and len(premises) > 2 and not atoms.quantities(self.target.right):
+            return False
+        stated = [outline(t.Compare(premise.left, "=", premise.right)) for premise in premises]
+        if outline(t.Compare(self.slip.fact.left, "=", self.slip.fact.right)) in stated:
+            # It differs from an earlier equation in one place: a misquotation, or a variant on purpose.
+            if self.slip.edit.kind == changes.NAME or not (premises[0].how or self._is_beside(premises[0])):
+                return False
+            return is_derived and size >= (5 if premises[0].how else 8) or size >= 30 and link.cue.stance > 0
+        return is_derived or size >= 5
+
+    def _is_close_enough(self, premises: tuple[Fact, ...]) -> bool:
+        """For an edit that a special case, or a second expression for the same thing, could explain."""
+        link, kind = self.target.link, self.slip.edit.kind
+        is_second = len(premises) == 1 and premises[0].left == self.target.left and not premises[0].how
+        is_scaled = kind in (changes.LOST_FACTOR, changes.EXTRA_FACTOR) and len(self.slip.edit.path) == 1
+        if is_second and (kind == changes.NAME or is_scaled):
+            return False
+        reach = NEAR if kind in (changes.INDEX, changes.PRIME) else 2
+        is_announced = link.cue.stance == Stance.DERIVED or (self._size >= 8 and link.cue.stance == Stance.NEUTRAL)
+        return is_announced and any(self._age(premise) <= reach and self._is_beside(premise) for premise in premises)
+
+    def _has_operator(self) -> bool:
+        return any(isinstance(part, t.Derivative | atoms.Binder) for part in t.walk(*self.slip.written))
+
+    def _is_beside(self, premise: Fact) -> bool:
+        return not self._age(premise) or premise.link.situation.passage == self.target.link.situation.passage
+
+    def _are_in_reach(self, premises: tuple[Fact, ...]) -> bool:
+        """Whether they belong to the link's own model and case."""
+        link = self.target.link
+        if link.aside and any(premise.link.display != link.display for premise in premises):
+            return False
+        # Several distant equations at once are likely to belong to another model.
+        if len(premises) > 2 and sum(self._age(premise) > 3 * NEAR for premise in premises) > 1:
+            return False
+        beyond = [premise for premise in premises if not self._is_beside(premise)]
+        if any(p.subject is not None and p.subject == self.target.subject and not p.how for p in beyond):
+            return False
+        return len(beyond) < len(premises) or all(p.link.section == link.section for p in beyond) or bool(link.rank)
+
+
+def _is_bare(side: Expr) -> bool:
+    return isinstance(side, Num) or atoms.is_symbol(side)
+
+
+def _is_plain_factor(atom: Expr) -> bool:
+    at_number = any(isinstance(argument, Num) for argument in atoms.in_role(atom, atoms.ARGUMENT))
+    is_power = isinstance(atom, t.Pow | t.Root) or atoms.is_exponential(atom)
+    return is_power or (atoms.is_symbol(atom) and not atoms.is_opaque(atom) and not at_number)
+
+
+def _bound(reading: Reading) -> frozenset[t.Var]:
+    sides = [side for side in (reading.left, reading.right) if side is not None]
+    return frozenset(node.var for node in t.walk(*sides) if isinstance(node, atoms.Binder))
+
+
+def _bound_members(expr: Expr, reading: Reading) -> set[Expr]:
+    return {q for q in atoms.quantities(expr) if t.free_variables(q) & _bound(reading)}
+
+
+def _essential(expr: Expr, in_equation: bool = False) -> frozenset[Expr]:
+    """The quantities that do not cancel. In an equation, a common factor cancels too."""
+    parts = rational.factors(expr)[1]
+    kept = [part for part, power in parts if not in_equation or (power > 0 and isinstance(part, t.Add))]
+    return frozenset().union(*map(atoms.quantities, kept))
+
+
+def outline(node: Any) -> Any:
+    """The same for trees that differ only in the order of their terms, factors or sides."""
+    if not isinstance(node, Node) or not node.children or isinstance(node, Num):
+        return repr(node)
+    parts = [outline(child) for child in node.children]
+    commutes = isinstance(node, t.Add | t.Mul | t.Compare)
+    return (
+        f"{type(node).__name__}{atoms.name_of(node)}{getattr(node, 'orders', '')}{sorted(parts) if commutes else parts}"
+    )

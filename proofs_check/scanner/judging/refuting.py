@@ -1,0 +1,52 @@
+"""Links that are surely false, although no small edit mends them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from proofs_check.scanner.algebra import asking, atoms
+from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.judging.deduction import Stage, seems_zero
+from proofs_check.scanner.judging.facts import Fact
+from symbolic import tree as t
+from symbolic.algebra import rational
+from symbolic.tree import Expr
+
+MAX_SIZE = 250
+
+
+def is_arithmetic(target: Fact) -> bool:
+    """Whether it holds numbers alone, and is more than the `1 = 0` that ends a proof by contradiction."""
+    is_closed = not target.quantities and not t.free_variables(target.difference)
+    return (
+        is_closed
+        and sum(map(atoms.size, filter(None, (target.link.readings[0].left, target.link.readings[0].right)))) > 3
+    )
+
+
+def is_passed_over(target: Fact, following: Fact, stages: Sequence[Stage]) -> Stage | None:
+    """The stage at which the sides before and after the link's right side agree, while it brings in nothing new."""
+    around = target.left - following.right
+    if not atoms.quantities(target.right) <= atoms.quantities(target.left) | atoms.quantities(following.right):
+        return None
+    if atoms.size(target.left) < 4 or atoms.size(following.right) < 2:
+        return None
+    return next((stage for stage in stages if seems_zero(around, stage)), None)
+
+
+def only_rewrites(target: Fact) -> bool:
+    """Whether both sides are made of the same symbols and share most of their terms, as when one is rearranged."""
+    sides = (target.left, target.right)
+    if atoms.quantities(sides[0]) != atoms.quantities(sides[1]) or min(map(atoms.size, sides)) < 8:
+        return False
+    return rational.atoms(sides[0]) == rational.atoms(sides[1])
+
+
+def counterexample(difference: Expr, stage: Stage, seed: int) -> tuple[str, ...] | None:
+    """Values that the engine has verified. A sum or an expectation counts as a value of its own."""
+    gap = rational.normal(stage.system.reduce(difference))
+    if atoms.size(gap) > MAX_SIZE or is_matrix(gap) or any(map(atoms.is_opaque, atoms.quantities(gap))):
+        return None
+    values = asking.counterexample(t.compare(gap, "="), seed)
+    return None if values is None else tuple(f"{shown(part)} = {value}" for part, value in values.items())

@@ -1,0 +1,136 @@
+"""One manuscript, read into links, and cut into parts that can be judged apart."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from proofs_check.manuscript.document import Manuscript
+from proofs_check.manuscript.formats import FORMATS
+from proofs_check.records.errors import InputError
+from proofs_check.scanner import checks
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.checks.remark import Remark
+from proofs_check.scanner.outcome import Outcome
+from proofs_check.scanner.reading.links import Link, notation_of, read_links
+from proofs_check.scanner.reading.situations import Role
+from proofs_check.scanner.reading.statements import statements
+from proofs_check.scanner.status import Status
+from proofs_check.scanner.steps import Step
+from symbolic import tree as t
+
+# The parts do not depend on the number of workers, so neither do the results.
+PART, CONTEXT, LOOKAHEAD = 220, 100, 12
+
+
+@dataclass(frozen=True)
+class Part:
+    """`before` are taken for true, `own` are judged, and `after` may explain them. `skipped` overran the time limit."""
+
+    before: tuple[Link, ...]
+    own: tuple[Link, ...]
+    after: tuple[Link, ...]
+    skipped: frozenset[int] = frozenset()
+
+
+class Paper:
+    def __init__(self, path: Path) -> None:
+        manuscript = Manuscript(path)
+        self.path, self.sources, self.notices = path, manuscript.sources, tuple(manuscript.notices)
+        found = list(statements(manuscript.formulas))
+        notation = notation_of(found, [formula.before.text for formula in manuscript.formulas])
+        self.links = read_links(found, notation)
+        self._remarks = checks.remarks(found, notation)
+        if all(link.aside for link in self.links) and path.is_file() and path.suffix.lower() not in (*FORMATS, ".zip"):
+            remedy = "run `proofs-check check` on it" if path.suffix == ".claims" else "give a .tex or .md file"
+            raise InputError(f"{path} holds no displayed formula to scan; {remedy}")
+
+    def parts(self) -> Iterator[Part]:
+        links, start = self.links, 0
+        size = math.ceil(len(links) / math.ceil(len(links) / PART)) if links else 0
+        sought: defaultdict[object, list[Link]] = defaultdict(list)
+        while start < len(links):
+            end = min(start + size, len(links))
+            while end < len(links) and links[end].display == links[end - 1].display:
+                end += 1
+            keys = {key for link in links[start:end] for key in _seeks(link)} if start else set()
+            distant = {link for key in keys for link in sought[key][-(12 if isinstance(key, int) else 3) :]}
+            before = sorted(distant.union(links[max(start - CONTEXT, 0) : start]), key=lambda link: link.number)
+            yield Part(tuple(before), tuple(links[start:end]), tuple(links[end : end + LOOKAHEAD]))
+            for link in links[start:end]:
+                for key in _offers(link):
+                    sought[key].append(link)
+            start = end
+
+    def steps(self, outcomes: Iterable[Outcome]) -> Iterator[tuple[Outcome, Step]]:
+        """In order, with the checks' remarks. Of two outcomes for a link, the one that says more counts."""
+        found: dict[int, Outcome] = {}
+        for each in outcomes:
+            found[each.number] = max(each, found.get(each.number, each), key=_weight)
+        for remark in self._remarks:
+            holders = [link for link in self.links if link.span.start <= remark.offset <= link.span.end]
+            for link in holders[:1] or [link for link in self.links if link.span.start <= remark.offset][-1:]:
+                known = found.get(link.number, Outcome(link.number, Status.NEEDS_CONTEXT))
+                found[link.number] = _remarked(known, remark, link)
+        return ((found[number], self._step(found[number])) for number in sorted(found))
+
+    def _step(self, found: Outcome) -> Step:
+        link, sources = self.links[found.number], self.sources
+        start, end = sources.extent(link.span.start, link.span.end + 1), sources.place(link.span.end)
+        end_line = end.line if (end.file, end.part) == (start.file, start.part) else start.line
+        slip_line = None if found.offset is None else min(sources.place(found.offset).line, end_line)
+        return Step(
+            start.file,
+            start.line,
+            end_line,
+            found.status,
+            found.read_as,
+            tuple(self._use(self.links[number], how) for number, how in found.uses),
+            found.repairs,
+            found.assumes,
+            found.message,
+            slip_line or None,
+            link.transcript,
+            start.page,
+            start.box,
+            start.part,
+            found.counterexample,
+            link.aside,
+        )
+
+    def _use(self, premise: Link, how: str) -> str:
+        label = "".join(f" ({label})" for label in premise.labels[-1:])
+        return f"{self.sources.place(premise.span.start)}{label}{', ' * bool(how)}{how}"
+
+
+def _weight(found: Outcome) -> int:
+    return 3 if found.status == Status.SUSPECT else 2 if found.status == Status.CONFIRMED else found.hunch
+
+
+def _remarked(known: Outcome, remark: Remark, link: Link) -> Outcome:
+    if _weight(known) > remark.sure:
+        return known
+    marked = link.transcript.replace(remark.symbol, rf"\mark{{{remark.symbol}}}")
+    is_unique = bool(remark.symbol) and len(remark.symbol) > 1 and link.transcript.count(remark.symbol) == 1
+    plain = Outcome(link.number, Status.SUSPECT if remark.sure else known.status, known.read_as, remark.message)
+    return replace(plain, marked=(marked,) * is_unique, offset=remark.offset, hunch=not remark.sure, claim=known.claim)
+
+
+def _offers(link: Link) -> Iterator[object]:
+    """The keys under which a later part may look for it: its labels, what it defines, and its theorem."""
+    yield from ((label,) for label in link.labels)
+    if link.readings[0].left is not None and atoms.is_symbol(link.readings[0].left) and link.relation:
+        yield atoms.name_of(link.readings[0].left)
+    if link.situation.is_stated:
+        yield link.situation.result
+
+
+def _seeks(link: Link) -> Iterator[object]:
+    yield from ((label,) for label in link.cue.cited)
+    sides = [side for side in (link.readings[0].left, link.readings[0].right) if side is not None]
+    yield from (atoms.name_of(node) for node in t.walk(*sides) if atoms.is_symbol(node) and not link.aside)
+    if link.situation.role == Role.PROOF:
+        yield link.situation.result
