@@ -17,10 +17,11 @@ from proofs_check.records.errors import InputError
 from proofs_check.records.result import MAX_REPAIRS
 from proofs_check.records.verdict import Verdict
 from proofs_check.search import instances
+from proofs_check.witness.joint_laws import under_its_law
 from proofs_check.witness.replay import Status, are_same_value, replayed, sides_of
 from symbolic import tree as t
 from symbolic.algebra.rational import TooLarge
-from symbolic.expand import ExpansionError, expand
+from symbolic.expand import ExpansionError
 from symbolic.expand.sizes import at_witnessed_sizes
 from symbolic.latex.printer import latex
 from symbolic.latex.vocabulary import ALIASES
@@ -93,7 +94,8 @@ class _Entry:
     def read(self, statement: Any, assumption: Any = "") -> Claim | None:
         """The statement as a claim among the script's names."""
         statement, assumption = (" ".join(str(text).split()) for text in (statement, assumption))
-        extra = f"assume {assumption}\n" if assumption else ""
+        keyword = "" if assumption.startswith("independent ") else "assume "
+        extra = f"{keyword}{assumption}\n" if assumption else ""
         found = read_claims(f"{self._header}\n{extra}claim replayed: {statement}")[-1]
         return found if isinstance(found, Claim) else None
 
@@ -115,19 +117,20 @@ class _Entry:
         results, unread = [], "the witness is for no link of the claim"
         for link in self.links:
             try:
-                problem = expand(*at_witnessed_sizes(link, self.claim.scope, self.data["witness"]))
-                status, reason = replayed(problem, self.data["witness"], instances)
-                if status != "fails" and not self._has_sides_of(link, problem):
+                sized = at_witnessed_sizes(link, self.claim.scope, self.data["witness"])
+                problem, witness = under_its_law(*sized, self.data["witness"])
+                status, reason = replayed(problem, witness, instances)
+                if status != "fails" and not self._has_sides_of(link, problem, witness):
                     status, reason = "fails", "its `sides` are not those at the witness"
                 results.append((status, reason))
             except (InputError, ExpansionError, TooLarge) as error:
                 unread = str(error) or "the witness is too large"
         return min(results, key=lambda result: _BEST_FIRST.index(result[0]), default=("fails", unread))
 
-    def _has_sides_of(self, link: t.Statement, problem: t.Problem) -> bool:
+    def _has_sides_of(self, link: t.Statement, problem: t.Problem, witness: dict[str, str]) -> bool:
         if not (shown := _records(self.data.get("sides") or [])):
             return True
-        found = sides_of(problem, self.data["witness"])
+        found = sides_of(problem, witness)
         if not found:  # The kernel has no values to set beside them, and the status says so.
             return any(map(t.bound_variables, t.walk(problem.target)))
         named = sides_as_written(found, link, problem.target) or found

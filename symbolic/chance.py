@@ -18,9 +18,26 @@ def sure_parts(node: Node) -> Iterator[Node]:
     elif isinstance(node, t.Div) and not is_random(node.denominator):
         yield from sure_parts(node.numerator)
         yield t.Div(t.ONE, node.denominator)
+    elif is_indicator(node) and _has_a_value(node.children[0]):
+        yield from sure_parts(node.children[0])
     elif not (isinstance(node, t.Cases) or t.bound_variables(node)):
         for child in node.children:
             yield from sure_parts(child)
+
+
+def indicator(event: Statement) -> Expr:
+    return t.Cases(((event, t.ONE), (t.TRUE, t.ZERO)))
+
+
+def is_indicator(node: Node) -> bool:
+    return isinstance(node, t.Cases) and node == indicator(node.branches[0][0])
+
+
+def _has_a_value(node: Node) -> bool:
+    """Whether an event is true or false at every outcome."""
+    if isinstance(node, Expr):
+        return has_finite_moments(node)
+    return isinstance(node, t.Compare | t.And | t.Or | t.Not) and all(map(_has_a_value, node.children))
 
 
 def has_finite_moments(expr: Expr) -> bool:
@@ -32,6 +49,8 @@ def has_finite_moments(expr: Expr) -> bool:
             return True
         case t.Add(parts) | t.Mul(parts) | t.Apply("abs" | "max" | "min" | "sin" | "cos" | "Phi", parts):
             return all(map(has_finite_moments, parts))
+        case t.Cases(((event, _), *_)):
+            return is_indicator(expr) and _has_a_value(event)
         case t.Neg(arg):
             return has_finite_moments(arg)
         case t.Div(numerator, denominator):

@@ -31,6 +31,35 @@ class Implicit:
     equations: tuple[Statement, ...]
 
 
+# The argument at which a law holds its distribution function and density. No other variable has this name.
+POINT = Var("x{}^{[0]}")
+
+
+@dataclass(frozen=True)
+class Law:
+    """`F on [a, b]` has the family `unknown` or `defined`, and the parameters a, b, F(POINT) and F'(POINT)."""
+
+    family: str
+    parameters: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Independence:
+    members: tuple[Var, ...]
+    given: tuple[Var, ...] = ()
+
+
+@dataclass(frozen=True)
+class JointLaw:
+    """For a witness: `laws` for the variables that had none, what their parameters meet, and how one pair is tied."""
+
+    description: str
+    laws: tuple[tuple[Var, Law], ...] = ()
+    assumptions: tuple[Statement, ...] = ()
+    tie: str = ""
+    pair: tuple[Var, Var] | None = None
+
+
 @dataclass(frozen=True)
 class Scope:
     """`labels` gives the letters in each name's subscript, unless it is declared `real`, and with `^` those above."""
@@ -39,14 +68,20 @@ class Scope:
     definitions: dict[str, Definition] = field(default_factory=dict)
     implicits: tuple[Implicit, ...] = ()
     labels: dict[str, frozenset[str]] = field(default_factory=dict, compare=False)
+    laws: dict[Var, Law] = field(default_factory=dict, kw_only=True)
+    independences: tuple[Independence, ...] = field(default=(), kw_only=True)
+    joint_law: JointLaw | None = field(default=None, kw_only=True)
     solver: Solver | None = field(default=None, compare=False)
 
     def parts_used(self, *written: Node) -> Iterator[Node]:
-        """Their parts, and those of the definitions that they use."""
+        """Their parts, and those of the definitions and laws that they use."""
         pending, seen = list(written), set()
         while pending:
             for node in walk(pending.pop()):
                 yield node
+                if isinstance(node, Var) and node in self.laws and node.name not in seen:
+                    seen.add(node.name)
+                    pending += self.laws[node].parameters
                 if isinstance(node, Var | Call) and node.name in self.definitions and node.name not in seen:
                     seen.add(node.name)
                     pending.append(self.definitions[node.name].body)
@@ -57,4 +92,5 @@ class Scope:
         values = {name: definition for name, definition in self.definitions.items() if not definition.parameters}
         equations = [equation for system in self.implicits for equation in system.equations]
         used = variables_of(*self.assumptions, *equations, *(definition.body for definition in values.values()))
+        used += variables_of(*self.laws, *(part for law in self.laws.values() for part in law.parameters[:2]))
         return list(dict.fromkeys([*used, *map(Var, values)]))

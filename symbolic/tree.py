@@ -4,7 +4,7 @@ Constructors never simplify, so `x/x` stays undefined at 0. The arithmetic opera
 (`0 * x` is 0), so use them only on operands that are known to be defined.
 
 A tree is *written* as the reader gives it, and *expanded* once `symbolic.expand` has removed `Chain`, `Derivative`,
-matrices, `At`, `Near`, `ExistsUnique`, `sign` and the defined names.
+matrices, `Statistic`, `At`, `Near`, `ExistsUnique`, `sign` and the defined names.
 Provers and the kernel see only expanded trees.
 """
 
@@ -373,6 +373,15 @@ class Moment(Expr):
 
 
 @_node
+class Statistic(Expr):
+    """A probability, a correlation, or a moment with conditions: expressions that are observed, and events."""
+
+    operator: Literal["E", "Var", "Cov", "Corr", "Pr"]
+    args: tuple[Node, ...]
+    given: tuple[Node, ...] = ()
+
+
+@_node
 class Matrix(Expr):
     rows: tuple[tuple[Expr, ...], ...]
 
@@ -579,6 +588,10 @@ class Problem:
     assumptions: tuple[Statement, ...]
     target: Statement
     regularity: tuple[Statement, ...] = ()
+    # The random variables, if their laws or independence leave the joint law open. A witness must then name one.
+    unstated: tuple[Var, ...] = field(default=(), kw_only=True)
+    # What is taken for granted of random variables with no law.
+    conventions: tuple[str, ...] = field(default=(), kw_only=True, compare=False)
     provisos: tuple[str, ...] = field(default=(), compare=False)
 
 
@@ -739,6 +752,8 @@ def is_random(node: Node) -> bool:
     if "_random" not in cache:
         if isinstance(node, Var | Indexed):
             cache["_random"] = node.kind == "random"
+        elif isinstance(node, Statistic):
+            cache["_random"] = any(isinstance(each, Expr) for each in node.given)
         else:
             cache["_random"] = not isinstance(node, Moment | Solution) and any(map(is_random, node.children))
     return cache["_random"]

@@ -25,6 +25,9 @@ def collect_meanings(entries: Sequence[Entry]) -> tuple[list[Meaning], dict[int,
                 meanings[name] = _reconciled(meanings[name], meaning, head) if name in meanings else meaning
             except ReadError as fault:
                 faults.setdefault(entry.line.start, fault)
+    for function in (function for entry in entries if entry.law for function in entry.others):
+        parameters = tuple(parameter.name for parameter in function.parameters) or ("x",)
+        meanings.setdefault(function.symbol.name, Meaning(function.symbol, "function", parameters=parameters))
     for unknown in (unknown for entry in entries for unknown in entry.unknowns):
         meanings.setdefault(unknown.symbol.name, Meaning(unknown.symbol))
     return list(meanings.values()), faults

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from proofs_check.claims_file import solve_lines
+from proofs_check.claims_file import laws, solve_lines
 from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS, Line
 from proofs_check.manuscript.quoting import override, quote
 from proofs_check.records.errors import InputError
@@ -32,6 +32,9 @@ class Entry:
     statement: str = ""
     heads: list[Head] = field(default_factory=list)
     unknowns: list[Head] = field(default_factory=list)
+    # The name of a law; and its distribution function, or the variables given on an `independent` line.
+    law: str = ""
+    others: list[Head] = field(default_factory=list)
     body: Syntax | None = None
     fault: ReadError | None = None
 
@@ -117,7 +120,16 @@ def _parse_formula(entry: Entry, written: list[Lexeme], macros: Macros) -> None:
             with suppress(ReadError):
                 entry.heads = _heads(strip_layout(macros.expand(_split(written, _DEFINED_AS, entry)[0])), entry)
         raise
-    if keyword in DECLARATIONS:
+    if keyword == "independent":
+        members, given = laws.split_given(lexemes)
+        entry.heads, entry.others = _heads(members, entry), [] if given is None else _heads(given, entry)
+        return
+    if keyword == "random" and any(lexeme.text == r"\sim" for lexeme in lexemes):
+        names, law = _split(lexemes, [r"\sim"], entry)
+        entry.heads = _heads(names, entry)
+        entry.law, function, lexemes = laws.split_law(law, entry.line.span)
+        entry.others = _heads(function, entry) if entry.law == "on" else []
+    elif keyword in DECLARATIONS:
         entry.heads = _heads(lexemes, entry)
         return
     if keyword in _SEPARATORS and (keyword != "derive" or any(lexeme.text == "from" for lexeme in lexemes)):
@@ -133,6 +145,7 @@ _FORMS = {
     "let": "let N = E",
     "implicit": "implicit p(t): S",
     "derive": "derive x, y from S, S",
+    "random": r"random X \sim N(0, 1)",
 }
 
 

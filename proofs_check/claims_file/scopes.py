@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from proofs_check.claims_file import laws
 from proofs_check.claims_file.declarations import collect_meanings
 from proofs_check.claims_file.entries import Entry, likely_keyword
 from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS
@@ -53,6 +54,11 @@ class ScopeReader:
                 self._solve(entry)
             elif keyword == "matrix":
                 self._matrix(entry)
+            elif keyword == "independent":
+                line = laws.read_independence(entry.heads, entry.others, self._resolver)
+                self._scope = replace(self._scope, independences=(*self._scope.independences, line))
+            elif entry.law:
+                self._law(entry)
             elif keyword == "implicit":
                 self._implicit(entry)
         except ReadError as fault:
@@ -158,6 +164,14 @@ class ScopeReader:
         for name in (head.symbol.name for head in entry.heads):
             self._names.sized.add(name)
             self._define(name, Definition((), t.AnyMatrix(name, *sizes)))
+
+    def _law(self, entry: Entry) -> None:
+        assert entry.body
+        law = laws.read_law(entry.law, entry.others, entry.body, self._resolver)
+        for part in law.parameters:
+            self._require_definitions(part)
+        used = self._omissions.give_law([head.symbol.name for head in entry.heads], law.parameters[:3])
+        self._scope = replace(self._scope, laws=laws.with_law(self._scope, entry.heads, law, used))
 
     def _implicit(self, entry: Entry) -> None:
         first = entry.heads[0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from proofs_check.claims_file.laws import chance_lines, law_parts
 from proofs_check.records.claim import Claim
 from symbolic import tree as t
 from symbolic.latex.printer import latex, name_latex
@@ -13,7 +14,7 @@ from symbolic.latex.printer import latex, name_latex
 def standalone(claim: Claim) -> str:
     """The text reads back as the same statement, with the same assumptions and definitions."""
     scope = claim.scope
-    roots: list[t.Node] = [claim.statement, *scope.assumptions]
+    roots: list[t.Node] = [claim.statement, *scope.assumptions, *law_parts(scope)]
     for definition in scope.definitions.values():
         roots += [definition.body, *definition.parameters]
     for implicit in scope.implicits:
@@ -44,6 +45,7 @@ def standalone(claim: Claim) -> str:
     for implicit in scope.implicits:
         heads = ", ".join(f"{show(unknown)}({show(*implicit.parameters)})" for unknown in implicit.unknowns)
         lines.append(f"implicit {heads}: {show(*implicit.equations)}")
+    lines += chance_lines(scope, show)
     lines += [f"assume {show(assumption)}" for assumption in scope.assumptions]
     label = re.sub(r"[\s\\$=<>{}|,%]+", "-", claim.source.id) or "claim"
     lines.append(f"{'erratum' if claim.source.erratum else 'claim'} {label}: {show(claim.statement)}")

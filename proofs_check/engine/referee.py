@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from flint import ctx
 
@@ -22,11 +22,13 @@ from proofs_check.records.result import Link, Ruling
 from proofs_check.records.verdict import Finding, Verdict
 from proofs_check.search import gather, instances
 from proofs_check.witness.evidence import FEWEST_TRIALS, Evidence
+from proofs_check.witness.joint_laws import JOINT_LAW, with_joint_laws
 from symbolic import tree as t
 from symbolic.chance import at_outcome
 from symbolic.domain import consequences
 from symbolic.expand import ExpansionError, expand
 from symbolic.latex.printer import latex
+from symbolic.scope import JointLaw, Scope
 from symbolic.tree import Problem, Statement
 
 _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.ERROR)
@@ -34,6 +36,7 @@ _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.ERROR)
 _STEPS_IN_A_TURN = 10_000
 # FLINT's precision belongs to the process, and whatever the caller has set must not change a verdict.
 _DEFAULT_BITS = 53
+_LAWS_AFTER_A_PROOF = 2
 
 
 class Conflict(RuntimeError):
@@ -101,7 +104,7 @@ class _Case:
 
     def __init__(self, statement: Statement, claim: Claim, ladder: ProverLadder, seed: int) -> None:
         self.statement, self.scope, self.ladder, self.seed = statement, claim.scope, ladder, seed
-        self.searched = 0
+        self.claim, self.searched = claim, 0
         self.finding = Finding(Verdict.UNDECIDED, message="the time ran out before this link was tried")
         self.settled = False
         self.closed: Problem | None = None
@@ -215,6 +218,8 @@ class _Case:
 
     def _search(self, effort: int) -> Finding | None:
         self.searched = max(self.searched, effort)
+        if self.written.unstated:
+            return self._search_joint_laws(effort)
         closed = self.closed if self.closed != self.written else None
         whole = filter(None, (closed, self.written if not closed or effort > QUICK else None))
         for problem in self.at_sizes or whole:
@@ -230,8 +235,32 @@ class _Case:
                 return replace(finding, trusts=trusts, sides=sides_as_written(finding.sides, self.statement, target))
         return None
 
+    @cached_property
+    def _joint_laws(self) -> dict[JointLaw | None, _Case | Scope]:
+        return {scope.joint_law: scope for scope in with_joint_laws(self.written, self.scope)}
+
+    def _search_joint_laws(self, effort: int) -> Finding | None:
+        """Under each joint law the claim is an ordinary one. A quick search, or one after a proof, stops early."""
+        for tried, (law, case) in enumerate(self._joint_laws.items()):
+            is_brief = effort == QUICK or (self._proved and tried >= _LAWS_AFTER_A_PROOF)
+            if (is_brief and self.defined) or (tried and not self.ladder.seconds_left()):
+                break
+            if isinstance(case, Scope):
+                case = self._joint_laws[law] = _Case(
+                    self.statement, replace(self.claim, scope=case), self.ladder, self.seed
+                )
+                if not case.settled:
+                    case.closed = in_closed_form(self.statement, case.scope, self.ladder, case.written)[0]
+            if law and not case.settled:
+                case.attempt = self.attempt
+                found = case._search(effort)
+                self.evidence |= case.evidence
+                if found:
+                    return replace(found, witness={JOINT_LAW: law.description, **(found.witness or {})})
+        return None
+
     def _proof_finding(self, verdict: Verdict, found: Proof, conditions: tuple[str, ...] = ()) -> Finding:
-        whole = proof("", self.closing, found)
+        whole = proof("", self.closing, found, trusts=self.written.conventions)
         method = "; ".join(whole.methods) or "inspection"
         return Finding(verdict, method, trusts=tuple(sorted(whole.trusts)), conditions=conditions)
 
@@ -242,6 +271,8 @@ class _Case:
         return replace(self._proof_finding(Verdict.VACUOUS, found), message=reason)
 
     def _open_finding(self) -> Finding:
+        if not self.evidence:
+            return Finding(Verdict.UNDECIDED, message="no proof was found, and no joint law to try it under")
         best = max(self.evidence.values(), key=lambda found: found.trials)
         doubt = next((found.doubt for found in self.evidence.values() if found.doubt), "")
         if self._proved and self.defined:

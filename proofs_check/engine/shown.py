@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from proofs_check.claims_file.laws import chance_latex
 from proofs_check.records.claim import Claim
 from symbolic import tree as t
 from symbolic.latex.printer import latex
@@ -12,7 +13,7 @@ _LONGEST_SIDE = 200
 
 def assumptions_of(claim: Claim) -> tuple[str, ...]:
     equations = [equation for system in claim.scope.implicits for equation in system.equations]
-    return tuple(map(latex, (*claim.scope.assumptions, *equations)))
+    return (*map(latex, (*claim.scope.assumptions, *equations)), *chance_latex(claim.scope))
 
 
 def definitions_used(claim: Claim) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from symbolic import tree as t
 from symbolic.expand.context import Context
 from symbolic.expand.dependence import Dependence, Operator
 from symbolic.expand.errors import ExpansionError
+from symbolic.expand.moments import Moments
 from symbolic.scope import Scope
 from symbolic.tree import Expr, Node, Var
 
@@ -19,6 +20,7 @@ Choice = t.Solution | t.Extremum
 class Expanding(Protocol):
     scope: Scope
     dependence: Dependence
+    moments: Moments
 
     def __call__(self, node: Any, context: Context) -> Any: ...
 
@@ -33,6 +35,8 @@ def solved(node: Choice, expander: Expanding, context: Context, refuse_moving: C
     inner = context.binding({var.name: var for var in node.variables})
     written: tuple[Node, ...] = node.conditions if isinstance(node, t.Solution) else (node.domain, node.body)
     parts = tuple(expander(part, inner) for part in written)
+    if isinstance(node, t.Solution):
+        parts = tuple(p if isinstance(p, t.Optimal) else expander.moments.surely(p, inner) for p in parts)
     for part, before in zip(parts, written, strict=True):
         expander.vary("choice", node.variables, part, before, inner)
         _refuse_no_choice(part)

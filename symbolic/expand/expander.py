@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from symbolic import tree as t
-from symbolic.chance import constants_outside, has_finite_moments, is_random, surely
+from symbolic.chance import constants_outside, has_finite_moments, is_random
 from symbolic.domain import side_conditions
 from symbolic.expand import choices, wording
 from symbolic.expand.context import Context
@@ -17,6 +17,7 @@ from symbolic.expand.errors import ExpansionError
 from symbolic.expand.families import Families, may_be_member
 from symbolic.expand.matrices import entry, of_any_entries, written_out
 from symbolic.expand.matrix_properties import in_entries
+from symbolic.expand.moments import Moments
 from symbolic.expand.motion import Motion
 from symbolic.scope import MAX_UNROLLED, Scope
 from symbolic.tree import Expr, Node, Statement, Var
@@ -40,6 +41,7 @@ class Expander:
         self.motion = Motion(scope.implicits)
         self.families = Families()
         self.dependence = Dependence(scope)
+        self.moments = Moments(scope, self)
         self._assuming = False
         self._done: dict[tuple[Node, Context, bool], Node] = {}
         self._room = MAX_NODES
@@ -67,6 +69,7 @@ class Expander:
     def vary(self, operator: Operator, variables: Collection[Var], body: Node, written: Node, inside: Context) -> None:
         """Refuses to vary them in the expanded `body` where it is unclear what else moves."""
         self.families.refuse_varying(variables, body)
+        self.moments.refuse_varying(operator, variables, body)
         for var in dict.fromkeys(variables):
             self.dependence.add_variation(Variation(operator, var, body, inside.names, written, self._assuming))
 
@@ -114,17 +117,23 @@ class Expander:
                 return wording.exactly_one(self(t.Exists(variables, domain, body), context))
             case t.Apply("sign", (arg,)):
                 return self(wording.sign(arg), context)
-            case t.Moment():
-                context = context.in_moment()
+            case t.Moment() | t.Statistic():
+                return _without_matrices(self.moments.value(node, context))
             case t.Implies(premise, conclusion):
                 self._note_equations(premise, context, is_premise=True)
-                return t.Implies(_for(self(conclusion, context), self(premise, context)), self(conclusion, context))
+                return t.Implies(self._for(conclusion, premise, context), self(conclusion, context))
             case t.Iff(left, right):
-                left, right = self(left, context), self(right, context)
-                return t.Iff(_for(right, left), _for(left, right))
+                return t.Iff(self._for(right, left, context), self._for(left, right, context))
         expanded = _without_matrices(node.map(lambda child: self(child, context)))
         _refuse_infinite_value(expanded, self._assuming)
         return expanded
+
+    def _for(self, conclusion: Statement, premise: Statement, context: Context) -> Statement:
+        """The premise as it is meant: at every outcome, unless the conclusion is random too."""
+        given = self(premise, context)
+        if not is_random(given) or is_random(self(conclusion, context)) or self.moments.is_conditional(conclusion):
+            return given
+        return t.all_of(self.moments.surely(part, context) for part in t.conjuncts(given))
 
     def _name(self, var: Var, context: Context) -> Node:
         name = var.name
@@ -205,6 +214,7 @@ class Expander:
         own = {parameter.name: _stand_in(parameter, arg, order) for parameter, arg, order in given}
         by = tuple(own[parameter.name] for parameter, _, order in given for _ in range(order))
         changed = {own[parameter.name]: arg for parameter, arg, _ in given if own[parameter.name] != arg}
+        self.moments.refuse_random_values(dict(zip(definition.parameters, args, strict=True)), definition.body)
         inside = context.in_definition().binding(own).varying(by)
         body = self(definition.body, inside)
         self.vary("call", [*by, *changed], body, call, inside)
@@ -219,7 +229,8 @@ class Expander:
         given = {_stand_in(var, value, 0): value for var, value in zip(bar.variables, values, strict=True)}
         inside = context.binding({var.name: own for var, own in zip(bar.variables, given, strict=True)})
         body = self(bar.body, inside)
-        _refuse_averaging(bar.variables, body)
+        _refuse_averaging(bar.variables, t.Add((body, bar.body)))
+        self.moments.refuse_random_values(given, bar.body)
         self.vary("choice", given, body, bar.body, inside)
         return self._with_values(body, {var: value for var, value in given.items() if var != value}, values, context)
 
@@ -274,7 +285,7 @@ class Expander:
             )
         if is_quantifier:
             self._note_equations(node.domain, inner, is_premise=True)
-            inside["domain"] = _for(inside["body"], inside["domain"])
+            inside["domain"] = self._for(node.body, node.domain, inner)
         return _without_matrices(replace(node, **outside, **inside))
 
     def _unrolled(self, node: t.Sum | t.Product, values: range, context: Context) -> Node:
@@ -303,13 +314,6 @@ class Expander:
                     f"{moving.name} is an implicit function of {var.name}, known only at {var.name} itself, "
                     f"but here {var.name} takes other values; state the claim with its derivatives"
                 )
-
-
-def _for(conclusion: Statement, premise: Statement) -> Statement:
-    """The premise as it is meant: at every outcome, unless the conclusion is random too."""
-    if is_random(conclusion) or not is_random(premise):
-        return premise
-    return t.all_of(surely(part) if is_random(part) else part for part in t.conjuncts(premise))
 
 
 def _stand_in(parameter: Var, arg: Expr, order: int) -> Var:
@@ -346,7 +350,7 @@ def _coordinates(node: Expr) -> tuple[Expr, ...]:
 
 def _refuse_averaging(changed: Collection[Var], body: Expr) -> None:
     """A moment in a definition averages over the random variable that it names, and never over an argument."""
-    averaged = t.variables_of(*(node for node in t.walk(body) if isinstance(node, t.Moment)))
+    averaged = t.variables_of(*(node for node in t.walk(body) if isinstance(node, t.Moment | t.Statistic)))
     for parameter in changed:
         if is_random(parameter) and parameter in averaged:
             raise ExpansionError(

@@ -12,6 +12,7 @@ from symbolic.expand import lifting, shapes
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.expander import Expander, Simplifier
 from symbolic.expand.motion import Motion
+from symbolic.expand.outcomes import of_unknown_laws, under_laws
 from symbolic.scope import Scope
 from symbolic.tree import Expr, Problem, Statement, Var
 
@@ -22,10 +23,15 @@ def expand_expression(expr: Expr, scope: Scope) -> Expr:
 
 def expand(statement: Statement, scope: Scope, before_derivative: Simplifier | None = None) -> Problem:
     expander = expander_for(scope, before_derivative)
+    return under_laws(_assembled(statement, scope, expander), expander.moments)
+
+
+def _assembled(statement: Statement, scope: Scope, expander: Expander) -> Problem:
     motion = expander.motion
     assumed = expander.assumed(scope.assumptions)
     equations = expander.assumed((e for system in scope.implicits for e in system.equations), as_ties=False)
     target = expander(statement)
+    assumed += of_unknown_laws(expander.moments, target, *assumed, *equations)
     for rate in motion.rates.values():
         if rate.by:  # The equations that determine an unknown determine its derivatives too.
             expander.dependence.add_implicit(replace(rate.system, unknowns=(rate.var,)), motion.residuals[rate.system])

@@ -35,6 +35,7 @@ class DefinedValue(NamedTuple):
     variables: frozenset[Var]
     is_matrix: bool
     is_random: bool
+    may_jump: bool = False
 
 
 @dataclass

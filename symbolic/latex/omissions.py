@@ -19,6 +19,7 @@ class Omissions:
         self._random: set[str] = set()
         self._averaged: set[str] = set()
         self._seen: dict[t.Node, frozenset[t.Var]] = {}
+        self._in_laws: dict[str, frozenset[t.Var]] = {}
         self._systems: dict[str, Implicit] = {}
 
     def define(self, name: str, definition: Definition) -> None:
@@ -32,7 +33,26 @@ class Omissions:
             self._random.add(name)
             self._check_own_lag(name)
         is_matrix = self._names.is_matrix(definition.body)
-        self._names.defined[name] = DefinedValue(self._free[name], is_matrix, name in self._random)
+        may_jump = self._may_jump(definition.body)
+        self._names.defined[name] = DefinedValue(self._free[name], is_matrix, name in self._random, may_jump)
+
+    def _may_jump(self, body: t.Node) -> bool:
+        defined = self._names.defined
+        return any(
+            isinstance(node, t.Cases) or getattr(node, "function", "") in ("floor", "ceil", "sign")
+            for node in t.walk(body)
+        ) or any(defined[name].may_jump for name in names_used(body) if name in defined)
+
+    def give_law(self, names: Sequence[str], parameters: Sequence[t.Expr]) -> frozenset[t.Var]:
+        """The variables of its parameters."""
+        for part in parameters:
+            self.check(part)
+        used = frozenset[t.Var]().union(*map(self._variables, parameters))
+        self._in_laws |= dict.fromkeys(names, self._with_laws(used))
+        return used
+
+    def _with_laws(self, variables: frozenset[t.Var]) -> frozenset[t.Var]:
+        return variables.union(*(self._in_laws.get(var.name, ()) for var in variables))
 
     def imply(self, implicit: Implicit) -> None:
         self._systems |= {unknown.name: implicit for unknown in implicit.unknowns}
@@ -51,7 +71,7 @@ class Omissions:
             elif isinstance(node, t.At | t.Near):
                 self._check_use(node)
                 self._check_one_bound(node)
-            elif isinstance(node, t.Moment) and not all(map(self._is_random, node.args)):
+            elif isinstance(node, t.Moment | t.Statistic) and not all(map(self._is_random, node.children)):
                 cause = f"nothing is random in an argument of `{node.operator}`"
                 raise ReadError(node.span, cause, "declare its random variables, as in `random X, Y`")
             elif isinstance(node, t.Implies) and not self._is_random(node.conclusion, inside_moments=False):
@@ -78,6 +98,8 @@ class Omissions:
             return True
         if isinstance(node, t.Var | t.Call) and node.name in (self._averaged if inside_moments else self._random):
             return True
+        if isinstance(node, t.Statistic) and not inside_moments:
+            return t.is_random(node)
         if isinstance(node, t.Moment | t.Solution) and not inside_moments:
             return False
         return any(self._is_random(child, inside_moments) for child in node.children)
@@ -122,14 +144,14 @@ class Omissions:
 
     def _check_use(self, node: t.At | t.Near) -> None:
         own = t.bound_variables(node)
-        is_used = any(other.name == var.name for var in own for other in self._variables(node.body))
+        is_used = any(other.name == var.name for var in own for other in self._with_laws(self._variables(node.body)))
         if not is_used and not names_used(node.body) & (self._free.keys() | self._systems.keys()):
             remedy = f"define how it depends on `{own[0].name}`, with `let` or `function`"
             raise ReadError(node.span, f"nothing here depends on `{own[0].name}`", remedy)
 
     def _check_dependence(self, node: t.Derivative | t.Shape) -> None:
         body, variables = (node.body, node.variables) if isinstance(node, t.Derivative) else (node.expr, (node.var,))
-        held = {var.name for var in self._variables(body)}
+        held = {var.name for var in self._with_laws(self._variables(body))}
         gone = set(body.variables).difference(*map(self._variables, body.values)) if isinstance(body, t.At) else ()
         if early := next((var.name for var in variables if var in gone), None):
             remedy = rf"write `\left. \frac{{d}}{{d{early}}}(…) \right|_{{…}}`"

@@ -10,11 +10,13 @@ from fractions import Fraction
 from itertools import groupby
 
 from symbolic import tree as t
+from symbolic.chance import is_indicator
 from symbolic.latex.phrases import EIGENVALUE_PLACES
 
 _RELATIONS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r" \rfloor"), "ceil": (r"\lceil ", r" \rceil")}
-_MOMENTS = {"Var": r"\operatorname{Var}", "Cov": r"\operatorname{Cov}"}
+_MOMENTS = {"Var": r"\operatorname{Var}", "Cov": r"\operatorname{Cov}", "Corr": r"\operatorname{Corr}"}
+_MOMENTS |= {"E": r"\mathbb{E}", "Pr": r"\Pr"}
 _TALL = re.compile(r"\\(frac|sum|prod|int|binom|begin|lim)(?![a-z])")
 _WORD = re.compile(r"^[A-Za-z]{2,}")
 
@@ -167,10 +169,11 @@ class _Printer:
                 return self._builtin(node, last)
             case t.Call():
                 return self._call(node), _Level.FACTOR
-            case t.Moment("E", args):
-                return r"\mathbb{E}" + _fenced(self._list(args), "[", "]"), _Level.FACTOR
-            case t.Moment(operator, args):
-                return _MOMENTS[operator] + _fenced(self._list(args)), _Level.FACTOR
+            case t.Moment(operator, args) | t.Statistic(operator, args):
+                inside = r" \mid ".join(self._list(part) for part in (args, getattr(node, "given", ())) if part)
+                return _MOMENTS[operator] + _fenced(inside, *("[]" if operator == "E" else "()")), _Level.FACTOR
+            case t.Cases(((t.Compare() | t.Chain() | t.And() as event, _), *_)) if is_indicator(node):
+                return r"\mathbf{1}" + _fenced(self.show(event), r"\{", r"\}"), _Level.FACTOR
             case t.Cases(branches):
                 rows = r" \\ ".join(f"{self.show(value)} & {self._when(condition)}" for condition, value in branches)
                 return rf"\begin{{cases}} {rows} \end{{cases}}", _Level.OPEN

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
 from collections.abc import Sequence
 from math import gcd
 
@@ -10,7 +9,8 @@ from symbolic import tree as t
 from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import as_term, core, factors, lone, numeral
 from symbolic.latex.identities import with_identities
-from symbolic.latex.resolve_calls import CallResolver, Step, is_bracket
+from symbolic.latex.resolve_calls import Step, is_bracket
+from symbolic.latex.resolve_chance import ChanceResolver
 from symbolic.latex.resolve_names import Binding
 from symbolic.latex.syntax import Syntax
 from symbolic.latex.vocabulary import SET_OPERATORS, TRANSPOSES
@@ -28,10 +28,7 @@ _OPERATORS = ("times", "slash")
 _BINDERS = ("sum", "prod", "limit")
 
 
-class ExpressionResolver(CallResolver):
-    @abstractmethod
-    def statement(self, syntax: Syntax) -> t.Statement: ...
-
+class ExpressionResolver(ChanceResolver):
     def expression(self, syntax: Syntax) -> t.Expr:
         return self._beside_matrices(self._expression(syntax))
 
@@ -219,13 +216,21 @@ class ExpressionResolver(CallResolver):
             return t.Apply("binom", tuple(map(self.expression, parts)), span=span)
         if kind == "derivative":
             return self._derivative(item, parts[-1])
+        if kind == "statistic":
+            return self._statistic(item)
+        if kind == "stieltjes":
+            plain = self._atom(item._replace(kind="integral", parts=parts[1:]))
+            assert isinstance(plain, t.Integral)
+            density = self._density(parts[0], plain.var)
+            body = _product([*([plain.body] if parts[4:] else []), density], span)
+            return t.Integral(plain.var, body, plain.lower, plain.upper, span=span)
         if kind == "integral":
             var, lower, upper = self.variable(parts[0]), self.extended(parts[1]), self.extended(parts[2])
             with self.binding([Binding(t.Var(var.name))]):
                 body = self.expression(parts[3]) if parts[3:] else t.ONE
             if t.Var(var.name) not in t.free_variables(body) and self._may_be_distribution(var.name):
                 cause = f"`d{var.name}` may mean a distribution or a variable"
-                raise ReadError(parts[0].span, cause, rf"write `{var.name}'(x)\,dx`, or add `real {var.name}`")
+                raise ReadError(parts[0].span, cause, rf"write `d{var.name}(x)`, or add `real {var.name}`")
             return t.Integral(t.Var(var.name, span=var.span), body, lower, upper, span=span)
         if kind == "evaluated":
             return self._evaluation(item)

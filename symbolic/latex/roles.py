@@ -236,6 +236,10 @@ def _with_differentials(items: list[Token | _Bracket]) -> list[Token | _Bracket]
                 items[position + 1 : position + 1] = moved
         elif name and open_integrals:
             open_integrals.pop()
+            match items[position + 1 : position + 2]:
+                case [_Bracket(Token(_, "("), [Token("NAME") as point])]:
+                    done.append(name._replace(type="MEASURE"))
+                    name, position = point, position + 1
             closed.add(name.value.name)
             done.append(name._replace(type="DIFFERENTIAL"))
             position += 1
@@ -263,5 +267,5 @@ def _check_end(items: list[Token | _Bracket], position: int, name: Token, nested
     if following.type in ("POWER", "BANG", "NAME") or (
         isinstance(following, _Bracket) and following.opener.value == "("
     ):
-        remedy = r"end it with `\,dx`, write `dF(x)` as `F'(x)\,dx`, and put `\cdot` before a further factor"
+        remedy = r"end it with `\,dx` or `\,dF(x)`, and put `\cdot` before a further factor"
         raise ReadError(name.span, "it is unclear where the integral ends", remedy)

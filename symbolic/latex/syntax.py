@@ -15,6 +15,8 @@
 | solve; optimal | the unknowns, then conditions; the chosen, the objective, any constraint | `max` or `min` |
 | limit | variable, point | the side |
 | integral | variable, lower bound, upper bound, the integrand if any | |
+| stieltjes | the distribution function, then the parts of an integral | |
+| statistic | arguments, conditions | the operator |
 | table, row | rows, cells | a table's environment |
 | term | factors, times and slashes in a row | |
 | signed, terms | a term; the terms of a sum | the sign; the sign before each later term |
@@ -215,12 +217,16 @@ class _Builder:
             "AT": "bar",
             "BETWEEN": "bar",
         }.get(head.type, head.value)
-        return _make(kind, children, head.value)
+        return _make("statistic" if head.type == "STATISTIC" else kind, children, head.value)
 
     def integral(self, children: list[Any]) -> Syntax:
         variable = _make("term", [self.leaf([children[-1]._replace(type="NAME")])])
         made = _make("integral", children)
         return made._replace(parts=(variable, *made.parts))
+
+    def stieltjes(self, children: list[Any]) -> Syntax:
+        made, measure = self.integral(children), self.leaf([children[-2]._replace(type="NAME")])
+        return made._replace(kind="stieltjes", parts=(measure, *made.parts))
 
     def table(self, children: list[Any]) -> Syntax:
         return _make("table", children, children[0].value.removeprefix(r"\begin{").removesuffix("}"))

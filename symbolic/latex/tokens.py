@@ -13,6 +13,7 @@ from symbolic.latex.lexemes import Lexeme, Stream, spelled
 from symbolic.latex.phrases import COUNTS, EIGENVALUE_PLACES
 from symbolic.latex.scripts import Scripts, split_superscript, take_scripts
 from symbolic.latex.signs import DIGITS, PHRASES, SIGNS, unknown
+from symbolic.latex.statistics import Found, statistic
 from symbolic.latex.symbols import Symbol, argument, is_latin, is_letter, join, label_pieces
 from symbolic.tree import ZERO, Num, Span
 
@@ -46,7 +47,9 @@ class _Tokenizer:
         while stream:
             lexeme = stream.take()
             text, size = lexeme.text, len(stream)
-            if is_letter(text):
+            if found := statistic(lexeme, stream, not lexeme.spaced and is_latin(previous)):
+                self._statistic(found, lexeme.span)
+            elif is_letter(text):
                 joined = not lexeme.spaced and is_latin(previous) and is_latin(text)
                 self._name(Symbol(text, joined=joined, typed=lexeme.typed), lexeme.span)
             elif text in DIGITS or (text == "." and stream.touching() in DIGITS):
@@ -76,6 +79,15 @@ class _Tokenizer:
     def _group(self, inside: list[Token], span: Span) -> None:
         end = inside[-1].span if inside else span
         self.tokens += [Token("LBRACE", "{", span), *inside, Token("RBRACE", "}", end)]
+
+    def _statistic(self, found: Found, span: Span) -> None:
+        self._emit("STATISTIC", found.operator, span)
+        for members in (found.args, found.given):
+            start = len(self.tokens)
+            for member in members:
+                self._emit("COMMA", ",", span, member)
+            listed, self.tokens[start:] = self.tokens[start + 1 :], []
+            self._group(listed or [Token("TRUTH", "true", span)], span)
 
     def _command(self, lexeme: Lexeme) -> None:
         text, stream, span = lexeme.text, self.stream, lexeme.span

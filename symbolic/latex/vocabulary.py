@@ -93,8 +93,7 @@ TYPED = (
 
 # Operators that everyone knows and that are not read. Declared as unknown functions, they would lose their meaning.
 UNREAD_OPERATORS = words(
-    "Corr corr rank diag vec adj plim supp dim ker erf erfc median sd SD logit probit Re Im gcd lcm mod "
-    "conv span argmax argmin"
+    "rank diag vec adj plim supp dim ker erf erfc median sd SD logit probit Re Im gcd lcm mod conv span argmax argmin"
 )
 
 # Short words that would otherwise pass for products of letters.

@@ -164,7 +164,7 @@ REFUSALS = [
     (r"\prod_{i=1}^n i c > 0", "product reaches"),
     (r"\sum_i x_i > 0", "both bounds"),
     (r"\int_0^1 x > 0", "no differential"),
-    (r"\int_0^1 x\,dF(x) > 0", "integral ends"),
+    (r"\int_0^1 x\,dF(x) > 0", "not a function"),
     (r"\frac{d}{dx}(x)(1+x) > 0", "derivative reaches"),
     (r"\frac{d^2 q}{d p} > 0", "looks like a derivative"),
     (r"\infty - 1 > 0", "infinity"),

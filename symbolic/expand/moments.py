@@ -1,0 +1,325 @@
+"""Writes out moments and probabilities under what is declared of the random variables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+from symbolic import tree as t
+from symbolic.algebra.differentiate import NOT_KNOWN
+from symbolic.algebra.rational import TooLarge
+from symbolic.chance import indicator, is_indicator, is_random, surely
+from symbolic.domain import Condition, side_conditions, unguarded
+from symbolic.expand.context import Context
+from symbolic.expand.errors import ExpansionError
+from symbolic.latex.printer import latex
+from symbolic.laws import families
+from symbolic.laws.independence import Independences, ancestors, holds_in
+from symbolic.laws.observing import Observation
+from symbolic.laws.pieces import guarded, where
+from symbolic.laws.regions import NoRule
+from symbolic.laws.space import Draws, Formula, Space, random_variables
+from symbolic.laws.unstated import Forecast, Shielded, Unstated
+from symbolic.scope import Law, Scope
+from symbolic.tree import Expr, Node, Statement, Var, compare
+
+_BOUNDED = frozenset({"Phi", "phi", "sin", "cos", "tanh", "arctan"})
+
+
+class Moments:
+    """`met` are the random variables of the moments so far, and `averaged` those that no bounded function hides.
+
+    `curves` has the functions that stand for a conditional mean at given values, with what each is at the random ones.
+    """
+
+    def __init__(self, scope: Scope, expand: Callable[[Any, Context], Any]) -> None:
+        self.scope, self._expand = scope, expand
+        self.laws = scope.laws | dict(scope.joint_law.laws if scope.joint_law else ())
+        self.forecasts: dict[Var, Forecast] = {}
+        self.curves: dict[str, tuple[tuple[Expr, ...], Expr]] = {}
+        self.met: set[Var] = set()
+        self.averaged: set[Var] = set()
+        self.has_conditioned = False
+        self._parents: dict[Var, list[Var]] = {}
+
+    def law_of(self, context: Context, var: Var) -> Law:
+        """Its parameters move as the names in a definition do."""
+        law, inside = self.laws[var], context.in_moment().in_definition()
+        parts = tuple(self._expand(part, inside) for part in law.parameters)
+        if any(isinstance(part, t.Matrix) for part in parts):
+            raise ExpansionError(f"the law of {var.name} takes numbers, not matrices")
+        return Law(law.family, parts)
+
+    @cached_property
+    def _independences(self) -> Independences:
+        return Independences(self.scope.independences, self._parents)
+
+    def space(self, context: Context) -> Space:
+        # A law may hold a moment of earlier variables, so each is entered as soon as it is written out.
+        if not self._parents:
+            self._parents[Var("")] = []
+            for var in self.laws:
+                self._parents[var] = random_variables(*self.law_of(Context(), var).parameters)
+            del self._parents[Var("")]
+            self._refuse_conflicts()
+        return Space(partial(self.law_of, context), self._independences, self.scope.joint_law)
+
+    def _refuse_conflicts(self) -> None:
+        for line in self.scope.independences:
+            if not holds_in(line, self._parents):
+                names = ", ".join(var.name for var in line.members)
+                behind = ancestors(line.members, self._parents).difference(line.members, line.given)
+                remedy = f"write `independent {names} given {min(v.name for v in behind)}`" if behind else "remove it"
+                raise ExpansionError(f"the laws of {names} tie them together, against the `independent` line; {remedy}")
+
+    def means(self, context: Context) -> Unstated:
+        return Unstated(self.space(context), self.forecasts)
+
+    def is_constrained(self, variables: Collection[Var]) -> bool:
+        """Whether something is declared of them, or they stand for conditional means."""
+        named = {var for line in self.scope.independences for var in line.members + line.given}
+        return any(var in self.laws or var in named or var in self.forecasts for var in variables)
+
+    def value(self, node: t.Moment | t.Statistic, context: Context) -> Expr:
+        inside = context.in_moment()
+        args = [self._inside(arg, inside) for arg in node.args]
+        if isinstance(node, t.Moment) and any(isinstance(arg, t.Matrix) for arg in args):
+            return t.Moment(node.operator, tuple(args), span=node.span)
+        observations, event = self._given(node.given if isinstance(node, t.Statistic) else (), context)
+        parts = [*args, event, *(seen for seen, _ in observations)]
+        if any(isinstance(part, t.Matrix) for part in parts):
+            raise ExpansionError("a conditional moment of a matrix is not read; take its entries one by one")
+        variables = random_variables(*parts)
+        self._note(variables, args if node.operator != "Pr" else [])
+        if isinstance(node, t.Moment) and any(map(is_random, args)) and not self.is_constrained(variables):
+            return t.Moment(node.operator, tuple(args), span=node.span)
+        means = self.means(context)
+        try:
+            value = self._statistic(node.operator, args, observations, event, means)
+        except (NoRule, TooLarge):
+            value = NOT_KNOWN
+        return guarded(value, means.space.ranges(means.underlying(*parts)))
+
+    def _inside(self, written: Node, inside: Context) -> Any:
+        return self.at_random_values(self._expand(written, inside))
+
+    def at_random_values(self, node: t.N) -> t.N:
+        """`w(Y)` is `E[X | Y]`, if `w(y)` is `E[X | Y = y]`."""
+
+        def known(part: Node) -> Node:
+            given, value = self.curves.get(part.name, ((), part)) if isinstance(part, t.Call) else ((), part)
+            return value if given and part.children == given and not any(part.orders) else part  # type: ignore[attr-defined]
+
+        return t.rewrite(node, known) if self.curves else node
+
+    def _note(self, variables: list[Var], args: Sequence[Node]) -> None:
+        for var in variables:
+            stem = var.name.partition("_")[:2]
+            twins = [other for other in self.laws if other.name.partition("_")[:2] == stem and stem[1]]
+            if var not in self.laws and any(self.scope.labels.get(other.name, set()) & _DATES for other in twins):
+                raise ExpansionError(f"the law of {twins[0].name} is its alone; give {var.name} one on a `random` line")
+        self.met.update(var for var in variables if var not in self.forecasts)
+        self.averaged.update(var for arg in args for var in _unbounded_in(arg))
+
+    def _given(self, written: Sequence[Node], context: Context) -> tuple[list[Observation], Statement]:
+        """The expressions that are observed, each with its value, which is itself if none is named; and the event."""
+        observations: list[Observation] = []
+        events: list[Statement] = []
+        for each in written:
+            found = self._inside(each, context.in_moment())
+            if isinstance(found, Expr):
+                if context.values and found != self._inside(each, context):
+                    raise ExpansionError(
+                        f"a moment is conditional on {latex(each)} itself, whatever value it is given outside; "
+                        rf"write `\mid {latex(each)} = y` for a function of its value"
+                    )
+                observations.append((found, found))
+                continue
+            for part in t.conjuncts(found):
+                sides = sorted(part.children, key=is_random) if getattr(part, "op", "") == "=" else []
+                if sides and not is_random(sides[0]) and is_random(sides[1]):
+                    observations.append((sides[1], sides[0]))  # type: ignore[arg-type]
+                else:
+                    events.append(part)
+        return observations, t.all_of(events)
+
+    def _statistic(
+        self, operator: str, args: list[Any], observations: list[Observation], event: Statement, means: Unstated
+    ) -> Expr:
+        if operator == "Corr":
+            pairs = (("Cov", args), ("Var", args[:1]), ("Var", args[1:]))
+            both, first, second = (self._statistic(*pair, observations, event, means) for pair in pairs)
+            return t.Div(both, t.Root(t.Mul((first, second))))
+        formula, exprs = _in_means(operator, args)
+        parts = [*exprs, event, *(part for observation in observations for part in observation)]
+        if any(isinstance(node, t.Indexed) and is_random(node) for node in t.walk(*parts)):
+            if observations or self.is_constrained(random_variables(*parts)):
+                raise NoRule
+            return _given_event(formula, exprs, event, lambda expr: t.Moment("E", (expr,)))
+        if not means.is_determined(*parts):
+            return self._left_open(formula, exprs, observations, event, means)
+        shield = Shielded(*parts)
+        draws = Draws(means.space, means.space.stated(random_variables(*parts)), *map(shield, parts))
+        seen = [(shield(expr), shield(value)) for expr, value in observations]
+        value = draws.statistic(formula, list(map(shield, exprs)), seen, shield(event))
+        return guarded(shield.restored(value), shield.conditions)
+
+    def _left_open(
+        self, formula: Formula, exprs: list[Expr], observations: list[Observation], event: Statement, means: Unstated
+    ) -> Expr:
+        def has_atoms(expr: Expr) -> bool:
+            own = random_variables(expr)
+            return all(var in self.laws and families.is_discrete(means.space.law_of(var)) for var in own)
+
+        counted = [(seen, value) for seen, value in observations if seen != value and has_atoms(seen)]
+        event = t.all_of([*(compare(seen, "=", value) for seen, value in counted), event])
+        observations = [pair for pair in observations if pair not in counted]
+        needed = [means.sure(condition) for seen, _ in observations for condition in side_conditions(seen)]
+        given = tuple(unguarded(seen) for seen, _ in observations)
+        self.has_conditioned |= bool(given)
+        value = _given_event(formula, exprs, event, lambda expr: means.mean(expr, given))
+        values = {unguarded(seen): at for seen, at in observations if seen != at}
+        if values:
+            seen = [(expr, values.get(expr, expr)) for expr in given]
+            value = self._at_values(value, values, given, means)
+            if means.is_determined(*given):
+                draws = Draws(means.space, means.space.stated(random_variables(*given)), *given, *values.values())
+                needed += side_conditions(draws.statistic(lambda found: found[0], [t.ONE], seen))
+            else:
+                name = rf"\operatorname{{density}}_{{{', '.join(map(latex, given))}}}"
+                needed.append(Condition(compare(self._curve(name, given, t.ONE, values), ">")))
+        return guarded(value, needed)
+
+    def _at_values(self, value: Expr, values: dict[Expr, Expr], given: tuple[Expr, ...], means: Unstated) -> Expr:
+        changes = dict(values)
+        for var in random_variables(value):
+            if var in self.forecasts and any(part in values for part in t.walk(*self.forecasts[var].given)):
+                changes[var] = self._curve(var.name, self.forecasts[var].given, var, values)
+        shield = Shielded(value)
+        found = shield.restored(t.substitute(shield(value), changes))
+        if not means.is_known(found, tuple(each for each in given if each not in values)):
+            raise NoRule
+        return found
+
+    def _curve(self, name: str, given: tuple[Expr, ...], at_random: Expr, values: dict[Expr, Expr]) -> Expr:
+        self.curves[name] = given, at_random
+        args = tuple(t.substitute(each, values) for each in given)
+        return t.Call(name, args, (0,) * len(args), tuple(f"y_{n}" for n in range(len(args))))
+
+    def surely(self, statement: Statement, context: Context) -> Statement:
+        """The expanded statement at every outcome, as one that is not random."""
+        statement, means = self.at_random_values(statement), self.means(context)
+        variables = random_variables(statement)
+        self._note(variables, [])
+        if not is_random(statement):
+            return statement
+        if not variables or not means.is_determined(statement) or _has_members(statement):
+            return surely(statement)
+        try:
+            shield = Shielded(statement)
+            draws = Draws(means.space, means.space.stated(variables), statement)
+            found = shield.restored(draws.integrator.surely(draws(shield(statement)), draws.laws))
+        except (NoRule, TooLarge):
+            return compare(NOT_KNOWN, "=")
+        needed = [*means.space.ranges(variables), *shield.conditions]
+        return t.all_of([compare(guarded(t.ZERO, needed), "="), found]) if needed else found
+
+    def is_conditional(self, written: Node) -> bool:
+        """Whether it holds a moment given a random variable, which counts as random even if it comes out constant."""
+        if isinstance(written, t.Moment | t.Statistic):
+            return any(isinstance(each, Expr) for each in getattr(written, "given", ()))
+        found = self.scope.definitions.get(written.name) if isinstance(written, Var | t.Call) else None
+        return any(map(self.is_conditional, (*written.children, *([found.body] if found else []))))
+
+    def refuse_varying(self, operator: str, variables: Collection[Var], body: Node) -> None:
+        """What is left of a moment may depend on a name that it does not show."""
+        if not (self.laws or self.forecasts):
+            return
+        names = {t.written_name(var) for var in variables if var.kind != "random"}
+        nodes = list(t.walk(body))
+        hidden = [node for node in nodes if isinstance(node, t.Moment) or node in self.forecasts]
+        hidden += [self.curves[node.name][1] for node in nodes if isinstance(node, t.Call) and node.name in self.curves]
+        for node in hidden:
+            if moved := names.intersection(var.name for var in self._behind(node)):
+                raise ExpansionError(
+                    f"{latex(node)} depends on {min(moved)} in a way that no stated joint law gives; "
+                    "add the missing law or `independent` line"
+                )
+        functions = {node.name for node in nodes if isinstance(node, t.Call)}
+        for var, law in self.laws.items():
+            if law.family == "unknown" and getattr(law.parameters[2], "name", "") in functions:
+                ends = t.variables_of(*self.law_of(Context(), var).parameters[:2])
+                if moved := names.intersection(end.name for end in ends):
+                    raise ExpansionError(
+                        f"{min(moved)} is an end of the range of an unknown law, so it cannot be varied"
+                    )
+        space = self.space(Context())
+        for var in space.stated(random_variables(body)) if operator != "derivative" else ():
+            law = space.law_of(var)
+            if law.family != "N" and (moved := names.intersection(v.name for v in t.variables_of(*law.parameters))):
+                raise ExpansionError(
+                    f"the values that {var.name} can take depend on {min(moved)}, which varies here; "
+                    "state it with moments, or at a given value of the variable"
+                )
+
+    def _behind(self, node: Node) -> Iterator[Var]:
+        """The names that are hidden in its random variables."""
+        for var in t.variables_of(node):
+            if var in self.forecasts:
+                parts = (*self.forecasts[var].factors, *self.forecasts[var].given)
+            else:
+                parts = self.law_of(Context(), var).parameters if var in self.laws else ()
+            yield from t.variables_of(*parts)
+            yield from (name for part in parts for name in self._behind(part))
+
+    def refuse_random_values(self, given: dict[Var, Expr], written: Node) -> None:
+        """A name that a moment holds fixed cannot take a random value, unless it is the value of what is observed."""
+        names = {var.name for var, value in given.items() if var.kind != "random" and is_random(value)}
+        for node in self._used(written) if names else ():
+            if isinstance(node, t.Moment | t.Statistic):
+                equations = [part for each in getattr(node, "given", ()) for part in t.conjuncts(each)]
+                sides = [side for part in equations if getattr(part, "op", "") == "=" for side in part.children]
+                values = {var.name for side in sides for var in t.variables_of(side)}
+                held = {part.name for part in self._used(node, laws=True) if isinstance(part, Var)}
+                if fixed := names & held - values:
+                    raise t.Capture(f"{min(fixed)} is held fixed inside a moment, so it cannot take a random value")
+
+    def _used(self, written: Node, laws: bool = False) -> Iterator[Node]:
+        """Its parts, but for bound variables, and those of the definitions and laws that it uses."""
+        pending = [(written, frozenset[Var]())]
+        for root, own in pending:
+            free = t.free_variables(root) - own
+            for node in (node for node in t.walk(root) if not isinstance(node, Var) or node in free):
+                yield node
+                new = [(part, own) for part in self.laws[node].parameters] if laws and node in self.laws else []  # type: ignore[index]
+                if isinstance(node, Var | t.Call) and (found := self.scope.definitions.get(node.name)):
+                    new.append((found.body, frozenset(found.parameters)))
+                pending += [each for each in new if each not in pending]
+
+
+_DATES = frozenset("tijn")
+
+
+def _has_members(node: Node) -> bool:
+    return any(isinstance(part, t.Indexed) and is_random(part) for part in t.walk(node))
+
+
+def _in_means(operator: str, args: Sequence[Any]) -> tuple[Formula, list[Expr]]:
+    if operator in ("E", "Pr"):
+        return (lambda means: means[0]), [indicator(args[0]) if operator == "Pr" else args[0]]
+    exprs = [t.Mul((args[0], args[-1])), *args]
+    return (lambda means: t.Add((means[0], t.Neg(t.Mul((means[1], means[-1])))))), exprs
+
+
+def _given_event(formula: Formula, exprs: list[Expr], event: Statement, mean: Callable[[Expr], Expr]) -> Expr:
+    if event == t.TRUE:
+        return formula(list(map(mean, exprs)))
+    return formula([t.Div(mean(where([event], expr)), mean(indicator(event))) for expr in exprs])
+
+
+def _unbounded_in(node: Node) -> Iterator[Var]:
+    if isinstance(node, Var) and node.kind == "random":
+        yield node
+    elif is_random(node) and not is_indicator(node) and getattr(node, "function", "") not in _BOUNDED:
+        yield from (var for child in dict.fromkeys(node.children) for var in _unbounded_in(child))

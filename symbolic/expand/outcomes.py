@@ -1,0 +1,125 @@
+"""The last step of expansion for a claim with laws: random assumptions, random sides, and what is left open."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from symbolic import tree as t
+from symbolic.algebra.differentiate import NOT_KNOWN
+from symbolic.algebra.rational import TooLarge
+from symbolic.chance import indicator, is_random
+from symbolic.domain import unguarded
+from symbolic.expand.context import Context
+from symbolic.expand.moments import Moments
+from symbolic.laws import families, joint, outcomes
+from symbolic.laws.facts import facts
+from symbolic.laws.independence import ancestors, by_name
+from symbolic.laws.regions import INFINITIES, NoRule
+from symbolic.laws.space import Draws, random_variables
+from symbolic.laws.unstated import Shielded, Unstated
+from symbolic.scope import POINT, JointLaw
+from symbolic.tree import Compare, Node, Problem, Statement, Var, compare
+
+FINITE_MOMENTS = "finite moments of every order"
+_OUTERMOST = Context()
+
+
+def of_unknown_laws(moments: Moments, *nodes: Node) -> list[Statement]:
+    """What `F on [a, b]` says of each unknown F that occurs."""
+    called = {node.name for node in t.walk(*nodes) if isinstance(node, t.Call)} if moments.laws else set()
+    found: list[Statement] = []
+    for var, written in moments.laws.items():
+        if written.family == "unknown" and getattr(written.parameters[2], "name", "") in called:
+            law = moments.law_of(_OUTERMOST, var)
+            *ends, rank, slope = law.parameters
+            for height, end in enumerate(ends):
+                value = t.Limit(POINT, rank, end) if end in INFINITIES else t.substitute(rank, {POINT: end})
+                found.append(compare(value, "=", height))
+            inside = t.all_of(families.support(law, POINT, closed=True))
+            x = t.fresh(Var("x"), *ends)
+            found.append(t.ForAll((x,), *(t.substitute(s, {POINT: x}) for s in (inside, compare(slope, ">")))))
+    return list(dict.fromkeys(found))
+
+
+def under_laws(problem: Problem, moments: Moments) -> Problem:
+    """No random variable is left if one joint law is determined. Otherwise `unstated` names those that need one."""
+    everything = [*problem.assumptions, problem.target]
+    problem = replace(problem, conventions=tuple(_conventions(problem, moments)))
+    variables = moments.met.union(var for var in t.variables_of(*everything) if var.kind == "random")
+    if not (moments.is_constrained(variables) or moments.has_conditioned):
+        return problem
+    means = moments.means(_OUTERMOST)
+    given = [moments.at_random_values(each) for each in problem.assumptions]
+    assumed = [moments.surely(each, _OUTERMOST) if means.is_determined(each) else each for each in given]
+    target, regular = moments.at_random_values(problem.target), problem.regularity
+    ranges = means.space.ranges(means.underlying(target))
+    if random_variables(target) and means.is_determined(target):
+        try:
+            target, apart = _at_outcomes(target, given, means)
+        except (NoRule, TooLarge):
+            target, apart = compare(NOT_KNOWN, "="), []
+        regular = (*regular, *apart)
+    elif is_random(target):
+        assumed += [each for each in given if each not in assumed]
+    target = outcomes.in_range(target, ranges)
+    chosen = moments.scope.joint_law
+    assumed = [part for each in (*(chosen.assumptions if chosen else ()), *assumed) for part in t.conjuncts(each)]
+    nodes = list(t.walk(*assumed, target))
+    curves = [node for node in nodes if isinstance(node, t.Call) and node.name in moments.curves]
+    if not curves and not any(isinstance(node, Var | t.Indexed) and node.kind == "random" for node in nodes):
+        return replace(problem, assumptions=tuple(assumed), target=target, regularity=regular)
+    assumed += [fact for call in curves for fact in _at_an_atom(call, moments, means)]
+    assumed += facts([*assumed, target], given, means)
+    behind = ancestors(variables - moments.forecasts.keys(), means.space.independences.parents)
+    unstated = tuple(by_name(behind - moments.forecasts.keys()))
+    # Finitely many outcomes with these moments would be no counterexample.
+    return replace(problem, assumptions=tuple(assumed), target=target, regularity=(t.FALSE,), unstated=unstated)
+
+
+def _at_outcomes(target: Statement, assumed: list[Statement], means: Unstated) -> tuple[Statement, list[Statement]]:
+    variables = means.space.stated(random_variables(target))
+    draws, shield = Draws(means.space, variables, target, keep_names=True), Shielded(target, *assumed)
+    known = [draws(shield(s)) for s in assumed if is_random(s) and set(random_variables(s)) <= set(variables)]
+    plain = draws(shield(target))
+    whole = t.Implies(t.all_of(known), plain) if known else plain
+    found = outcomes.on_the_support(whole, draws.laws, draws.integrator.region)
+    apart = outcomes.away_from_ties(outcomes.on_the_support(plain, draws.laws, draws.integrator.region), draws.laws)
+    return shield.restored(found), list(map(shield.restored, apart))
+
+
+def _at_an_atom(call: t.Call, moments: Moments, means: Unstated) -> Iterator[Statement]:
+    """At a value that has a positive probability, a conditional mean is the mean over that event."""
+    given, at_random = moments.curves[call.name]
+    if is_random(call) or any(call.orders):
+        return
+    event = indicator(t.all_of(compare(seen, "=", value) for seen, value in zip(given, call.args, strict=True)))
+    try:
+        chance = means.mean(event)
+        if at_random not in moments.forecasts:
+            yield t.Implies(compare(chance, "!="), compare(call, ">"))
+        else:
+            inside = t.multiply(*moments.forecasts[at_random].factors, event)  # type: ignore[index]
+            yield compare(call * unguarded(chance), "=", unguarded(means.mean(inside)))
+    except (NoRule, TooLarge):
+        return
+
+
+def _conventions(problem: Problem, moments: Moments) -> Iterator[str]:
+    """It is needed of each variable with no law that is averaged, unless it is assumed to lie between two bounds."""
+    links = [each for each in problem.assumptions if isinstance(each, Compare)]
+    links += [Compare(link.right, t.MIRRORED[link.op], link.left) for link in links]
+    sure = [link for link in links if not is_random(link.right) and link.right not in INFINITIES]
+    parents = moments.space(_OUTERMOST).independences.parents if moments.averaged else {}
+    for var in ancestors(moments.averaged, parents) - moments.laws.keys() - moments.forecasts.keys():
+        sides = {link.op[0] for link in sure if link.left == var}
+        if not (sides >= {"<", ">"} or "=" in sides):
+            yield FINITE_MOMENTS
+            return
+
+
+def joint_laws(moments: Moments, problem: Problem) -> Iterator[JointLaw]:
+    """Some that meet every declaration of the scope."""
+    space = moments.space(_OUTERMOST)
+    laws = {var: space.law_of(var) for var in moments.laws}
+    return joint.joint_laws(problem.unstated, laws, space.independences.parents, moments.scope.independences)

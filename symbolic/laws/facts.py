@@ -1,0 +1,149 @@
+"""What is known of the moments that are left when a joint law is open, as facts that the provers can use.
+
+They take each moment for that of variables with no law, so every marginal, independence and projection is spelt out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations_with_replacement
+
+from symbolic import tree as t
+from symbolic.algebra.rational import TooLarge
+from symbolic.chance import has_finite_moments, is_indicator, is_random, surely
+from symbolic.domain import Condition, side_conditions, unguarded
+from symbolic.laws import families
+from symbolic.laws.regions import NoRule
+from symbolic.laws.space import random_variables
+from symbolic.laws.unstated import Factors, Given, Unstated
+from symbolic.tree import Compare, Expr, Statement, Var, compare
+
+_MAX_FACTORS = 8
+
+
+def facts(statements: Sequence[Statement], assumed: Sequence[Statement], means: Unstated) -> list[Statement]:
+    """For the moments and random variables in the statements, of which `assumed` hold at every outcome."""
+    nodes = list(t.walk(*statements))
+    products = [_factors(t.multiply(*_both(node))) for node in nodes if isinstance(node, t.Moment)]
+    products = [factors for factors in products if all(map(has_finite_moments, factors))]
+    forecasts = {node: means.forecasts[node] for node in nodes if isinstance(node, Var) and node in means.forecasts}
+    singles = [*(factor for factors in products for factor in factors), *forecasts]
+    singles += [t.multiply(*forecast.factors) for forecast in forecasts.values()]
+    singles = list(dict.fromkeys(filter(is_random, singles)))[:_MAX_FACTORS]
+    halves = [t.multiply(*half) for factors in products if len(factors) > 2 for half in (factors[::2], factors[1::2])]
+    wanted = [*singles, *halves, *(half * half for half in halves)]
+    wanted += [a * b for a, b in combinations_with_replacement(singles, 2)]
+    found: list[Statement] = []
+
+    def add(about: t.Node, fact: Callable[[], Statement]) -> None:
+        with suppress(NoRule, TooLarge):
+            said = fact()
+            needed = [*means.space.ranges(means.underlying(about)), *side_conditions(said)]
+            if not (isinstance(said, Compare) and said.left == said.right):
+                found.extend(_where_defined(unguarded(said), needed))
+
+    for expr in dict.fromkeys(wanted):
+        add(expr, lambda: compare(t.Moment("E", (expr,)), "=", means.mean(expr)))  # noqa: B023
+    for var in means.space.stated(var for var in t.variables_of(*statements) if var.kind == "random"):
+        for bound in _support(var, means):
+            add(var, lambda: bound)  # noqa: B023
+    for factors in products:
+        for bound in _of_marginals(factors, means):
+            add(t.multiply(*factors), bound)
+    informations = list(dict.fromkeys(forecast.given for forecast in forecasts.values()))
+    multipliers = [_without(factors, f.factors) for factors in products for f in forecasts.values()]
+    for each in assumed:
+        if isinstance(each, Compare) and is_random(each) and each.op != "!=":
+            gap = unguarded(each.left - each.right)
+            weights = [t.ONE, *filter(None, multipliers)] if each.op == "=" else [t.ONE]
+            for weight, given in [*((w, ()) for w in dict.fromkeys(weights)), *((t.ONE, g) for g in informations)]:
+                if has_finite_moments(gap):
+                    add(gap, lambda: compare(means.mean(gap * weight, given), each.op))  # noqa: B023
+    for var, (factors, given) in forecasts.items():
+        for bound in _of_forecast(var, factors, given, means):
+            add(t.multiply(*factors), bound)
+    return list(dict.fromkeys(found))
+
+
+def _where_defined(fact: Statement, needed: list[Condition]) -> Iterator[Statement]:
+    if any(is_random(statement) or statement == t.FALSE for statement, _ in needed):
+        return
+    for form in (surely(fact), fact) if needed and is_random(fact) else (fact,):
+        for statement, _ in reversed(list(dict.fromkeys(needed))):
+            form = t.Implies(statement, form)
+        yield form
+
+
+def _both(moment: t.Moment) -> tuple[Expr, ...]:
+    return moment.args * 2 if moment.operator == "Var" else moment.args
+
+
+def _factors(expr: Expr) -> Factors:
+    match expr:
+        case t.Mul(parts):
+            return tuple(factor for part in parts for factor in _factors(part))
+        case t.Pow(base, t.Num(k)) if k.denominator == 1 and 0 < k <= _MAX_FACTORS:
+            return _factors(base) * int(k)
+    return (expr,)
+
+
+def _without(factors: Factors, part: Factors) -> Expr | None:
+    rest = list(factors)
+    for factor in part:
+        if factor not in rest:
+            return None
+        rest.remove(factor)
+    return t.multiply(*rest)
+
+
+def _support(var: Var, means: Unstated) -> list[Statement]:
+    law = means.space.law_of(var)
+    two_valued = [compare(var * var, "=", var)] if law.family == "Bernoulli" else []
+    return [*map(unguarded, families.support(law, var)), *two_valued]
+
+
+def _of_marginals(factors: Factors, means: Unstated) -> Iterator[Callable[[], Statement]]:
+    """Fréchet's bounds for two events; and max(a, b) <= c + (a - c)^+ + (b - c)^+ for every c."""
+    whole = t.Moment("E", (t.multiply(*factors),))
+    if len(factors) > 1 and all(map(is_indicator, factors)):
+        yield from (lambda factor=factor: compare(whole, "<=", means.mean(factor)) for factor in factors)  # type: ignore[misc]
+        yield lambda: compare(whole, ">=", t.add(*map(means.mean, factors), 1 - len(factors)))
+    match factors:
+        case (t.Apply("max" | "min" as name, args),) if all(map(means.is_determined, args)):
+            op: t.Op = "<=" if name == "max" else ">="
+
+            def beyond() -> Statement:
+                level = t.add(*map(means.mean, args)) / len(args)
+                return compare(whole, op, t.add(level, *(means.mean(t.apply(name, arg - level, 0)) for arg in args)))
+
+            yield beyond
+            yield from (lambda arg=arg: compare(means.mean(arg), op, whole) for arg in args)  # type: ignore[misc]
+
+
+def _of_forecast(var: Var, factors: Factors, given: Given, means: Unstated) -> Iterator[Callable[[], Statement]]:
+    """A conditional mean keeps bounds, and obeys the inequalities of Jensen and of Cauchy and Schwarz."""
+
+    def mean(expr: Expr) -> Expr:
+        return means.mean(expr, given)
+
+    if all(map(is_indicator, factors)):
+        yield from (lambda: compare(var, ">="), lambda: compare(var, "<=", 1))
+    elif len(factors) > 1:
+        first, second = (t.multiply(*half) for half in (factors[::2], factors[1::2]))
+        pairs = ((first, first), (second, second), (first, second))
+
+        def spread(n: int) -> Expr:
+            return mean(pairs[n][0] * pairs[n][1]) - mean(pairs[n][0]) * mean(pairs[n][1])
+
+        yield lambda: compare(spread(0), ">=")
+        if first != second:
+            yield from (lambda: compare(spread(1), ">="), lambda: compare(spread(2) ** 2, "<=", spread(0) * spread(1)))
+    match factors:
+        case (t.Apply("max" | "min" | "abs" as name, args),):
+            for arg in (args[0], -args[0]) if name == "abs" else args:
+                yield lambda arg=arg: compare(var, "<=" if name == "min" else ">=", mean(arg))  # type: ignore[misc]
+        case (Var() as own,) if means.space.determines([own]) and own not in means.forecasts:
+            law = means.space.law_of(own)
+            if not random_variables(*law.parameters):
+                yield from (lambda bound=bound: bound for bound in families.support(law, var))  # type: ignore[misc]
