@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 
-from proofs_check.cli.output import emit_report, progress_bar
+from proofs_check.cli.output import emit, emit_report, progress_bar
 from proofs_check.cli.pdf import write_marked
 from proofs_check.inputs.files import check_output
 from proofs_check.records.errors import InputError
@@ -23,6 +23,8 @@ def scan(args: Namespace) -> int:
         result = scan_files(args.files, options, progress, args.draft, args.hunches, args.allow_empty)
     if args.format == "pdf":
         write_marked(result, args.files[0], args.output)
+    elif args.format == "html":
+        emit(args, result.render("html"))
     else:
         emit_report(args, result)
     if args.draft:

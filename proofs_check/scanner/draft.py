@@ -23,6 +23,7 @@ from symbolic import tree as t
 from symbolic.scope import Scope
 from symbolic.tree import Compare, Expr, Node
 
+Drafted = tuple[Situation, Outcome, Step]
 _NAME = "step"
 _RELATIONS: dict[str, t.Op] = {"=": "=", r"\equiv": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">="}
 _PARAMETERS = "xyzwvu"
@@ -38,7 +39,7 @@ class _Inexpressible(Exception):
     pass
 
 
-def draft_text(file: str, judged: Iterable[tuple[Situation, Outcome, Step]]) -> str:
+def draft_text(file: str, judged: Iterable[Drafted]) -> str:
     """A result's steps stand together, those of a proof in an appendix too."""
     groups: dict[tuple[str, int, int], list[str]] = {}
     run = 0
@@ -66,7 +67,7 @@ def _section(found: Outcome, step: Step, name: str, title: str) -> Iterator[str]
     text = found.claim.replace(f"claim {_NAME}:", f"claim {name}:")
     lines = [f"section {name}, {step.status}", *[f"result {title}"] * bool(title), f"place {place}", *text.splitlines()]
     yield from (f"% {line}" if step.status == Status.NEEDS_CONTEXT else line for line in lines)
-    yield from (f"% It holds as {repair}" for repair in step.repairs if not found.hunch)
+    yield from (f"% It holds as {repair}" for repair in step.repairs)
 
 
 def claim_text(judgement: Judgement, links: Sequence[Link]) -> str | None:

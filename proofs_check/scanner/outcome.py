@@ -36,6 +36,11 @@ class Outcome:
     hunch: bool = False
     claim: str | None = None
 
+    @property
+    def firm(self) -> Outcome:
+        """Without what is only a hunch."""
+        return Outcome(self.number, self.status, self.read_as, claim=self.claim) if self.hunch else self
+
 
 def outcome(judgement: Judgement) -> Outcome:
     link, reading = judgement.link, judgement.reading

@@ -65,7 +65,7 @@ class Paper:
                     sought[key].append(link)
             start = end
 
-    def steps(self, outcomes: Iterable[Outcome]) -> Iterator[tuple[Outcome, Step]]:
+    def merged(self, outcomes: Iterable[Outcome]) -> list[Outcome]:
         """In order, with the checks' remarks. Of two outcomes for a link, the one that says more counts."""
         found: dict[int, Outcome] = {}
         for each in outcomes:
@@ -75,9 +75,9 @@ class Paper:
             for link in holders[:1] or [link for link in self.links if link.span.start <= remark.offset][-1:]:
                 known = found.get(link.number, Outcome(link.number, Status.NEEDS_CONTEXT))
                 found[link.number] = _remarked(known, remark, link)
-        return ((found[number], self._step(found[number])) for number in sorted(found))
+        return [found[number] for number in sorted(found)]
 
-    def _step(self, found: Outcome) -> Step:
+    def step(self, found: Outcome) -> Step:
         link, sources = self.links[found.number], self.sources
         start, end = sources.extent(link.span.start, link.span.end + 1), sources.place(link.span.end)
         end_line = end.line if (end.file, end.part) == (start.file, start.part) else start.line

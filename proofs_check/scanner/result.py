@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
+from proofs_check.inputs.files import write_output
 from proofs_check.manuscript.places import Notice
+from proofs_check.report import format_of
 from proofs_check.report.document import Document
 from proofs_check.report.reportable import Reportable
 from proofs_check.scanner.status import Status
-from proofs_check.scanner.steps import Layout, Step
+from proofs_check.scanner.steps import Line, Step
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,7 +30,7 @@ class Scan(Reportable):
     seed: int = 0
     hunches: tuple[Step, ...] = ()
     incomplete: bool = False
-    layouts: tuple[Layout, ...] = ()
+    layout: tuple[Line, ...] = ()
 
     def __iter__(self) -> Iterator[Step]:
         return iter(self.steps)
@@ -77,3 +80,14 @@ class Scan(Reportable):
         notes = tuple(f"{place}: {message}" for place, message in self.notices)
         cards = [tuple(step.card() for step in steps) for steps in (first, others)]
         return Document(f"Scan of {self.file}", self.summary, cards[0], cards[1], self.seed, notes)
+
+    def render(self, format: str = "text") -> str:
+        if format != "html":
+            return super().render(format)
+        from proofs_check.scanner.page import page
+
+        return page(self.document(), self.layout, self.hunches)
+
+    def save(self, path: Path | str) -> None:
+        is_page = format_of(Path(path)) == "html"
+        return write_output(Path(path), self.render("html")) if is_page else super().save(path)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from proofs_check.inputs.files import check_output, write_output
@@ -16,7 +15,7 @@ from proofs_check.scanner.outcome import Outcome
 from proofs_check.scanner.paper import Paper
 from proofs_check.scanner.result import Scan
 from proofs_check.scanner.status import Status
-from proofs_check.scanner.steps import Layout, Step
+from proofs_check.scanner.steps import Line, Step
 from proofs_check.scanner.tasks import Progress, judged
 from proofs_check.workers import warm_up
 
@@ -42,32 +41,24 @@ def scan_files(
     outcomes: dict[Paper, list[Outcome]] = {paper: [] for paper in papers}
     for (paper, _), own in zip(parts, judged([p for _, p in parts], options, bool(draft), progress), strict=True):
         outcomes[paper] += own
-    found = {paper: list(paper.steps(outcomes[paper])) for paper in papers}
     name = paths[0].as_posix() if len(paths) == 1 else f"{len(paths)} files"
-    steps, layouts, weak = list[Step](), list[Layout](), list[Step]()
+    steps, layout, weak, drafted = list[Step](), list[Line](), list[Step](), list[drafts.Drafted]()
+    notices, incomplete = refusals, bool(refusals)
     for n, paper in enumerate(papers):
-        for each, step in found[paper]:
-            weak += [step] * (each.hunch and hunches)
-            if not (each.hunch and step.in_prose):
-                steps.append(
-                    replace(step, message="", uses=(), repairs=(), assumes=(), counterexample=(), slip_line=None)
-                    if each.hunch
-                    else step
-                )
-                layouts.append(_layout(paper, n, each))
+        merged = paper.merged(outcomes[paper])
+        weak += [paper.step(each) for each in merged if each.hunch and hunches]
+        firm = [each.firm for each in merged if not (each.hunch and paper.links[each.number].aside)]
+        own = [paper.step(each) for each in firm]
+        steps += own
+        layout += _lines(paper, f"step-{n}", firm, own)
+        drafted += [(paper.links[each.number].situation, each, step) for each, step in zip(firm, own, strict=True)]
+        notices += paper.notices
+        if all(step.status == Status.NOT_READ for step in own) and (own or not allow_empty):
+            incomplete = True
+            notices += [Notice(Place(paper.path.as_posix(), 1), "no formula could be read")] * (len(paths) > 1)
     if draft:
-        titled = [
-            (p.links[o.number].situation, o, s) for p in papers for o, s in found[p] if not o.hunch or not s.in_prose
-        ]
-        write_output(draft, drafts.draft_text(name, titled))
-    unread = [
-        p.path
-        for p in papers
-        if all(s.status == Status.NOT_READ for _, s in found[p]) and (found[p] or not allow_empty)
-    ]
-    notices = [*refusals, *(notice for paper in papers for notice in paper.notices)]
-    notices += [Notice(Place(path.as_posix(), 1), "no formula could be read") for path in unread if paths[1:]]
-    return Scan(name, tuple(steps), tuple(notices), options.seed, tuple(weak), bool(unread or refusals), tuple(layouts))
+        write_output(draft, drafts.draft_text(name, drafted))
+    return Scan(name, tuple(steps), tuple(notices), options.seed, tuple(weak), incomplete, tuple(layout))
 
 
 def _read(paths: Sequence[Path]) -> tuple[list[Paper], list[Notice]]:
@@ -83,17 +74,17 @@ def _read(paths: Sequence[Path]) -> tuple[list[Paper], list[Notice]]:
     return papers, refusals
 
 
-def _layout(paper: Paper, file: int, found: Outcome) -> Layout:
-    link = paper.links[found.number]
-    premises = () if found.hunch else tuple(f"f{file}-{paper.links[number].display}" for number, _ in found.uses)
-    marked = () if found.hunch else found.marked
-    return Layout(
-        f"f{file}-{link.display}",
-        link.situation.title,
-        link.labels,
-        bool(link.rank),
-        link.relation,
-        link.written,
-        marked,
-        premises,
-    )
+def _lines(paper: Paper, prefix: str, outcomes: Sequence[Outcome], steps: Sequence[Step]) -> Iterator[Line]:
+    found = {each.number: (each, step) for each, step in zip(outcomes, steps, strict=True)}
+    for number in sorted({*found, *(number for each in outcomes for number, _ in each.uses)}):
+        link, where = paper.links[number], str(paper.sources.place(paper.links[number].span.start))
+        names = f"{prefix}-{number}", f"{prefix}-{link.display}", link.situation.title, where, "".join(link.labels[-1:])
+        line = Line(*names, link.transcript)
+        if number in found:
+            each, step = found[number]
+            formula, repair = [*each.marked, "", ""][:2]
+            continues = bool(link.rank) and number - 1 in found and not formula
+            formula = formula or (f"{link.relation} {link.written[1]}" if continues else link.transcript)
+            premises = tuple(f"{prefix}-{premise}" for premise, _ in each.uses)
+            line = Line(*names, formula, continues, step, repair, premises)._replace(where=step.where)
+        yield line

@@ -59,14 +59,19 @@ class Step:
         )
 
 
-class Layout(NamedTuple):
-    """How a step is set on the page. `display` and `premises` are anchors, and `marked` is as in `Outcome`."""
+class Line(NamedTuple):
+    """A step as it is set on the page, or an equation in prose that one rests on. `premises` are anchors.
 
+    In `formula` and `repair`, the changed part stands in `\\mark{…}`.
+    """
+
+    anchor: str
     display: str
     title: str
-    labels: tuple[str, ...]
-    continues: bool
-    relation: str
-    sides: tuple[str, str]
-    marked: tuple[str, ...]
-    premises: tuple[str, ...]
+    where: str
+    label: str
+    formula: str
+    continues: bool = False
+    step: Step | None = None
+    repair: str = ""
+    premises: tuple[str, ...] = ()
