@@ -9,6 +9,7 @@ from proofs_check.engine.ladder import Facts, ProverLadder
 from proofs_check.provers.base import CALCULUS, NORMAL, QUICK, Proof, features, proof
 from proofs_check.search import plausible
 from symbolic import tree as t
+from symbolic.algebra.differentiate import smoothness
 from symbolic.chance import at_outcome, is_random, surely
 from symbolic.domain import conditions, side_conditions, unguarded
 from symbolic.expand import expand
@@ -112,8 +113,18 @@ def _closed_near(
     closed = with_closed_forms(Problem(steady, t.compare(expr, "=", Var("#"))), ladder)[0].target
     # An infinite limit comes back as a number that only compares with the other side as it does.
     if isinstance(closed, t.Compare) and closed.right == Var("#") and Var("#") not in t.free_variables(closed.left):
-        return closed.left
+        return expr if _has_seam(closed.left, variables) and _is_differentiable(expr, variables) else closed.left
     return expr
+
+
+def _has_seam(closed: Expr, variables: frozenset[Var]) -> bool:
+    """Whether it has a special case, as the integral of x^a has at -1, across which it cannot be differentiated."""
+    tests = (test for node in t.walk(closed) if isinstance(node, t.Cases) for test, _ in node.branches)
+    return any(getattr(test, "op", "") in ("=", "!=") and variables & t.free_variables(test) for test in tests)
+
+
+def _is_differentiable(expr: Expr, variables: frozenset[Var]) -> bool:
+    return all(t.FALSE not in t.conjuncts(smoothness(expr, var)) for var in variables)
 
 
 def _is_open(statement: Statement) -> bool:

@@ -6,6 +6,7 @@ and becomes a variable that is named for its normal form. Equal names stand for 
 
 from __future__ import annotations
 
+import re
 from functools import reduce
 from typing import NamedTuple
 
@@ -158,7 +159,9 @@ class MatrixAlgebra:
         if matrix.rows is None or matrix.columns is None or matrix.terms.keys() <= {()}:
             return matrix._replace(terms={(): self._checked(t.Div(ONE, matrix.terms.get((), ZERO)))})
         self.needed.append(t.compare(self.determinant(matrix), "!="))
-        letter = Letter(True, f"({_shown(matrix.terms)})^{{-1}}", False, matrix.rows, matrix.columns)
+        shown = _shown(matrix.terms)
+        name = f"{shown}^{{-1}}" if re.fullmatch(r"\\?[A-Za-z]+(_\w)?", shown) else f"({shown})^{{-1}}"
+        letter = Letter(True, name, False, matrix.rows, matrix.columns)
         inverse: Polynomial = {(letter,): ONE}
         if letter.name not in self._inverted:
             self._inverted[letter.name] = matrix
