@@ -7,17 +7,27 @@ from dataclasses import replace
 
 from proofs_check.argument.goals import NOT_SHOWN
 from proofs_check.argument.outline import outline
-from proofs_check.argument.page import FAILURES, NoArgument, Page
+from proofs_check.argument.page import FAILURES, Page, Steps
+from proofs_check.engine.ladder import ProverLadder
 from proofs_check.records.claim import Claim
-from proofs_check.records.result import Ruling
+from proofs_check.records.result import ArgumentStep, Ruling
 
 
 def with_argument(claim: Claim, proved: Ruling, seconds: float, seed: int) -> Ruling:
+    """A fault in writing the argument leaves it empty, and the verdict as it is."""
+    steps = ProverLadder(seconds).guarded(lambda: _argument(claim, seconds, seed))
+    return replace(proved, argument=tuple(steps or ()))
+
+
+def _argument(claim: Claim, seconds: float, seed: int) -> Steps:
+    steps: dict[str, ArgumentStep] = {}
+    last = ""
+    found: Steps = []
     with suppress(*FAILURES):
-        steps = outline(claim.statement, Page(claim, seconds, seed).start)
-        if all(step.text == NOT_SHOWN for step in steps):
-            raise NoArgument
+        found = outline(claim.statement, Page(claim, seconds, seed).start)
+    for step in found:
         # A step that comes up again, as a sign often does, is shown the first time.
-        first = {step.latex: step for step in reversed(steps)}
-        return replace(proved, argument=tuple(first[latex] for latex in dict.fromkeys(s.latex for s in steps)))
-    return replace(proved, argument=())
+        if step.latex not in steps:
+            repeats = step.text == last and step.text.startswith(("By the", "Differentiating,"))
+            steps[step.latex], last = replace(step, text="Likewise,") if repeats else step, step.text
+    return [] if all(step.text == NOT_SHOWN for step in steps.values()) else list(steps.values())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
 from proofs_check.derivation.forms import eliminated
 from proofs_check.provers.base import Ladder
@@ -35,10 +36,9 @@ def as_sum_of_products(
     polys = [values[slack].numerator for slack in usable]
     own = set(quotient.support(target))
     # The slacks in the polynomial's own variables usually do, and give the plainer sum.
-    for chosen in dict.fromkeys(
-        tuple(n for n, poly in enumerate(polys) if wide or own >= set(quotient.support(poly))) for wide in (False, True)
-    ):
-        products = _products(target, {n: polys[n] for n in chosen})
+    narrow = tuple(n for n, poly in enumerate(polys) if own >= set(quotient.support(poly)))
+    for chosen, spare in dict.fromkeys([(narrow, 0), (tuple(range(len(polys))), 0), (tuple(range(len(polys))), 2)]):
+        products = _products(target, {n: polys[n] for n in chosen}, spare)
         columns = [quotient.terms(poly) for poly in products.values()]
         weights = cheapest_weights(columns, quotient.terms(target), [1 + len(p) / 100 for p in products], ladder)
         if weights and len(weights) <= MAX_TERMS:
@@ -50,19 +50,18 @@ def as_sum_of_products(
     return None
 
 
-def _products(target: Poly, slacks: dict[int, Poly]) -> dict[Product, Poly]:
-    """Those whose degrees stay within those of the target and the slacks, lowest first."""
+def _products(target: Poly, slacks: dict[int, Poly], spare: int) -> dict[Product, Poly]:
+    """Those whose degrees pass those of the target and the slacks by `spare` at most, lowest first."""
     limits = [max(degrees) for degrees in zip(*(poly.degrees() for poly in (target, *slacks.values())), strict=True)]
-    found = last = {(): target.context().constant(1)}
-    while last and len(found) < MAX_PRODUCTS:
-        longer = (
-            ((*key, n), poly * slack) for key, poly in last.items() for n, slack in slacks.items() if (n,) >= key[-1:]
-        )
-        last = {
-            key: poly
-            for key, poly in longer
-            if poly.total_degree() <= target.total_degree()
-            and all(map(lambda d, most: d <= most, poly.degrees(), limits))
-        }
+
+    def fits(poly: Poly) -> bool:
+        excess = sum(max(degree - limit, 0) for degree, limit in zip(poly.degrees(), limits, strict=True))
+        return excess <= spare and poly.total_degree() <= target.total_degree() + spare
+
+    found: dict[Product, Poly] = {(): target.context().constant(1)}
+    last = found
+    while last:
+        longer = (((*key, n), poly * slacks[n]) for key, poly in last.items() for n in slacks if (n,) >= key[-1:])
+        last = dict(islice((pair for pair in longer if fits(pair[1])), MAX_PRODUCTS - len(found)))
         found = found | last
     return found

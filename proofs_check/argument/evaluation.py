@@ -124,7 +124,9 @@ def _primitive(about: tuple[Expr, ...], case: Case) -> Steps:
     if not span.discrete:
         slope = Compare(t.Derivative(primitive, (var,), partial=len(t.free_variables(primitive)) > 1), "=", body)
         return case.step("The integrand has an antiderivative:", t.ForAll((var,), domain, slope))
-    later = at(primitive, var, var + 1)
+    later = t.rewrite(
+        at(primitive, var, var + 1), lambda n: t.add(*n.terms) if var + 1 in getattr(n, "terms", ()) else n
+    )
     gap = Compare(body, "=", t.Add((-primitive, later) if isinstance(primitive, t.Neg) else (later, -primitive)))
     text = "Each term is a difference:"
     return case.step(text, t.ForAll((var,), t.all_of([domain, t.IsInteger(var)]), gap))

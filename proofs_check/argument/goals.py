@@ -40,6 +40,7 @@ _OPENINGS = {
 }
 # Their subgoals have facts that follow from the goal's, and a target that is the goal's own.
 _DEDUCING = ("instances of the `for all` assumptions", "an assumed shape")
+_ROUTINE = ("rational identity", "laws of powers and logarithms", "substitution of the assumptions", "an assumption")
 # These rest on a large certificate, which would not help a reader.
 _UNPRINTABLE = (
     *("splitting by orderings", "one variable at a time", "contradiction among signs", "products of the assumptions"),
@@ -72,7 +73,9 @@ def _follow(goal: Goal, proof: Proof, case: Case, shown: Statement) -> Steps:
             ]
     if proof.method in _SPECIAL and proof.about:
         ways.append(partial(_SPECIAL[proof.method], proof, case, shown))
-    if children:
+    if proof.method in ("the mean value theorem", "Taylor's theorem"):
+        ways.append(partial(_by_lemmas, proof, case, shown))
+    elif children:
         ways.append(partial(_from_subgoals, proof, case, shown))
     return first_of(*ways, partial(_cited, proof, case, shown))
 
@@ -91,6 +94,8 @@ def _cited(proof: Proof, case: Case, shown: Statement) -> Steps:
         if case.depth > 1 and length(shown) > MAX_CITED_LENGTH:
             raise NoArgument
         return case.step(NOT_SHOWN, shown)
+    if theorems := [name for name in proof.methods[1:] if name not in (*_UNPRINTABLE, *_ROUTINE)]:
+        return case.step(f"In steps that are not shown here ({'; '.join([method, *theorems])}),", shown)
     return case.step(_opening(method), shown)
 
 
@@ -166,7 +171,8 @@ def _by_the_derivative(proof: Proof, case: Case, shown: Statement) -> Steps:
     assert isinstance(var, Var)
     function, value, steps = _slope(var, expr, slope, case)
     sides = []
-    for side, op in ((1, ">"), (-1, "<")):
+    for side in (1, -1):
+        op: t.Op = ">" if side > 0 else "<"
         beside = t.Truth(side != INFINITIES[anchor]) if anchor in INFINITIES else Compare(var, op, anchor)
         if not case.shows(t.negate(beside)):
             within = case if case.shows(beside) else case.given(case.readable(beside))
@@ -208,6 +214,28 @@ def _by_induction(proof: Proof, case: Case, shown: Statement) -> Steps:
         steps += case.step(f"For {case.page.inline(t.compare(var, '=', value))},", at(shown, var, value), always=True)
     later = case.given(*[Compare(var, ">=", first)] * (first != start), shown)
     return steps + later.step("The inductive step:", at(shown, var, var + 1)) + case.step("By induction,", shown)
+
+
+def _by_lemmas(proof: Proof, case: Case, shown: Statement) -> Steps:
+    """The method adds facts and keeps the target. Those that are needed are shown."""
+    [(goal, _)] = subproofs(proof)
+    known = tuple(fact for fact in case.facts if isinstance(fact, Compare))
+    lemmas = [fact for fact in goal.facts if isinstance(fact, Compare) and fact not in known]
+    for lemma in lemmas[::-1]:
+        fewer = [other for other in lemmas if other != lemma]
+        if replace(case, facts=(*known, *fewer)).shows(goal.target):
+            lemmas = fewer
+    steps = []
+    for lemma in lemmas:
+        steps += case.step(
+            "By the assumptions," if _is_an_instance(lemma) else _opening(proof.method), case.readable(lemma)
+        )
+    return steps + argue(goal.target, replace(case, facts=(*known, *lemmas)), shown)
+
+
+def _is_an_instance(fact: Compare) -> bool:
+    """A theorem relates values at two points, and an assumption on a function seldom does."""
+    return len({node for node in t.walk(fact) if isinstance(node, t.Call)}) < 2
 
 
 _SPECIAL = {

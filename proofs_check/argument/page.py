@@ -146,9 +146,7 @@ class Case:
         distinct = tuple(side for n, side in enumerate(sides) if not any(look_alike(side, s) for s in sides[:n]))
         if len(distinct) < 2:
             return []
-        chain = (
-            t.Chain(distinct, ("=",) * (len(distinct) - 1)) if distinct[2:] else Compare(distinct[0], "=", distinct[1])
-        )
+        chain = t.Chain(distinct, ("=", "=")) if distinct[2:] else Compare(distinct[0], "=", distinct[1])
         return self.step(text, chain, always=True)
 
     def shows(self, statement: Statement, effort: int = QUICK) -> bool:

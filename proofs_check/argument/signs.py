@@ -14,7 +14,7 @@ from proofs_check.provers.polynomial import signs as sign_of
 from proofs_check.provers.polynomial.setting import comparisons, connected
 from proofs_check.provers.polynomial.signs import ALLOWED, ANY, NONNEGATIVE, POSITIVE, Signs
 from symbolic import tree as t
-from symbolic.algebra import rational
+from symbolic.algebra import quotient, rational
 from symbolic.algebra.tidy import length
 from symbolic.tree import Compare, Expr, Op, Statement
 
@@ -40,7 +40,7 @@ class Glance:
         for fact in (part for whole in facts for part in _without_abs(whole)):
             gap, signs = rational.normal(difference(fact)), ALLOWED[fact.op]
             for form, allowed in ((gap, signs), (rational.normal(-gap), sign_of.opposite(signs))):
-                self._known[form] = self._known.get(form, ANY) & allowed
+                self._known[_scaled(form)] = self._known.get(_scaled(form), ANY) & allowed
                 if allowed in (POSITIVE, NONNEGATIVE) and length(form) <= MAX_SLACK_LENGTH and form not in self.slacks:
                     self.slacks.append(form)
             self.zeros += [gap] if fact.op == "=" else []
@@ -50,15 +50,17 @@ class Glance:
         """Times its denominator, where the sign of that is plain."""
         if isinstance(slack, t.Div) and (below := self.sign(slack.denominator) - {0}) and len(below) == 1:
             cleared = rational.normal(min(below) * slack.numerator)
-            self._known[cleared] = self._known[slack]
+            self._known[_scaled(cleared)] = self._known[_scaled(slack)]
             return cleared
         return slack
 
     def sign(self, expr: Expr) -> Signs:
         value = t.substitute(expr, self._case.page.names)
-        found = self._known.get(rational.normal(value), ANY) & sign_of.from_parts(expr, self.sign)
+        found = self._known.get(_scaled(value), ANY) & sign_of.from_parts(expr, self.sign)
         match expr:
             case t.Const() | t.Apply("exp" | "Phi" | "phi" | "cosh"):
+                return POSITIVE
+            case t.Add((t.ONE, t.Neg(t.Apply("Phi")))):
                 return POSITIVE
             case t.Pow(base) | t.Root(base) if self.sign(base) == POSITIVE:
                 return POSITIVE
@@ -80,6 +82,13 @@ class Glance:
                 shown = (ALLOWED[op] for op in ops if op != "=" and ladder.prove(self._bounds, t.compare(expr, op), 3))
                 return found.intersection(*shown)
         return found
+
+
+def _scaled(expr: Expr) -> Expr:
+    """The same for all positive multiples of an expression."""
+    ring = rational.Ring(expr)
+    lead = ring.quotient(expr).numerator.leading_coefficient()
+    return rational.normal(expr / (abs(quotient.to_fraction(lead)) or 1))
 
 
 def _without_abs(fact: Compare) -> list[Compare]:

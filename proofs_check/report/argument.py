@@ -42,7 +42,8 @@ def _clauses(formula: str) -> list[str]:
     for part in _JOINT.split(formula):
         last = lines[-1] if lines else ""
         is_open = last.count("{") != last.count("}") or last.count(r"\left") != last.count(r"\right")
-        if lines and (is_open or width(part) < LINE / 8 or width(f"{last} {part}") <= LINE):
+        is_ending = width(part) < LINE / 8 and not part.startswith(r"\text")
+        if lines and (is_open or is_ending or width(f"{last} {part}") <= LINE):
             lines[-1] += f" {part}"
         else:
             lines.append(part)

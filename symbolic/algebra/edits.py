@@ -126,7 +126,8 @@ class _Place:
             yield from ((1.2, "an index", self.node + step) for step in (1, -1))
         if isinstance(self.node, t.Compare | t.Add | t.Div | t.Mul):
             for a, b in combinations(t.variables_of(self.node)[:8], 2):
-                yield likeness(a.name, b.name) + 0.6, "two names swapped", t.substitute(self.node, {a: b, b: a})
+                if t.is_random(a) == t.is_random(b) or not any(isinstance(n, t.Moment) for n in t.walk(self.node)):
+                    yield likeness(a.name, b.name) + 0.6, "two names swapped", t.substitute(self.node, {a: b, b: a})
 
     def _other_names(self, var: Var) -> Iterator[Change]:
         for name in self.names:

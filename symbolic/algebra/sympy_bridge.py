@@ -149,6 +149,8 @@ def _applied(function: str, args: list[Any]) -> Any:
         for term in sympy.Add.make_args(args[0]):
             if term.has(sympy.log) and abs(term.as_coeff_Mul()[0]) > MAX_FACTORIAL:
                 raise Untranslatable("a power is too large to work out")
+    if function == "binom" and not args[1].is_integer:  # else SymPy finds a pole at each negative integer on top
+        return sympy.binomial(args[0], sympy.floor(args[1]))
     return (_FUNCTIONS.get(function) or _COMPOSITES[function])(*args)
 
 

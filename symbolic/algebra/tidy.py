@@ -17,7 +17,7 @@ from symbolic.tree import ONE, Expr, Node, Num, Var
 MAX_COLLECTED_TERMS = 40
 
 
-def length(expr: Expr) -> float:
+def length(expr: Node) -> float:
     """About the number of symbols that a reader takes in. Brackets count for little, and in `(1 - x)` for nothing."""
     text = latex(expr)
     return (

@@ -1,6 +1,7 @@
 """Arguments say what an author would, check again under the file's own lines, and compile."""
 
 import json
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,7 @@ from tests.reports.viewers import compile_latex
 from tests.support import SECONDS, claim
 
 CORPUS = sorted((Path(__file__).parents[1] / "corpus").glob("*.claims"))
+STRIDE = 1 if os.environ.get("PROOFS_CHECK_WHOLE_CORPUS") else 4
 
 
 def explained(item):
@@ -28,19 +30,20 @@ def explained(item):
 
 @cache
 def corpus():
-    """Each proved claim's argument, with the text of its file up to the claim."""
+    """The argument of every `STRIDE`th true claim, with the text of its file up to the claim."""
     found = []
     for path in CORPUS:
         lines = path.read_text(encoding="utf-8").splitlines()
-        for item in read_claims_file(path):
-            if item.source.id.startswith("t-") and (argument := explained(item)) is not None:
+        for item in [item for item in read_claims_file(path) if item.source.id.startswith("t-")][::STRIDE]:
+            if (argument := explained(item)) is not None:
                 found.append(("\n".join(lines[: item.source.line - 1]), argument))
     return found
 
 
 def test_most_proved_claims_get_an_argument():
     real = [argument for _, argument in corpus() if any(step.text not in (ONLY_Z3, NOT_SHOWN) for step in argument)]
-    assert len(corpus()) > 80 and len(real) >= 0.85 * len(corpus())
+    print(f"{len(real)} of {len(corpus())}")
+    assert len(corpus()) > 80 / STRIDE and len(real) >= 0.85 * len(corpus())
 
 
 def test_every_step_is_proved_in_the_place_of_its_claim():
@@ -63,6 +66,7 @@ def test_every_argument_compiles(tmp_path):
         ("assume 0 < p < 1\nclaim p a^2 + (1-p) b^2 \\ge (pa + (1-p)b)^2", "= p(1 - p)(a - b)^2"),
         ("assume x > 0\nclaim \\frac{x}{1+x} is increasing in x", r"= \frac{1}{(1 + x)^2}"),
         ("assume a > b, c > d\nclaim ac + bd > ad + bc", "(a - b)(c - d)"),
+        ("function u(c)\nassume u''(c) < 0 for all c\nassume x > y\nclaim u(x) + u(y) < 2u((x+y)/2)", "u'"),
         ("claim \\int_0^1 3x^2\\,dx = 1", r"\frac{d}{dx}(x^3) = 3 x^2"),
         ("integer n\nassume n \\ge 1\nclaim \\sum_{k=1}^n k \\cdot k! = (n+1)! - 1", r"\implies"),
         ("function P(x)\nimplicit q(c): P(q) = c\nassume P'(q) < 0\nclaim \\frac{dq}{dc} < 0", r"= \frac{1}{P'(q)}"),

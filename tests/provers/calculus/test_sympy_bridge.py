@@ -30,6 +30,10 @@ def test_the_round_trip_keeps_the_value(expr):
     assert abs((there - to_sympy(from_sympy(there))).subs(point).doit().n(30)) < 1e-25
 
 
+def test_a_binomial_coefficient_of_a_negative_integer_is_finite():
+    assert to_sympy(apply("binom", n, y)).subs(to_sympy(n), -2).subs(to_sympy(y), 1) == -2
+
+
 def test_an_odd_root_of_a_negative_number_is_real():
     assert to_sympy(tree.Root(tree.as_expr(-8), 3)) == -2
 
