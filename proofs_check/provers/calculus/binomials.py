@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import factorial
 
 from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, proof
+from proofs_check.provers.calculus.finite_differences import falling
 from proofs_check.provers.calculus.setting import RangeFacts, literal_integer
-from proofs_check.provers.calculus.sums.polynomials import falling
 from symbolic import tree
 from symbolic.tree import ZERO, Apply, Expr, Node, apply, compare
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import factorial
 
+from proofs_check.provers.calculus.finite_differences import differences, falling
 from proofs_check.provers.calculus.guesses.partial_fractions import partial_fractions
 from proofs_check.provers.calculus.setting import RangeFacts, at, moves
-from proofs_check.provers.calculus.sums.polynomials import differences, falling
 from proofs_check.provers.calculus.term_forms import shift_between
 from proofs_check.provers.calculus.terms import Term, TermExpander
 from symbolic import tree

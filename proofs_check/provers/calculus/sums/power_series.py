@@ -16,10 +16,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import factorial
 
+from proofs_check.provers.calculus.finite_differences import differences, falling
 from proofs_check.provers.calculus.pieces import Range
 from proofs_check.provers.calculus.setting import NoMethod, NoValue, at, literal_integer, moves
 from proofs_check.provers.calculus.sums.geometric import ratio, shrinks, slopes
-from proofs_check.provers.calculus.sums.polynomials import differences, falling
 from proofs_check.provers.calculus.terms import Term, line
 from proofs_check.provers.calculus.tidy import tidy
 from symbolic import tree
