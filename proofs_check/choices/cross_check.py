@@ -10,9 +10,9 @@ import numpy as np
 
 from numeric.best_reply import best_replies, brackets
 from numeric.kernel import Outcome, Undefined, Unknown, evaluate, truth
-from proofs_check.choices.region import is_equation
+from proofs_check.choices.region import OPAQUE, is_equation
 from proofs_check.choices.settling import as_solution
-from proofs_check.provers.base import CALCULUS, Ladder, features
+from proofs_check.provers.base import Ladder, features
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.latex.printer import latex
@@ -21,8 +21,6 @@ from symbolic.tree import Compare, Expr, Statement, Var
 POINTS = 6
 _BITS = 128
 _APART = Fraction(1, 10**6)
-# Floats cannot follow these, or only slowly.
-_OPAQUE = {"Call", "Moment", "Indexed", "Implied", "Exists", "Shape", *CALCULUS}
 
 Point = dict[Var, Fraction]
 
@@ -32,7 +30,7 @@ def disagreement(
 ) -> str:
     """Says how they differ, if they do."""
     line = as_solution(node)
-    if features(line, *facts) & _OPAQUE or "Implied" in features(*values):
+    if features(line, *facts) & OPAQUE or "Implied" in features(*values):
         return ""
     points = [p for p in _points(line, facts, ladder) if all(truth(t.Defined(v), p) is Outcome.TRUE for v in values)]
     points = points[:: max(1, len(points) // POINTS)][:POINTS]

@@ -200,6 +200,20 @@ def _consequences(first: Expr, second: Expr, unknowns: Sequence[Var]) -> Iterato
             yield ring.expr(a.resultant(b, i))
 
 
+def _by_equal_arguments(region: Region, case: Case) -> list[Case] | None:
+    """u'(a) = u'(b) says that a = b, if the provers find u' monotone between them."""
+    for equation in (e for e in case.equations if e.left not in case.restated):
+        calls = [atom for atom in rational.ordered(rational.atoms(equation)) if isinstance(atom, t.Call)]
+        for first, second in combinations(calls, 2):
+            if replace(first, args=second.args) == second and rational.is_zero(
+                t.substitute(equation.left, {first: second})
+            ):
+                same = t.all_of(t.compare(a, "=", b) for a, b in zip(first.args, second.args, strict=True))
+                if region.given(*case.equations).shows(same, hard=True):
+                    return [case.replacing(equation, t.conjuncts(same))]
+    return None
+
+
 def _by_quadratic_formula(region: Region, case: Case) -> list[Case] | None:
     for equation in sorted(case.equations, key=lambda e: len(t.free_variables(e).intersection(case.free))):
         for var in case.free:
@@ -218,6 +232,7 @@ _STEPS = (
     _by_factors,
     _split_on_coefficient,
     _by_inversion,
+    _by_equal_arguments,
     _by_an_implied_equation,
     _split_on_any_coefficient,
     _by_quadratic_formula,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from proofs_check.choices.candidates import Candidate
 from proofs_check.choices.concavity import crosses_one_way
 from proofs_check.choices.equations import Case
+from proofs_check.choices.peaks import is_attained
 from proofs_check.choices.projection import exists, some
 from proofs_check.choices.region import Region, holds_any, is_equation
 from proofs_check.choices.stationary import is_linear
@@ -150,7 +151,7 @@ def _implied(
         )
         free, values, statements = unknowns, {}, [t.any_of(map(region.total, cases))]
         unique = all(one.strict for one in found)
-    is_met = region.given(*reached).shows(exists(free, statements), hard=True)
+    is_met = is_attained(node, region) or region.given(*reached).shows(exists(free, statements), hard=True)
     names = tuple(node.names[unknowns.index(var)] for var in free)
     where = t.all_of(reached) if is_met else FALSE
     members = {var: t.Implied(free, t.all_of(statements), n, names, where, unique) for n, var in enumerate(free)}

@@ -6,7 +6,6 @@ Each method gives alternatives, each a list of conditions. Within the region, th
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
 from math import lcm
 
 from proofs_check.choices.region import Region, holds_any
@@ -97,7 +96,7 @@ def by_formula(zero: Expr, var: Var, region: Region) -> Alternatives | None:
 
 
 def by_logarithms(zero: Expr, var: Var, unknowns: Sequence[Var], region: Region) -> Alternatives | None:
-    """For two products of powers that are equal, or for a sum of logarithms whose weights are in rational ratio."""
+    """For two products of powers that are equal, or for a sum of logarithms that is simpler as a product."""
     needed: list[Statement] = []
     if sides := _two_products(zero, unknowns, region):
         ratio, value = sides
@@ -111,20 +110,23 @@ def by_logarithms(zero: Expr, var: Var, unknowns: Sequence[Var], region: Region)
     weights = [rational.coefficients(zero, atom) or [] for atom in logarithms]
     if not logarithms or not all(_is("ln", a) and len(w) == 2 for a, w in zip(logarithms, weights, strict=True)):
         return None
-    unit, inside = weights[0][1], region.given(*needed)
-    ratios = [rational.normal(weight[1] / unit) for weight in weights]
-    shares = [ratio.value for ratio in ratios if isinstance(ratio, t.Num)]
-    if len(shares) < len(ratios) or holds_any(unit, [var]):
-        return None
-    scale = Fraction(lcm(*(share.denominator for share in shares)))
-    if max(abs(share * scale) for share in shares) > MAX_POWER:
-        return None
-    product = t.multiply(*(t.Pow(a.children[0], t.Num(q * scale)) for a, q in zip(logarithms, shares, strict=True)))  # type: ignore[arg-type]
-    if any(not isinstance(atom, Var) for atom in _carriers(product, [var])):
-        return None
+    inside = region.given(*needed)
     rest = rational.normal(zero - t.add(*(w[1] * a for a, w in zip(logarithms, weights, strict=True))))
-    solved = [*needed, compare(unit, "!="), compare(product, "=", apply("exp", -scale * rest / unit))]
-    return [solved] if inside.is_nonzero(unit) else [solved, [*needed, compare(unit, "="), compare(rest, "=")]]
+    for unit in (weight[1] for weight in weights if not holds_any(weight[1], [var])):
+        ratios = [rational.normal(weight[1] / unit) for weight in weights]
+        scale = lcm(*(ratio.value.denominator for ratio in ratios if isinstance(ratio, t.Num)))
+        if any(isinstance(ratio, t.Num) and abs(ratio.value * scale) > MAX_POWER for ratio in ratios):
+            continue
+        exponents = [rational.normal(scale * ratio) for ratio in ratios]
+        product = t.multiply(*(t.Pow(a.args[0], n) for a, n in zip(logarithms, exponents, strict=True)))  # type: ignore[attr-defined]
+        regular = inside.given(compare(unit, "!="))
+        solved = regular.normal(product - apply("exp", -scale * rest / unit))
+        if any(len(_carriers(factor, [var])) > 1 for factor, n in rational.factors(solved)[1] if n > 0):
+            continue
+        found = [*needed, compare(unit, "!="), compare(solved, "=")]
+        singular = [*needed, compare(unit, "="), compare(zero, "=")]
+        return [found] if inside.is_nonzero(unit) else [found, singular]
+    return None
 
 
 def _two_products(zero: Expr, unknowns: Sequence[Var], region: Region) -> tuple[Expr, Expr] | None:

@@ -20,6 +20,7 @@ from symbolic.domain import conditions
 from symbolic.tree import FALSE, INFINITY, TRUE, Compare, Expr, Statement, Var, compare
 
 MAX_PIECES = 40
+_MAY_JUMP = {"floor", "ceil", "Implied", "Moment", "Indexed", *CALCULUS}
 
 
 class Piece(NamedTuple):
@@ -70,7 +71,8 @@ def peaks(programme: Programme, region: Region) -> tuple[list[Peak], bool]:
 
 def _peaks(programme: Programme, region: Region) -> tuple[list[Peak], bool]:
     chosen = programme.chosen
-    if not all(isinstance(s, Compare) for s in programme.constraints):
+    moving = (atom for atom in rational.atoms(programme.objective) if holds_any(atom, chosen))
+    if not all(isinstance(s, Compare) for s in programme.constraints) or features(*moving) & _MAY_JUMP:
         return [], False
     nonempty = some(chosen, programme.constraints, region)
     ends = _ends(programme, nonempty, region) if len(chosen) == 1 else None
@@ -79,7 +81,7 @@ def _peaks(programme: Programme, region: Region) -> tuple[list[Peak], bool]:
     for point in stationary(closure or programme, region):
         for case in eliminated(region, point.conditions, chosen):
             there = region.given(*case.conditions)
-            value = there.normal(t.substitute(programme.objective, case.values))
+            value = there.constant_part(t.substitute(programme.objective, case.values), case.free)
             if holds_any(value, chosen):
                 is_whole = False
                 continue
@@ -92,6 +94,19 @@ def _peaks(programme: Programme, region: Region) -> tuple[list[Peak], bool]:
     if is_whole and (ends is not None or (closure and _is_bounded(closure, region))):
         return found, True
     return found, bool(covered) and region.given(nonempty).shows(t.any_of(covered), hard=True)
+
+
+def is_attained(line: t.Solution, region: Region) -> bool:
+    """Whether the line is one choice of a continuous payoff from a set that is compact and not empty (Weierstrass)."""
+    match line.conditions:
+        case (t.Optimal(chosen) as choice,) if set(chosen) == set(line.variables) and not features(choice) & _MAY_JUMP:
+            match programmes(choice, region):
+                case [Piece((), programme, None)] if all(
+                    getattr(s, "op", "") in (">=", "=") for s in programme.constraints
+                ):
+                    is_compact = _closure(programme, region) == programme and _is_bounded(programme, region)
+                    return is_compact and region.shows(some(chosen, programme.constraints, region))
+    return False
 
 
 def _closure(programme: Programme, region: Region) -> Programme | None:

@@ -6,15 +6,21 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from proofs_check.provers.base import CALCULUS, NORMAL, QUICK, Ladder, features
+from proofs_check.choices.plain_powers import in_plain_powers
+from proofs_check.choices.store import Budgeted
+from proofs_check.provers.base import CALCULUS, NORMAL, QUICK, Proof, features
 from symbolic import tree as t
-from symbolic.algebra import powers, rational
+from symbolic.algebra import rational
 from symbolic.algebra.quotient import ZeroDenominator
 from symbolic.domain import conditions, plainly_true, unguarded
 from symbolic.tree import FALSE, TRUE, ZERO, Compare, Expr, Node, Statement, Var
 
 TRANSCENDENTAL = frozenset({"power", "exp", "ln", "log", "Root", "e"})
+# Floats cannot follow these, or only slowly.
+OPAQUE = frozenset({"Call", "Moment", "Indexed", "Implied", "Exists", "Shape", *CALCULUS})
 _PLACEHOLDER = Var("#")
+_STEPS_FOR_A_QUESTION = 2500
+_FEW = 3
 
 
 class BeyondReach(Exception):
@@ -25,7 +31,7 @@ class BeyondReach(Exception):
 class Work:
     """The ladder of one problem, the libraries that its proofs have rested on, and what has been worked out."""
 
-    ladder: Ladder
+    ladder: Budgeted
     trusts: set[str] = field(default_factory=set)
     done: dict[Any, Any] = field(default_factory=dict)
 
@@ -47,28 +53,6 @@ def gap(comparison: Compare) -> Expr:
     """What the comparison says is positive, not negative, zero or not zero."""
     left, right = comparison.left, comparison.right
     return right - left if comparison.op in ("<", "<=") else left - right
-
-
-def _plain_powers(expr: Expr) -> Iterator[Expr]:
-    """Powers of one base each. Met first, they become the normal form's atoms, so that x^(r - 1) is x^r / x."""
-
-    def varying(exponent: Expr) -> Expr:
-        terms = whole.terms if isinstance(whole := rational.normal(exponent), t.Add) else (whole,)
-        return t.add(*(term for term in terms if not isinstance(term, t.Num)))
-
-    if isinstance(expr, powers.TRANSPARENT):
-        for child in expr.children:
-            yield from _plain_powers(child)  # type: ignore[arg-type]
-    match expr:
-        case t.Pow(base, exponent) if not isinstance(exponent, t.Num) and rational.integer_exponent(expr) is None:
-            yield t.Pow(base, varying(exponent))
-        case t.Apply("exp", (exponent,)):
-            for atom in rational.ordered(rational.atoms(exponent)):
-                if (
-                    getattr(atom, "function", "") == "ln"
-                    and len(parts := rational.coefficients(exponent, atom) or []) == 2
-                ):
-                    yield t.apply("exp", varying(parts[1]) * atom)
 
 
 class Region:
@@ -94,12 +78,33 @@ class Region:
         ladder = self.work.ladder
         ladder.spend()
         found = ladder.prove(self.facts, statement, QUICK)
-        if not found and hard and ladder.plausible(self.facts, statement):
-            found = ladder.prove(self.facts, statement, NORMAL)
+        if not found and hard:
+            found = self.work.once(("hard", self.facts, statement), lambda: self._with_effort(statement))
         if found:
             self.work.trusts |= found.trusts
             self.work.done[self.facts, statement] = True
         return bool(found)
+
+    def _with_effort(self, statement: Statement) -> Proof | None:
+        ladder = self.work.ladder
+        if self._seems_false(statement) or not ladder.plausible(self.facts, statement):
+            return None
+        return ladder.guarded(lambda: ladder.prove(self.facts, statement, NORMAL), _STEPS_FOR_A_QUESTION)
+
+    def _seems_false(self, statement: Statement) -> bool:
+        """Floats can meet an equation that no exact point is known to."""
+        is_plain = statement == FALSE or (isinstance(statement, Compare) and statement.op != "!=")
+        if (
+            not is_plain
+            or not any(map(is_equation, self.facts))
+            or features(statement, *self.facts) & {*OPAQUE, "ForAll"}
+        ):
+            return False
+        samples = self.work.ladder.samples(self.facts, statement)
+        if not isinstance(statement, Compare):
+            return len(samples.of(t.ONE)) > _FEW
+        values = samples.of(gap(statement))
+        return int((abs(values) > 1e-6 if statement.op == "=" else values < -1e-6).sum()) > _FEW
 
     def _was_shown(self, statement: Statement) -> bool:
         return (self.facts, statement) in self.work.done or bool(self._wider and self._wider._was_shown(statement))
@@ -126,9 +131,16 @@ class Region:
     def normal(self, expr: Expr) -> Expr:
         """Equal to it wherever it is defined in the region."""
         if features(expr) & TRANSCENDENTAL:
-            form = powers.NormalForm(lambda base: self.shows(t.compare(base, ">"), hard=True))
-            return powers.reduced(form.of(*dict.fromkeys(_plain_powers(expr)), expr)[-1])
+            return in_plain_powers(expr, lambda base: self.shows(t.compare(base, ">"), hard=True))
         return rational.normal(expr)
+
+    def constant_part(self, expr: Expr, variables: Sequence[Var]) -> Expr:
+        """Its normal form, without the terms in these variables if their coefficients are zero throughout."""
+        expr = self.normal(expr)
+        for var in (var for var in variables if var in t.free_variables(expr)):
+            parts = rational.coefficients(expr, var)
+            expr = parts[0] if parts and all(self.shows(t.compare(p, "="), hard=True) for p in parts[1:]) else expr
+        return expr
 
     def closed(self, node: t.N) -> t.N:
         """With the sums, products, integrals and limits that can be evaluated here."""

@@ -14,8 +14,9 @@ from proofs_check.choices.store import Settled
 from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra import rational
+from symbolic.domain import conditions
 from symbolic.latex.printer import latex
-from symbolic.tree import FALSE, INFINITY, TRUE, Statement, compare
+from symbolic.tree import FALSE, INFINITY, TRUE, Expr, Statement, compare
 
 MAX_LISTED = 64
 MAX_REMARK = 240
@@ -39,9 +40,15 @@ def settle(node: t.Solution | t.Extremum, region: Region) -> Settled:
     generic = [s for s in _positive_bases(line) if not region.shows(s, hard=True) and not region.given(s).is_empty()]
     outside, region = t.negate(region.total(generic)), region.given(*generic)
     given = [_prepared(condition, region) for condition in line.conditions]
+    squares = _under_roots(given)
+    given = [_in_roots(condition, squares) for condition in given]
     if isinstance(node, t.Solution) or node.operator.startswith("arg"):
         candidates, doubt = solutions(line.variables, given, region)
         table, width = only_solution(line, candidates, region), len(line.variables)
+        powers = [2 if var in squares else 1 for var in line.variables]
+        table.rows[:] = [
+            (test, tuple(v**n for v, n in zip(values, powers, strict=True))) for test, values in table.rows
+        ]
     else:
         assert isinstance(given[0], t.Optimal)
         rows, doubt = (_supremum if node.operator in ("sup", "inf") else _maximum)(line, given[0], region)
@@ -61,6 +68,28 @@ def _positive_bases(line: t.Solution) -> list[Statement]:
     powers = (node for node in t.walk(line) if isinstance(node, t.Pow) and not t.is_integer(node.exponent))
     bases = (power.base for power in powers if isinstance(power.base, t.Var) and power.base in t.free_variables(line))
     return [compare(base, ">") for base in dict.fromkeys(bases)]
+
+
+def _under_roots(given: list[Statement]) -> list[t.Var]:
+    """The choices whose square root a constraint takes, as a wage's in a contract. The root is the easier unknown."""
+    return [
+        var
+        for choice in given
+        if isinstance(choice, t.Optimal)
+        for var in choice.chosen
+        if var.kind == "real"
+        and t.Root(var) in t.walk(choice.constraint)
+        and compare(var, ">=") in conditions(choice.constraint)
+    ]
+
+
+def _in_roots(condition: Statement, squares: list[t.Var]) -> Statement:
+    values: dict[Expr, Expr] = {t.Root(var): var for var in squares} | {var: var**2 for var in squares}
+    if not isinstance(condition, t.Optimal):
+        return t.substitute(condition, values)
+    signs = [compare(var, ">=") for var in squares if var in condition.chosen]
+    constraint = t.all_of([*signs, t.substitute(condition.constraint, values)])
+    return replace(condition, objective=t.substitute(condition.objective, values), constraint=constraint)
 
 
 def _prepared(condition: Statement, region: Region) -> Statement:
@@ -107,7 +136,7 @@ def _maximum(line: t.Solution, choice: t.Optimal, region: Region) -> tuple[list[
     rows: list[Row] = []
     implicit = []
     for one in candidates:
-        value = region.given(*one.case.conditions).normal(one.payoffs[0])
+        value = region.given(*one.case.conditions).constant_part(one.payoffs[0], one.case.free)
         if holds_any(value, one.case.free):
             implicit.append(one)
         else:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Protocol, TypeVar
 
-from proofs_check.choices.store import Settled, remembered
-from proofs_check.provers.base import Ladder, features
+from proofs_check.choices.store import Budgeted, Settled, remembered
+from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra.differentiate import NOT_KNOWN, smoothness
 from symbolic.domain import consequences
@@ -18,15 +17,9 @@ from symbolic.expand.choices import Choice, free_names, has_choices
 from symbolic.scope import Scope
 from symbolic.tree import Compare, Expr, Node, Statement, Var
 
-T = TypeVar("T")
-
 # For the values of a bound name that the assumptions on its namesake leave out.
 _STEPS_FOR_THE_REST = 2500
 _MARGIN = Fraction(1, 1000)
-
-
-class Budgeted(Ladder, Protocol):
-    def guarded(self, work: Callable[[], T], steps: int = ...) -> T | None: ...
 
 
 def equipped(scope: Scope, ladder: Budgeted) -> Scope:

@@ -10,12 +10,19 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol, TypeVar
 
 from proofs_check.provers.base import Ladder
 from symbolic.tree import Expr
 
+T = TypeVar("T")
+
 MAX_KEPT = 256
 _POLL_SECONDS = 0.02
+
+
+class Budgeted(Ladder, Protocol):
+    def guarded(self, work: Callable[[], T], steps: int = ...) -> T | None: ...
 
 
 @dataclass(frozen=True)
