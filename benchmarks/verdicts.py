@@ -41,3 +41,9 @@ def rows() -> Iterator[Row]:
         ends = sorted(run_tasks([Task(f"benchmarks.peers:{function}", (p,), CAP) for p in problems], jobs=1))
         theirs, their_right = _charged(claims, [(done.answer, done.seconds) for done in ends])
         yield Row(f"Corpus of {len(claims)} claims, {right} right", ours, f"{name}, {their_right} right", theirs, 4)
+        both = [
+            (result.seconds, done.seconds)
+            for claim, result, done in zip(claims, report, ends, strict=True)
+            if result.verdict == done.answer == RIGHT[claim.source.id[0]]
+        ]
+        yield Row(f"The {len(both)} that both decide", sum(s for s, _ in both), name, sum(s for _, s in both), 2)

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from symbolic import tree as t
 from symbolic.algebra import rational
+from symbolic.algebra.inverse import undone
 from symbolic.tree import ONE, ZERO, Expr, Var
 
 _MAX_LENGTH, _MAX_TERMS = 1200, 150
-_INVERSES = {"exp": "ln", "ln": "exp", "arctan": "tan", "tan": "arctan", "sin": "arcsin", "cos": "arccos"}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -104,16 +103,9 @@ def closed_root(equation: Expr, var: Var, side: int) -> Expr | None:
 def _undone(atom: Expr, value: Expr, var: Var, side: int) -> Expr | None:
     """An equation one function simpler than atom = value."""
     match atom:
-        case t.Pow(base, exponent) if var not in t.free_variables(exponent):
-            return base - t.Pow(value, 1 / exponent)
-        case t.Pow(base, exponent) if var not in t.free_variables(base):
-            return exponent - t.apply("ln", value) / t.apply("ln", base)
-        case t.Root(arg, index):
-            return arg - value ** Fraction(index)
         case t.Apply("abs", (arg,)):
             return arg - side * value
         case t.Apply("max" | "min", args):
             return [arg for arg in args if var in t.free_variables(arg)][0 if side > 0 else -1] - value
-        case t.Apply(name, (arg,)) if name in _INVERSES:
-            return arg - t.apply(_INVERSES[name], value)
-    return None
+    undoing = undone(atom, value, var)
+    return undoing and undoing.gap

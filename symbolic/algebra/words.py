@@ -91,7 +91,7 @@ class Rewriter:
                 yield length, difference(one, product({first[:-shared]: ONE}, self._rules[second]))
 
     def _rewritten(self, polynomial: Polynomial) -> Polynomial:
-        rest, done = dict(polynomial), {}
+        rest, done = dict(polynomial), Polynomial()
         for _ in range(_MAX_REWRITES):
             if not rest:
                 return done

@@ -52,8 +52,8 @@ def written_out(node: Node) -> Node:
         if isinstance(node, t.Add):
             return _each(lambda *entries: t.Add(entries), *matrices)
         if isinstance(node, t.Compare) and node.op in ("=", "!="):
-            left, right = ([entry for row in matrix.rows for entry in row] for matrix in matrices)
-            equal = t.And(tuple(t.Compare(a, "=", b) for a, b in zip(left, right, strict=True)))
+            first, second = ([entry for row in matrix.rows for entry in row] for matrix in matrices)
+            equal = t.And(tuple(t.Compare(a, "=", b) for a, b in zip(first, second, strict=True)))
             return equal if node.op == "=" else t.negate(equal)
     raise ExpansionError(
         "matrices can be added or set equal when their sizes agree, multiplied, raised to a whole power, "

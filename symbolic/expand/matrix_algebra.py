@@ -151,9 +151,8 @@ class MatrixAlgebra:
         _require_square(matrix)
         if not (isinstance(exponent, t.Num) and t.is_integer(exponent) and 0 < abs(exponent.value) <= MAX_POWER):
             raise BeyondTheAlgebra
-        return reduce(
-            self.multiply, [matrix if exponent.value > 0 else self.inverse(matrix)] * abs(int(exponent.value))
-        )
+        factor: Value = matrix if exponent.value > 0 else self.inverse(matrix)
+        return reduce(self.multiply, [factor] * abs(int(exponent.value)))
 
     def inverse(self, matrix: Sum) -> Sum:
         if matrix.rows is None or matrix.columns is None or matrix.terms.keys() <= {()}:

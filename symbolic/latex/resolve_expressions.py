@@ -168,9 +168,9 @@ class ExpressionResolver(ChanceResolver):
 
     def _postfixed(self, value: t.Expr, item: Syntax) -> t.Expr:
         if item.kind in ("power", "factorial") and self._transposes(item):
-            inner = self._postfixed(value, item.parts[0])
-            if self.names.is_matrix(inner):
-                return t.Apply("transpose", (inner,), span=item.span)
+            matrix = self._postfixed(value, item.parts[0])
+            if self.names.is_matrix(matrix):
+                return t.Apply("transpose", (matrix,), span=item.span)
             if item.kind == "factorial":
                 remedy = r"attach it to a name, and write a derivative as `\frac{d}{dx}(…)`"
                 raise ReadError(item.span, "a prime or a transpose follows something that is no matrix", remedy)
