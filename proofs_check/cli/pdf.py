@@ -34,13 +34,13 @@ def latex(args: Namespace) -> int:
     if args.steps:
         raise InputError("--steps is for a model's formula, and not for a PDF")
     with _bytes_of(path) as data:
-        displays, notices = pdf.displays(data)
+        displays, notices = pdf.listed(data)
     if args.format == "json":
         warnings = [{"page": place.page, "message": message} for place, message in notices]
         listing = {"file": path.as_posix(), "displays": [one._asdict() for one in displays], "notices": warnings}
         emit(args, json.dumps(listing, indent=2) + "\n")
     else:
-        emit(args, "\n".join(map(_listed, displays)))
+        emit(args, "\n".join(map(_entry, displays)))
     for place, message in notices:
         print(f"{place._replace(file=path.as_posix())}: warning: {message}", file=sys.stderr)
     read = sum(not display.cause for display in displays)
@@ -48,7 +48,7 @@ def latex(args: Namespace) -> int:
     return 0 if read else 2
 
 
-def _listed(display: pdf.Printed) -> str:
+def _entry(display: pdf.Printed) -> str:
     where = ", ".join([f"% page {display.page}", *(f"({number})" for number in display.numbers)])
     return f"{where}: not-read: {display.cause}\n" if display.cause else f"{where}\n{display.latex}\n"
 

@@ -48,8 +48,8 @@ def convert(data: bytes) -> Converted:
     return _in_worker("reading", "read", data)
 
 
-def displays(data: bytes) -> tuple[list[Printed], list[Notice]]:
-    return _in_worker("reading", "displays", data)
+def listed(data: bytes) -> tuple[list[Printed], list[Notice]]:
+    return _in_worker("reading", "listed", data)
 
 
 def marked(data: bytes, remarks: Sequence[Remark]) -> bytes:

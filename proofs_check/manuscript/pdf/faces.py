@@ -28,13 +28,13 @@ _ALPHABETS = {
     r"\mathbb": r"msbm|msym|bbold|dsrom|dsss|bbm|blackboard|(tx|px)b?syb|mathbb|doublestruck|mt2?(hr|bb)"
     r"|mathdesign.*symbolb",
     r"\mathscr": r"rsfs|mathscript",
-    r"\mathcal": r"cmb?sy|lmmathsymbols|(tx|px)b?sys?$|eus[mb]|mnsymbol|math-?(symbols|cal$|calligraphy)|mt2?sy"
-    r"|mathdesign.*symbol-",
+    r"\mathcal": r"cmb?sy|lmmathsymbols|(tx|px)b?sys?$|eus[mb]|mnsymbol|math-?(symbols|cal$)|mt2?sy"
+    r"|mathdesign.*symbol-|calligraph|chancery|chorus|script|dutchcal",
     r"\mathfrak": r"euf[mb]|(tx|px)b?mia|fraktur",
     "": r"cmmi|lmmathitalic|(tx|px)b?mi|eur[mb]|math-?letters|mt2?mi|mathitalic|mathmi|cmbrmi",
 }
 _TEXT = (
-    r"^(cm|ec|sf|tc|lm)[a-z]{1,6}\d+|^lm|roman|times|nimbus|termes|pagella|texgyre|pallad|palatino|pazo|helvet|arial"
+    r"^(cm|cs|pl|vn|ec|sf|tc|lm)[a-z]{1,6}\d+|^lm|roman|times|nimbus|termes|pagella|texgyre|pallad|palatino|pazo|helvet|arial"
     r"|courier|charter|utopia|libertin|garamond|minion|stix|xits|cambria|baskerv|century|bookman|schoolb|dejavu|fira"
     r"|serif|sans|georgia|calibri|^r?(tx|px)|newcm|[-,](regular|italic|bold|it$|oblique|medium|book|light)"
 )
@@ -43,9 +43,23 @@ _STYLES = {
     "bold": r"bold|black(?!board)|demi|-medi|^(cm|sf|ec)(b|bx|bxti|bxsl|ssbx|mib|bsy|bi|bl|sx|so|rb|xc)\d"
     r"|(tx|px)b|eu[rsf]b|mib$",
     "sans": r"sans|helvet|arial|heros|nimbussan|^(cmss|cmbr|sfs[six])|calibri|verdana|biolinum",
-    "typewriter": r"mono|courier|cursor|nimbusmon|code|consol|typewriter|^(cm|sf|ec|tx|t1x)(i|sl)?tt",
+    "typewriter": r"mono|courier|cursor|nimbusmon|code|consol|typewriter|^(cm|cs|pl|vn|sf|ec|tx|t1x)(i|sl)?tt",
     "capitals": r"caps|csc|^(sf|ec)[cx]c\d|-?sc$",
 }
+
+
+# The only ASCII characters that these fonts have. A program that prints a PDF anew may name a glyph after its slot.
+_ASCII_IN = {
+    r"cmb?sy|lmmathsymbols": r"[A-Z{}|\\*]",
+    r"cmmi|lmmathitalic": r"[A-Za-z0-9.,<>/]",
+    r"cmex|lmmathextension|^(tx|px)b?ex$|msam": "",
+    r"msbm": "[A-Zk]",
+}
+
+
+def is_misnamed(character: str, face: Face) -> bool:
+    lower = face.name.lower()
+    return any(re.search(font, lower) and not re.fullmatch(own, character) for font, own in _ASCII_IN.items())
 
 
 def face_of(font_name: str, slanted: bool = False) -> Face:

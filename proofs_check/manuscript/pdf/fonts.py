@@ -13,9 +13,11 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import freetype
+from fontTools.agl import toUnicode
+from fontTools.encodings.StandardEncoding import StandardEncoding
 
 from proofs_check.manuscript.pdf import atoms, symbols
-from proofs_check.manuscript.pdf.faces import face_of
+from proofs_check.manuscript.pdf.faces import face_of, is_misnamed
 
 SPACE = "space"
 _CODECS = {"/WinAnsiEncoding": "cp1252", "/MacRomanEncoding": "mac_roman"}
@@ -92,6 +94,8 @@ class Font:
         found = symbols.by_name(name, self.face) if name else symbols.by_character(text, self.face)
         if not found and re.fullmatch(r"(g|glyph|c|cid|index)\d+", name, re.IGNORECASE):
             found = symbols.by_character(self._characters.get(code, ""), self.face)
+        if len(text) == 1 and text.isascii() and is_misnamed(text, self.face):
+            found = None
         said = re.sub(r"[^A-Za-z0-9. -]", "", f"the glyph {name or code} of the font {self.face.name} is not known")
         return found or (atoms.doubt(said), atoms.UNKNOWN)
 
@@ -107,8 +111,6 @@ class Font:
         if name and (index := program.get_name_index(name.encode("latin-1", "replace"))):
             return index, name
         if name or self._codec:
-            from fontTools.agl import toUnicode
-
             character = toUnicode(name) if name else bytes([code]).decode(self._codec, "ignore")
             index = self._index(ord(character[:1] or "\0"), freetype.FT_ENCODING_UNICODE)
         else:
@@ -129,8 +131,6 @@ class Font:
         """Of a font that the file leaves to the viewer."""
         if self._codec or not self.face.known or self.face.alphabet is not None:
             return ""
-        from fontTools.encodings.StandardEncoding import StandardEncoding
-
         return str(StandardEncoding[code])
 
     def _ink(self, index: int) -> tuple[tuple[float, float, float, float] | None, float]:

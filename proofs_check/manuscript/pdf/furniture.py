@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from proofs_check.manuscript.pdf.atoms import DIGIT, RULE, SMALLER
+from proofs_check.manuscript.pdf.atoms import RULE
 from proofs_check.manuscript.pdf.lines import Line, Page
 
 _PAGE_NUMBER = re.compile(r"(page|[A-Z]{1,2})?[-. ]*(\d+|[ivxl]+)( ?(of|/) ?\d+)?[- ]*", re.IGNORECASE)
@@ -58,11 +58,9 @@ def _mark_footnotes(page: Page) -> None:
     last = None
     for line in page.lines:
         if last and line.size < 0.95 * size and -line.y > page.height / 4:
-            mark = line.atoms[0]
-            is_marked = line.words > 1 and mark.size < SMALLER * line.size and (mark.kind == DIGIT or mark.tex == "*")
             is_ruled = any(0 < rule.y - line.y < 2 * size and -2 < line.left - rule.left < 2.5 * size for rule in rules)
             line.in_footnote = (
-                is_marked or (is_ruled and line.words > 1) or (last.in_footnote and line.y < last.y + size)
+                line.opens_footnote or (is_ruled and line.words > 1) or (last.in_footnote and line.y < last.y + size)
             )
         elif last and last.in_footnote and not line.words and line.y < last.y:
             line.in_footnote = True

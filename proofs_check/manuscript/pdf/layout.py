@@ -26,7 +26,7 @@ def find_displays(page: Page, margins: Margins) -> None:
         if line.signs and not line.tag:
             take_tag(line, margins)
         label = _label(line)
-        if label or not _is_mathematical(line):
+        if label or line.opens_footnote or not _is_mathematical(line):
             starts += [line.left, line.atoms[label].left] * bool(label or line.words > 2)
         elif line.tag or (line.words > 2 and _is_worded_display(above, line, below, margins)):
             line.displayed = True

@@ -15,6 +15,7 @@ from proofs_check.manuscript.pdf.atoms import (
     RELATION,
     RULE,
     SIGN,
+    SMALLER,
     UNKNOWN,
     WORD,
     Atom,
@@ -60,6 +61,7 @@ class Line:
     broken: bool = False
     tag: str = ""
     displayed: bool = False
+    opens_footnote: bool = False
     in_footnote: bool = False
 
     def measure(self) -> Line:
@@ -169,12 +171,20 @@ def _add(page: Page, row: list[Atom]) -> None:
         row = row[1:]
     line = Line(page, row).measure()
     last = page.lines[-1] if page.lines else None
-    if not last or is_tag(line.atoms) or is_tag(last.atoms) or not _is_fragment(last, line):
+    if last and _is_footnote_mark(last, line):
+        page.lines[-1], line.opens_footnote = line, True
+    elif not last or is_tag(line.atoms) or is_tag(last.atoms) or not _is_fragment(last, line):
         page.lines.append(line)
     # A stop after a block of rows stands at the height of the block's middle.
     elif not all(atom.kind == MARK and atom.tex in ".,;" for atom in row):
         last.atoms, last.broken = last.atoms + row, True
         last.measure()
+
+
+def _is_footnote_mark(mark: Line, line: Line) -> bool:
+    is_raised = 0 < mark.y - line.y < line.size / 2 and -1 < line.left - mark.right < line.size
+    is_small = mark.size < SMALLER * line.size and line.size < 0.95 * line.page.setting.size
+    return is_raised and is_small and all(atom.kind in (DIGIT, SIGN) for atom in mark.atoms) and line.words > 0
 
 
 def _is_fragment(last: Line, line: Line) -> bool:

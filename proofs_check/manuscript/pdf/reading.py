@@ -33,7 +33,7 @@ def read(data: bytes) -> Converted:
     return Converted(writer.latex, writer.marks, notices)
 
 
-def displays(data: bytes) -> tuple[list[Printed], list[Notice]]:
+def listed(data: bytes) -> tuple[list[Printed], list[Notice]]:
     found, notices = _passages(data)
     return [_printed(passage) for passage in found if isinstance(passage, Display)], notices
 
@@ -113,19 +113,15 @@ def _pages(reader: PdfReader) -> tuple[list[Page], list[Notice]]:
     for number, source in enumerate(reader.pages, 1):
         try:
             width, height = _paint(source, painter)
+            total += len(painter.atoms)
+            _check(painter, width * height)
+            pages.append(compositor.page(number, width, height, painter.atoms, painter.drawings))
         except InputError as error:
             faults[number] = str(error)
-            continue
         except Exception as error:
             faults[number] = f"it is damaged ({type(error).__name__}: {str(error)[:80]})"
-            continue
-        total += len(painter.atoms)
         if total > MAX_ATOMS:
             raise InputError(f"the PDF has more than {MAX_ATOMS:,} words and signs; split it")
-        if fault := _fault(painter, width * height):
-            faults[number] = fault
-        else:
-            pages.append(compositor.page(number, width, height, painter.atoms, painter.drawings))
     if not any(page.lines for page in pages):
         cause = next(iter(faults.values()), "it holds no text")
         raise InputError(f"no page of the PDF can be read: {cause}; ask for the LaTeX source, or a PDF typeset from it")
@@ -154,12 +150,11 @@ def _area(atom: Atom) -> float:
     return (atom.right - atom.left) * atom.height
 
 
-def _fault(painter: Painter, area: float) -> str:
+def _check(painter: Painter, area: float) -> None:
     glyphs = [atom for atom in painter.atoms if atom.kind != RULE]
     if len(glyphs) < _NEARLY_EMPTY and any(_area(image) > 0.7 * area for image in painter.images):
-        return "it is a scanned image, and holds no typeset glyphs"
+        raise InputError("it is a scanned image, and holds no typeset glyphs")
     if glyphs and all(atom.face.name == "bitmaps" for atom in glyphs) and len({atom.size for atom in glyphs}) != 1:
-        return "its fonts are bitmaps (Type 3), whose glyphs have no names"
+        raise InputError("its fonts are bitmaps (Type 3), whose glyphs have no names")
     if len(glyphs) > _NEARLY_EMPTY and sum(atom.kind == UNKNOWN for atom in glyphs) > 0.6 * len(glyphs):
-        return "its fonts do not say what their glyphs are"
-    return ""
+        raise InputError("its fonts do not say what their glyphs are")

@@ -57,9 +57,12 @@ def _accented(accent: Atom, following: list[Atom], setting: Type, rows: Rows) ->
     first = following[0]
     em, width = first.size or setting.size, accent.right - accent.left
     is_narrow = width < max(0.62 * em, first.right - first.left + 0.2 * em)
-    # A wide accent may be narrower than the two letters that it covers.
-    if "wide" in accent.tex and accent.middle - first.middle > 0.19 * em and len(following) > 1:
-        is_narrow &= following[1].y != first.y or abs(accent.middle - (first.left + following[1].right) / 2) > 0.07 * em
+    # A wide accent may be narrower than two letters. Over one tall letter it is shifted about as far to the right.
+    second = following[min(1, len(following) - 1)]
+    if is_narrow and "wide" in accent.tex and second.kind in (NAME, WORD) and second is not first:
+        is_narrow = abs(second.y - first.y) > JITTER or abs(accent.middle - (first.left + second.right) / 2) > 0.04 * em
+        if not is_narrow and first.top - first.y > 0.55 * em:
+            return None
     if (
         is_narrow
         and -0.13 < (accent.middle - first.middle) / em < _SKEW + 0.15 * (accent.tex == r"\vec")
@@ -77,7 +80,7 @@ def _accented(accent: Atom, following: list[Atom], setting: Type, rows: Rows) ->
         ):
             best = min(best, (abs(accent.middle - (first.left + right) / 2 - 0.03 * em), -count))
     found = rows(following[: -best[1]], setting) if best[1] else []
-    if [len(row) for row in found] == [1] and width < 0.62 * em and _is_over(accent, first):
+    if [len(row) for row in found] == [1] and not found[0][0].is_bare and width < 0.62 * em and _is_over(accent, first):
         return 1, [first]
     return (-best[1], found[0]) if len(found) == 1 else None
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from fontTools.agl import toUnicode
+
 from proofs_check.manuscript.pdf import atoms
-from proofs_check.manuscript.pdf.faces import Face
+from proofs_check.manuscript.pdf.faces import Face, is_misnamed
 
 _TABLE = {
     atoms.NAME: r"""
@@ -90,6 +92,9 @@ _ALPHABETS = {
 
 def by_name(name: str, face: Face) -> tuple[str, str] | None:
     """The LaTeX and the kind of atom. A suffix such as `.alt1` or `Bigg` only says how large the glyph is."""
+    character = toUnicode(name)
+    if len(character) == 1 and character.isascii() and "." not in name and is_misnamed(character, face):
+        return None
     if name in _MEANINGS or len(name) == 1:
         return by_character(name, face)
     if re.fullmatch("bb[A-Zk]", name):
@@ -97,8 +102,6 @@ def by_name(name: str, face: Face) -> tuple[str, str] | None:
     if name.endswith(".not"):
         return None
     stem = _SIZE.sub("", name.partition(".")[0]).removesuffix("oldstyle")
-    from fontTools.agl import toUnicode
-
     found = by_character(stem if stem in _MEANINGS else toUnicode(stem), face)
     if found and found[1] == atoms.SIGN and re.search(r"text|display|\.big", name):
         return (_LARGE[found[0]], atoms.OPERATOR) if found[0] in _LARGE else None
@@ -119,7 +122,7 @@ def by_character(text: str, face: Face) -> tuple[str, str] | None:
     steps = unicodedata.decomposition(text).split()
     if steps[:1] == ["<font>"]:
         return _styled(chr(int(steps[1], 16)), unicodedata.name(text), face)
-    if face.alphabet is None and unicodedata.name(text, "").startswith("LATIN"):
+    if face.alphabet is None and text.isalpha() and "GREEK" not in unicodedata.name(text, ""):
         return (unicodedata.normalize("NFKC", text), atoms.WORD) if text != "ı" else ("i", atoms.WORD)
     return None
 
