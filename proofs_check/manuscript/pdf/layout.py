@@ -73,6 +73,9 @@ def _label(line: Line) -> int:
 
 
 def _is_worded_display(above: Line | None, line: Line, below: Line | None, margins: Margins) -> bool:
+    # No line of prose is this tall: it is a list of cases that came apart.
+    if line.top - line.bottom > 3 * line.size and line.signs > 2 * line.words:
+        return True
     is_after_display = bool(above and above.displayed) or bool(above and above.words < 3 and above.has_relation)
     is_tall = any(_is_display_style(atom, line) for atom in line.atoms)
     if not (line.has_relation or is_tall) or line.size > 1.1 * line.page.setting.size:

@@ -134,7 +134,7 @@ def _paint(page: PageObject, painter: Painter) -> tuple[float, float]:
     data = b"\n".join(part.get_object().get_data() for part in (contents if isinstance(contents, list) else [contents]))
     if len(data) > MAX_PAGE_BYTES:
         raise InputError(f"its drawing is longer than {MAX_PAGE_BYTES:,} bytes")
-    resources = page["/Resources"] if "/Resources" in page else {}  # noqa: SIM401
+    resources: Any = page["/Resources"] if "/Resources" in page else {}  # noqa: SIM401
     painter.paint(data, resources, matrix, lambda form: _area(form) > 0.7 * width * height)
     words = (
         sum(atom.kind == WORD for atom in painter.atoms) if len(painter.atoms) < 5 * _NEARLY_EMPTY else _NEARLY_EMPTY

@@ -12,6 +12,7 @@ from proofs_check.manuscript.pdf.atoms import (
     ACCENT,
     BRACE,
     BUILT,
+    FENCE,
     JITTER,
     NAME,
     OPERATOR,
@@ -143,9 +144,8 @@ def _build(atoms: list[Atom], at: int, setting: Type) -> tuple[int, int, Atom] |
             if row and lower and _is_fraction(rule, row, lower, beside, is_over or is_under, setting):
                 # With no neighbour to show the axis, it might as well be an overline under the row above.
                 size = line_of(lower).size
-                is_tight = is_over and abs(_gap(rule, lower, -1) - 3 * rule.height) < 0.03 * size
                 if (
-                    is_tight
+                    is_over
                     and size > SMALLER * setting.size
                     and not (_is_on_axis(rule, beside, size) or _shows_axis(atoms, first, rule, size))
                 ):
@@ -205,6 +205,9 @@ def _is_fraction(
     before = beside[0]
     is_base = before.kind == OPERATOR or (before.kind != ACCENT and before.size * SMALLER > size)
     if is_base and -(before.right - before.left) / 2 < rule.left - before.right < PADDING / 2:
+        return False
+    # A matrix touches its brackets, and a fraction does not.
+    if before.kind == beside[1].kind == FENCE and beside[1].left - before.right < rule.right - rule.left + PADDING:
         return False
     if _is_on_axis(rule, beside, size):
         return True

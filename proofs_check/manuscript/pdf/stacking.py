@@ -65,7 +65,7 @@ def _accented(accent: Atom, following: list[Atom], setting: Type, rows: Rows) ->
             return None
     if (
         is_narrow
-        and -0.13 < (accent.middle - first.middle) / em < _SKEW + 0.15 * (accent.tex == r"\vec")
+        and -0.13 < (accent.middle - first.middle) / em < _SKEW + JITTER / em + 0.15 * (accent.tex == r"\vec")
         and _is_over(accent, first)
     ):
         return 1, [first]

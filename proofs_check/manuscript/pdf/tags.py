@@ -66,7 +66,7 @@ def place_near(tag: Line, page: Page) -> None:
         if is_left and not (after and page.lines[after - 1].displayed and page.lines[after - 1].left < tag.left)
         else -1
     )
-    block, at = [], after - (step < 0)
+    block, at = list[Line](), after - (step < 0)
     while 0 <= at < len(page.lines) and not page.lines[at].tag and (page.lines[at].displayed or not block):
         block.append(page.lines[at])
         at += step
