@@ -15,6 +15,7 @@ from numeric.kernel.witness import Witness
 from proofs_check.search import functions
 from proofs_check.search.closed_values import folded, tidied
 from proofs_check.search.cones import Cone, mixtures
+from proofs_check.search.distribution_functions import distribution_functions
 from proofs_check.search.distributions import with_outcomes
 from proofs_check.search.functions import Template
 from proofs_check.search.jets import Jets, jets
@@ -97,6 +98,7 @@ def _fitting(name: str, problem: Problem, rng: Random, admits: Callable[[Problem
             if {*own} <= family.granted or admits(_within(Problem(tuple(own), t.TRUE), {name: family})):
                 yield family
 
+    yield from fitting(distribution_functions(name, problem.assumptions))
     cones = fitting(mixtures(name, problem.assumptions, rng, _MAX_FAMILIES))
     others = fitting(islice(functions.candidates(name, statements_of(problem), rng), _MAX_FAMILIES))
     # Where more than signs are assumed, the classic forms are the likelier to fit.
