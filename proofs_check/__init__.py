@@ -37,6 +37,7 @@ __all__ = [
     "check",
     "crosscheck",
     "derive",
+    "evaluate",
     "formula",
     "plot",
     "prove",

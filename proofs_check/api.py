@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from numeric.precision import ONE_THREAD
 from numeric.value import NotConverged as NotConverged
 from proofs_check import solution
-from proofs_check.claims_file.python_input import read_item
+from proofs_check.claims_file.python_input import point_text, read_item
 from proofs_check.records.claim import Derive
 from proofs_check.records.errors import InputError
 from proofs_check.records.options import Options
@@ -33,6 +33,11 @@ def prove(statement: Any, assume: Any = (), **options: Any) -> Result:
 def derive(expression: Any, assume: Any = (), **options: Any) -> Result:
     """Works out and checks a closed form, or the solution that `x, y from …` asks for."""
     return run([read_item("derive", expression, assume)], Options(**options))[0]
+
+
+def evaluate(expression: Any, assume: Any = (), at: Mapping[Any, Any] | str = "", **options: Any) -> Result:
+    """The value to `digits` right digits. `at` is text such as `a = 1, b = 1/2`, or maps names to numbers."""
+    return run([read_item("evaluate", expression, assume, point_text(at))], Options(**options))[0]
 
 
 def crosscheck(

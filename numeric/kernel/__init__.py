@@ -12,12 +12,15 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from numeric.kernel.analysis import GOAL
 from numeric.kernel.evaluator import Distribution, Evaluator, Outcome
 from numeric.kernel.forms import Algebraic
 from numeric.kernel.scalars import Undefined, Unknown, ball, fraction
 from symbolic.tree import Expr, Statement, Var
 
-__all__ = ["Algebraic", "Distribution", "Outcome", "Undefined", "Unknown", "evaluate", "truth"]
+__all__ = ["Algebraic", "Distribution", "Outcome", "Undefined", "Unknown", "closely", "evaluate", "truth"]
+
+_MOST_TERMS = 2_000_000
 
 
 def evaluate(expr: Expr, values: Mapping[Var, Any], bits: int = 64) -> Fraction | arb:
@@ -28,6 +31,17 @@ def evaluate(expr: Expr, values: Mapping[Var, Any], bits: int = 64) -> Fraction 
     with ctx.workprec(bits):
         value = Evaluator(values).value(expr)
         return fraction(value) if isinstance(value, fmpq) else ball(value)
+
+
+def closely(expr: Expr, values: Mapping[Var, Any], bits: int) -> Fraction | arb:
+    """As `evaluate`, but sums and integrals are refined until they too have this many bits, if they can be."""
+    token = GOAL.set(bits)
+    try:
+        with ctx.workprec(2 * bits):
+            value = Evaluator(values, budget=[_MOST_TERMS]).value(expr)
+            return fraction(value) if isinstance(value, fmpq) else ball(value)
+    finally:
+        GOAL.reset(token)
 
 
 def truth(statement: Statement, values: Mapping[Var, Any], bits: int = 64) -> Outcome:

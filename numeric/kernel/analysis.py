@@ -9,6 +9,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import partial
 from math import inf, isqrt
 from typing import Any
@@ -28,6 +29,15 @@ _TERMS_PER_BIT = 8
 _SHORT_RUN = 12
 _MAX_CUTS = 120
 _MAX_INTEGRAL_BITS = 80
+_CUTS_PER_BIT = 12
+
+# The bits that sums and integrals are to reach, whatever it costs. At 0, they take what comes cheaply.
+GOAL: ContextVar[int] = ContextVar("goal", default=0)
+
+
+def _order() -> int:
+    """It is even."""
+    return max(_TAYLOR_ORDER, GOAL.get() // 6 * 2)
 
 
 def _diverges(germ: Value) -> bool:
@@ -58,7 +68,7 @@ def _tail(germ: Value, start: fmpq, series: bool = False) -> arb:
 
 
 def _tight(radius: arb, size: arb) -> bool:
-    return bool(radius <= size * arb(2) ** -min(ctx.prec // 3, _MAX_INTEGRAL_BITS))
+    return bool(radius <= size * arb(2) ** -(GOAL.get() or min(ctx.prec // 3, _MAX_INTEGRAL_BITS)))
 
 
 def series(term: Function) -> arb:
@@ -77,14 +87,19 @@ def series(term: Function) -> arb:
             _tail(term(Germ.variable(fmpq(counts[-1]))), fmpq(counts[-1]), series=True)
     if best is None:
         raise Unknown("the tail of a series could not be bounded")
+    if GOAL.get() and not _tight(best.rad(), size):
+        with suppress(Unknown):
+            far = 2 ** GOAL.get()
+            whole = long_sum(term, far) + _tail(term(Germ.variable(fmpq(far))), fmpq(far), series=True)
+            return min(best, whole, key=arb.rad)
     return best
 
 
 def _smooth_piece(f: Function, lower: fmpq, upper: fmpq) -> arb:
     radius = arb(upper - lower) / 2
-    remainder = taylor(f, arb(lower).union(arb(upper)), _TAYLOR_ORDER + 1)[-1]
-    coefficients = [*taylor(f, arb(lower + upper) / 2, _TAYLOR_ORDER), remainder]
-    return sum((2 * coefficients[k] * radius ** (k + 1) / (k + 1) for k in range(0, _TAYLOR_ORDER + 1, 2)), arb(0))
+    remainder = taylor(f, arb(lower).union(arb(upper)), _order() + 1)[-1]
+    coefficients = [*taylor(f, arb(lower + upper) / 2, _order()), remainder]
+    return sum((2 * coefficients[k] * radius ** (k + 1) / (k + 1) for k in range(0, _order() + 1, 2)), arb(0))
 
 
 def _end_piece(f: Function, end: fmpq, inward: fmpq) -> arb:
@@ -126,7 +141,7 @@ def _refined(
 
     enclose(*whole)
     best = None
-    for _ in range(cuts):
+    for _ in range(max(cuts, _CUTS_PER_BIT * GOAL.get())):
         if pieces[0][3] is not None:
             values = [piece[3] for piece in pieces if piece[3] is not None]
             best = sum(values, arb(0))
@@ -161,9 +176,9 @@ def _run_of_terms(term: Function, start: int, stop: int) -> arb | None:
     whole, centre, found = arb(start).union(arb(stop - 1)), (start + stop) // 2, []
     # Between the integers a term may be undefined, which says nothing of the sum.
     with suppress(Unknown, Undefined):
-        remainder = taylor(term, whole, _TAYLOR_ORDER + 1)[-1]
-        coefficients = [*taylor(term, arb(centre), _TAYLOR_ORDER), remainder]
-        antidifferences = (fmpq_poly.bernoulli_poly(k + 1) / (k + 1) for k in range(_TAYLOR_ORDER + 1))
+        remainder = taylor(term, whole, _order() + 1)[-1]
+        coefficients = [*taylor(term, arb(centre), _order()), remainder]
+        antidifferences = (fmpq_poly.bernoulli_poly(k + 1) / (k + 1) for k in range(_order() + 1))
         powers = (total(stop - centre) - total(start - centre) for total in antidifferences)
         found.append(sum((c * power for c, power in zip(coefficients, powers, strict=True)), arb(0)))
     if not found or found[0].rel_accuracy_bits() < 4:

@@ -94,7 +94,8 @@ def jacobian(functions: Sequence[Expr], unknowns: Sequence[Var], values: Mapping
     return arb_mat([[taylor(partial(moved, f, var), values[var], 2)[1] for var in unknowns] for f in functions])
 
 
-def _has_root(functions: Sequence[Expr], box: Sequence[Var], values: Mapping[Var, Any]) -> bool:
+def has_root(functions: Sequence[Expr], box: Sequence[Var], values: Mapping[Var, Any]) -> bool:
+    """Whether the balls of the `box` are shown to hold exactly one root."""
     at_centre = Evaluator({**values, **{var: values[var].mid() for var in box}})
     slopes = jacobian(functions, box, values)
     inverse = slopes.mid().inv().mid()
@@ -121,7 +122,7 @@ def _at_the_root(statements: Sequence[Statement], box: Sequence[Var], at: Evalua
     sides = dict.fromkeys((c.left, c.right) for c in sorted(undecided, key=lambda c: c.op not in ("=", "!=")))
     for system in islice(combinations(sides, len(box)), _MAX_SYSTEMS):
         with suppress(Unknown, Undefined, ZeroDivisionError):
-            if _has_root([tree.Add((left, tree.Neg(right))) for left, right in system], box, at.values):
+            if has_root([tree.Add((left, tree.Neg(right))) for left, right in system], box, at.values):
                 tied = [c for c in undecided if (c.left, c.right) in system or (c.right, c.left) in system]
                 return {c: Outcome.TRUE if c.op in ("=", "<=", ">=") else Outcome.FALSE for c in tied}
     return {}

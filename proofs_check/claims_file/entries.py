@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from proofs_check.claims_file import laws, solve_lines
@@ -36,6 +37,7 @@ class Entry:
     law: str = ""
     others: list[Head] = field(default_factory=list)
     body: Syntax | None = None
+    point: Syntax | None = None
     fault: ReadError | None = None
 
 
@@ -59,6 +61,9 @@ def parse_line(line: Line, macros: Macros, folder: Path) -> Entry:
             _load_paper(line, macros, folder)
         elif line.keyword == "solve":
             _parse_solve(entry, macros)
+        elif line.keyword == "evaluate":
+            expression, point = solve_lines.expression_and_point(solve_lines.Text(text, offset))
+            entry.body, entry.point = _parsed(expression, macros), point and _parsed(point, macros)
         elif line.keyword not in KEYWORDS:
             raise _unknown(line)
         elif line.keyword not in ("section", *REMARKS):
@@ -101,10 +106,12 @@ def _load_paper(line: Line, macros: Macros, folder: Path) -> None:
         ) from None
 
 
-def _parse_solve(entry: Entry, macros: Macros) -> None:
-    def parsed(part: solve_lines.Text) -> Syntax:
-        return parse_tokens(tokenize(strip_layout(macros.expand(scan(*part)))), part.span)
+def _parsed(part: solve_lines.Text, macros: Macros) -> Syntax:
+    return parse_tokens(tokenize(strip_layout(macros.expand(scan(*part)))), part.span)
 
+
+def _parse_solve(entry: Entry, macros: Macros) -> None:
+    parsed = partial(_parsed, macros=macros)
     unknowns, names, conditions = solve_lines.outline(solve_lines.Text(entry.line.text, entry.line.offset))
     entry.heads = list(map(head, parsed(names).members("list")))
     entry.unknowns = list(map(head, parsed(unknowns).members("list")))

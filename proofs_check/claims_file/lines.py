@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from symbolic.latex.errors import ReadError
 from symbolic.tree import Span
 
-CHECKS = ("claim", "erratum", "derive")
+CHECKS = ("claim", "erratum", "derive", "evaluate")
 DECLARATIONS = ("real", "integer", "constant", "function", "random")
 REMARKS = ("place", "covers", "note", "result", "gravity")
 KEYWORDS = (*CHECKS, *DECLARATIONS, *REMARKS, "section", "assume", "let", "solve", "implicit", "matrix", "paper")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from proofs_check.claims_file import read_single, standalone
-from proofs_check.inputs.parameters import latex_text
+from proofs_check.inputs.parameters import latex_text, rational
 from proofs_check.records.claim import Claim, Item
 from proofs_check.records.errors import InputError
 from proofs_check.records.verdict import Source
@@ -17,13 +17,23 @@ from symbolic.scope import Scope
 _SIGNS: dict[str, t.Op] = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 
-def read_item(keyword: str, subject: Any, assume: Any) -> Item:
+def read_item(keyword: str, subject: Any, assume: Any, point: str = "") -> Item:
     many = isinstance(assume, Iterable) and not isinstance(assume, str)
     given = [*(assume if many else [] if assume is None else [assume]), subject]
     parts = [latex_text(part) if isinstance(part, str) else part for part in given]
     if not all(isinstance(part, str) for part in parts):
         parts = _as_text(parts)
-    return read_single(parts[-1], parts[:-1], keyword)
+    return read_single(f"{parts[-1]} at {point}" if point else parts[-1], parts[:-1], keyword)
+
+
+def point_text(point: Mapping[Any, Any] | str) -> str:
+    """What follows `at`. A float means the decimal that it prints as."""
+    if isinstance(point, str):
+        return latex_text(point)
+    if not isinstance(point, Mapping):
+        raise InputError("give the point as text such as 'a = 1, b = 1/2', or as a dictionary")
+    values = (value if isinstance(value, str) else latex(t.Num(rational(value))) for value in point.values())
+    return latex_text(", ".join(f"{name} = {value}" for name, value in zip(point, values, strict=True)))
 
 
 def _as_text(parts: list[Any]) -> list[str]:

@@ -9,7 +9,7 @@ from proofs_check.claims_file import laws
 from proofs_check.claims_file.declarations import collect_meanings
 from proofs_check.claims_file.entries import Entry, likely_keyword
 from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS
-from proofs_check.records.claim import Claim, Derive
+from proofs_check.records.claim import Claim, Derive, Evaluate
 from proofs_check.records.verdict import Source
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
@@ -18,6 +18,7 @@ from symbolic.latex.names import family
 from symbolic.latex.omissions import Omissions, names_used
 from symbolic.latex.resolve_choices import ChoiceResolver
 from symbolic.latex.resolve_names import Binding
+from symbolic.latex.syntax import Syntax
 from symbolic.scope import Definition, Implicit, Scope
 
 
@@ -27,6 +28,7 @@ class ScopeReader:
     def __init__(self, entries: Sequence[Entry], blame: Callable[[Entry, ReadError], None]) -> None:
         meanings, self._conflicts = collect_meanings(entries)
         bodies = [(entry.line.keyword, entry.body) for entry in entries if entry.body]
+        bodies += [("evaluate", entry.point) for entry in entries if entry.point]
         assumed = [body for keyword, body in bodies if keyword == "assume"]
         self._names = infer(meanings, [body for _, body in bodies], assumed)
         self._resolver, self._omissions, self._blame = ChoiceResolver(self._names), Omissions(self._names), blame
@@ -74,17 +76,36 @@ class ScopeReader:
         if fault := entry.fault or self._spoiled:
             raise fault
         assert entry.body
+        if entry.line.keyword == "evaluate":
+            expression = self._checked(self._resolver.expression(entry.body))
+            return Evaluate(source, self._scope, expression, point=self._point(entry))
         if entry.line.keyword != "derive":
             self._resolver.claimed = entry.body.span
             return Claim(source, self._checked(self._resolver.statement(entry.body)), self._scope)
         if not entry.heads:
             return Derive(source, self._scope, self._checked(self._resolver.expression(entry.body)))
-        equations = tuple(map(self._checked, self._equations(entry)))
+        equations = tuple(map(self._checked, self._links(entry.body)))
         for head in entry.heads:
             if head.parameters or self._names.role(head.symbol.name) not in (None, "variable", "implicit"):
                 raise ReadError(head.span, f"`{head.symbol.name}` is not a variable", "solve for a variable")
         unknowns = tuple(self._resolver.plain(head.symbol.name, head.span) for head in entry.heads)
         return Derive(source, self._scope, unknowns=unknowns, equations=equations)
+
+    def _point(self, entry: Entry) -> tuple[tuple[t.Var, t.Expr], ...]:
+        point: dict[t.Var, t.Expr] = {}
+        for whole in self._resolver.statements(entry.point) if entry.point else ():
+            for part in t.conjuncts(whole):
+                span, ops = part.span or entry.line.span, getattr(part, "ops", [getattr(part, "op", "")])
+                if set(ops) != {"="}:
+                    raise ReadError(span, "only values can stand after `at`", "write `at a = 1, b = 1/2`")
+                *names, value = map(self._checked, part.operands if isinstance(part, t.Chain) else part.parts()[::2])
+                for name in names:
+                    if not isinstance(name, t.Var) or name.name in self._scope.definitions:
+                        remedy = r"give values to free names only, and declare a name such as `real \pi`"
+                        raise ReadError(name.span or span, "this is not a free variable", remedy)
+                    if point.setdefault(name, value) != value:
+                        raise ReadError(name.span or span, f"`{name.name}` is given two values", "keep one")
+        return tuple(point.items())
 
     def _checked(self, node: t.N) -> t.N:
         self._require_definitions(node)
@@ -190,12 +211,13 @@ class ScopeReader:
         self._omissions.imply(implicit)
         self._scope = replace(self._scope, implicits=(*self._scope.implicits, implicit))
 
+    def _links(self, body: Syntax) -> list[t.Statement]:
+        parts = (part for statement in self._resolver.statements(body) for part in t.conjuncts(statement))
+        return [link for part in parts for link in (part.links if isinstance(part, t.Chain) else [part])]
+
     def _equations(self, entry: Entry) -> list[t.Statement]:
         assert entry.body
-        equations: list[t.Statement] = []
-        for statement in self._resolver.statements(entry.body):
-            for part in t.conjuncts(statement):
-                equations += part.links if isinstance(part, t.Chain) else [part]
+        equations = self._links(entry.body)
         if not equations or not all(isinstance(part, t.Compare) and part.op == "=" for part in equations):
             raise ReadError(
                 entry.body.span, "only equations can stand here", "put other conditions on an `assume` line"

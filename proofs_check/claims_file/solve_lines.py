@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from symbolic.latex.errors import ReadError
@@ -17,6 +18,7 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _AS, _COLON, _SEMICOLON = _words("as"), re.compile(r"(?<!\\):"), re.compile(r"(?<!\\);")
 _VERB, _SUBJECT_TO = _words("(?:max|min)imi[sz]es?"), _words(r"subject\s+to|s\.\s?t\.")
+_AT, _EQUALS = _words("at"), re.compile("=")
 _FORM = "write `solve x as x^*: x maximises E subject to S`"
 
 
@@ -46,6 +48,16 @@ def outline(line: Text) -> tuple[Text, Text, Text]:
     if not rest or len(names) != 1:
         raise ReadError(line.span, f"the line lacks its `{'as' if rest else ':'}`", _FORM)
     return unknowns, names[0], Text(line.text[rest[0].offset - line.offset :], rest[0].offset)
+
+
+def expression_and_point(line: Text) -> tuple[Text, Text | None]:
+    """Of an `evaluate` line. An `at` that no equation follows is a product."""
+    parts = list(line.split(_AT))
+    for before, after in reversed(list(pairwise(parts))):
+        if len(list(after.split(_EQUALS))) > 1:
+            point = Text(line.text[after.offset - line.offset :], after.offset)
+            return Text(line.text[: before.span.end - line.offset], line.offset), point
+    return line, None
 
 
 def conditions(written: Text, parse: Callable[[Text], Syntax]) -> Iterator[Syntax]:

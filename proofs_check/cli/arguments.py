@@ -12,6 +12,11 @@ from proofs_check.report import FORMATS, SUFFIXES, format_of
 
 _EXIT = "exit status: 0 all is well; 1 something is false; 2 something could not be read; 3 something is undecided"
 _PLAIN = ("text", "json")
+_SINGLE = {
+    "prove": ("check one statement", "STATEMENT", "x**2 >= 0"),
+    "derive": ("work out a closed form, a solution or a threshold", "EXPRESSION", "x from a*x = b"),
+    "evaluate": ("give an expression's value, with every digit right", "EXPRESSION", "sqrt(a) at a = 2"),
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -43,12 +48,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     check.add_argument("--all", action="store_true", help="do not abridge a long text report")
     _verdict_options(check)
 
-    prove = command("prove", "verdicts:prove", "check one statement", FORMATS)
-    prove.add_argument("statement", metavar="STATEMENT", help="LaTeX, or a typed form such as 'x**2 >= 0'")
-    prove.add_argument(
-        "--assume", action="append", default=[], metavar="TEXT", help="an assumption, or a line such as 'integer n'"
-    )
-    _verdict_options(prove)
+    for name, (summary, metavar, example) in _SINGLE.items():
+        single = command(name, "verdicts:single", summary, FORMATS)
+        single.add_argument("statement", metavar=metavar, help=f"LaTeX, or a typed form such as '{example}'")
+        single.add_argument(
+            "--assume", action="append", default=[], metavar="TEXT", help="an assumption, or a line such as 'integer n'"
+        )
+        _verdict_options(single)
 
     scan = command("scan", "manuscript:scan", "look for slips in the mathematics of manuscripts", FORMATS)
     scan.add_argument("files", type=Path, nargs="+", metavar="FILE")
@@ -63,7 +69,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     latex.add_argument("formula", metavar="FORMULA", help="a model's formula, or a .pdf file")
     latex.add_argument("--steps", action="store_true", help="give the whole derivation")
 
-    evaluate = command("eval", "models:evaluate", "evaluate a formula", FORMATS)
+    evaluate = command("eval", "models:evaluate", "evaluate a bundled model's formula", FORMATS)
     evaluate.add_argument("formula", metavar="FORMULA")
     solve = command("solve", "models:solve", "solve a model by its closed form and by an independent solver", FORMATS)
     solve.add_argument("model", metavar="MODEL")
@@ -73,7 +79,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         sub.add_argument("assignments", nargs="*", metavar="NAME=VALUE")
         sub.add_argument("--params", type=Path, metavar="FILE.json", help="parameters as a JSON object")
     for sub in (evaluate, solve):
-        sub.add_argument("--digits", type=int, default=30, metavar="N", help="significant digits (default 30)")
+        _digits_option(sub)
 
     replay = command("replay", "replay:replay", "verify a JSON report's counterexamples with the kernel alone")
     replay.add_argument("report", type=Path, metavar="REPORT.json")
@@ -83,7 +89,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     listed = getattr(args, "targets", getattr(args, "assignments", getattr(args, "files", None)))
     if rest and (listed is None or any(word.startswith("--") for word in rest)):
         advice = "; write a parameter as NAME=VALUE" if hasattr(args, "assignments") else ""
-        advice = "; put each formula in quotes" if args.command == "prove" and rest[0][:2] != "--" else advice
+        advice = "; put each formula in quotes" if args.command in _SINGLE and rest[0][:2] != "--" else advice
         commands.choices[args.command].error(f"unrecognized arguments: {' '.join(rest)}{advice}")
     (listed if listed is not None else []).extend(map(Path, rest) if args.command == "scan" else rest)
     if args.command == "latex" and _is_pdf(args.formula):
@@ -117,8 +123,13 @@ def _run_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same results")
 
 
+def _digits_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--digits", type=int, default=30, metavar="N", help="significant digits (default 30)")
+
+
 def _verdict_options(parser: argparse.ArgumentParser) -> None:
     _run_options(parser)
+    _digits_option(parser)
     parser.add_argument("--require", choices=["proved"], help="exit with 3 for conditional and supported claims too")
     parser.add_argument("--no-repair", action="store_true", help="do not look for fixes to refuted claims")
     parser.add_argument("--explain", action="store_true", help="write each proof out as a short argument in LaTeX")

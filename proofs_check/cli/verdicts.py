@@ -1,4 +1,4 @@
-"""`check` and `prove`."""
+"""`check`, and the commands that take one of its lines: `prove`, `derive` and `evaluate`."""
 
 from __future__ import annotations
 
@@ -22,8 +22,9 @@ def check(args: Namespace) -> int:
     return _run(collect(args.targets, options.jobs, options.only), options, args)
 
 
-def prove(args: Namespace) -> int:
-    return _run([read_single(args.statement, args.assume)], _options(args), args)
+def single(args: Namespace) -> int:
+    keyword = "claim" if args.command == "prove" else args.command
+    return _run([read_single(args.statement, args.assume, keyword)], _options(args), args)
 
 
 def _options(args: Namespace) -> Options:
@@ -37,6 +38,7 @@ def _options(args: Namespace) -> Options:
         repair=not args.no_repair,
         unneeded=args.unneeded,
         explain=args.explain,
+        digits=args.digits,
         list_all=getattr(args, "all", False),
     )
 

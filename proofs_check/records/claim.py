@@ -1,4 +1,4 @@
-"""One `claim`, `erratum` or `derive` line, with everything that it depends on."""
+"""One `claim`, `erratum`, `derive` or `evaluate` line, with everything that it depends on."""
 
 from __future__ import annotations
 
@@ -18,13 +18,20 @@ class Claim:
 
 @dataclass(frozen=True)
 class Derive:
-    """`derive expression`, or `derive unknowns from equations`."""
+    """`derive expression`, or `derive unknowns from equations`, which may be inequalities too."""
 
     source: Source
     scope: Scope
     expression: Expr | None = None
     unknowns: tuple[Var, ...] = ()
     equations: tuple[Statement, ...] = ()
+
+
+@dataclass(frozen=True)
+class Evaluate(Derive):
+    """`evaluate expression at a = 1, b = 2`."""
+
+    point: tuple[tuple[Var, Expr], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ class Ruling:
     """`finding` is that of the worst link. `script` is a claims text that states this claim by itself.
 
     `derived` is the LaTeX that a `derive` line asked for, and `unneeded` the assumptions that a proof can do without.
+    `value` is the exact or bounded number that an `evaluate` line asked for, or the rows of a matrix of them.
     """
 
     source: Source
@@ -62,10 +63,16 @@ class Ruling:
     script: str = ""
     seconds: float = 0.0
     tree: Node | None = None
+    value: Any = None
 
     def __bool__(self) -> bool:
         """So that `assert prove(…)` fails where the command would."""
         return self.status() == 0
+
+    def __float__(self) -> float:
+        if self.value is None:
+            raise TypeError(f"{self.id} has no value: it is {self.verdict}. {self.finding.message}".strip())
+        return float(self.value)
 
     @property
     def expr(self) -> Any:

@@ -11,7 +11,7 @@ from numeric.value import NotConverged
 from proofs_check import registry
 from proofs_check.choices import shared_through
 from proofs_check.engine.referee import rulings
-from proofs_check.records.claim import Claim, Derive
+from proofs_check.records.claim import Claim, Derive, Evaluate
 from proofs_check.records.options import Options
 from proofs_check.records.result import Ruling
 from proofs_check.records.verdict import Finding, Source, Verdict
@@ -45,7 +45,13 @@ def check_claim(claim: Claim, options: Options) -> Iterator[Ruling | None]:
 def derive(request: Derive, options: Options) -> Iterator[Ruling]:
     from proofs_check.derivation import derivations
 
-    for result in derivations(request, options.timeout, options.seed):
+    if isinstance(request, Evaluate):
+        from proofs_check.derivation.evaluation import evaluations
+
+        results = evaluations(request, options.timeout, options.digits)
+    else:
+        results = derivations(request, options.timeout, options.seed)
+    for result in results:
         yield _without_argument(result, options)
 
 
