@@ -16,6 +16,7 @@ from flint import arb, ctx, fmpq
 from numeric.kernel import analysis, forms
 from numeric.kernel.arithmetic import BALLS, ONE, ZERO, Arithmetic, integer, inverse, limited
 from numeric.kernel.germs import Germ
+from numeric.kernel.polynomials import Polynomial, running_integral
 from numeric.kernel.scalars import NOUGHT, POSITIVE, Signs, Undefined, Unknown, Value, rational, signs, varies
 from symbolic import tree
 from symbolic.tree import Expr, Statement, Var
@@ -143,7 +144,10 @@ class Evaluator:
             case tree.Sum() | tree.Product():
                 return self._repeated(expr)
             case tree.Integral(_, _, lower, upper):
-                return analysis.integral(self._body(expr), self.extended(lower), self.extended(upper))
+                ends = self.extended(lower), self.extended(upper)
+                if any(isinstance(end, Polynomial) for end in ends):
+                    return running_integral(self._body(replace(expr, lower=tree.ZERO, upper=tree.ZERO)), *ends)
+                return analysis.integral(self._body(expr), *ends)
             case tree.Limit():
                 if isinstance(limit := self.extended(expr), float):
                     raise Undefined

@@ -44,6 +44,16 @@ class Polynomial(Real):
         raise Unknown(f"{name} is not a polynomial")
 
 
+def _antiderivative(f: Callable[[Value], Value]) -> fmpq_poly:
+    return _polynomial(f(Polynomial(fmpq_poly([0, 1])))).integral()
+
+
 def exact_integral(f: Callable[[Value], Value], lower: fmpq, upper: fmpq) -> fmpq:
-    antiderivative = _polynomial(f(Polynomial(fmpq_poly([0, 1])))).integral()
+    antiderivative = _antiderivative(f)
     return antiderivative(upper) - antiderivative(lower)
+
+
+def running_integral(f: Callable[[Value], Value], lower: Value, upper: Value) -> Polynomial:
+    """Between bounds that are polynomials in the variable of an integral around it."""
+    antiderivative = _antiderivative(f)
+    return Polynomial(antiderivative(_polynomial(upper)) - antiderivative(_polynomial(lower)))

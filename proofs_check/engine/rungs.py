@@ -32,7 +32,7 @@ RUNGS = (
     _rung("calculus.binomials", 11, _WHOLE_BUDGET, frozenset({"binom"})),
     _rung("structure.one_piece", 12, _WHOLE_BUDGET, _PIECEWISE),
     _rung("polynomial.contradiction", 12),
-    _rung("calculus.areas", 13, 20_000, frozenset({"Integral"})),
+    _rung("calculus.areas", 13, 6_000, frozenset({"Integral"})),
     _rung("structure.finite_moment", 13, 1000, frozenset({"Moment"})),
     _rung("polynomial.ideal", 13),
     _rung("transcendental.power_laws", 13, 2_000, needs=_ANY_FUNCTION),

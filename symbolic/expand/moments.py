@@ -41,6 +41,7 @@ class Moments:
         self.met: set[Var] = set()
         self.averaged: set[Var] = set()
         self.has_conditioned = False
+        self._means_given: dict[tuple[Expr, object], tuple[Expr, set[Expr]]] = {}
         self._parents: dict[Var, list[Var]] = {}
 
     def law_of(self, context: Context, var: Var) -> Law:
@@ -94,12 +95,20 @@ class Moments:
         self._note(variables, args if node.operator != "Pr" else [])
         if isinstance(node, t.Moment) and any(map(is_random, args)) and not self.is_constrained(variables):
             return t.Moment(node.operator, tuple(args), span=node.span)
-        means = self.means(context)
+        means, seen = self.means(context), {expr for expr, _ in observations}
+        needed = means.space.ranges(means.underlying(*parts))
+        is_mean = node.operator in ("E", "Pr") and event == t.TRUE
+        inner, finer = self._means_given.get((args[0], inside.values), (args[0], set()))
+        if is_mean and finer and seen <= finer:  # The coarser condition wins.
+            needed += [condition for condition in side_conditions(args[0]) if not is_random(condition.statement)]
+            args, needed = [inner], [*means.space.ranges(means.underlying(inner)), *needed]
         try:
-            value = self._statistic(node.operator, args, observations, event, means)
+            value = guarded(self._statistic(node.operator, args, observations, event, means), needed)
         except (NoRule, TooLarge):
-            value = NOT_KNOWN
-        return guarded(value, means.space.ranges(means.underlying(*parts)))
+            return guarded(NOT_KNOWN, needed)
+        if is_mean and is_random(value) and all(expr == at for expr, at in observations):
+            self._means_given[value, inside.values] = _in_means(node.operator, args)[1][0], seen
+        return value
 
     def _inside(self, written: Node, inside: Context) -> Any:
         return self.at_random_values(self._expand(written, inside))

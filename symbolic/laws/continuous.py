@@ -56,9 +56,10 @@ def _whole_part(value: Expr) -> int:
 def _gamma(arg: Expr, region: Region) -> Expr:
     """With its argument lowered as far as it stays positive, so that quotients cancel."""
     arg, factors = rational.normal(arg), []
-    while _whole_part(arg) > 0 and region.shows(compare(arg, ">", 1)):
+    while (_whole_part(arg) > 0 or (isinstance(arg, t.Num) and arg.value < 200)) and region.shows(compare(arg, ">", 1)):
         factors.append(arg := rational.normal(arg - 1))
-    return t.multiply(*factors, ONE if arg == ONE else t.apply("Gamma", arg))
+    known = {ONE: ONE, ONE / 2: t.Root(t.PI)}
+    return t.multiply(*factors, known.get(arg, t.apply("Gamma", arg)))
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:

@@ -18,7 +18,7 @@ def summed(term: Term, x: Var, law: Law, tests: Tests) -> Expr:
 
     def at(value: Expr, wanted: Tests) -> Expr:
         inside = [*([] if t.is_integer(value) else [t.IsInteger(value)]), *support(law, value)]
-        return where(inside, t.substitute(where(wanted, t.Mul((term.kernel, density(law, x)))), {x: value}))
+        return where(inside, t.substitute(where(wanted, t.Mul((term.kernel, density(law, value)))), {x: value}))
 
     whole = _whole(term, x, law)
     for n, each in enumerate(tests):

@@ -60,6 +60,9 @@ def facts(statements: Sequence[Statement], assumed: Sequence[Statement], means: 
             for weight, given in [*((w, ()) for w in dict.fromkeys(weights)), *((t.ONE, g) for g in informations)]:
                 if has_finite_moments(gap):
                     add(gap, lambda: compare(means.mean(gap * weight, given), each.op))  # noqa: B023
+    for given in informations:
+        for each in (each for each in given if isinstance(each, t.Add) and has_finite_moments(each)):
+            add(each, lambda: compare(means.by_its_terms(each, given), "=", each))  # noqa: B023
     for var, (factors, given) in forecasts.items():
         for bound in _of_forecast(var, factors, given, means):
             add(t.multiply(*factors), bound)

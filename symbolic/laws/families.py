@@ -118,7 +118,10 @@ def density(law: Law, x: Expr) -> Expr:
         case "Exp", (rate,):
             return rate * exp(-rate * x)
         case "Binomial", (n, p):
-            return t.apply("binom", n, x) * p**x * (1 - p) ** (n - x)
+            ways: Expr = t.apply("binom", n, x)
+            if isinstance(x, t.Num) and t.is_integer(x) and 0 <= x.value <= _MAX_LISTED:
+                ways = t.multiply(*((n - k) / (k + 1) for k in range(int(x.value))))
+            return ways * p**x * (1 - p) ** (n - x)
         case "Poisson", (mean,):
             return exp(-mean) * mean**x / t.apply("factorial", x)
         case "Beta", (a, b):

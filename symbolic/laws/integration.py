@@ -6,7 +6,7 @@ variable at a time is integrated out, between the greatest of its lower bounds a
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 
 from symbolic import tree as t
@@ -34,7 +34,10 @@ class Integrator:
 
     def inside(self, laws: Laws, tests: Tests = ()) -> Region:
         known = (fact for x, law in laws.items() for fact in (*families.allowed(law), *families.support(law, x)))
-        return self.region.given([*known, *tests])
+        ranked = [(x, law) for x, law in laws.items() if law.family == "unknown"]
+        ranks = [families.below(law, x) or ZERO for x, law in ranked]
+        positive = [*ranks, *(1 - rank for rank in ranks), *(families.density(law, x) for x, law in ranked)]
+        return self.region.given([*known, *(compare(each, ">") for each in positive), *tests])
 
     def mean(self, expr: Expr, laws: Laws, tests: Tests = (), checked: bool = False) -> Expr:
         """Of the formula where the tests hold, and of 0 elsewhere. It is `checked` if it converges absolutely."""
@@ -70,6 +73,8 @@ class Integrator:
         if (len(laws) < 2 and not waves) or self.inside(laws, tests).sign(term.kernel):
             return False
         unbounded = [x for x, law in laws.items() if set(families.ends(law)) & set(INFINITIES)]
+        if not (unbounded or waves) and len(t.free_variables(term.kernel).intersection(laws)) < 2:
+            return False
         as_random = {x: Var(x.name, "random") for x in laws}
         plain = all(k > 0 and has_finite_moments(t.substitute(base, as_random)) for base, k in term.factors)
         gaussian = all(laws[x].family == "N" and not moves(laws[x].parameters[1], laws) for x in unbounded)
@@ -85,10 +90,19 @@ class Integrator:
         continuous = [x for x, law in laws.items() if not is_discrete(law)]
         if isinstance(last, t.Defined) and moves(last, laws):
             return Condition(t.TRUE)  # It stays in the integrand.
-        if isinstance(last, Compare) and last.op == "!=" and moves(last, continuous) and is_analytic(last):
+        if isinstance(last, Compare) and last.op == "!=" and moves(last, continuous) and is_analytic(last, laws):
             parts = rational.factors(last.left - last.right)
             sure = [compare(part, "!=") for part, k in parts[1] if k > 0 and not moves(part, continuous)]
             statement = t.substitute(statement, {last: t.all_of(sure) if parts[0] else t.FALSE})  # type: ignore[dict-item]
+        elif isinstance(last, Compare) and last.op == "!=" and moves(last, continuous) and _has_kinks(last, laws):
+            premises = [part.premise for part in t.walk(statement) if isinstance(part, t.Implies)]
+            found = [
+                self.needed(Condition(t.Implies(t.all_of(case), compare(gap, "!="))), laws).statement
+                for case, gap in pieces(
+                    t.Cases(((t.all_of(premises), last.left - last.right), (t.TRUE, ONE))), laws, self.inside(laws)
+                )
+            ]
+            return Condition(t.all_of(found), exact)
         elif isinstance(last, t.Or) and isinstance(last.args[-1], t.And) and moves(last.args[0], continuous):
             statement, exact = t.substitute(statement, {last: last.args[0]}), False  # type: ignore[dict-item]
         return Condition(self.surely(statement, laws), exact)
@@ -129,7 +143,9 @@ class Integrator:
 
         def difficulty(x: Var) -> tuple[bool | int, ...]:
             own = [each for each in tests if moves(each, [x])]
-            rough = any(_line(each, x) is None for each in own) or bool(term.rough([x]))
+            rank = families.below(laws[x], x)
+            rough = any(_line(each, x) is None for each in own) or any(base != rank for base, _ in term.rough([x]))
+            rough |= laws[x].family in ("unknown", "defined") and bool(term.degree(x))
             pinned = is_discrete(laws[x]) and any(getattr(each, "op", "") == "=" for each in own)
             return not pinned, rough, laws[x].family == "N", moves(term.kernel, [x]), len(own)
 
@@ -219,9 +235,16 @@ def has_all_moments(laws: Laws) -> bool:
     return True
 
 
-def is_analytic(node: t.Node) -> bool:
-    kinks = ("abs", "max", "min", "floor", "ceil")
-    return not any(isinstance(part, t.Cases) or getattr(part, "function", "") in kinks for part in t.walk(node))
+def is_analytic(node: t.Node, variables: Collection[Var]) -> bool:
+    kinks, nodes = ("abs", "max", "min", "floor", "ceil"), (part for part in t.walk(node) if moves(part, variables))
+    return not any(isinstance(part, t.Cases) or getattr(part, "function", "") in kinks for part in nodes)
+
+
+def _has_kinks(node: t.Node, laws: Laws) -> bool:
+    """Whether it has some, and all are such as `pieces` removes."""
+    nodes = [part for part in t.walk(node) if moves(part, laws)]
+    kinked = any(isinstance(part, t.Cases) or getattr(part, "function", "") in ("abs", "max", "min") for part in nodes)
+    return kinked and not any(map(t.bound_variables, nodes))
 
 
 def _is_null(each: Statement, x: Var, region: Region) -> bool:

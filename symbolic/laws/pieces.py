@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from symbolic import tree as t
-from symbolic.algebra import rational
+from symbolic.algebra import powers, rational
 from symbolic.domain import Condition, side_conditions, unguarded
 from symbolic.laws.regions import NoRule, Region, opposite, test
 from symbolic.tree import Compare, Expr, Node, Statement, Var
@@ -36,18 +37,18 @@ def guarded(value: Expr, conditions: Iterable[Condition]) -> Expr:
 
 
 def exp(exponent: Expr) -> Expr:
-    exponent = rational.normal(exponent)
+    exponent = powers.reduced(exponent)
     return t.ONE if exponent == t.ZERO else t.apply("exp", exponent)
 
 
 def split_exponential(value: Expr) -> tuple[Expr, Expr]:
     """(r, u) such that the value is r exp(u)."""
     constant, parts = rational.factors(value)
-    powers = {part: k * part.args[0] for part, k in parts if isinstance(part, t.Apply) and part.function == "exp"}
-    if not powers:
+    exponents = {part: k * part.args[0] for part, k in parts if isinstance(part, t.Apply) and part.function == "exp"}
+    if not exponents:
         return value, t.ZERO
-    rest = t.multiply(constant, *(part**k for part, k in parts if part not in powers))
-    return rational.normal(rest), t.add(*powers.values())
+    rest = t.multiply(constant, *(part**k for part, k in parts if part not in exponents))
+    return rational.normal(rest), t.add(*exponents.values())
 
 
 def ln(value: Expr) -> Expr:
@@ -111,11 +112,20 @@ class _Resolver:
         return self._done[node]  # type: ignore[return-value]
 
     def _resolved(self, node: Node) -> Node:
-        if not node.children or t.bound_variables(node) or isinstance(node, t.Moment):
+        if not node.children or isinstance(node, t.Moment):
             return node
+        if own := t.bound_variables(node):
+            return self._under(node, own) if isinstance(node, t.Integral | t.Sum) and self._variables else node
         if isinstance(node, Expr) and isinstance(cases := _as_cases(node), t.Cases) and self._splits(node):
             return next((self(value) for condition, value in cases.branches if self._holds(condition)), NOWHERE)
         return node if isinstance(node, t.Cases | t.Implies) else node.map(self)
+
+    def _under(self, binder: t.Integral | t.Sum, own: Collection[Var]) -> Node:
+        """Only what does not move with its own variable is the same throughout its range."""
+        if moves(t.all_of(self._region.facts), own):
+            return replace(binder, lower=self(binder.lower), upper=self(binder.upper))
+        inner = _Resolver(self._region, lambda node: self._splits(node) and not moves(node, own), self._variables)
+        return replace(binder, lower=self(binder.lower), upper=self(binder.upper), body=inner(binder.body))
 
     def _holds(self, statement: Statement) -> bool:
         match statement:

@@ -84,7 +84,7 @@ def _in_range(law: Law) -> Iterator[Condition]:
     if law.family == "defined":
         *ends, rank, slope = law.parameters
         for height, (end, side) in enumerate(zip(ends, ("+", "-"), strict=True)):
-            if end in INFINITIES or not is_analytic(rank):
+            if end in INFINITIES or not is_analytic(rank, [POINT]):
                 value: Expr = t.Limit(POINT, rank, end, "" if end in INFINITIES else side)  # type: ignore[arg-type]
             else:
                 value = t.substitute(rank, {POINT: end})

@@ -103,9 +103,13 @@ class Unstated:
         draws = Draws(self.space, self.space.stated(own), statement)
         return draws.integrator.needed(draws.condition(condition), draws.laws)
 
-    def _by_linearity(self, expr: Expr, given: Given, shield: Shielded) -> Expr:
+    def by_its_terms(self, known: Expr, given: Given) -> Expr:
+        """The mean of something that is given, as if that had not been noticed."""
+        return self._by_linearity(known, given, Shielded(), but=known)
+
+    def _by_linearity(self, expr: Expr, given: Given, shield: Shielded, but: Expr | None = None) -> Expr:
         marks: dict[Expr, Expr] = {}
-        for each in given:
+        for each in (each for each in given if each != but):
             marks |= {} if isinstance(each, Var) else {each: t.fresh(Var("s"), expr, *given, *marks.values())}
         unmarked = {mark: each for each, mark in marks.items()}
         expr = t.rewrite(t.substitute(expr, marks), _in_indicators)

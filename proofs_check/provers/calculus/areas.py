@@ -7,7 +7,6 @@ that are left become unknowns. One lies between the rectangles at its ends if it
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cmp_to_key
 from itertools import combinations, pairwise
 
@@ -15,6 +14,7 @@ from proofs_check.provers.base import NORMAL, Goal, Ladder, Proof, features
 from proofs_check.provers.calculus.branching import in_every_case
 from proofs_check.provers.calculus.by_parts import by_parts
 from proofs_check.provers.calculus.closed_forms import closed
+from proofs_check.provers.calculus.distributions import distributions, with_values_known
 from proofs_check.provers.calculus.linearity import outer_operators
 from proofs_check.provers.calculus.pieces import Range, has_fitting_variable
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, RangeFacts, at
@@ -54,7 +54,7 @@ def _holds(target: Compare, setting: RangeFacts) -> bool:
     wanted = areas.written(target)
     if not areas.is_changed:
         return False
-    plain = [fact for fact in setting.facts if "Integral" not in features(fact) or isinstance(fact, tree.ForAll)]
+    plain = [fact for fact in areas.setting.facts if "Integral" not in features(fact) or isinstance(fact, tree.ForAll)]
     facts = [*plain, *map(areas.written, comparisons), *(f for f in setting.facts if _is_about_others(f, areas))]
 
     def shows(known: list[Statement]) -> bool:
@@ -99,6 +99,8 @@ class _Areas:
                 self.values[last], self.ends[-1] = end, end
             self.places[end] = len(self.ends) - 1
         self.values = {var: value for var, value in self.values.items() if var.kind == "real"}  # type: ignore[attr-defined]
+        self.rising = [found for found in distributions(setting.facts) if found.covers(self.ends, setting)]
+        self.setting = with_values_known(self.rising, [target, *facts], self.ends, setting)
         self.heights = {
             fact.left: fact.right
             for fact in setting.facts
@@ -128,10 +130,16 @@ class _Areas:
         if first == last:
             return ZERO
         body = tree.substitute(at(node.body, node.var, self.var), self.values)
-        change, kernels = by_parts(body, Range(self.var, ends[0], ends[-1], self.setting))
+        change, kernels = by_parts(body, self._span(ends[0], ends[-1]), self._between(ends[0], ends[-1], "<="))
         parts = (weight * self._area(kernel, *pair) for weight, kernel in kernels for pair in pairwise(ends))
         value = self.written(tree.add(change, *parts), depth + 1)
         return value if first < last else -value
+
+    def _between(self, lower: Expr, upper: Expr, op: Op) -> list[Statement]:
+        return [self._plainer(fact) for each in self.rising for fact in each.between(lower, self.var, upper, op)]
+
+    def _span(self, lower: Expr, upper: Expr) -> Range:
+        return Range(self.var, lower, upper, self.setting, self._between(lower, upper, "<"))
 
     def _area(self, kernel: Expr, lower: Expr, upper: Expr) -> Expr:
         if "Call" not in features(kernel):
@@ -140,7 +148,7 @@ class _Areas:
         return self.names.setdefault((kernel, lower, upper), name)
 
     def _sign(self, expr: Expr, lower: Expr, upper: Expr, options: tuple[Op, ...] = _SIGNS) -> Op | None:
-        inside = Range(self.var, lower, upper, self.setting).inside
+        inside = self._span(lower, upper).inside
         found = inside.first_shown(*(compare(expr, op) for op in options))
         return None if found is None else options[found]
 
@@ -167,13 +175,11 @@ class _Areas:
             if "Integral" in features(kernel):
                 continue
             heights = [self._plainer(at(kernel, self.var, end)) for end in (lower, upper)]
-            with suppress(NoMethod):
-                inside = Range(self.var, lower, upper, self.setting).inside
-                slope = derivative(kernel, self.var)
-                if inside.shows(smoothness(kernel, self.var)) and (op := self._sign(slope, lower, upper)):
-                    yield compare(name, op, heights[0] * (upper - lower))
-                    yield compare(heights[1] * (upper - lower), op, name)
-                    continue
+            is_smooth = self._span(lower, upper).inside.shows(smoothness(kernel, self.var))
+            if is_smooth and (op := self._sign(derivative(kernel, self.var), lower, upper)):
+                yield compare(name, op, heights[0] * (upper - lower))
+                yield compare(heights[1] * (upper - lower), op, name)
+                continue
             for height in dict.fromkeys([ZERO, *heights]):
                 if op := self._sign(kernel - height, lower, upper):
                     yield compare(name, op, height * (upper - lower))

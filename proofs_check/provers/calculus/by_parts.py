@@ -6,7 +6,7 @@ so that two integrals that differ by parts come to the same remainders (Bilge, 1
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import comb
 
@@ -19,13 +19,16 @@ from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.domain import unguarded
-from symbolic.tree import ONE, ZERO, Call, Expr, Integral, Var, compare
+from symbolic.tree import ONE, ZERO, Call, Expr, Integral, Statement, Var, compare
 
 _MAX_STEPS = 12
 
 
-def by_parts(body: Expr, span: Range) -> tuple[Expr, list[tuple[Expr, Expr]]]:
-    """The integral as a number, plus weights times the integrals of kernels that are continuous up to the ends."""
+def by_parts(body: Expr, span: Range, up_to_the_ends: Sequence[Statement]) -> tuple[Expr, list[tuple[Expr, Expr]]]:
+    """The integral as a number, plus weights times the integrals of kernels that are continuous up to the ends.
+
+    `up_to_the_ends` are facts about the variable that hold on the closed range.
+    """
     var, inside = span.var, span.inside
     if not is_defined(body, inside):
         raise NoMethod
@@ -41,7 +44,7 @@ def by_parts(body: Expr, span: Range) -> tuple[Expr, list[tuple[Expr, Expr]]]:
         whole += step
         rest = expander.collected([*rest, *expander.terms(-unguarded(derivative(step, var)))])
     kernels = list(_kernels(rest, var))
-    closed = span.outside.within(var, compare(span.lower, "<=", var), compare(var, "<=", span.upper))
+    closed = span.outside.within(var, compare(span.lower, "<=", var), compare(var, "<=", span.upper), *up_to_the_ends)
     for part in (whole, *(kernel for _, kernel in kernels)):
         has_ends = all(reaches(part, var, end, span.outside) for end in (span.lower, span.upper))
         if not (has_ends and continuous(part, var, closed)):
