@@ -19,6 +19,7 @@ from proofs_check.choices.projection import some
 from proofs_check.choices.region import BeyondReach, Region, holds_any, is_equation
 from proofs_check.choices.stationary import stationary
 from symbolic import tree as t
+from symbolic.domain import unguarded
 from symbolic.tree import FALSE, Compare, Expr, Statement, Var
 
 
@@ -70,7 +71,7 @@ def solutions(unknowns: Sequence[Var], given: Sequence[Statement], region: Regio
                 if best.doubt != FALSE:
                     doubts.append(some(case.free, [*case.conditions, best.doubt], region))
             else:
-                written = tuple(s for s in system.conditions if is_equation(s))
+                written = tuple(s for s in (*map(unguarded, plain), *system.conditions) if is_equation(s))
                 candidates += [
                     Candidate(one, tuple(t.substitute(p, one.values) for p in payoffs), strict, written)
                     for one in _narrowed(case, needs, region)
@@ -125,7 +126,8 @@ def _narrowed(case: Case, needs: list[Statement], region: Region) -> Iterator[Ca
             values = {var: t.substitute(value, inner.values) for var, value in case.values.items()} | inner.values
             merged = replace(inner, values=values)
             weak = (s for s in inner.conditions if isinstance(s, Compare) and s.op == ">=" and holds_any(s, inner.free))
-            if inner.equations or (edge := next(weak, None)) is None:
+            is_whole = any(var.kind == "integer" for var in inner.free)
+            if inner.equations or is_whole or (edge := next(weak, None)) is None:
                 yield merged
                 continue
             for op in (">", "="):

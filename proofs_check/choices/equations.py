@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import combinations, product
 
 from proofs_check.choices import inversion
 from proofs_check.choices.region import Region, holds_any, is_equation
@@ -149,12 +149,13 @@ def _split_on_coefficient(region: Region, case: Case, may_hold_unknowns: bool = 
 
 
 def _by_inversion(region: Region, case: Case) -> list[Case] | None:
-    for invert in (inversion.by_undoing, inversion.by_logarithms):
-        for equation in (e for e in case.equations if e.left not in case.restated):
-            for var in case.free:
-                if var in t.free_variables(equation) and (found := invert(equation.left, var, case.free, region)):
-                    marked = replace(case, restated=(*case.restated, equation.left))
-                    return [marked.replacing(equation, alternative) for alternative in found]
+    """The equation with the shallowest atoms goes first, since undoing a sum's power buries the other unknowns."""
+    fresh = (e for e in case.equations if e.left not in case.restated)
+    for equation in sorted(fresh, key=lambda e: max(map(_size, rational.atoms(e)))):
+        for invert, var in product((inversion.by_undoing, inversion.by_logarithms), case.free):
+            if var in t.free_variables(equation) and (found := invert(equation.left, var, case.free, region)):
+                marked = replace(case, restated=(*case.restated, equation.left))
+                return [marked.replacing(equation, alternative) for alternative in found]
     return None
 
 

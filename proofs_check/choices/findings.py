@@ -19,6 +19,7 @@ from proofs_check.witness.opening import opened
 from symbolic import tree as t
 from symbolic.algebra.differentiate import NOT_KNOWN
 from symbolic.expand import ExpansionError, expand, expand_expression
+from symbolic.expand.choices import free_names
 from symbolic.latex.printer import latex
 from symbolic.scope import Definition
 from symbolic.tree import Expr, Statement
@@ -78,7 +79,7 @@ def _better_choices(finding: Finding, claim: Claim, statement: Statement) -> Ite
             return ""
 
         claimed = {c.left: c.right for c in t.walk(statement) if isinstance(c, t.Compare) and c.op == "="}
-        for name in (node for node in t.walk(statement) if isinstance(node, t.Var | t.Call)):
+        for name in dict.fromkeys(_at_the_witness(statement, free_names(scope, *scope.assumptions))):
             definition = scope.definitions.get(name.name)
             if definition and not any(getattr(name, "orders", ())):
                 value, best = shown(name), shown(_payoff(definition, name, name))
@@ -91,6 +92,16 @@ def _better_choices(finding: Finding, claim: Claim, statement: Statement) -> Ite
                 )
                 if value and best:
                     yield f"the best choice is {latex(name)} = {value}, which gives {best}{rival}"
+
+
+def _at_the_witness(node: t.Node, assumed: set[str]) -> Iterator[t.Var | t.Call]:
+    """The names that are not under a binder, where they would have other values than the witness gives them."""
+    if isinstance(node, t.Var | t.Call):
+        yield node
+    bound = {var.name for var in t.bound_variables(node)}
+    if not bound or (isinstance(node, t.ForAll) and bound.isdisjoint(assumed)):
+        for child in node.children:
+            yield from _at_the_witness(child, assumed)
 
 
 def _payoff(definition: Definition, name: t.Var | t.Call, own: Expr) -> Expr:

@@ -7,17 +7,20 @@ from typing import NamedTuple
 
 from proofs_check.choices.candidates import Candidate
 from proofs_check.choices.concavity import crosses_one_way
+from proofs_check.choices.crossing import has_root
 from proofs_check.choices.equations import Case
 from proofs_check.choices.peaks import is_attained
 from proofs_check.choices.projection import exists, some
 from proofs_check.choices.region import Region, holds_any, is_equation
 from proofs_check.choices.stationary import is_linear
+from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra.differentiate import NOT_KNOWN, derivative, smoothness
 from symbolic.domain import conditions
 from symbolic.tree import FALSE, TRUE, Compare, Expr, Statement, Var, compare
 
 NOWHERE = t.Guarded(t.ZERO, FALSE)
+_PIECEWISE = {"Cases", "abs", "max", "min"}
 Row = tuple[Statement, tuple[Expr, ...]]
 
 
@@ -41,14 +44,22 @@ def readable(statement: Statement) -> Statement:
     return Compare(t.add(*(term for term in terms if term not in negative)), op, t.add(*(-term for term in negative)))
 
 
+def _under_one_root(node: t.Node) -> t.Node:
+    roots = [part for part in node.children if isinstance(node, t.Mul) and isinstance(part, t.Root) and part.index == 2]
+    if len(roots) < 2 or not isinstance(node, t.Mul):
+        return node
+    joined = t.Root(t.multiply(*(root.arg for root in roots)))
+    return t.multiply(*(factor for factor in node.factors if factor not in roots), joined)
+
+
 def column(rows: Iterable[Row], position: int) -> Expr:
     branches: list[tuple[Statement, Expr]] = []
     for written, values in rows:
-        test = readable(written)
-        if branches and branches[-1][1] == values[position]:
-            branches[-1] = (TRUE if test == TRUE else t.any_of([branches[-1][0], test]), values[position])
+        test, value = readable(written), t.rewrite(values[position], _under_one_root)
+        if branches and branches[-1][1] == value:
+            branches[-1] = (TRUE if test == TRUE else t.any_of([branches[-1][0], test]), value)
         elif test != FALSE:
-            branches.append((test, values[position]))
+            branches.append((test, value))
         if test == TRUE:
             break
     match branches:
@@ -151,7 +162,9 @@ def _implied(
         )
         free, values, statements = unknowns, {}, [t.any_of(map(region.total, cases))]
         unique = all(one.strict for one in found)
-    is_met = is_attained(node, region) or region.given(*reached).shows(exists(free, statements), hard=True)
+    there = region.given(*reached)
+    is_met = is_attained(node, region) or (len(free) == 1 and has_root(free[0], statements, there))
+    is_met = is_met or there.shows(exists(free, statements), hard=True)
     names = tuple(node.names[unknowns.index(var)] for var in free)
     where = t.all_of(reached) if is_met else FALSE
     members = {var: t.Implied(free, t.all_of(statements), n, names, where, unique) for n, var in enumerate(free)}
@@ -168,7 +181,7 @@ def _as_written(candidate: Candidate, region: Region) -> list[Statement]:
     case = candidate.case
     bounds = [s for s in case.conditions if s not in case.equations]
     inside = region.given(*bounds)
-    written = [t.substitute(s, case.values) for s in candidate.written]
+    written = [t.substitute(s, case.values) for s in candidate.written if not features(s) & _PIECEWISE]
     equations = [next((s for s in written if inside.simplified(s) == [e]), e) for e in case.equations]
     whole = inside.given(*equations)
     strict = (compare(s.left, ">") if isinstance(s, Compare) and s.op == ">=" else s for s in bounds)

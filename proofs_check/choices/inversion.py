@@ -132,7 +132,8 @@ def by_logarithms(zero: Expr, var: Var, unknowns: Sequence[Var], region: Region)
 def _two_products(zero: Expr, unknowns: Sequence[Var], region: Region) -> tuple[Expr, Expr] | None:
     """(m, v), where m is a positive product of the powers that hold unknowns, and the equation says m = v."""
     ring = rational.Ring(zero)
-    places = [ring.index[a] for a in _carriers(zero, unknowns) if _is("exp", a) or isinstance(a, t.Root)]
+    powers = [a for a in _carriers(zero, unknowns) if _is("exp", a) or isinstance(a, t.Root)]
+    places = [ring.index[a] for a in powers if not any(a in t.walk(*other.children) for other in powers)]
     groups: dict[tuple[int, ...], dict[tuple[int, ...], object]] = {}
     for monomial, number in quotient.terms(ring.quotient(zero).numerator).items():
         rest = tuple(0 if n in places else degree for n, degree in enumerate(monomial))

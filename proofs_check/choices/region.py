@@ -184,7 +184,18 @@ class Region:
                 return [FALSE]
         if statement == FALSE or self.shows(statement, hard):
             return [FALSE] if statement == FALSE else []
+        if isinstance(statement, t.Or):
+            return self._alternatives(statement, hard)
         return [FALSE] if self.shows(t.negate(statement), hard) else [statement]
+
+    def _alternatives(self, statement: t.Or, hard: bool) -> list[Statement]:
+        """Without those that never hold, or that hold only where another does."""
+        options = [self.total(self.simplified(arg, hard)) for arg in statement.args]
+        options = [option for option in dict.fromkeys(options) if not self.given(option).is_empty(hard)]
+        for option in list(options):
+            if any(self.given(option).shows(other) for other in options if other != option):
+                options.remove(option)
+        return t.conjuncts(t.any_of(options))
 
     def _by_factors(self, comparison: Compare, hard: bool) -> list[Statement]:
         op = t.MIRRORED[comparison.op] if comparison.op in ("<", "<=") else comparison.op

@@ -8,18 +8,18 @@ from proofs_check.choices.candidates import solutions
 from proofs_check.choices.forms import Row, Table, column, completed, doubted, only_solution, readable
 from proofs_check.choices.peaks import Peak, peaks, programmes
 from proofs_check.choices.pieces import Gap, where_true
+from proofs_check.choices.preparation import in_roots, prepared, under_roots
 from proofs_check.choices.projection import some
 from proofs_check.choices.region import BeyondReach, Region, holds_any
 from proofs_check.choices.store import Settled
 from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra import rational
-from symbolic.domain import conditions
 from symbolic.latex.printer import latex
-from symbolic.tree import FALSE, INFINITY, TRUE, Expr, Statement, compare
+from symbolic.tree import FALSE, INFINITY, TRUE, Statement, compare
 
-MAX_LISTED = 64
 MAX_REMARK = 240
+_STEPS_FOR_A_REMARK = 1500
 
 
 def as_solution(node: t.Solution | t.Extremum) -> t.Solution:
@@ -39,9 +39,9 @@ def settle(node: t.Solution | t.Extremum, region: Region) -> Settled:
     line = as_solution(node)
     generic = [s for s in _positive_bases(line) if not region.shows(s, hard=True) and not region.given(s).is_empty()]
     outside, region = t.negate(region.total(generic)), region.given(*generic)
-    given = [_prepared(condition, region) for condition in line.conditions]
-    squares = _under_roots(given)
-    given = [_in_roots(condition, squares) for condition in given]
+    given = [prepared(condition, region) for condition in line.conditions]
+    squares = under_roots(given)
+    given = [in_roots(condition, squares) for condition in given]
     if isinstance(node, t.Solution) or node.operator.startswith("arg"):
         candidates, doubt = solutions(line.variables, given, region)
         table, width = only_solution(line, candidates, region), len(line.variables)
@@ -50,14 +50,15 @@ def settle(node: t.Solution | t.Extremum, region: Region) -> Settled:
             (test, tuple(v**n for v, n in zip(values, powers, strict=True))) for test, values in table.rows
         ]
     else:
-        assert isinstance(given[0], t.Optimal)
+        if not isinstance(given[0], t.Optimal):
+            raise BeyondReach("its integer has no small range")
         rows, doubt = (_supremum if node.operator in ("sup", "inf") else _maximum)(line, given[0], region)
         sign = 1 if node.operator in ("max", "sup") else -1
         table, width = Table([(test, (sign * value,)) for test, (value,) in rows]), 1
     rows = doubted(doubted(table.rows, doubt, width), outside, width)
     is_choice = any(isinstance(condition, t.Optimal) for condition in given)
     methods = ("every first-order and boundary case, and global optimality" if is_choice else "elimination",)
-    remark = _remark(table, doubt, region)
+    remark = region.work.ladder.guarded(lambda: _remark(table, doubt, region), _STEPS_FOR_A_REMARK) or ""
     return Settled(
         tuple(column(rows, n) for n in range(width)), remark, methods=methods, trusts=frozenset(region.work.trusts)
     )
@@ -68,67 +69,6 @@ def _positive_bases(line: t.Solution) -> list[Statement]:
     powers = (node for node in t.walk(line) if isinstance(node, t.Pow) and not t.is_integer(node.exponent))
     bases = (power.base for power in powers if isinstance(power.base, t.Var) and power.base in t.free_variables(line))
     return [compare(base, ">") for base in dict.fromkeys(bases)]
-
-
-def _under_roots(given: list[Statement]) -> list[t.Var]:
-    """The choices whose square root a constraint takes, as a wage's in a contract. The root is the easier unknown."""
-    return [
-        var
-        for choice in given
-        if isinstance(choice, t.Optimal)
-        for var in choice.chosen
-        if var.kind == "real"
-        and t.Root(var) in t.walk(choice.constraint)
-        and compare(var, ">=") in conditions(choice.constraint)
-    ]
-
-
-def _in_roots(condition: Statement, squares: list[t.Var]) -> Statement:
-    values: dict[Expr, Expr] = {t.Root(var): var for var in squares} | {var: var**2 for var in squares}
-    if not isinstance(condition, t.Optimal):
-        return t.substitute(condition, values)
-    signs = [compare(var, ">=") for var in squares if var in condition.chosen]
-    constraint = t.all_of([*signs, t.substitute(condition.constraint, values)])
-    return replace(condition, objective=t.substitute(condition.objective, values), constraint=constraint)
-
-
-def _prepared(condition: Statement, region: Region) -> Statement:
-    """In closed form, and as a maximum over real variables."""
-    if isinstance(condition, t.Optimal):
-        constraint = _with_integers_listed(condition, region)
-        objective = region.given(constraint).closed(condition.objective)
-        condition = t.Optimal(
-            condition.chosen, objective if condition.sense == "max" else -objective, region.closed(constraint), "max"
-        )
-        if features(objective) & {"floor", "ceil"}:
-            raise BeyondReach("the payoff has jumps from rounding")
-    else:
-        condition = region.closed(condition)
-    if features(condition) & {"Solution", "Extremum"}:
-        raise BeyondReach("an earlier choice that it uses was not settled")
-    return condition
-
-
-def _with_integers_listed(choice: t.Optimal, region: Region) -> Statement:
-    """An integer choice among a few is a choice among points."""
-    listed = [choice.constraint]
-    for var in (var for var in choice.chosen if var.kind == "integer"):
-        allowed = region.given(choice.constraint)
-        numbers = sorted(
-            {
-                int(n.value) + d
-                for n in t.walk(choice.constraint, *region.facts)
-                if isinstance(n, t.Num)
-                for d in (-1, 0, 1)
-            }
-            | {0}
-        )
-        lowest = next((n for n in reversed(numbers) if allowed.shows(compare(var, ">=", n))), None)
-        highest = next((n for n in numbers if allowed.shows(compare(var, "<=", n))), None)
-        if lowest is None or highest is None or highest - lowest > MAX_LISTED:
-            raise BeyondReach(f"the integer {var.name} has no small range")
-        listed.insert(0, t.any_of(compare(var, "=", n) for n in range(lowest, highest + 1)))
-    return t.all_of(listed)
 
 
 def _maximum(line: t.Solution, choice: t.Optimal, region: Region) -> tuple[list[Row], Statement]:

@@ -10,7 +10,7 @@ from itertools import islice, tee
 from random import Random
 from typing import Any
 
-from numeric.kernel import Distribution, Undefined, Unknown
+from numeric.kernel import Distribution, Outcome, Undefined, Unknown, truth
 from numeric.kernel.witness import Witness
 from proofs_check.search import functions
 from proofs_check.search.closed_values import folded, tidied
@@ -28,6 +28,7 @@ from symbolic import tree as t
 from symbolic.tree import Expr, Problem, Var
 
 _MAX_FAMILIES = 160
+_MAX_WITH_LIMITS = 40
 _IN_A_ROW = 3
 
 
@@ -94,11 +95,15 @@ def _fitting(name: str, problem: Problem, rng: Random, admits: Callable[[Problem
     own = [s for s in problem.assumptions if isinstance(s, t.ForAll) and calls(s).keys() == {name}]
 
     def fitting(families: Iterator[Template]) -> Iterator[Template]:
-        for family in families:
+        for family in (family for family in families if _may_have_limits(name, family, problem)):
             if {*own} <= family.granted or admits(_within(Problem(tuple(own), t.TRUE), {name: family})):
                 yield family
 
     yield from fitting(distribution_functions(name, problem.assumptions))
+    if any(_is_limit_of_a_function(s) and name in calls(s) for s in problem.assumptions):
+        # The limits of longer families cost the kernel too much.
+        yield from fitting(islice(functions.candidates(name, statements_of(problem), rng), _MAX_WITH_LIMITS))
+        return
     cones = fitting(mixtures(name, problem.assumptions, rng, _MAX_FAMILIES))
     others = fitting(islice(functions.candidates(name, statements_of(problem), rng), _MAX_FAMILIES))
     # Where more than signs are assumed, the classic forms are the likelier to fit.
@@ -109,9 +114,23 @@ def _fitting(name: str, problem: Problem, rng: Random, admits: Callable[[Problem
     yield from second
 
 
+def _is_limit_of_a_function(statement: t.Statement) -> bool:
+    """As Inada's conditions are. A family meets one whatever its coefficients' sizes, or else by no plan."""
+    is_limit = isinstance(statement, t.Compare) and statement.op == "=" and isinstance(statement.left, t.Limit)
+    return is_limit and len(calls(statement)) == 1 and not t.free_variables(statement)
+
+
+def _may_have_limits(name: str, family: Template, problem: Problem) -> bool:
+    own = [s for s in problem.assumptions if _is_limit_of_a_function(s) and name in calls(s)]
+    limits = instantiated(t.all_of(own), {name: family})
+    members = (dict.fromkeys(t.free_variables(limits), Fraction(x)) for x in ("1", "-1", "1/2"))
+    return not own or any(truth(limits, values) is Outcome.TRUE for values in members)
+
+
 def _within(problem: Problem, chosen: Mapping[str, Template]) -> Problem:
     """The problem for these families, with bounds on their coefficients in place of the assumptions that they grant."""
     kept = (s for s in problem.assumptions if not any(s in family.granted for family in chosen.values()))
+    kept = (s for s in kept if not (_is_limit_of_a_function(s) and calls(s).keys() <= chosen.keys()))
     bounds = (bound for family in chosen.values() for bound in family.bounds)
     return mapped(replace(problem, assumptions=(*bounds, *kept)), lambda s: instantiated(s, chosen))
 

@@ -20,22 +20,30 @@ def spelt_out(target: Statement) -> Statement:
         case t.Shape() if has_implied(target):
             return target.pointwise()
         case t.Defined(expr) if has_implied(expr) and all(exact for _, exact in side_conditions(expr)):
-            needed = (
-                _exactly_one(s.expr) if isinstance(s, t.Defined) and isinstance(s.expr, t.Implied) else s
-                for s, _ in side_conditions(expr)
-            )
+            needed = (_with_existence(s) for s, _ in side_conditions(expr))
             parts: list[Statement] = []
             for part in needed:
                 parts.append(t.Implies(t.all_of(parts), part) if parts else part)
-            return t.all_of(parts)
+            # A bare implication would pass for the claim's own premise.
+            return t.And((*parts, TRUE))
         case t.And() | t.Or() | t.Not() | t.Implies() | t.Iff() | t.ForAll():
             return target.map(lambda part: spelt_out(part) if isinstance(part, Statement) else part)
     return target
 
 
+def _with_existence(condition: Statement) -> Statement:
+    match condition:
+        case t.Defined(t.Implied() as node):
+            return _exactly_one(node)
+        case t.Implies(premise, conclusion):
+            return t.Implies(premise, _with_existence(conclusion))
+    return condition
+
+
 def _exactly_one(node: t.Implied) -> Statement:
     first, second = _copy(node), _copy(node, *_copy(node).values())
-    exists = TRUE if node.exists == TRUE else t.Exists(tuple(first.values()), TRUE, t.substitute(node.condition, first))
+    some = t.Exists(tuple(first.values()), TRUE, t.substitute(node.condition, first))
+    exists = TRUE if node.exists == TRUE else some if node.exists == FALSE else t.Implies(t.negate(node.exists), some)
     both = t.all_of(t.substitute(node.condition, copy) for copy in (first, second))
     same = t.all_of(t.Compare(first[var], "=", second[var]) for var in node.variables)
     return exists if node.unique else t.all_of([exists, t.ForAll((*first.values(), *second.values()), both, same)])
