@@ -80,12 +80,21 @@ def _statements(lexemes: Sequence[Lexeme]) -> list[tuple[list[Lexeme], list[str]
         if joined and _continues(above, row):
             while joined[-1][0] and joined[-1][0][-1].text in (*_SPACE, ",", "."):
                 joined[-1][0].pop()
+            if _marks_continuation(joined[-1][0], row):
+                joined[-1][0].pop()
             joined[-1][0].extend([*(part._replace(text=ROW) for part in row[:1]), *row])
             joined[-1][1].extend(labels)
         else:
             joined.append((list(row), labels))
         above = row or above
     return joined
+
+
+def _marks_continuation(above: Sequence[Lexeme], row: Sequence[Lexeme]) -> bool:
+    """Whether dots at the end of a row only say that the formula goes on."""
+    first = next((part.text for part in row if part.text not in _SPACE), "")
+    is_after_term = len(above) > 1 and above[-2].text not in _JOINERS | _STOPS
+    return is_after_term and above[-1].text == r"\dots" and first in ("+", "-")
 
 
 def _continues(above: Sequence[Lexeme], row: Sequence[Lexeme]) -> bool:

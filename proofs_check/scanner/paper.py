@@ -72,7 +72,9 @@ class Paper:
             found[each.number] = max(each, found.get(each.number, each), key=_weight)
         for remark in self._remarks:
             holders = [link for link in self.links if link.span.start <= remark.offset <= link.span.end]
-            for link in holders[:1] or [link for link in self.links if link.span.start <= remark.offset][-1:]:
+            # A stray bracket may stand in a part of the display that is no link.
+            before = [link for link in self.links if link.span.start <= remark.offset and not remark.symbol]
+            for link in holders[:1] or before[-1:]:
                 known = found.get(link.number, Outcome(link.number, Status.NEEDS_CONTEXT))
                 found[link.number] = _remarked(known, remark, link)
         return [found[number] for number in sorted(found)]

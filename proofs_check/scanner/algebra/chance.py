@@ -22,8 +22,13 @@ def is_written(node: Expr) -> bool:
 
 def as_joint(call: Call) -> Expr:
     stem, _, bar = call.name.replace(CHANCE, "").partition(GIVEN)
-    labelled = [(atoms.name_of(arg).lstrip(atoms.MATRIX + atoms.RANDOM), arg) for arg in call.args]
+    labelled = [(_label(arg), arg) for arg in call.args]
     return _joint(stem, labelled) / _joint(stem, labelled[int(bar) :] if bar else [])
+
+
+def _label(argument: Expr) -> str:
+    name = atoms.name_of(argument)
+    return name if atoms.is_opaque(argument) else atoms.stem_of(name)
 
 
 def _joint(stem: str, labelled: Sequence[tuple[str, Expr]]) -> Expr:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from proofs_check.scanner.checks import brackets, indices, shapes, symbols
+from proofs_check.scanner.checks import brackets, indices, parallels, shapes, symbols
 from proofs_check.scanner.checks.remark import Remark
 from proofs_check.scanner.reading.notation import Notation
 from proofs_check.scanner.reading.statements import Statement
 
 
 def remarks(statements: Sequence[Statement], notation: Notation) -> list[Remark]:
-    return [remark for check in (brackets, indices, symbols, shapes) for remark in check.remarks(statements, notation)]
+    checks = (brackets, indices, symbols, parallels, shapes)
+    return [remark for check in checks for remark in check.remarks(statements, notation)]

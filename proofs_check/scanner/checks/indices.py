@@ -25,6 +25,7 @@ class _Letters:
     indexing: set[str] = field(default_factory=set)
     summed: set[str] = field(default_factory=set)
     sums: list[tuple[Item, str, list[Item]]] = field(default_factory=list)
+    others: list[tuple[Item, str, list[Item]]] = field(default_factory=list)
 
     def read(self, row: Sequence[Item], bound: frozenset[str] = frozenset(), in_script: bool = False) -> _Letters:
         outer = bound | {b.text for a, b in zip(row, row[1:], strict=False) if a.text == "d" and _integrates(row)}
@@ -39,9 +40,12 @@ class _Letters:
                 self.read(item.below, bound | {index}, True)
                 bound |= {index}
                 continue
+            if variable := _variable_of(row, at):
+                self.others.append((item, variable, list(row[at + 1 : _end_of_integral(row, at)])))
             binds = item.text in BIG | MEANS | {"E"} or (item.kind == "sign" and item.text.startswith(r"\big"))
             named = {part.text for part in _all(item.below)} if binds or item.kind == "bracket" else set()
-            if is_letter(item) and item.text not in bound and (in_script or not item.below):
+            is_loose = in_script and not item.upright or not (item.below or item.upright or _is_in_word(row, at))
+            if is_letter(item) and item.text not in bound and is_loose:
                 self.free.setdefault(item.text, item)
                 self.indexing.update([item.text] * in_script)
             if item.is_bracket(r"\{") and any(part.is_sign(":", "|", r"\mid") for part in item.parts[0]):
@@ -67,11 +71,36 @@ def _is_word(script: Sequence[Item]) -> bool:
     return len(letters) > 2 and all(map(str.isalpha, letters)) and len(set(letters) - set("ijklmnst")) > 0
 
 
+def _is_in_word(row: Sequence[Item], at: int) -> bool:
+    """As the i of `pension` is."""
+    runs = (row[start : start + 3] for start in range(max(at - 2, 0), min(at + 1, len(row) - 2)))
+    return any(
+        a.text.isalpha() and b.text.isalpha() and c.text.isalpha() and c.span.start == a.span.start + 2
+        for a, b, c in runs
+    )
+
+
 def _index_of(total: Item) -> str:
     """Unless it has several, or it is unclear which letter runs."""
     head, *rest = split(total.below, "=", r"\in", r"\ge", r"\ne")
     is_plain = len(head) == 1 and is_letter(head[0]) and head[0].is_plain and len(rest) <= 1
     return head[0].text if is_plain and not any(item.is_sign(",", r"\ne") for item in total.below) else ""
+
+
+def _end_of_integral(row: Sequence[Item], start: int) -> int | None:
+    marks = [at for at in range(start, len(row) - 1) if row[at].text == "d" and row[at].is_plain]
+    return marks[0] if marks and row[start].text == r"\int" else None
+
+
+def _variable_of(row: Sequence[Item], at: int) -> str:
+    """Of a single integral, a limit or a maximum."""
+    if row[at].text == r"\int":
+        end = _end_of_integral(row, at)
+        is_single = end and sum(item.text == r"\int" for item in row) == 1 == sum(item.text == "d" for item in row)
+        is_plain = end and row[end + 1].is_plain and not (row[end + 2 :] and row[end + 2].kind == "bracket")
+        return row[end + 1].text if end and is_single and is_plain and is_letter(row[end + 1]) else ""
+    head = split(row[at].below, r"\to", r"\in")[0] if row[at].text in (r"\lim", r"\max", r"\min") else []
+    return head[0].text if len(head) == 1 and is_letter(head[0]) and head[0].is_plain else ""
 
 
 def _term_has_sum(rest: Sequence[Item]) -> bool:
@@ -83,25 +112,27 @@ def _reach(rest: Sequence[Item]) -> list[Item]:
     return list(rest[: next(ends, len(rest))])
 
 
-def remarks(statements: Sequence[Statement], notation: Notation) -> Iterator[Remark]:
+def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
     for at, each in enumerate(statements):
         relations = [sign.text for sign in each.chain.relations]
         if not relations or each.faults or not set(relations) <= EQUALITIES | INEQUALITIES:
             continue
-        if not any(item.below for side in each.sides for item in _all(side)):
+        if not any(item.below or item.text == r"\int" for side in each.sides for item in _all(side)):
             continue
         sides = [_Letters().read(side) for side in each.sides]
         others = [s for s in statements[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 1] if s.display != each.display]
         for n, letters in enumerate(sides):
             rest = [*sides[:n], *sides[n + 1 :]]
-            yield from _unused(each.sides[n], letters, rest, notation)
+            yield from _unused(each.sides[n], letters, rest)
+            yield from _reused(letters)
+            yield from _wrong_variable(letters, rest, each.qualifier)
             yield from _escaped(each, n, sides) if n else ()
         if relations[0] in EQUALITIES and not each.aside:
             yield from _mismatched(each, sides, others)
             yield from _wrong_case(each, sides, others)
 
 
-def _unused(side: list[Item], letters: _Letters, others: list[_Letters], notation: Notation) -> Iterator[Remark]:
+def _unused(side: list[Item], letters: _Letters, others: list[_Letters]) -> Iterator[Remark]:
     for total, index, body in letters.sums:
         inside = _all(body)
         if not inside or any(item.text == index or "dots" in item.text for item in inside):
@@ -122,12 +153,38 @@ def _unused(side: list[Item], letters: _Letters, others: list[_Letters], notatio
             yield Remark(bare[0].span.start, said, spell(bare[:1]))
 
 
+def _reused(letters: _Letters) -> Iterator[Remark]:
+    for total, index, body in letters.sums:
+        if body and body[0].text in _SUMS and _index_of(body[0]) == index:
+            yield Remark(body[0].span.start, f"two sums in a row run over the same index {index}", spell(body[:1]))
+        elif spell(total.above) == index:
+            yield Remark(total.span.start, f"the index {index} of this sum is also its last value", spell([total]))
+
+
+def _wrong_variable(letters: _Letters, others: list[_Letters], qualifier: str) -> Iterator[Remark]:
+    """An integral, limit or maximum in a variable that it does not hold, while it holds one that the rest lacks."""
+    for operator, variable, body in letters.others:
+        if not body or any(variable in item.text for item in _all(body) if is_letter(item)):
+            continue
+        inner = _Letters().read(body)
+        pairs = (pair for row in rows_in(body) for pair in zip(row, row[1:], strict=False))
+        arguments = {spell(b.parts[0]) for a, b in pairs if is_letter(a) and b.is_bracket("(")}
+        held = inner.indexing if operator.text == r"\lim" else arguments & inner.free.keys()
+        loose = [name for name in sorted(held) if not any(name in o.free for o in others) and name not in qualifier]
+        if len(loose) == 1 and loose[0] not in spell([operator]):
+            said = f"`{operator.text}` runs over {variable}, but what it acts on holds {loose[0]} instead"
+            yield Remark(operator.span.start, said, spell([operator]))
+
+
 def _escaped(each: Statement, n: int, sides: list[_Letters]) -> Iterator[Remark]:
     """An index that is summed over before `=` cannot be left over after it."""
     signs = {item.text for item in _all(each.sides[n])}
     if signs & {r"\ne", r"\dots", r"\setminus", r"\langle", "E", *MEANS} or each.chain.relations[n - 1].text != "=":
         return
-    for name in sorted(sides[n - 1].summed & sides[n].free.keys()):
+    # In H[f(x)], the x is a dummy.
+    pairs = (pair for row in rows_in(each.sides[n]) for pair in zip(row, row[1:], strict=False))
+    dummies = {i.text for a, b in pairs if a.upright or a.text.isupper() if b.is_bracket("[") for i in _all([b])}
+    for name in sorted(sides[n - 1].summed & sides[n].free.keys() - dummies):
         if not any(name in side.free for side in sides[:n]):
             said = f"the index {name} is summed over on the left, yet stands free on the right"
             yield Remark(sides[n].free[name].span.start, said, name)

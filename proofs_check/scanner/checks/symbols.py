@@ -20,6 +20,7 @@ def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
     stems = Counter(item.text for each in statements for side in each.sides for item in _letters(side))
     for each in statements:
         if each.chain.relations and not each.faults:
+            yield from _undressed(each, stems)
             yield from _same_ends(each)
             yield from _cancels_itself(each)
             yield from _lone(each, stems)
@@ -46,6 +47,22 @@ def _cancels_itself(each: Statement) -> Iterator[Remark]:
             yield Remark(terms[1][0].span.start, "this side takes a term from itself", spell(terms[1]))
 
 
+def _undressed(each: Statement, stems: Counter[str]) -> Iterator[Remark]:
+    """A letter that has this accent or font only here, in the place of one that the side before has."""
+    sides = [_letters(side) for side in each.sides]
+    for before, side in zip(sides, sides[1:], strict=False):
+        own = {item.text for item in side}
+        for item in (item for item in side if stems[item.text] == 1 and len(side) > 2 and "mathbb" not in item.text):
+            kin = [other for other in before if _bare(other) == _bare(item) and spell(other.below) == spell(item.below)]
+            if kin and kin[0].text not in own and stems[kin[0].text] > 3 and len(before) > 2:
+                said = f"`{item.text}` occurs nowhere else, and the side before has `{kin[0].text}` in its place"
+                yield Remark(item.span.start, said, item.text)
+
+
+def _bare(letter: Item) -> str:
+    return letter.text.rpartition("{")[2].rstrip("}")
+
+
 def _lone(each: Statement, stems: Counter[str]) -> Iterator[Remark]:
     """A letter that the paper uses once, in the place of one that another side of the chain has."""
     sides = [_letters(side) for side in each.sides]
@@ -59,12 +76,12 @@ def _lone(each: Statement, stems: Counter[str]) -> Iterator[Remark]:
                 or "t" in spell(item.below)
             ):
                 continue
-            own = {spell([letter]) for letter in side}
+            own = {(letter.text, spell(letter.below)) for letter in side}
             meant = {
                 spell([other])
                 for others in (*sides[:n], *sides[n + 1 :])
                 for other in others
-                if spell(other.below) == spell(item.below) and spell([other]) not in own
+                if spell(other.below) == spell(item.below) and (other.text, spell(other.below)) not in own
                 if any(letter.text == other.text and letter.below for letter in side)
             }
             if len(meant) == 1:

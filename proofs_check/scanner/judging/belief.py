@@ -79,15 +79,11 @@ class Weighing:
 
     def _is_natural(self) -> bool:
         edit, written = self.slip.edit, self.slip.written
-        is_whole_side = len(edit.path) == 1
-        if is_whole_side and (edit.kind in (changes.NAME, changes.INDEX) or t.ZERO in written):
+        is_whole_side, link = len(edit.path) == 1, self.target.link
+        if is_whole_side and (edit.kind in (changes.NAME, changes.INDEX) or t.ZERO in (*written, link.head)):
             return False
-        if (
-            edit.path[:1] == (0,)
-            and self.target.subject is not None
-            and not self.target.link.rank
-            and edit.kind != changes.PRIME
-        ):
+        is_named = not link.rank and atoms.is_symbol(self.reading.left)  # type: ignore[arg-type]
+        if is_named and (edit.new == self.reading.left or (edit.path[:1] == (0,) and edit.kind != changes.PRIME)):
             return False
         if edit.kind in _RENAMING and t.free_variables(edit.old) & _bound(self.reading) - t.free_variables(edit.new):
             return bool(t.free_variables(edit.new) & _bound(self.reading) - t.free_variables(edit.old))
@@ -102,6 +98,8 @@ class Weighing:
         if edit.kind == changes.LOST_FACTOR and _essential(new) != atoms.quantities(new):
             return True
         side = (slip.fact.left, slip.fact.right)[edit.path[0] if edit.path else 0]
+        if t.ZERO not in slip.written and seems_zero(side, self.deducer.last_stage(premises)):
+            return True
         added = atoms.quantities(new) - atoms.quantities(old) - _bound_members(new, self.reading)
         if edit.kind not in (changes.INDEX, changes.CONDITION) and not added <= _essential(side):
             return True
@@ -124,6 +122,11 @@ class Weighing:
         premises = self.slip.support.premises
         if outline(self.slip.written[0]) == outline(self.slip.written[1]):
             return True
+        if self._is_special_case() or (edit.kind in _RENAMING and any("first-order" in p.how for p in premises)):
+            return True
+        # Which root is meant may be all that the sign says.
+        if edit.kind == changes.SIGN and any(atoms.PLUS_OR_MINUS in p.quantities for p in premises[1:]):
+            return True
         explained = self.slip.fact.quantities.union(*(premise.quantities for premise in premises))
         gone = self.target.quantities - explained - {atoms.ELLIPSIS}
         if edit.kind in _RENAMING:
@@ -136,11 +139,26 @@ class Weighing:
             gap = atoms.quantities(edit.new.children[-1])
             return not (len(gap) > 1 and gap <= self.target.quantities and len(edit.old.children) > 2)
         if edit.kind in (changes.LOST_FACTOR, changes.EXTRA_FACTOR):
+            if edit.kind == changes.EXTRA_FACTOR and atoms.size(edit.old) - atoms.size(edit.new) > 6:
+                return True
             factors = rational.atoms(rational.normal(t.Div(old, new))) if edit.kind == changes.EXTRA_FACTOR else ()
             is_plain = all(_is_plain_factor(factor) and not is_matrix(factor) for factor in factors)
             return bool(gone) or not is_plain or self._uses_own_chain()
         # An edit inside an argument turns one value of a function into another.
         return bool(gone) and not all(q.children and self.facts.knows(q) for q in gone)
+
+    def _is_special_case(self) -> bool:
+        """Whether it holds as written if something that only the left side has is 0 or 1."""
+        kind, target = self.slip.edit.kind, self.target
+        for part in atoms.ordered(rational.atoms(target.left) - rational.atoms(target.right)):
+            is_parameter = isinstance(part, t.Var) or not atoms.in_role(part, atoms.ARGUMENT) and atoms.is_symbol(part)
+            is_used = any(part in atoms.parts_of(premise.difference) for premise in self.slip.support.premises)
+            if is_used or (kind == changes.LOST_FACTOR and (is_parameter or atoms.occurrences(target.left, part) > 1)):
+                continue
+            for value in (t.ZERO, t.ONE) if part != target.left else ():
+                if seems_zero(t.substitute(target.difference, {part: value}), self.deducer.start):
+                    return True
+        return False
 
     def _uses_own_chain(self) -> bool:
         return any(
@@ -208,6 +226,14 @@ class Weighing:
         if is_second and (kind == changes.NAME or is_scaled):
             return False
         reach = NEAR if kind in (changes.INDEX, changes.PRIME) else 2
+        lost = (
+            atoms.quantities(self.slip.edit.new) - atoms.quantities(self.slip.edit.old)
+            if kind == changes.LOST_FACTOR
+            else ()
+        )
+        premises = tuple(
+            premise for premise in premises if all(q in premise.quantities or isinstance(q, t.Var) for q in lost)
+        )
         is_announced = link.cue.stance == Stance.DERIVED or (self._size >= 8 and link.cue.stance == Stance.NEUTRAL)
         return is_announced and any(self._age(premise) <= reach and self._is_beside(premise) for premise in premises)
 

@@ -78,7 +78,7 @@ class Spot:
                 yield 1.8, EXPONENT, value(base), lambda: base
                 for shift in () if isinstance(exponent, Num) else (1, -1):
                     yield 2.2, EXPONENT, _times_power(now, value(base), shift), _made(t.Pow, base, exponent + shift)
-                if not isinstance(exponent, Num | t.Div):
+                if atoms.quantities(exponent) and not isinstance(exponent, t.Div):
                     yield 1.9, EXPONENT, None, lambda: t.Pow(base, t.Div(ONE, exponent))
             case t.Root(arg):
                 yield 2.0, EXPONENT, value(arg), lambda: arg
@@ -154,7 +154,8 @@ def kinship(written: Expr, meant: Expr) -> tuple[float, str] | None:
     names, arguments = zip(
         *((atoms.name_of(s), atoms.in_role(s, atoms.ARGUMENT)) for s in (written, meant)), strict=True
     )
-    if arguments[0] != arguments[1]:
+    is_average = names[0] != names[1] and any(dot in "".join(names) for dot in (r"\bullet", r"\cdot"))
+    if arguments[0] != arguments[1] or is_average or shown(written) == shown(meant):
         return None
     if (
         isinstance(written, Call)

@@ -67,7 +67,9 @@ class Edits:
     def _value(self, node: Any) -> float:
         if id(node) not in self._values:
             try:
-                if node.children and _is_arithmetic(node) and not atoms.is_symbol(node):
+                if _is_idle(node):
+                    found = self._value(node.args[0])
+                elif node.children and _is_arithmetic(node) and not atoms.is_symbol(node):
                     found = self._point.combine(node, [self._value(child) for child in node.children])
                 else:
                     found = self._point.value(prepared(node, self.moves))
@@ -77,6 +79,8 @@ class Edits:
         return self._values[id(node)][1]
 
     def _visit(self, path: Path, node: Any, parent: Any, wanted: float | None, fits: Fits) -> None:
+        if _is_idle(node):
+            return self._visit((*path, 0), node.args[0], parent, wanted, fits)
         is_arithmetic = _is_arithmetic(node)
         for cost, kind, value, build in Spot(node, parent, self._value, self.names, self.factors).changes():
             is_known = value is not None and (is_arithmetic or kind == changes.SIGN or not is_matrix(node))
@@ -86,7 +90,7 @@ class Edits:
             self._swaps(path, node, fits)
         if not is_arithmetic:
             self._deep += [(path, node, parent, fits)] * bool(node.children)
-            return
+            return None
         values = [self._value(child) for child in node.children]
         for at, child in _editable(node):
             needed = None if wanted is None else _needed(node, values, at, wanted)
@@ -132,14 +136,19 @@ def _is_closable(node: Any) -> bool:
     return node.var in t.free_variables(node.body) and is_elementary(node.body, node.var)
 
 
+def _is_idle(node: Node) -> bool:
+    return atoms.name_of(node) == atoms.TRANSPOSE and not is_matrix(node)
+
+
 def _is_internal(name: Node) -> bool:
     return 2 * atoms.CHANCE in atoms.name_of(name) or any(v.name[:1] == atoms.BOUND for v in t.free_variables(name))
 
 
 def _may_be_lost(name: Node) -> bool:
     """A value such as f(0) is more likely known to be 1 than forgotten."""
+    is_unit = atoms.stem_of(atoms.name_of(name)) in ("I", "") or any(map(atoms.is_opaque, name.children))
     at_number = any(isinstance(argument, t.Num) for argument in atoms.in_role(name, atoms.ARGUMENT))
-    return not (atoms.is_opaque(name) or at_number or is_matrix(name) or name == t.Var("I"))
+    return not (atoms.is_opaque(name) or at_number or is_matrix(name) or is_unit)
 
 
 def _bound_kin(top: Node) -> list[Expr]:

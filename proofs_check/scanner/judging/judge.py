@@ -8,9 +8,9 @@ from itertools import chain, islice
 
 from proofs_check.manuscript.chains import EQUALITIES, INEQUALITIES
 from proofs_check.scanner.algebra import atoms
-from proofs_check.scanner.judging import assumptions, inequalities, refuting
+from proofs_check.scanner.judging import assumptions, densities, inequalities, refuting, scalars
 from proofs_check.scanner.judging.belief import Belief, Weighing, could_be_slip
-from proofs_check.scanner.judging.changes import PLAIN
+from proofs_check.scanner.judging.changes import INDEX, NUMBER, PLAIN, SIGN
 from proofs_check.scanner.judging.deduction import Deducer, OutOfTime, Stage, Support, seems_zero
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, fact_of, usable
 from proofs_check.scanner.judging.judgement import AGREES, Judgement
@@ -67,7 +67,7 @@ class Judge:
         end = replace(ends[-1], link=replace(ends[-1].link, position=last.position))
         premises = Chooser(self.facts, target, [fact for fact in own if fact.link.situation.is_stated])
         run = [self.deducer.start, *islice(self.deducer.stages(premises.premises(Policy(first=end))), 4)]
-        if support := self.deducer.support(target.difference, run[-1]):
+        if support := next(filter(None, (self.deducer.support(target.difference, stage) for stage in run)), None):
             is_shown = all(p.derived or p.subject != target.subject for p in support.premises) and end.derived
             return Judgement(stated, Status.CONFIRMED if is_shown else Status.NEEDS_CONTEXT, reading, AGREES, support)
         found = self._mended(target, reading, [run], None)
@@ -111,7 +111,7 @@ class Judge:
                 if assumptions.are_denied(reading, support, self.deducer.last_stage(support.premises).system):
                     return Judgement(link, Status.NEEDS_CONTEXT, reading, "a closed form fails at these values")
                 return Judgement(link, Status.CONFIRMED, reading, support=support)
-        if any(_is_rounded(target, runs) for (_, target), runs in zip(targets, tried, strict=True)):
+        if any(_is_rounded(target, reading, runs) for (reading, target), runs in zip(targets, tried, strict=True)):
             return Judgement(link, Status.NEEDS_CONTEXT, first, "it holds up to rounding")
         (reading, target), runs = targets[0], tried[0]
         found = self._suspect(target, reading, runs, later) if could_be_slip(target) else None
@@ -121,7 +121,7 @@ class Judge:
                 second = self._mended(fact, other, [run[:2] for run in own], None)
                 is_plain = second and second.slip and second.slip.cost < 2.5 and not second.hunch
                 found = second if second and is_plain and not any(p.how for p in second.support.premises) else found
-        if found:
+        if found := found or densities.unnormalised(link, self.deducer):
             return found
         if self._is_given(target):
             return Judgement(link, Status.NOT_A_CLAIM, reading, "a definition or an assumption")
@@ -172,6 +172,8 @@ class Judge:
         goes_on = [n for n in later[:1] if n.rank and n.relation == link.relation == "=" and not n.unknown]
         following = fact_of(goes_on[0], goes_on[0].readings[0]) if goes_on else None
         found = self._mended(target, reading, runs, following)
+        if not found and scalars.has_case(reading):
+            found = self._mended_as_scalars(target, reading, runs)
         if (found and not found.hunch) or link.relation != "=":
             return found
         return self._refuted(target, reading, runs, following) or found
@@ -189,21 +191,36 @@ class Judge:
             return None
         return Judgement(target.link, Status.NEEDS_CONTEXT, reading, "", hunches[0].support, hunches[0], hunch=True)
 
+    def _mended_as_scalars(self, target: Fact, reading: Reading, runs: Runs) -> Judgement | None:
+        premises = map(scalars.of_fact, runs[0][-1].premises[:3] if runs else ())
+        plain, run = scalars.of_fact(target), [self.deducer.start, *self.deducer.stages(premises)]
+        if any(seems_zero(plain.difference, stage) for stage in run):
+            return None
+        found = self._mended(plain, scalars.of_reading(reading), [run], None)
+        if not (found and found.slip and found.slip.edit.kind in (SIGN, NUMBER)):
+            return None
+        message = f"this step fails if each matrix is 1 × 1, and holds there after one edit ({found.slip.edit.kind})"
+        return replace(found, message=message)
+
     def _is_borne_out(self, slip: Slip, following: Fact) -> bool:
         """Whether the chain goes on from the repaired side, and not from the written one."""
         start = self.deducer.start
-        is_right = slip.edit.path[:1] == (1,) and not seems_zero(following.difference, start)
+        is_right = (
+            slip.edit.kind in (*PLAIN, INDEX)
+            and slip.edit.path[:1] == (1,)
+            and not seems_zero(following.difference, start)
+        )
         return is_right and seems_zero(slip.fact.right - following.right, start)
 
     def _refuted(self, target: Fact, reading: Reading, runs: Runs, following: Fact | None) -> Judgement | None:
         stage, is_sure = self.deducer.start, True
         if refuting.is_arithmetic(target):
             message = "the two sides are different numbers"
-        elif following and (around := refuting.is_passed_over(target, following, runs[0][:3] if runs else [stage])):
-            stage = around
+        elif following and (around := self._passed_over(target, following)):
+            stage = self.deducer.last_stage(around.premises)
             message = "the sides before and after this one agree with each other, but not with it"
         elif target.link.cue.stance == Stance.DERIVED and refuting.only_rewrites(target):
-            message, is_sure = "this step only rearranges its symbols, yet its sides differ", False
+            message, is_sure = "this step only rearranges its symbols, yet its sides differ", bool(target.link.rank)
         else:
             return None
         values = refuting.counterexample(target.difference, stage, self.seed)
@@ -213,6 +230,14 @@ class Judge:
         return Judgement(
             target.link, status, reading, message, Support(stage.premises), hunch=not is_sure, counterexample=values
         )
+
+    def _passed_over(self, target: Fact, following: Fact) -> Support | None:
+        """Why the sides before and after the link's right side agree, if it brings in nothing new."""
+        if not refuting.adds_nothing(target, following) or seems_zero(following.difference, self.deducer.start):
+            return None
+        around = replace(target, right=following.right)
+        support = self._equation(around, Chooser(self.facts, around, []), [], brief=True)
+        return support if support and len(support.premises) <= 2 and all(p.subject for p in support.premises) else None
 
     def _remember(self, judgement: Judgement) -> None:
         link, reading = judgement.link, judgement.reading
@@ -253,8 +278,9 @@ def _explanations(link: Link, later: Sequence[Link]) -> list[Fact]:
     return found
 
 
-def _is_rounded(target: Fact, runs: Runs) -> bool:
-    places = [node.places for node in t.walk(target.left, target.right) if isinstance(node, Num) and node.places]
+def _is_rounded(target: Fact, reading: Reading, runs: Runs) -> bool:
+    written = t.walk(*filter(None, (reading.left, reading.right)))
+    places = [node.places for node in written if isinstance(node, Num) and node.places]
     points = (next(run[-1].system.points(target.difference), None) for run in runs if places)
     return any(
         abs(point.value(target.difference)) <= max(10.0 ** -max(places), 0.01 * abs(point.value(target.right)))

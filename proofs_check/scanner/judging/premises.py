@@ -96,7 +96,8 @@ class Chooser:
     def _first_order_conditions(self) -> list[Fact]:
         found = []
         for objective, link in self.facts.objectives[:-4:-1]:
-            if self.link.position - link.position <= OBJECTIVE_REACH and link.section == self.link.section:
+            is_near = self.link.position - link.position <= OBJECTIVE_REACH and link.section == self.link.section
+            if is_near and link.display != self.link.display:
                 body = (
                     objective.args[0] if isinstance(objective, t.Call) and atoms.is_operator(objective) else objective
                 )

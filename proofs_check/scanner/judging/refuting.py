@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from proofs_check.scanner.algebra import asking, atoms
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.matrices import is_matrix
-from proofs_check.scanner.judging.deduction import Stage, seems_zero
+from proofs_check.scanner.judging.deduction import Stage
 from proofs_check.scanner.judging.facts import Fact
 from symbolic import tree as t
 from symbolic.algebra import rational
@@ -25,14 +23,11 @@ def is_arithmetic(target: Fact) -> bool:
     )
 
 
-def is_passed_over(target: Fact, following: Fact, stages: Sequence[Stage]) -> Stage | None:
-    """The stage at which the sides before and after the link's right side agree, while it brings in nothing new."""
-    around = target.left - following.right
-    if not atoms.quantities(target.right) <= atoms.quantities(target.left) | atoms.quantities(following.right):
-        return None
-    if atoms.size(target.left) < 4 or atoms.size(following.right) < 2:
-        return None
-    return next((stage for stage in stages if seems_zero(around, stage)), None)
+def adds_nothing(target: Fact, following: Fact) -> bool:
+    """Whether the link's right side is long, and made only of what the sides around it hold."""
+    around = atoms.parts_of(target.left) | atoms.parts_of(following.right)
+    inner = (part for part in atoms.parts_of(target.right) if not isinstance(part, (*atoms.ARITHMETIC, t.Num, t.Const)))
+    return atoms.size(target.link.readings[0].right or t.ZERO) >= 6 and around.issuperset(inner)
 
 
 def only_rewrites(target: Fact) -> bool:

@@ -17,6 +17,7 @@ from proofs_check.scanner.judging.judgement import AGREES, Judgement
 from proofs_check.scanner.reading.links import Link
 from proofs_check.scanner.reading.situations import Role
 from proofs_check.scanner.status import Status
+from symbolic.latex.vocabulary import ACCENTS
 
 MAX_SIGNS, MAX_CHANGED = 400, 7
 _SIGN = re.compile(r"\\[A-Za-z]+|\\.|[^\s{}]")
@@ -82,10 +83,10 @@ def revisions(links: Sequence[Link], judged: Mapping[int, Judgement]) -> Iterato
         proofs[each.link.situation.result] += [each] * (each.link.situation.role == Role.PROOF)
     for each in shown:
         if each.link.situation.role == Role.CONCLUSION and each.status in _OPEN:
-            yield from _against_proof(each, proofs[each.link.situation.result])
+            yield from _against_proof(each, proofs[each.link.situation.result], links)
 
 
-def _against_proof(stated: Judgement, proof: Sequence[Judgement]) -> Iterator[Judgement]:
+def _against_proof(stated: Judgement, proof: Sequence[Judgement], links: Sequence[Link]) -> Iterator[Judgement]:
     link = stated.link
     lines = [line for line in proof if _signs(line.link.written_head) == _signs(link.written_head)]
     lines = [line for line in lines if (line.link.relation == r"\sim") == (link.relation == r"\sim")]
@@ -94,8 +95,17 @@ def _against_proof(stated: Judgement, proof: Sequence[Judgement]) -> Iterator[Ju
     ends = [a for a, b in zip(lines, [*lines[1:], None], strict=False) if not b or b.link.position != a.link.position]
     for line in ends[-1:]:
         changes = _differences(link.written[1], line.link.written[1])
-        if line.status != Status.SUSPECT and _is_small(changes, len(_signs(link.written[1]))):
+        is_open = line.status != Status.SUSPECT and not _abbreviates(link, line.link, links)
+        if is_open and _is_small(changes, len(_signs(link.written[1]))):
             yield _disagreement(stated, line.link, "this statement differs from the line at which its proof arrives")
+
+
+def _abbreviates(stated: Link, proved: Link, links: Sequence[Link]) -> bool:
+    """Whether only one of them holds a symbol that the theorem or its proof defines."""
+    own = (link for link in links if link.situation.result == stated.situation.result and link.relation in EQUALITIES)
+    names = {" ".join(("", *_signs(link.written[0]), "")) for link in own if not link.rank}
+    first, second = (" ".join(("", *_signs(link.written[1]), "")) for link in (stated, proved))
+    return any((name in first) != (name in second) for name in names)
 
 
 def _restated(shown: Sequence[Judgement]) -> Iterator[Judgement]:
@@ -129,7 +139,8 @@ def _mutated(shown: Sequence[Judgement]) -> Iterator[Judgement]:
             continue
         shared = set(_differences(side, before, 4)) & set(_differences(side, after, 4))
         for lead, old, new, tail in sorted(shared):
-            if len(old) + len(new) <= 3 and len(lead) + len(tail) >= 6 and not set(old + new) <= {"(", ")", r"\dots"}:
+            is_mark = all(sign in ACCENTS or sign in "+-^" or sign.isdigit() for sign in (*old, *new))
+            if len(old) + len(new) <= 3 and len(lead) + len(tail) >= 6 and is_mark:
                 said = (
                     f"`{' '.join((*lead[-2:], *old, *tail[:1]))}` is written otherwise both before and after this step"
                 )

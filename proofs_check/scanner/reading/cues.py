@@ -30,6 +30,7 @@ _POSITED = _pattern(
 _APPROXIMATE = _pattern(r"approximat|lineari[sz]|taylor|first[- ]order (expansion|in)|neglect|ignor|roughly|dropping")
 _CONDITION = _pattern(r"first[- ]order|F\.?O\.?N?\.?C|optimality condition|derivative.{0,60}(to|equal) zero")
 _OPTIMUM = _pattern(r"ma?[xi]n?imi[sz]|best[- ]re|reaction|optimal|differentiat|with respect to")
+_DENSITY = _pattern(r"densit|mass function|p\.?[dm]\.?f\b|(?<!cumulative )(probability )?distribution\b(?! function)")
 _EXPLAINS = re.compile(r"^[\s,.(]*(where|with|since|because|using|as|in which|here)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(rf"(?<![ei]\.[ge])(?<!\b[Ee]q)[.?]\s+(?=[A-Z])|{PARAGRAPH}")
 
@@ -46,6 +47,7 @@ class Cue:
     approximate: bool = False
     optimum: bool = False
     cited: tuple[str, ...] = ()
+    density: bool = False
 
 
 def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
@@ -64,7 +66,7 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
     if _CONDITION.search(sentence) and stance == Stance.NEUTRAL:
         stance = Stance.DERIVED
     optimum = is_condition or (stance > Stance.POSITED and bool(_OPTIMUM.search(sentence)))
-    return Cue(stance, bool(_APPROXIMATE.search(prose[-200:])), optimum, cited)
+    return Cue(stance, bool(_APPROXIMATE.search(prose[-200:])), optimum, cited, bool(_DENSITY.search(prose[-200:])))
 
 
 def explains(prose: str) -> bool:

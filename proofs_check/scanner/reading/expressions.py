@@ -187,7 +187,7 @@ class Reader:
             raise ReadError(item.span, f"`{text}` is not read here", "")
         if text == "e" and item.above and not item.below and not self._is_plain_power(item):
             return t.Apply("exp", (self.read(item.above),), span=item.span)
-        if text in (r"\Delta", "d") and item.is_plain and row and text not in self.notation.standing:
+        if text in (r"\Delta", "d") and item.is_plain and row and (item.upright or text not in self.notation.standing):
             if is_letter(row[0]):
                 return self._change(text, row.pop(0), row)
             return self.names.opaque([item, row.pop(0)]) if row[0].kind == "bracket" else self.names.symbol(item)

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.reading.items import Item, spell, split
 from proofs_check.scanner.reading.notation import is_argument_list, is_letter
+from proofs_check.scanner.reading.reader import RowReader
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
 from symbolic.tree import Call, Expr
-
-if TYPE_CHECKING:
-    from proofs_check.scanner.reading.expressions import Reader
 
 MAX_ORDER = 4
 _SIGNS = ("d", r"\partial")
@@ -39,7 +37,7 @@ def opens(row: list[Item]) -> bool:
     return bool(_slash(row)) or (item.text == r"\partial" and bool(item.below) and len(row) > 1)
 
 
-def read(reader: Reader, row: list[Item]) -> Expr:
+def read(reader: RowReader, row: list[Item]) -> Expr:
     slash, item = _slash(row), row[0]
     if slash:
         end = slash + 3
@@ -68,7 +66,7 @@ def read(reader: Reader, row: list[Item]) -> Expr:
     return reader.scripted(_quotient(body, steps, top[0].text != "d"), item)
 
 
-def _steps(reader: Reader, bottom: list[Item]) -> list[Any]:
+def _steps(reader: RowReader, bottom: list[Item]) -> list[Any]:
     steps = []
     marked = [Item("sign", ",", part.span) if part.text == bottom[0].text else part for part in bottom]
     for piece in split(marked, ",")[1:]:
@@ -89,12 +87,12 @@ def _quotient(body: Expr, steps: list[Any], partial: bool) -> Expr:
     return t.Div(t.Derivative(body, by, partial), t.Derivative(steps[0], by, partial))
 
 
-def _is_evaluation(reader: Reader, function: Item, bracket: Item, steps: list[Expr]) -> bool:
+def _is_evaluation(reader: RowReader, function: Item, bracket: Item, steps: list[Expr]) -> bool:
     known = reader.notation.parameters.get(function.text, ())
     return is_argument_list(bracket.parts[0]) or (any(len(stems) == 1 for stems in known) and reader.names.either(True))
 
 
-def _evaluated(reader: Reader, function: Item, bracket: Item, steps: list[Expr]) -> Expr:
+def _evaluated(reader: RowReader, function: Item, bracket: Item, steps: list[Expr]) -> Expr:
     call = reader.names.symbol(function, bracket.parts[0])
     arguments = atoms.in_role(call, atoms.ARGUMENT)
     if not isinstance(call, Call) or not arguments:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import combinations, permutations
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.atoms import EXPECTATION, UNSTATED
@@ -13,12 +13,10 @@ from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.reading import leibniz
 from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, rows_in, spell, split
 from proofs_check.scanner.reading.notation import MEANS, TRACES, is_letter, moment
+from proofs_check.scanner.reading.reader import RowReader
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
 from symbolic.tree import Expr, Var
-
-if TYPE_CHECKING:
-    from proofs_check.scanner.reading.expressions import Reader
 
 MAX_ROWS = 3
 MAX_ENTRIES = 25
@@ -26,7 +24,7 @@ _OPERATORS = FUNCTIONS | BIG | MEANS | TRACES | {r"\nabla", r"\arg"}
 _ENCLOSED = ("bracket", "group")
 
 
-def opens(reader: Reader, row: list[Item]) -> bool:
+def opens(reader: RowReader, row: list[Item]) -> bool:
     item = row[0]
     if leibniz.opens(row):
         return True
@@ -38,7 +36,7 @@ def opens(reader: Reader, row: list[Item]) -> bool:
     return item.text in _OPERATORS or bool(moment(item.text) and row[1].kind == "bracket")
 
 
-def read(reader: Reader, row: list[Item]) -> Expr:
+def read(reader: RowReader, row: list[Item]) -> Expr:
     if leibniz.opens(row):
         return leibniz.read(reader, row)
     item = row.pop(0)
@@ -59,7 +57,7 @@ def read(reader: Reader, row: list[Item]) -> Expr:
     return _moment(reader, item, row) if moment(item.text) else _expectation(reader, item, row)
 
 
-def _function(reader: Reader, item: Item, row: list[Item]) -> Expr:
+def _function(reader: RowReader, item: Item, row: list[Item]) -> Expr:
     def applied(argument: Expr) -> Expr:
         name = "ln" if item.text == r"\log" else item.text[1:]
         if name in ("sin", "cos", "tan") and spell(item.above) == "-1":
@@ -85,7 +83,7 @@ def _function(reader: Reader, item: Item, row: list[Item]) -> Expr:
     return applied(t.Mul(tuple(factors)) if factors[1:] else factors[0])
 
 
-def determinant(reader: Reader, table: Item) -> Expr:
+def determinant(reader: RowReader, table: Item) -> Expr:
     rows = [[reader.read(cell) for cell in split(row, r"\cell")] for row in split(table.parts[0], r"\row") if row]
     if not 0 < len(rows) <= MAX_ROWS or any(len(row) != len(rows) for row in rows):
         raise ReadError(table.span, "the determinant is not of a small square matrix", "")
@@ -96,7 +94,7 @@ def determinant(reader: Reader, table: Item) -> Expr:
     return t.Add(tuple(terms))
 
 
-def table(reader: Reader, item: Item) -> Expr:
+def table(reader: RowReader, item: Item) -> Expr:
     """A matrix with all its entries written out. One with dots is opaque."""
     rows = [split(row, r"\cell") for row in split(item.parts[0], r"\row") if row]
     cells = [cell for row in rows for cell in row]
@@ -109,7 +107,7 @@ def table(reader: Reader, item: Item) -> Expr:
         return reader.names.opaque([item])
 
 
-def angled(reader: Reader, item: Item) -> Expr:
+def angled(reader: RowReader, item: Item) -> Expr:
     """An inner product of two, or else an average."""
     pieces = split(item.parts[0], ",")
     name, indices = reader.names.template([replace(item, parts=[[]], above=[])])
@@ -122,7 +120,7 @@ def angled(reader: Reader, item: Item) -> Expr:
     return reader.scripted(made, item)
 
 
-def _series(reader: Reader, item: Item, row: list[Item]) -> Expr:
+def _series(reader: RowReader, item: Item, row: list[Item]) -> Expr:
     kind: Any = t.Sum if item.text == r"\sum" else t.Product
     head, *start = split(item.below, "=", r"\ge")
     ends: tuple[Expr, Expr]
@@ -142,7 +140,7 @@ def _series(reader: Reader, item: Item, row: list[Item]) -> Expr:
     return kind(var, body, *ends, span=item.span)
 
 
-def _variable(reader: Reader, item: Item) -> Var:
+def _variable(reader: RowReader, item: Item) -> Var:
     var = (
         reader.names.variable(item.text)
         if item.is_plain and item.text in reader.notation.indices
@@ -153,7 +151,7 @@ def _variable(reader: Reader, item: Item) -> Var:
     return var
 
 
-def _integral(reader: Reader, item: Item, row: list[Item]) -> Expr:
+def _integral(reader: RowReader, item: Item, row: list[Item]) -> Expr:
     depth, end = 1, 0
     for end, part in enumerate(row):
         depth += (part.text == r"\int") - (part.text == "d" and part.is_plain and end + 1 < len(row))
@@ -181,7 +179,7 @@ def _integral(reader: Reader, item: Item, row: list[Item]) -> Expr:
     return t.Integral(var, body if measure == var else t.Mul((body, slope(measure, var))), *ends, span=item.span)
 
 
-def _extreme(reader: Reader, item: Item, row: list[Item]) -> Expr:
+def _extreme(reader: RowReader, item: Item, row: list[Item]) -> Expr:
     if item.text in (r"\max", r"\min") and not item.below and row[0].kind == "bracket":
         options = split(row[0].parts[0], ",")
         if len(options) > 1:
@@ -196,12 +194,13 @@ def _extreme(reader: Reader, item: Item, row: list[Item]) -> Expr:
     return atoms.operator(spell([item]).replace("|", r"\mid "), [body])
 
 
-def _expectation(reader: Reader, item: Item, row: list[Item]) -> Expr:
+def _expectation(reader: RowReader, item: Item, row: list[Item]) -> Expr:
     label, dates = reader.names.subscript(item.below)
     name = EXPECTATION + label.replace("|", r"\mid ") + spell([replace(item, text="", below=[])])
     first = row[0]
     alone = len(row) == 1 or row[1].kind == "sign" or opens(reader, row[1:]) or not first.is_bracket("(")
-    squared = first.above and (first.is_bracket("(") or not reader.names.either(True))
+    is_compound = first.is_bracket("(") and len(first.parts[0]) > 1
+    squared = first.above and (is_compound or not reader.names.either(True))
     if first.kind not in _ENCLOSED or squared or not (alone or reader.names.either(not item.below)):
         factors = [reader.factor(row)]
         while row and row[0].kind != "sign" and not (row[0].text == item.text and not dates):
@@ -213,7 +212,7 @@ def _expectation(reader: Reader, item: Item, row: list[Item]) -> Expr:
     return reader.scripted(atoms.operator(name + given, operands, dates), first)
 
 
-def _moment(reader: Reader, item: Item, row: list[Item]) -> Expr:
+def _moment(reader: RowReader, item: Item, row: list[Item]) -> Expr:
     label, dates = reader.names.subscript(item.below)
     bracket = row.pop(0)
     operands, given = reader.operands(bracket)

@@ -1,0 +1,48 @@
+"""A step among matrices, with each taken as 1 × 1.
+
+That never confirms. But there order and symmetry do not matter, so a wrong sign or factor shows on its own.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.algebra.normal import normalised
+from proofs_check.scanner.judging.facts import Fact
+from proofs_check.scanner.reading.links import Reading
+from symbolic import tree as t
+from symbolic.tree import Node
+
+
+def has_case(reading: Reading) -> bool:
+    """Not if a size shows, as it does in a table, a trace or a determinant."""
+    parts = list(t.walk(*filter(None, (reading.left, reading.right))))
+    return any(map(is_matrix, parts)) and not any(map(_shows_size, parts))
+
+
+def _shows_size(node: Node) -> bool:
+    name = atoms.name_of(node)
+    is_determinant = name == r"\det" or (isinstance(node, t.Apply) and node.function == "abs")
+    return (
+        is_determinant or name.startswith((atoms.TABLE, atoms.TRACE, atoms.OPAQUE)) or atoms.stem_of(name) in ("I", "1")
+    )
+
+
+def _unmarked(node: Any) -> Any:
+    return replace(node, name=node.name.replace(atoms.MATRIX, "")) if atoms.MATRIX in atoms.name_of(node) else node
+
+
+def _scalar(expr: Any) -> Any:
+    return t.rewrite(expr, _unmarked)
+
+
+def of_reading(reading: Reading) -> Reading:
+    moves = frozenset((_scalar(mover), _scalar(cause)) for mover, cause in reading.moves)
+    return Reading(_scalar(reading.left), _scalar(reading.right), moves)
+
+
+def of_fact(fact: Fact) -> Fact:
+    return replace(fact, left=normalised(_scalar(fact.left)), right=normalised(_scalar(fact.right)))
