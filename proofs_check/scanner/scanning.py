@@ -39,8 +39,8 @@ def scan_files(
     papers, refusals = _read(list(dict.fromkeys(paths)))
     parts = [(paper, part) for paper in papers for part in paper.parts()]
     outcomes: dict[Paper, list[Outcome]] = {paper: [] for paper in papers}
-    for (paper, _), own in zip(parts, judged([p for _, p in parts], options, bool(draft), progress), strict=True):
-        outcomes[paper] += own
+    for (paper, _), found in zip(parts, judged([p for _, p in parts], options, bool(draft), progress), strict=True):
+        outcomes[paper] += found
     name = paths[0].as_posix() if len(paths) == 1 else f"{len(paths)} files"
     steps, layout, weak, drafted = list[Step](), list[Line](), list[Step](), list[drafts.Drafted]()
     notices, incomplete = refusals, bool(refusals)

@@ -1,6 +1,7 @@
 """The command, its formats, and the draft."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 import proofs_check
 from proofs_check.cli import main
 from proofs_check.report import FORMATS
+from proofs_check.scanner import tasks
+from proofs_check.workers import Done
 
 EXAMPLE = str(Path(__file__).parents[2] / "examples" / "manuscript.tex")
 
@@ -96,3 +99,60 @@ def test_a_step_with_an_unread_side_is_left_out_of_the_draft(tmp_path):
 """)
     proofs_check.scan(tmp_path / "paper.tex", draft=tmp_path / "draft.claims")
     assert "beyond the notation" in (tmp_path / "draft.claims").read_text()
+
+
+def test_several_files_are_scanned_and_a_refused_one_costs_no_other(tmp_path, capsys):
+    (tmp_path / "macros.tex").write_text(r"\newcommand{\two}{2}")
+    (tmp_path / "right.tex").write_text(r"\[ 2x = x + x \]")
+    macros, right, absent = (str(tmp_path / name) for name in ("macros.tex", "right.tex", "absent.tex"))
+    assert main(["scan", macros, right]) == 2
+    assert main(["scan", "--allow-empty", macros, right]) == 0
+    assert main(["scan", "--allow-empty", absent, right]) == 2
+    capsys.readouterr()
+    assert main(["scan", absent, "--jobs", "2", EXAMPLE]) == 1
+    assert "manuscript.tex:44: suspect" in capsys.readouterr().out
+
+
+def test_a_step_that_would_fill_the_memory_is_left_open(scan):
+    huge = r"\frac{(x^{500}-1)(y^{500}-1)(z^{500}-1)}{(x-1)(y-1)(z-1)}"
+    result = scan(rf"Hence \[ {huge} = {huge} + 0 \] and \[ 2x = x + x \]")
+    assert [step.status for step in result] == ["needs-context", "confirmed"]
+
+
+def test_a_step_whose_worker_dies_is_left_open(scan, monkeypatch):
+    def dying_at_the_first_link(jobs, _):
+        for position, job in enumerate(jobs):
+            answers = list(tasks.judge_part(*job.args))
+            is_first = not job.args[0].skipped
+            yield Done(position, answers[0] if is_first else answers[-1], "its worker crashed" * is_first, 0.0)
+
+    monkeypatch.setattr(tasks, "run_tasks", dying_at_the_first_link)
+    first, second = scan(r"\[ 3y = 2y + y \] \[ 2x = x + x \]")
+    assert (first.status, first.message, second.status) == ("needs-context", "its worker crashed", "confirmed")
+
+
+def test_a_long_paper_keeps_its_definitions_and_its_results_for_any_number_of_workers(scan):
+    filler = "".join(rf"\[ {n} z = z + {n - 1} z \]" + "\n" for n in range(2, 500))
+    text = rf"Let \[ y = a + b \] {filler} Thus \[ y^2 = a^2 + 2ab + b^2 \]"
+    alone, shared = scan(text, jobs=1), scan(text, jobs=2)
+    assert alone.steps == shared.steps
+    assert (alone.steps[-1].status, alone.steps[-1].uses) == ("confirmed", ("paper.tex:1",))
+
+
+def test_the_page_marks_the_slip_and_links_each_premise(scan):
+    page = scan(r"Let $y = a + b$. Thus \[ y^2 = a^2 + 3ab + b^2 \] \[ x = \text{<script>} \]").render("html")
+    assert re.search(r'class="mark"><mn>3</mn>.*class="mark"><mn>2</mn>', page, re.DOTALL)
+    targets = re.findall(r'href="#([^"]+)"', page)
+    assert len(set(targets)) == 2
+    assert all(f'id="{target}"' in page for target in targets)
+    assert "<script" not in page
+
+
+def test_the_draft_groups_steps_under_their_proposition_with_its_hypotheses(scan):
+    text = r"""\begin{proposition}[Gains] Let $a > 1$. Then \[ a^2 > a \] \end{proposition}
+    \section{More} \[ 2x = x + x \] \begin{proof} We have \[ a^2 - a = a (a - 1) \] \end{proof}"""
+    scan(text, draft="out.claims")
+    own, rest = Path("out.claims").read_text().split("section step-2")
+    assert own.count("result Proposition Gains") == own.count("assume a > 1") == 2
+    assert "Proposition" not in rest
+    assert {result.verdict for result in proofs_check.check("out.claims", jobs=1)} == {"proved"}

@@ -93,11 +93,10 @@ class Spot:
                 yield kin[0], kin[1], self.value(name), _made(_same, name)
         if not isinstance(node, Call) or atoms.is_opaque(node):
             return
-        for name in dict.fromkeys(
-            n.name for n in self.names if isinstance(n, Call) and n.parameters == node.parameters
-        ):
-            if atoms.ARGUMENT in node.parameters and name != node.name and not name.startswith(atoms.OPAQUE):
-                yield 2.2, NAME, None, _made(replace, node, name=name)
+        alike = (other.name for other in self.names if isinstance(other, Call) and other.parameters == node.parameters)
+        for function in dict.fromkeys(alike) if atoms.ARGUMENT in node.parameters else ():
+            if function != node.name and not function.startswith(atoms.OPAQUE):
+                yield 2.2, NAME, None, _made(replace, node, name=function)
         for at, (arg, role) in enumerate(zip(node.args, node.parameters, strict=True)):
             if role == atoms.INDEX and Var("t") in t.free_variables(arg):
                 yield from ((1.3, INDEX, None, _made(_shifted, node, at, step)) for step in (1, -1))
@@ -106,8 +105,8 @@ class Spot:
         given = [n for n in self.conditioned if atoms.CHANCE in node.name and atoms.GIVEN not in node.name]
         for other in given:
             conditions = other.args[int(other.name.partition(atoms.GIVEN)[2]) :]
-            name = f"{node.name}{atoms.GIVEN}{len(node.args)}"
-            yield 1.6, CONDITION, None, _made(atoms.symbol, name, (), (*node.args, *conditions))
+            barred = f"{node.name}{atoms.GIVEN}{len(node.args)}"
+            yield 1.6, CONDITION, None, _made(atoms.symbol, barred, (), (*node.args, *conditions))
         if node.name.endswith("^{-1}"):
             yield 1.8, EXPONENT, None, lambda: replace(node, name=node.name.removesuffix("^{-1}"))
 

@@ -41,9 +41,9 @@ class Edits:
 
     def __init__(self, left: Expr, right: Expr, moves: Moves, nearby: Sequence[Expr]) -> None:
         self.root, self.moves = Compare(left, "=", right), moves
-        parts = list(t.walk(left, right, *nearby))
+        parts: list[Any] = list(t.walk(left, right, *nearby))
         held = frozenset().union(*map(atoms.quantities, (left, right, *nearby)))
-        self.names = [p for p in parts if is_name(p) and p in held and not _is_internal(p)][:MAX_NAMES]  # type: ignore[misc]
+        self.names = [p for p in parts if is_name(p) and p in held and not _is_internal(p)][:MAX_NAMES]
         brackets = [p for p in parts if isinstance(p, t.Add) and atoms.size(p) <= 5 and p.terms[0] == t.ONE]
         self.factors: list[Any] = [*filter(_may_be_lost, self.names), *brackets[:MAX_BRACKETS]]
 
@@ -80,7 +80,8 @@ class Edits:
 
     def _visit(self, path: Path, node: Any, parent: Any, wanted: float | None, fits: Fits) -> None:
         if _is_idle(node):
-            return self._visit((*path, 0), node.args[0], parent, wanted, fits)
+            self._visit((*path, 0), node.args[0], parent, wanted, fits)
+            return
         is_arithmetic = _is_arithmetic(node)
         for cost, kind, value, build in Spot(node, parent, self._value, self.names, self.factors).changes():
             is_known = value is not None and (is_arithmetic or kind == changes.SIGN or not is_matrix(node))
@@ -90,7 +91,7 @@ class Edits:
             self._swaps(path, node, fits)
         if not is_arithmetic:
             self._deep += [(path, node, parent, fits)] * bool(node.children)
-            return None
+            return
         values = [self._value(child) for child in node.children]
         for at, child in _editable(node):
             needed = None if wanted is None else _needed(node, values, at, wanted)
@@ -103,7 +104,7 @@ class Edits:
     def _swaps(self, path: Path, node: t.Add, fits: Fits) -> None:
         own = [name for name in self.names if name in atoms.quantities(node)] if atoms.size(node) <= 25 else []
         for a, b in combinations(own, 2):
-            if (changes.kinship(a, b) or (0, ""))[1] == changes.INDEX:  # type: ignore[arg-type]
+            if (changes.kinship(a, b) or (0, ""))[1] == changes.INDEX:
                 swapped = t.substitute(node, {a: b, b: a})  # type: ignore[dict-item]
                 self._found += [Edit(1.9, changes.SWAP, path, node, swapped)] * fits(self._value(swapped))
 
@@ -154,7 +155,9 @@ def _may_be_lost(name: Node) -> bool:
 def _bound_kin(top: Node) -> list[Expr]:
     """Its symbols with one bound index put for another."""
     indices = {node.var for node in atoms.parts_of(top) if isinstance(node, t.Sum | t.Product)}
-    members = [q for q in atoms.ordered(atoms.quantities(top)) if isinstance(q, t.Call) and len(indices) > 1]
+    members: list[Expr] = [
+        q for q in atoms.ordered(atoms.quantities(top)) if isinstance(q, t.Call) and len(indices) > 1
+    ]
     pairs = [(a, b) for a in atoms.ordered(frozenset(indices)) for b in atoms.ordered(frozenset(indices - {a}))]
     return [t.substitute(member, {a: b}) for member in members for a, b in pairs if a in member.args][:6]
 

@@ -41,7 +41,8 @@ class Judge:
     def judge(self, link: Link, later: Sequence[Link]) -> Judgement | None:
         """`later` are the next few links. An equation in prose gets a judgement only if there is something to say."""
         if link.aside and not _is_deduction(link):
-            return self.take(link)
+            self.take(link)
+            return None
         self.deducer.begin(self.seconds)
         try:
             found = self._after_slip(link) or self._judge(link, later)
@@ -168,7 +169,7 @@ class Judge:
         link = target.link
         if link.relation in INEQUALITIES:
             slip = inequalities.slip(target, reading, self.facts, self.deducer)
-            return slip and Judgement(link, Status.SUSPECT, reading, "", slip.support, slip)
+            return Judgement(link, Status.SUSPECT, reading, "", slip.support, slip) if slip else None
         goes_on = [n for n in later[:1] if n.rank and n.relation == link.relation == "=" and not n.unknown]
         following = fact_of(goes_on[0], goes_on[0].readings[0]) if goes_on else None
         found = self._mended(target, reading, runs, following)

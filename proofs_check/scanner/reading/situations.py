@@ -71,7 +71,7 @@ def _results(formulas: Sequence[Formula]) -> list[Situation]:
     labels: dict[str, Situation] = {}
     last = stated = Situation()
     for before, formula in zip([None, *formulas], formulas, strict=False):
-        edges = [(edge.lastgroup, edge["result"] or "") for edge in _EDGE.finditer(formula.before.text)]
+        edges = [(edge.lastgroup or "", edge["result"] or "") for edge in _EDGE.finditer(formula.before.text)]
         is_new_block = before is not None and formula.block != before.block
         moved = before is None or (formula.environments, formula.heading) != (before.environments, before.heading)
         if formula.environments:

@@ -1,0 +1,70 @@
+"""What may serve as a premise, and what a confirmation takes for granted."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ \foo(x + y) = \foo x + \foo y \]",
+        r"\[ \sum_{k=0}^\infty 2^k = -1 \]",
+        r"\[ 1 + 2 + 4 + \dots = -1 \]",
+        r"\[ \int_{-1}^1 x^{-2} dx = -2 \]",
+        r"Let \[ b = 2 \] Thus \[ \sum_{k=0}^\infty b^k = -1 \]",
+        r"\[ g(k) = p^k, \qquad k = 0, 1, 2, \ldots \] Thus \[ (k+1)^2 = 7k + 1 \]",
+        r"For $y = 0, 1, 2$ we get \[ (y+1)^2 = 7y + 1 \]",
+        r"\begin{theorem} \[ \Pi = a^2 \] \end{theorem} \begin{proof} Hence \[ 2\Pi = 2 a^2 \] \end{proof}",
+        "Proposition 1. Then \\[ \\Pi = a^2 \\]\n\nProof. Hence \\[ 2\\Pi = 2 a^2 \\]",
+        r"If it rains, \[ y = a + b \] If instead it snows, \[ y - a = b \]",
+        r"\[ y = a + b \quad \text{if } a > 0 \] Thus \[ y - a = b \]",
+        r"\[ x_t = a x_{t-1} + b, \quad t \ge 1 \] Thus \[ x_0 = a x_{-1} + b \]",
+        r"\[ \sum_{i=1}^n x^{(i)} = n x^{(i)} \]",
+        r"\[ \sum_x x \Pr(X = x) = \Pr(X = x) \sum_x x \]",
+        r"\[ p(a | b) p(a) = p(a, b) \]",
+        r"\[ p(a | b) + \sum_x p(x) \ln p(x) = p(a | b) + \sum_y p(y) \ln p(y) \]",
+        r"\[ \nabla f(x) g(x) = f(x) \nabla g(x) \]",
+        r"\[ \operatorname{tr}(A B C) = \operatorname{tr}(B A C) \]",
+    ],
+)
+def test_the_last_step_is_not_confirmed(text, scan):
+    assert scan(text).steps[-1].status != "confirmed"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ x_t = a x_{t-1} + b, \quad t \ge 1 \] Thus \[ x_1 = a x_0 + b \]",
+        r"\begin{theorem} Let $q = a/2$. Then \[ R = 0 \] \end{theorem} \begin{proof} So \[ 4q^2 = a^2 \] \end{proof}",
+        r"\[ \int p(y | \theta) p(\theta) d\theta = p(y) \]",
+        r"\[ \operatorname{tr}(A B C) = \operatorname{tr}(C A B) \]",
+        r"\[\begin{split} f(x) &= (a+b)^2 \\ &\quad - 2ab \\ &= a^2+b^2 \end{split}\]",
+        r"\[ (a - b)^2 + 1 > 0 \]",
+    ],
+)
+def test_the_last_step_is_confirmed(text, scan):
+    assert scan(text).steps[-1].status == "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("step", "assumed"),
+    [
+        (r"\sum_{t=0}^\infty \beta^t = \frac{1}{1 - \beta}", r"\beta < 1"),
+        (r"\sum_{t=0}^\infty (x_t + y_t) = \sum_{t=0}^\infty x_t + \sum_{t=0}^\infty y_t", "converges"),
+        (r"E[a X + b] = a E[X] + b", r"a, b \text{ known"),
+    ],
+)
+def test_what_was_assumed_is_shown(step, assumed, scan):
+    (found,) = scan(rf"\[ {step} \]")
+    assert found.status == "confirmed"
+    assert assumed in " ".join(found.assumes)
+
+
+def test_an_unknown_command_is_named(scan):
+    assert r"nothing defines `\foo`" in str(scan(r"\[ \foo x = x \foo \]"))
+
+
+def test_a_result_that_was_not_checked_is_not_called_a_definition(scan):
+    assert [s.status for s in scan(r"Define \[ a = f(b) \] Solving gives \[ z = g(a) \]")] == [
+        "not-a-claim",
+        "needs-context",
+    ]
