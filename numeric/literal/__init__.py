@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from numeric.literal import binders, expressions, names, nearby, statements  # noqa: F401 (they register their nodes)
+from numeric.literal import binders, choices, expressions, names, nearby, statements  # noqa: F401 (they register their nodes)
 from numeric.literal.environment import Environment, Point, Scope, value
 from numeric.literal.reals import Real, Undefined, Unsure, real
 from symbolic.tree import Expr, Statement

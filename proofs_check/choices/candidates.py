@@ -76,6 +76,10 @@ def solutions(unknowns: Sequence[Var], given: Sequence[Statement], region: Regio
                     Candidate(one, tuple(t.substitute(p, one.values) for p in payoffs), strict, written)
                     for one in _narrowed(case, needs, region)
                 ]
+            # Where the only best choice has been found, the other cases hold no solution.
+            only = [one.case for one in candidates if one.strict and not one.case.free]
+            if only and region.shows(t.any_of(region.total(case.conditions) for case in only)):
+                return candidates, t.any_of(doubts)
     return candidates, t.any_of(doubts)
 
 

@@ -81,7 +81,7 @@ def _cases(region: Region, case: Case) -> Iterator[Case]:
     whole = inside.given(*equations)
     if not whole.is_empty():
         values = {var: rational.factored(inside.normal(value)) for var, value in case.values.items()}
-        yield replace(case, conditions=tuple(region.reduced(case.conditions)), values=values)
+        yield replace(case, conditions=(*region.reduced(inside.since(region)), *case.equations), values=values)
 
 
 def _linear(case: Case) -> Iterator[tuple[Var, Expr, Expr]]:
