@@ -20,6 +20,12 @@ class Definition:
 
     parameters: tuple[Var, ...]
     body: Expr
+    # So many of the first parameters stand in the name's subscript, as in `let s_i = …`.
+    indices: int = 0
+
+    @property
+    def listed(self) -> tuple[Var, ...]:
+        return self.parameters[self.indices :]
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,7 @@ class Scope:
     implicits: tuple[Implicit, ...] = ()
     labels: dict[str, frozenset[str]] = field(default_factory=dict, compare=False)
     laws: dict[Var, Law] = field(default_factory=dict, kw_only=True)
+    ranges: dict[str, tuple[Expr, Expr]] = field(default_factory=dict, kw_only=True)
     independences: tuple[Independence, ...] = field(default=(), kw_only=True)
     joint_law: JointLaw | None = field(default=None, kw_only=True)
     solver: Solver | None = field(default=None, compare=False)

@@ -195,6 +195,13 @@ class Indexed(Expr):
 
 
 @_node
+class VariedMember(Var):
+    """The written variable of a derivative, shape, bar, limit or choice, where that is one `member` of a family."""
+
+    member: Indexed = Indexed("", ())
+
+
+@_node
 class Const(Expr):
     """`inf` occurs only as a bound, a limit's point, or a side of a comparison."""
 
@@ -257,6 +264,23 @@ class Call(Expr):
     args: tuple[Expr, ...]
     orders: tuple[int, ...]
     parameters: tuple[str, ...]
+
+
+@_node
+class DefinedMember(Call):
+    """A written member of a family that `let` or `solve` defines. The numbers in its `label` count its first `args`."""
+
+    stem: str
+    label: tuple[str | int, ...]
+    suffix: str
+
+    @property
+    def indexed(self) -> Indexed:
+        return Indexed(self.stem, tuple(p if isinstance(p, str) else self.args[p] for p in self.label), self.suffix)
+
+    @property
+    def index_count(self) -> int:
+        return len({part for part in self.label if isinstance(part, int)})
 
 
 @_node
@@ -721,8 +745,11 @@ def variables_of(*nodes: Node) -> list[Var]:
 def fresh(var: Var, *nodes: Node) -> Var:
     """A variable like `var` that occurs in none of the nodes, and that no name of a user's can be."""
     taken = {node.name for node in walk(*nodes) if isinstance(node, Var)}
-    names = (f"{written_name(var)}{_SERIAL}{n}]}}" for n in count(1))
-    return Var(next(name for name in names if name not in taken), var.kind)
+    return next(other for n in count(1) if (other := numbered(var, n)).name not in taken)
+
+
+def numbered(var: Var, serial: int) -> Var:
+    return Var(f"{written_name(var)}{_SERIAL}{serial}]}}", var.kind)
 
 
 def written_name(var: Var) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofs_check.claims_file.entries import Entry
+from proofs_check.claims_file.indices import counted
 from proofs_check.claims_file.lines import DECLARATIONS
 from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import Head
@@ -18,7 +19,7 @@ def collect_meanings(entries: Sequence[Entry]) -> tuple[list[Meaning], dict[int,
     faults: dict[int, ReadError] = {}
     for entry in entries:
         keyword = entry.line.keyword
-        for head in entry.heads if keyword in (*DECLARATIONS, "let", "solve", "matrix", "implicit") else ():
+        for head in entry.heads if keyword in (*DECLARATIONS, "let", "solve", "matrix", "implicit", "index") else ():
             name = head.symbol.name
             try:
                 meaning = _meaning(keyword, head)
@@ -28,6 +29,8 @@ def collect_meanings(entries: Sequence[Entry]) -> tuple[list[Meaning], dict[int,
     for function in (function for entry in entries if entry.law for function in entry.others):
         parameters = tuple(parameter.name for parameter in function.parameters) or ("x",)
         meanings.setdefault(function.symbol.name, Meaning(function.symbol, "function", parameters=parameters))
+    for meaning in (m for e in entries if e.line.keyword == "index" and e.body for m in counted(e.body)):
+        meanings.setdefault(meaning.symbol.name, meaning)
     for unknown in (unknown for entry in entries for unknown in entry.unknowns):
         meanings.setdefault(unknown.symbol.name, Meaning(unknown.symbol))
     return list(meanings.values()), faults
@@ -45,6 +48,8 @@ def _meaning(keyword: str, head: Head) -> Meaning:
         return Meaning(symbol, "function" if keyword == "function" else "implicit", parameters=parameters)
     if parameters:
         raise ReadError(head.span, f"`{keyword}` takes names without parameters", "use `function` for a function")
+    if keyword == "index":
+        return Meaning(symbol, kind="integer")
     if keyword != "constant":
         return Meaning(symbol, kind="integer" if keyword == "integer" else "random" if keyword == "random" else "real")
     if symbol.name not in CONSTANTS + STANDARD_FUNCTIONS:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from proofs_check.claims_file import laws, solve_lines
+from proofs_check.claims_file import indices, laws, solve_lines
 from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS, Line
 from proofs_check.manuscript.quoting import override, quote
 from proofs_check.records.errors import InputError
@@ -131,7 +131,11 @@ def _parse_formula(entry: Entry, written: list[Lexeme], macros: Macros) -> None:
         members, given = laws.split_given(lexemes)
         entry.heads, entry.others = _heads(members, entry), [] if given is None else _heads(given, entry)
         return
-    if keyword == "random" and any(lexeme.text == r"\sim" for lexeme in lexemes):
+    if keyword == "index":
+        names, values = _split(lexemes, ["=", r"\in"], entry)
+        entry.heads = _heads(names, entry)
+        lexemes = indices.split_range(values, entry.line.span)
+    elif keyword == "random" and any(lexeme.text == r"\sim" for lexeme in lexemes):
         names, law = _split(lexemes, [r"\sim"], entry)
         entry.heads = _heads(names, entry)
         entry.law, function, lexemes = laws.split_law(law, entry.line.span)
@@ -149,6 +153,7 @@ _DEFINED_AS = ("=", ":=", r"\equiv")
 _SEPARATORS = {"let": _DEFINED_AS, "implicit": (":",), "matrix": (":",), "derive": ("from",)}
 _FORMS = {
     "matrix": r"matrix X: n \times k",
+    "index": r"index i, j = 1, \dots, n",
     "let": "let N = E",
     "implicit": "implicit p(t): S",
     "derive": "derive x, y from S, S",

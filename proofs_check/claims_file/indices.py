@@ -44,6 +44,12 @@ def counted(bounds: Syntax) -> Iterator[Meaning]:
         yield from counted(part)
 
 
+def letters(syntax: Syntax) -> frozenset[str]:
+    """Those that stand in its subscripts."""
+    own = syntax.value.letters if syntax.kind == "name" else frozenset()
+    return own.union(*map(letters, syntax.parts))
+
+
 def read_range(heads: Sequence[Head], bounds: Syntax, resolver: Resolver) -> list[t.Statement]:
     """Notes the range of each index, and gives what is assumed of the bounds: that there is a first member."""
     lower, upper = resolver.expression(bounds.parts[0]), resolver.extended(bounds.parts[1])
@@ -74,7 +80,9 @@ def indices_of(symbol: Symbol, names: Names) -> tuple[str, ...]:
 def refuse_families(heads: Sequence[Head], names: Names, keyword: str) -> None:
     for head in heads:
         for symbol in (head.symbol, *head.parameters):
-            if symbol.letters & names.indices and (symbol is not head.symbol or symbol.name not in names.defined_families):
+            if symbol.letters & names.indices and (
+                symbol is not head.symbol or symbol.name not in names.defined_families
+            ):
                 cause = f"`{symbol.name}` stands for a whole family, which this `{keyword}` line cannot take"
                 raise ReadError(head.span, cause, "use a name without the index, or make the index a parameter")
 
@@ -87,7 +95,11 @@ def refuse_pairs(statement: t.Node, free: Callable[[t.Node], Collection[t.Var]])
             other = test.right if isinstance(test, t.Compare) and test.left == node.var else None
             if isinstance(other, t.Var) and other.kind == "integer" and node.var.name < other.name:
                 alike = {n: t.ZERO for n in t.walk(statement) if isinstance(n, t.Sum | t.Product) and n.var == node.var}
-                if other in free(statement) and other in free(term) and other not in free(t.substitute(statement, alike)):
+                if (
+                    other in free(statement)
+                    and other in free(term)
+                    and other not in free(t.substitute(statement, alike))
+                ):
                     remedy = f"write a sum over each of the two, or add `for all {other.name}`"
                     raise ReadError(node.span, f"this may run over `{other.name}` too", remedy)
 

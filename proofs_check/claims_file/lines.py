@@ -13,7 +13,7 @@ CHECKS = ("claim", "erratum", "derive", "evaluate")
 DECLARATIONS = ("real", "integer", "constant", "function", "random")
 REMARKS = ("place", "covers", "note", "result", "gravity")
 KEYWORDS = (*CHECKS, *DECLARATIONS, *REMARKS, "section", "assume", "let", "solve", "implicit", "matrix", "paper")
-KEYWORDS += ("independent",)
+KEYWORDS += ("independent", "index")
 MACRO = "macro"
 
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from proofs_check.claims_file import laws
+from proofs_check.claims_file import indices, laws
 from proofs_check.claims_file.declarations import collect_meanings
 from proofs_check.claims_file.entries import Entry, likely_keyword
 from proofs_check.claims_file.lines import CHECKS, DECLARATIONS, KEYWORDS, MACRO, REMARKS
@@ -13,6 +13,7 @@ from proofs_check.records.claim import Claim, Derive, Evaluate
 from proofs_check.records.verdict import Source
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
+from symbolic.latex.grouping import Head
 from symbolic.latex.inference import infer
 from symbolic.latex.names import family
 from symbolic.latex.omissions import Omissions, names_used
@@ -30,14 +31,47 @@ class ScopeReader:
         bodies = [(entry.line.keyword, entry.body) for entry in entries if entry.body]
         bodies += [("evaluate", entry.point) for entry in entries if entry.point]
         assumed = [body for keyword, body in bodies if keyword == "assume"]
-        self._names = infer(meanings, [body for _, body in bodies], assumed)
+        defined = {e.heads[0].symbol.name: e.body for e in entries if e.line.keyword == "let" and e.body}
+        letters, derived = ([h.symbol.name for h in _heads(entries, keyword)] for keyword in ("index", "derive"))
+        self._names = infer(meanings, [body for _, body in bodies], assumed, defined, letters, derived)
+        for head in _heads(entries, "let", "solve"):
+            if own := indices.indices_of(head.symbol, self._names):
+                self._names.defined_families[head.symbol.name] = own
         self._resolver, self._omissions, self._blame = ChoiceResolver(self._names), Omissions(self._names), blame
         self._scope = Scope(labels=self._names.labels)
         self._broken: dict[str, ReadError] = {}
         self._awaited = {m.symbol.name: m.symbol for m in meanings if m.role.startswith("defined")}
         # Declarations hold for the whole scope, so a broken one spoils the claims above it too.
-        declarations = [entry for entry in entries if _intent(entry) in DECLARATIONS]
+        for entry in entries:
+            if entry.line.keyword == "index" and entry.body and not self._fault(entry):
+                self._index(entry)
+        declarations = [entry for entry in entries if _intent(entry) in (*DECLARATIONS, "index")]
         self._spoiled = next(filter(None, map(self._fault, declarations)), None)
+
+    def _index(self, entry: Entry) -> None:
+        assert entry.body
+        try:
+            assumed = (*self._scope.assumptions, *indices.read_range(entry.heads, entry.body, self._resolver))
+            self._scope = replace(self._scope, assumptions=tuple(dict.fromkeys(assumed)), ranges=self._names.ranges)
+        except ReadError as fault:
+            self._conflicts[entry.line.start] = fault
+
+    def _free_indices(self, *nodes: t.Node) -> tuple[t.Var, ...]:
+        free = t.variables_of(*(var for node in nodes for var in self._omissions.variables(node)))
+        for var in free:
+            if var.kind == "integer" and var.name not in self._names.meanings:
+                cause = f"a sum runs over `{var.name}` in a definition, but here `{var.name}` is free in it"
+                raise ReadError(nodes[0].span, cause, f"add `integer {var.name}`, or define a function of it")
+        return tuple(var for var in free if var.name in self._names.ranges)
+
+    def _scope_of(self, *nodes: t.Node) -> Scope:
+        """An index that is free in a claim has any value in its range."""
+        ranges = map(self._resolver.range_of, self._free_indices(*nodes))
+        return replace(self._scope, assumptions=(*self._scope.assumptions, *ranges))
+
+    def _for_every_index(self, statement: t.Statement) -> t.Statement:
+        free = self._free_indices(statement)
+        return t.ForAll(free, self._resolver.with_ranges(free, t.TRUE), statement) if free else statement
 
     def _fault(self, entry: Entry) -> ReadError | None:
         return entry.fault or self._conflicts.get(entry.line.start)
@@ -48,6 +82,8 @@ class ScopeReader:
         try:
             if fault := self._fault(entry):
                 raise fault
+            if entry.law or keyword in ("let", "solve", "function", "matrix", "implicit", "independent"):
+                indices.refuse_families(entry.heads, self._names, keyword or "")
             if keyword == "assume":
                 self._assume(entry)
             elif keyword == "let":
@@ -81,15 +117,18 @@ class ScopeReader:
             return Evaluate(source, self._scope, expression, point=self._point(entry))
         if entry.line.keyword != "derive":
             self._resolver.claimed = entry.body.span
-            return Claim(source, self._checked(self._resolver.statement(entry.body)), self._scope)
+            statement = self._checked(self._resolver.statement(entry.body))
+            return Claim(source, statement, self._scope_of(statement))
         if not entry.heads:
-            return Derive(source, self._scope, self._checked(self._resolver.expression(entry.body)))
+            expression = self._checked(self._resolver.expression(entry.body))
+            return Derive(source, self._scope_of(expression), expression)
         equations = tuple(map(self._checked, self._links(entry.body)))
         for head in entry.heads:
             if head.parameters or self._names.role(head.symbol.name) not in (None, "variable", "implicit"):
                 raise ReadError(head.span, f"`{head.symbol.name}` is not a variable", "solve for a variable")
         unknowns = tuple(self._resolver.plain(head.symbol.name, head.span) for head in entry.heads)
-        return Derive(source, self._scope, unknowns=unknowns, equations=equations)
+        indices.refuse_families(entry.heads, self._names, "derive")
+        return Derive(source, self._scope_of(*equations), unknowns=unknowns, equations=equations)
 
     def _point(self, entry: Entry) -> tuple[tuple[t.Var, t.Expr], ...]:
         point: dict[t.Var, t.Expr] = {}
@@ -110,6 +149,7 @@ class ScopeReader:
     def _checked(self, node: t.N) -> t.N:
         self._require_definitions(node)
         self._omissions.check(node)
+        indices.refuse_pairs(node, self._omissions.variables)
         return node
 
     def _require_definitions(self, node: t.Node, own: str = "", parameters: Sequence[t.Var] = ()) -> None:
@@ -118,7 +158,9 @@ class ScopeReader:
         used = names_used(node) - {parameter.name for parameter in parameters}
         families = {(part.stem, part.suffix) for part in t.walk(node) if isinstance(part, t.Indexed)}
         if families:
-            used |= {name for name, symbol in self._awaited.items() if symbol.label and family(symbol) in families}
+            used |= {name for name, symbol in self._awaited.items() if symbol.label and family(symbol) in families} - (
+                self._names.defined_families.keys() - used
+            )
         for name in sorted(used):
             if name in self._broken:
                 raise self._broken[name]
@@ -134,17 +176,27 @@ class ScopeReader:
         statements = self._resolver.statements(entry.body)
         for statement in statements:
             self._require_definitions(statement)
+            indices.refuse_pairs(statement, self._omissions.variables)
         self._omissions.assume(statements)
-        self._scope = replace(self._scope, assumptions=(*self._scope.assumptions, *statements))
+        new = [s for s in map(self._for_every_index, statements) if not indices.is_implied(s, self._scope)]
+        self._scope = replace(self._scope, assumptions=(*self._scope.assumptions, *new))
 
     def _let(self, entry: Entry) -> None:
         assert entry.body
         head = entry.heads[0]
         name = head.symbol.name
-        parameters = tuple(self._resolver.plain(parameter.name, head.span) for parameter in head.parameters)
-        with self._resolver.binding(map(Binding, parameters)):
-            definition = Definition(parameters, self._resolver.expression(entry.body))
+        own, parameters = self._parameters(head)
+        summed = (self._names.summed_over.get(name, set()) & indices.letters(entry.body)) - self._names.meanings.keys()
+        bindings = [*(Binding(t.Var(index, "integer"), True) for index in summed), *map(Binding, parameters)]
+        with self._resolver.binding(bindings):
+            definition = Definition(parameters, self._resolver.expression(entry.body), own)
         self._define(name, definition)
+
+    def _parameters(self, head: Head) -> tuple[int, tuple[t.Var, ...]]:
+        """The indices in its subscript come first, and are counted."""
+        own = self._names.defined_families.get(head.symbol.name, ())
+        names = (*own, *(parameter.name for parameter in head.parameters))
+        return len(own), tuple(self._resolver.plain(name, head.span) for name in names)
 
     def _solve(self, entry: Entry) -> None:
         assert entry.body
@@ -157,15 +209,18 @@ class ScopeReader:
                     head.span, f"`{head.symbol.name}` is not a variable", "give the unknown a name of its own"
                 )
         unknowns = tuple(self._resolver.plain(head.symbol.name, head.span) for head in entry.unknowns)
+        unknowns = indices.solved_families(unknowns, entry.heads, self._resolver)
         names = tuple(head.symbol.name for head in entry.heads)
         for position, head in enumerate(entry.heads):
-            parameters = tuple(self._resolver.plain(parameter.name, head.span) for parameter in head.parameters)
+            count, parameters = self._parameters(head)
             if set(parameters) & set(unknowns):
                 raise ReadError(head.span, "an argument is an unknown of the line", "list only what is held fixed")
             with self._resolver.binding(map(Binding, parameters)):
                 conditions = self._resolver.conditions(unknowns, entry.body.parts)
+            if self._names.ranges:
+                conditions = tuple(map(self._for_every_index, conditions))
             solution = t.Solution(unknowns, conditions, position, names, span=entry.body.span)
-            self._define(head.symbol.name, Definition(parameters, solution))
+            self._define(head.symbol.name, Definition(parameters, solution, count))
 
     def _define(self, name: str, definition: Definition) -> None:
         self._require_definitions(definition.body, name, definition.parameters)
@@ -223,6 +278,10 @@ class ScopeReader:
                 entry.body.span, "only equations can stand here", "put other conditions on an `assume` line"
             )
         return equations
+
+
+def _heads(entries: Sequence[Entry], *keywords: str) -> list[Head]:
+    return [head for entry in entries if entry.line.keyword in keywords for head in entry.heads]
 
 
 def _intent(entry: Entry) -> str | None:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
+from proofs_check.claims_file.indices import as_solved, index_lines, is_implied
 from proofs_check.claims_file.laws import chance_lines, law_parts
 from proofs_check.records.claim import Claim
 from symbolic import tree as t
@@ -27,9 +29,9 @@ def standalone(claim: Claim) -> str:
     def show(*parts: t.Node) -> str:
         return ", ".join(latex(part, beside) for part in parts)
 
-    lines = _declarations(nodes, roots, taken, beside)
+    lines = _declarations(nodes, roots, taken | scope.ranges.keys(), beside) + index_lines(scope, show)
     named = {
-        name: name_latex(name) + (f"({show(*definition.parameters)})" if definition.parameters else "")
+        name: name_latex(name) + (f"({show(*definition.listed)})" if definition.listed else "")
         for name, definition in scope.definitions.items()
     }
     for name, definition in scope.definitions.items():
@@ -38,24 +40,25 @@ def standalone(claim: Claim) -> str:
         elif not isinstance(body, t.Solution):
             lines.append(f"let {named[name]} = {show(body)}")
         elif not body.position:
-            conditions = "; ".join(map(show, body.conditions))
+            conditions = "; ".join(show(as_solved(condition)) for condition in body.conditions)
             lines.append(f"solve {show(*body.variables)} as {', '.join(named[n] for n in body.names)}: {conditions}")
-    for number, total in enumerate(_family_sums(nodes), 1):
+    for number, total in enumerate(_family_sums(nodes, scope.ranges), 1):
         lines.append(rf"let \mathrm{{Family}}_{{{number}}} = {show(total)}")
     for implicit in scope.implicits:
         heads = ", ".join(f"{show(unknown)}({show(*implicit.parameters)})" for unknown in implicit.unknowns)
         lines.append(f"implicit {heads}: {show(*implicit.equations)}")
     lines += chance_lines(scope, show)
-    lines += [f"assume {show(assumption)}" for assumption in scope.assumptions]
+    lines += [f"assume {show(assumption)}" for assumption in scope.assumptions if not is_implied(assumption, scope)]
     label = re.sub(r"[\s\\$=<>{}|,%]+", "-", claim.source.id) or "claim"
     lines.append(f"{'erratum' if claim.source.erratum else 'claim'} {label}: {show(claim.statement)}")
     return "\n".join(lines) + "\n"
 
 
-def _family_sums(nodes: list[t.Node]) -> list[t.Sum]:
+def _family_sums(nodes: list[t.Node], declared: Collection[str]) -> list[t.Sum]:
     """`x_n` is a member of a family only beside a sum over it, and that sum may have been in another claim."""
     members = [node for node in nodes if isinstance(node, t.Indexed)]
     indices = {node.var for node in nodes if isinstance(node, t.Sum | t.Product | t.Limit)}
+    indices |= {t.Var(name, "integer") for name in declared}
     summed = {(member.stem, member.suffix) for member in members if t.free_variables(member) & indices}
     index = t.fresh(t.Var(r"\iota", "integer"), *nodes)
     return [
@@ -83,7 +86,7 @@ def _declarations(nodes: list[t.Node], roots: list[t.Node], taken: set[str], bes
         elif node in (t.E, t.PI) or (isinstance(node, t.Apply) and node.function == "exp"):
             declared["constant"] |= {r"\pi" if node == t.PI else "e"} - beside
     for var in variables:
-        if var.name not in taken | functions | declared["constant"]:
+        if not isinstance(var, t.VariedMember) and var.name not in taken | functions | declared["constant"]:
             declared[var.kind].add(name_latex(var.name))
     # A definition's parameter is real whatever the name means outside it, and needs no declaration.
     declared["real"] -= declared["integer"] | declared["random"]

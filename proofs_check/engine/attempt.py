@@ -10,6 +10,7 @@ from proofs_check.provers.base import CALCULUS, NORMAL, QUICK, Proof, features, 
 from proofs_check.search import plausible
 from symbolic import tree as t
 from symbolic.algebra.differentiate import smoothness
+from symbolic.algebra.members import names_in
 from symbolic.chance import at_outcome, is_random, surely
 from symbolic.domain import conditions, side_conditions, unguarded
 from symbolic.expand import expand
@@ -108,7 +109,7 @@ def _closed_near(
     """`expr` in closed form, using only assumptions that go on holding when the variables move a little."""
     if not features(expr) & CALCULUS:
         return expr
-    relevant = (s for s in assumptions if hidden.isdisjoint(var.name for var in t.free_variables(s)))
+    relevant = (s for s in assumptions if hidden.isdisjoint(names_in(s)))
     steady = tuple(s for s in relevant if not t.free_variables(s) & variables or _is_open(s))
     closed = with_closed_forms(Problem(steady, t.compare(expr, "=", Var("#"))), ladder)[0].target
     # An infinite limit comes back as a number that only compares with the other side as it does.

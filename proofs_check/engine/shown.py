@@ -21,7 +21,7 @@ def definitions_used(claim: Claim) -> tuple[str, ...]:
     names = {getattr(node, "name", "") for node in claim.scope.parts_used(claim.statement, *claim.scope.assumptions)}
     for name, definition in claim.scope.definitions.items():
         if name in names:
-            arguments = f"({', '.join(map(latex, definition.parameters))})" if definition.parameters else ""
+            arguments = f"({', '.join(map(latex, definition.listed))})" if definition.listed else ""
             sign = ":" if isinstance(definition.body, t.AnyMatrix) else " ="
             shown.append(f"{name}{arguments}{sign} {latex(definition.body)}")
     return tuple(shown)

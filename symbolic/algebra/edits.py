@@ -116,7 +116,7 @@ class _Place:
     def changes(self) -> Iterator[Change]:
         if isinstance(self.node, Statement):
             yield from _statement_changes(self.node)
-        elif isinstance(self.node, Expr) and self.node != t.INFINITY and not isinstance(self.parent, t.Indexed):
+        elif isinstance(self.node, Expr) and self.node != t.INFINITY and not _is_index(self.node, self.parent):
             if not (isinstance(self.parent, t.Derivative) and isinstance(self.node, Var)):
                 yield from self._by_kind(self.node)
                 yield from self._of_any_value(self.node)
@@ -190,7 +190,7 @@ class _Place:
                 if len(args) == 1:
                     yield 2.4, "an extra function", args[0]
             case t.Call(orders=orders):
-                for n in range(len(orders)):
+                for n in range(getattr(node, "index_count", 0), len(orders)):
                     for step in (1, -1)[: 1 + bool(orders[n])]:
                         yield (
                             1.5,
@@ -253,3 +253,7 @@ def _statement_changes(node: Statement) -> Iterator[Change]:
             yield 2.8, "the direction", t.Implies(conclusion, premise)
         case t.And(args):
             yield 2.8, "the connective", t.Or(args)
+
+
+def _is_index(node: Node, parent: Node | None) -> bool:
+    return isinstance(parent, t.Indexed) or (isinstance(parent, t.DefinedMember) and node in parent.indexed.children)

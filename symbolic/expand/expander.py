@@ -17,6 +17,7 @@ from symbolic.expand.errors import ExpansionError
 from symbolic.expand.families import Families, may_be_member
 from symbolic.expand.matrices import entry, of_any_entries, written_out
 from symbolic.expand.matrix_properties import in_entries
+from symbolic.expand.members import Members
 from symbolic.expand.moments import Moments
 from symbolic.expand.motion import Motion
 from symbolic.scope import MAX_UNROLLED, Scope
@@ -42,6 +43,7 @@ class Expander:
         self.families = Families()
         self.dependence = Dependence(scope)
         self.moments = Moments(scope, self)
+        self.members = Members(self, self._member)
         self._assuming = False
         self._done: dict[tuple[Node, Context, bool], Node] = {}
         self._room = MAX_NODES
@@ -55,6 +57,10 @@ class Expander:
             except t.Capture as capture:
                 raise ExpansionError(f"{capture}; write the moment out for that value") from None
         return self._done[key]
+
+    @property
+    def is_assuming(self) -> bool:
+        return self._assuming
 
     def assumed(self, written: Iterable[Statement], as_ties: bool = True) -> list[Statement]:
         """Assumptions, one conjunct each. The equations of an `implicit` line say what moves, and so are no ties."""
@@ -79,6 +85,8 @@ class Expander:
             raise ExpansionError(f"written out, the claim has more than {MAX_NODES:,} parts; check it in smaller steps")
 
     def _expand(self, node: Node, context: Context) -> Node:
+        if self.members.concern(node, context):
+            return self.members.expanded(node, context)
         match node:
             case Var():
                 return self._name(node, context)
@@ -144,7 +152,7 @@ class Expander:
                     f"rename the index, or make {name} a parameter of that definition"
                 )
             return value
-        if name in self.definitions:
+        if name in self.definitions and not self.definitions[name].indices:
             return self(self.definitions[name].body, context.in_definition())
         if isinstance(getattr(self.definitions.get(name.removesuffix("'")), "body", None), t.Matrix):
             raise ExpansionError(f"{name} may be a transpose or a name; define it with `let`")
@@ -154,7 +162,7 @@ class Expander:
         match written:
             case t.Compare(op="="):
                 for part in t.conjuncts(self(written, context)):
-                    if isinstance(part, t.Compare):
+                    if isinstance(part, t.Compare) and not _is_of_indices(part, self.scope):
                         self.dependence.add_equation(written, part, context.names, is_premise)
             case t.Chain() | t.And() | t.Or() | t.Implies() | t.Iff():
                 for child in written.links if isinstance(written, t.Chain) else written.children:
@@ -206,7 +214,7 @@ class Expander:
 
     def _call(self, call: t.Call, context: Context) -> Expr:
         definition = self.definitions[call.name]
-        args = [self(arg, context) for arg in call.args]
+        args = [self(a, context.in_subscript() if n < definition.indices else context) for n, a in enumerate(call.args)]
         if any(isinstance(arg, t.Matrix) for arg in args):
             raise ExpansionError(f"{call.name} takes numbers, not matrices")
         given = list(zip(definition.parameters, args, call.orders, strict=True))
@@ -254,7 +262,7 @@ class Expander:
             return self(self.families.member(node, indices), context)
         self.families.note_open(node)
         for name in self.definitions:
-            if may_be_member(name, node):
+            if may_be_member(name, node) and not self.definitions[name].indices:
                 raise ExpansionError(
                     f"{name} has a definition, which cannot be followed under an index; "
                     f"define a function {node.stem}(k) in its place"
@@ -314,6 +322,11 @@ class Expander:
                     f"{moving.name} is an implicit function of {var.name}, known only at {var.name} itself, "
                     f"but here {var.name} takes other values; state the claim with its derivatives"
                 )
+
+
+def _is_of_indices(equation: t.Compare, scope: Scope) -> bool:
+    """`i = j` says which members are meant, and ties nothing."""
+    return any(getattr(side, "name", "") in scope.ranges for side in equation.children)
 
 
 def _stand_in(parameter: Var, arg: Expr, order: int) -> Var:

@@ -46,7 +46,8 @@ class Families:
                 )
 
     def refuse_varying(self, variables: Iterable[Var], *nodes: Node) -> None:
-        for var in variables:
+        # A fresh variable has taken its member's place already.
+        for var in (var for var in variables if var.kind == "random" or not t.is_fresh(var)):
             # A member with a number for its index is told apart from the others once they are written out.
             numbered = any(map(str.isdigit, var.name))
             for node in t.walk(*nodes) if "_" in var.name else ():

@@ -36,6 +36,7 @@ def _assembled(statement: Statement, scope: Scope, expander: Expander) -> Proble
         if rate.by:  # The equations that determine an unknown determine its derivatives too.
             expander.dependence.add_implicit(replace(rate.system, unknowns=(rate.var,)), motion.residuals[rate.system])
     expander.dependence.refuse_ties()
+    expander.members.refuse_other_ranges(target)
     for node in t.walk(target):
         if isinstance(node, t.Exists):
             _refuse_no_range(node, assumed)

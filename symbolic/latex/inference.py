@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import DELTA, core, doubtful_runs, factors, is_delta, lone, numeral, runs
-from symbolic.latex.names import CONSTANTS, DATES, Meaning, Names, family
+from symbolic.latex.names import CONSTANTS, DATES, Family, Meaning, Names, family
 from symbolic.latex.symbols import Symbol, is_letter
 from symbolic.latex.syntax import Syntax
 from symbolic.tree import Span
@@ -17,19 +17,27 @@ _TIME = "t"
 _TWINS = {r"\varepsilon": r"\epsilon", r"\varphi": r"\phi", r"\epsilon": r"\varepsilon", r"\phi": r"\varphi"}
 
 
-def infer(meanings: Iterable[Meaning], formulas: Sequence[Syntax], assumed: Sequence[Syntax] = ()) -> Names:
-    """`assumed` are those of the formulas that are assumptions."""
-    names = Names()
+def infer(
+    meanings: Iterable[Meaning],
+    formulas: Sequence[Syntax],
+    assumed: Sequence[Syntax] = (),
+    definitions: Mapping[str, Syntax] | None = None,
+    indices: Collection[str] = (),
+    unknowns: Collection[str] = (),
+) -> Names:
+    """`assumed` are those of the formulas that are assumptions, and `unknowns` the names that are to be derived."""
+    names = Names(indices=set(indices))
     for meaning in meanings:
         names.declare(meaning)
     names.delta_is_factor = DELTA in names.meanings
     for formula in formulas:
         _find_words(formula, names)
-    survey = _Survey(names)
+    survey = _Survey(names, definitions or {})
     for formula in formulas:
         with suppress(ReadError):  # Resolution reports it, for this formula alone.
-            survey.visit(formula, frozenset())
+            survey.visit(formula, frozenset(indices))
     survey.conclude()
+    _join_families(names, survey.seen, unknowns)
     for constant in CONSTANTS:
         if constant in names.meanings or constant not in survey.seen:
             continue
@@ -40,6 +48,20 @@ def infer(meanings: Iterable[Meaning], formulas: Sequence[Syntax], assumed: Sequ
     if "I" not in names.meanings and "I" in survey.seen and any(_is_compared("I", part, names) for part in assumed):
         names.declare(Meaning(Symbol("I")))
     return names
+
+
+def _join_families(names: Names, seen: set[str], unknowns: Collection[str]) -> None:
+    """Where something is said of the integer `i`, `x_i` may be `x_1` or `x_j`, and so all are members of a family."""
+    integers = {name for name, meaning in names.meanings.items() if meaning.kind == "integer"}
+    kin: dict[Family, list[Symbol]] = {}
+    for symbol in names.symbols.values():
+        kin.setdefault(family(symbol), []).append(symbol)
+    for stem, symbols in kin.items():
+        members = (s for s in symbols if s.letters <= integers and (s.letters or s.label[0].text.isdigit()))
+        letters = {symbol.letters for symbol in members}
+        are_free = not any(s.name in names.meanings or s.name in unknowns or s.stem in names.meanings for s in symbols)
+        if are_free and len(letters) > 1 and any(own & seen for own in letters):
+            names.families.setdefault(stem, set())
 
 
 def _find_words(syntax: Syntax, names: Names) -> None:
@@ -90,8 +112,10 @@ def holds_arguments(bracket: Syntax, names: Names) -> bool:
 class _Survey:
     """How each name is used."""
 
-    def __init__(self, names: Names) -> None:
-        self.names = names
+    def __init__(self, names: Names, definitions: Mapping[str, Syntax]) -> None:
+        self.names, self.definitions = names, definitions
+        # The indices of the sums and products around the place that is being visited.
+        self.summed: frozenset[str] = frozenset()
         self.parameters = {
             parameter
             for meaning in names.meanings.values()
@@ -129,7 +153,7 @@ class _Survey:
         items = factors(syntax, self.names)
         in_runs = {position for run in doubtful_runs(items) for position in run} if len(items) > 1 else ()
         is_raised_word = raised and len(items) > 1 and list(runs(items)) == [range(len(items))]
-        dated = False
+        dated, summed = False, self.summed
         for position, item in enumerate(items):
             if item.kind == "name":
                 following = core(items[position + 1]) if position + 1 < len(items) else item
@@ -150,13 +174,30 @@ class _Survey:
             dated = False
             if item.kind in ("sum", "prod", "limit") and (index := lone(item.parts[0], self.names)):
                 indices |= {index.name}
-                self.names.counters |= set().union(*(self._names_in(bound) for bound in item.parts[1:])) - indices
+                self.summed |= set() if item.kind == "limit" else {index.name} - self.names.indices
+                self.names.counters |= set().union(*(self._names_in(bound) for bound in item.parts[1:3])) - indices
+                for condition in item.parts[3:]:
+                    self.visit(condition, indices)
+        self.summed = summed
+
+    def _follow(self, name: str) -> None:
+        """A sum binds its index in the subscripts of the definitions that it uses."""
+        reached = self.names.summed_over.setdefault(name, set())
+        if new := self.summed - reached - set(self.names.meanings[name].parameters):
+            reached |= new
+            outer, self.summed = self.summed, new
+            self.visit(self.definitions[name], new)
+            self.summed = outer
 
     def _name(self, item: Syntax, indices: frozenset[str]) -> str:
         symbol = self.names.settle(item.value)
         name, exponent = symbol.name, item.parts if symbol is item.value else ()
         self.seen.add(name)
         self._note_marks(symbol, item.span)
+        if symbol.label:
+            self.names.symbols[name] = symbol
+        if self.summed and name in self.definitions and name in self.names.meanings:
+            self._follow(name)
         self.superscripts.setdefault(name, set()).add(symbol.raised)
         if symbol.stem in _TWINS:
             self.spellings.add((symbol.stem, symbol.typed and item.span.end - item.span.start < 3))

@@ -79,6 +79,16 @@ class Names:
     # The names on `matrix` lines so far.
     sized: set[str] = field(default_factory=set)
 
+    # The letters on `index` lines, and their bounds.
+    indices: set[str] = field(default_factory=set)
+    ranges: dict[str, tuple[t.Expr, t.Expr]] = field(default_factory=dict)
+    # The indices of each family that a `let` or `solve` line defines.
+    defined_families: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # For each definition, the indices of the sums and products that use it.
+    summed_over: dict[str, set[str]] = field(default_factory=dict)
+    # Each name with a subscript, as it was written.
+    symbols: dict[str, Symbol] = field(default_factory=dict)
+
     def declare(self, meaning: Meaning) -> None:
         self.meanings[meaning.symbol.name] = meaning
         stem = meaning.symbol.stem.removeprefix(r"\Delta ")

@@ -77,8 +77,11 @@ class Omissions:
             elif isinstance(node, t.Implies) and not self._is_random(node.conclusion, inside_moments=False):
                 self._check_sure_equations(node.premise)
 
-    def _variables(self, node: t.Node) -> frozenset[t.Var]:
+    def variables(self, node: t.Node) -> list[t.Var]:
         """The free variables, seen through definitions."""
+        return t.variables_of(*self._variables(node))
+
+    def _variables(self, node: t.Node) -> frozenset[t.Var]:
         if not self._free or not (isinstance(node, t.Var) or node.children):
             return t.free_variables(node)
         if node not in self._seen:
@@ -144,7 +147,8 @@ class Omissions:
 
     def _check_use(self, node: t.At | t.Near) -> None:
         own = t.bound_variables(node)
-        is_used = any(other.name == var.name for var in own for other in self._with_laws(self._variables(node.body)))
+        held = {other.name for other in self._with_laws(self._variables(node.body))}
+        is_used = any(var.name in held or _holds_kin(node.body, var) for var in own)
         if not is_used and not names_used(node.body) & (self._free.keys() | self._systems.keys()):
             remedy = f"define how it depends on `{own[0].name}`, with `let` or `function`"
             raise ReadError(node.span, f"nothing here depends on `{own[0].name}`", remedy)
@@ -152,6 +156,7 @@ class Omissions:
     def _check_dependence(self, node: t.Derivative | t.Shape) -> None:
         body, variables = (node.body, node.variables) if isinstance(node, t.Derivative) else (node.expr, (node.var,))
         held = {var.name for var in self._with_laws(self._variables(body))}
+        held |= {var.name for var in variables if _holds_kin(body, var)}
         gone = set(body.variables).difference(*map(self._variables, body.values)) if isinstance(body, t.At) else ()
         if early := next((var.name for var in variables if var in gone), None):
             remedy = rf"write `\left. \frac{{d}}{{d{early}}}(…) \right|_{{…}}`"
@@ -169,6 +174,15 @@ class Omissions:
             if var.name not in held | parameters and not names_used(body) & self._free.keys():
                 remedy = f"define how it depends on `{var.name}`, with `let`, `function` or `implicit`"
                 raise ReadError(node.span, f"nothing here depends on `{var.name}`", remedy)
+
+
+def _holds_kin(body: t.Node, var: t.Var) -> bool:
+    """Whether it holds a member of a family that may be this variable."""
+    stems = {node.stem for node in t.walk(body) if isinstance(node, t.Indexed)}
+    numbered = isinstance(var, t.VariedMember) and any(
+        name.startswith(f"{var.member.stem}_") for name in names_used(body)
+    )
+    return numbered or any(var.name.startswith(f"{stem}_") for stem in stems)
 
 
 def names_used(node: t.Node) -> set[str]:

@@ -167,6 +167,12 @@ class _Printer:
                 return rf"\sqrt{'' if index == 2 else f'[{index}]'}{{{self.show(arg)}}}", _Level.FACTOR
             case t.Apply():
                 return self._builtin(node, last)
+            case t.DefinedMember(_, args, orders, parameters):
+                if not args[(own := node.index_count) :]:
+                    return self._expression(node.indexed, last)
+                return self._call(
+                    t.Call(self.show(node.indexed), args[own:], orders[own:], parameters[own:])
+                ), _Level.FACTOR
             case t.Call():
                 return self._call(node), _Level.FACTOR
             case t.Moment(operator, args) | t.Statistic(operator, args):
@@ -220,9 +226,9 @@ class _Printer:
         texts.append(self.show(factors[-1], _Level.OPEN))
         text = texts[0]
         for before, before_text, after, after_text in zip(factors, texts, factors[1:], texts[1:], strict=False):
-            named = isinstance(before, t.Var | t.Indexed | t.Const | t.Pow) and not before_text.startswith(
-                ("(", r"\le")
-            )
+            named = isinstance(
+                before, t.Var | t.Indexed | t.DefinedMember | t.Const | t.Pow
+            ) and not before_text.startswith(("(", r"\le"))
             bracketed = after_text.startswith(("(", r"\left("))
             if (
                 after_text[0].isdigit()
@@ -318,7 +324,12 @@ class _Printer:
         match node:
             case t.Sum(var, body, lower, upper) | t.Product(var, body, lower, upper):
                 is_sum = isinstance(node, t.Sum)
-                head = rf"\{'sum' if is_sum else 'prod'}_{{{self.show(var)}={self.show(lower)}}}^{{{self.show(upper)}}}"
+                below = f"{self.show(var)}={self.show(lower)}"
+                match body:
+                    case t.Cases(((t.Compare(left) as test, term), (t.TRUE, rest))) if left == var:
+                        if rest == (t.ZERO if is_sum else t.ONE):
+                            below, body = f"{below}, {self.show(test)}", term
+                head = rf"\{'sum' if is_sum else 'prod'}_{{{below}}}^{{{self.show(upper)}}}"
                 return f"{head} {self._operand(var, body, _Level.PRODUCT if is_sum else _Level.OPEN)}"
             case t.Integral(var, body, lower, upper):
                 head = rf"\int_{{{self.show(lower)}}}^{{{self.show(upper)}}}"

@@ -142,7 +142,8 @@ class CallResolver(RelativeResolver):
         self, meaning: Meaning, orders: tuple[int, ...], power: Syntax | None, items: Sequence[Syntax], at: int
     ) -> Step:
         span, name = items[at].span, meaning.symbol.name
-        if indices := [index for index in meaning.symbol.letters if index in self.bound and self.bound[index].is_index]:
+        running = self.names.indices.union(index for index, binding in self.bound.items() if binding.is_index)
+        if name not in self.names.defined_families and (indices := sorted(meaning.symbol.letters & running)):
             raise ReadError(span, f"`{name}` is one function, whatever `{indices[0]}` is", "make the index a parameter")
         following = items[at + 1] if at + 1 < len(items) else None
         bracket = core(following) if following and is_bracket(core(following)) else None

@@ -24,7 +24,7 @@ class ChoiceResolver(Resolver):
         names, objective, *constraint = syntax.parts
         chosen = tuple(dict.fromkeys(map(self.variable, names.members("list"))))
         for var in chosen:
-            if var not in unknowns:
+            if var.name not in (unknown.name for unknown in unknowns):
                 raise ReadError(var.span, f"`{var.name}` is not an unknown of this line", "list it before `as`")
         allowed = self.statement(constraint[0]) if constraint else t.TRUE
         return t.Optimal(chosen, self.expression(objective), allowed, syntax.value, span=syntax.span)
@@ -41,12 +41,13 @@ class ChoiceResolver(Resolver):
         if not variables or (item.value.startswith("arg") and len(variables) > 1):
             remedy = r"write it as in `\max_{q \ge 0}`; for several best choices use a `solve` line"
             raise ReadError(item.span, "one variable is expected below the operator", remedy)
+        variables = tuple(map(self.varied, variables))
         with self.binding(map(Binding, variables)):
             ranges = [self.statement(head) for head in heads if head.kind == "chain" or not self._names_one(head)]
             body = self._term(as_term(items[at + 1 :]))
         domain = t.And(tuple(ranges)) if len(ranges) > 1 else ranges[0] if ranges else t.TRUE
         span = t.Span(item.span.start, items[-1].span.end)
-        return t.Extremum(variables, domain, body, item.value, span=span), len(items)
+        return t.Extremum(variables, self.with_ranges(variables, domain), body, item.value, span=span), len(items)
 
     def _names_one(self, head: Syntax) -> bool:
         """Whether it is like `x`, `x > 0` or `0 < x < k`, and not like `x + y < 1`, which only restricts."""

@@ -10,7 +10,7 @@ from symbolic.latex.errors import ReadError
 from symbolic.latex.grouping import as_term, core, factors, lone, numeral
 from symbolic.latex.identities import with_identities
 from symbolic.latex.resolve_calls import Step, is_bracket
-from symbolic.latex.resolve_chance import ChanceResolver
+from symbolic.latex.resolve_indices import IndexResolver
 from symbolic.latex.resolve_names import Binding
 from symbolic.latex.syntax import Syntax
 from symbolic.latex.vocabulary import SET_OPERATORS, TRANSPOSES
@@ -28,7 +28,7 @@ _OPERATORS = ("times", "slash")
 _BINDERS = ("sum", "prod", "limit")
 
 
-class ExpressionResolver(ChanceResolver):
+class ExpressionResolver(IndexResolver):
     def expression(self, syntax: Syntax) -> t.Expr:
         return self._beside_matrices(self._expression(syntax))
 
@@ -85,8 +85,9 @@ class ExpressionResolver(ChanceResolver):
 
     def moving(self, syntax: Syntax) -> t.Var:
         """The variable of a derivative or a shape."""
-        name = self.variable(syntax).name
-        var = self.expression(syntax)
+        if isinstance(named := self.varied(self.variable(syntax)), t.VariedMember):
+            return named
+        name, var = named.name, self.expression(syntax)
         if not isinstance(var, t.Var) or (name not in self.bound and self.names.role(name) == "defined value"):
             raise ReadError(syntax.span, f"`{name}` is not a free variable", "use a variable that it depends on")
         return var
@@ -367,14 +368,18 @@ class ExpressionResolver(ChanceResolver):
     def _binder(self, items: Sequence[Syntax], at: int) -> Step:
         """It acts on the rest of its term, up to another that binds the same name."""
         item = items[at]
-        var, bounds = self.variable(item.parts[0]), [self.extended(part) for part in item.parts[1:]]
+        var = self.variable(item.parts[0])
+        bounds = [
+            self._declared_bounds(var, item)[end] if part.kind == "truth" else self.extended(part)
+            for end, part in enumerate(item.parts[1:3])
+        ]
         again = (i for i in range(at + 2, len(items)) if items[i].kind in _BINDERS)
         end = next((i for i in again if self.variable(items[i].parts[0]).name == var.name), len(items))
         end -= items[end - 1].kind in _OPERATORS
-        if item.kind != "limit":
-            var = t.Var(var.name, "integer", span=var.span)
+        var = self.varied(var) if item.kind == "limit" else t.Var(var.name, "integer", span=var.span)
         with self.binding([Binding(var, True, _listed(bounds))]):
             body = self._term(as_term(items[at + 1 : end]))
+            condition = self.statement(item.parts[3]) if item.parts[3:] else t.TRUE
         span = Span(item.span.start, items[end - 1].span.end)
         if item.kind == "limit":
             return t.Limit(var, body, bounds[0], item.value, span=span), end
@@ -382,7 +387,9 @@ class ExpressionResolver(ChanceResolver):
             last = body.children[-1]
             if var not in t.free_variables(last) or isinstance(last, t.Product | t.Sum):
                 raise ReadError(span, "it is unclear how far the product reaches", "put brackets around its factors")
-        return (t.Sum if item.kind == "sum" else t.Product)(var, body, *bounds, span=span), end
+        series, neutral = (t.Sum, t.ZERO) if item.kind == "sum" else (t.Product, t.ONE)
+        body = body if condition == t.TRUE else t.Cases(((condition, body), (t.TRUE, neutral)), span=span)
+        return series(var, body, bounds[0], bounds[1], span=span), end
 
 
 def _at_end(variables: tuple[t.Var, ...], body: t.Expr, values: tuple[t.Expr, ...], span: Span) -> t.Expr:

@@ -83,7 +83,11 @@ class IndexResolver(ChanceResolver):
 
     def _defined_member(self, symbol: Symbol, span: Span) -> tuple[Meaning, tuple[Expr, ...]] | None:
         """The family that a `let` or `solve` line defines, and this member's indices."""
-        kin = [m for name in self.names.defined_families if family((m := self.names.meanings[name]).symbol) == family(symbol)]
+        kin = [
+            m
+            for name in self.names.defined_families
+            if family((m := self.names.meanings[name]).symbol) == family(symbol)
+        ]
         if not kin or not symbol.label or symbol.name in self.bound:
             return None
         for match in (self._piece_by_piece, self._as_expressions):
@@ -125,7 +129,9 @@ class IndexResolver(ChanceResolver):
             return ()
         if text.startswith("-") and not text[1:].isdigit():
             raise ReadError(span, f"`{symbol.name}` may stand for all the others", "define it with `let`")
-        parts = [part.strip(",") if isinstance(part, str) else part for part in self._subscript(symbol.label, indices, span)]
+        parts = [
+            part.strip(",") if isinstance(part, str) else part for part in self._subscript(symbol.label, indices, span)
+        ]
         numbers = [p for part in parts for p in (filter(None, part.split(",")) if isinstance(part, str) else [part])]
         if len(numbers) != len(own) or any(isinstance(part, str) and not part.isdigit() for part in numbers):
             return ()

@@ -42,7 +42,7 @@ class NameResolver(ABC):
     @contextmanager
     def binding(self, bindings: Iterable[Binding]) -> Iterator[None]:
         outer = self.bound
-        self.bound = outer | {binding.var.name: binding for binding in bindings}
+        self.bound = outer | {b.var.name: b for b in bindings if not isinstance(b.var, t.VariedMember)}
         try:
             yield
         finally:
@@ -120,7 +120,8 @@ class NameResolver(ABC):
         if stray := (letters & (running or set())) - indices:
             cause = f"`{min(stray)}` runs over `{symbol.stem}` in a sum, product or limit, but is free in `{name}`"
             raise ReadError(span, cause, f"add `integer {min(stray)}` and write `for all {min(stray)}`, or rename it")
-        declared = [meaning for meaning in names.meanings.values() if family(meaning.symbol) == family(symbol)]
+        kin = (meaning for meaning in names.meanings.values() if family(meaning.symbol) == family(symbol))
+        declared = [meaning for meaning in kin if meaning.symbol.name not in names.defined_families]
         general: set[t.Kind] = {m.kind for m in declared if m.symbol.letters & (indices | (running or set()))}
         if not indices:
             return t.Var(name, min(general), span=span) if general else self.plain(name, span)
@@ -139,7 +140,7 @@ class NameResolver(ABC):
                 meaning.symbol.letters & indices or meaning.parameters or None in ranges
             ):
                 cause = f"`{meaning.symbol.name}` is defined for one subscript only, and this one varies"
-                raise ReadError(span, cause, f"define a function, as in `let {indexed.stem}(i) = …`")
+                raise ReadError(span, cause, f"add an `index` line, or define `let {indexed.stem}(i) = …`")
         kinds = {meaning.symbol.name: meaning.kind for meaning in declared}
         if general and set(kinds.values()) == {indexed.kind} or set(kinds.values()) <= {"real"}:
             return indexed

@@ -115,7 +115,8 @@ class RelativeResolver(NameResolver):
         return var
 
     def _kin(self, symbol: Symbol) -> Iterator[Meaning]:
-        return (meaning for meaning in self.names.meanings.values() if family(meaning.symbol) == family(symbol))
+        plain = (meaning for name, meaning in self.names.meanings.items() if name not in self.names.defined_families)
+        return (meaning for meaning in plain if family(meaning.symbol) == family(symbol))
 
 
 def _bases(symbol: Symbol) -> Iterator[str]:

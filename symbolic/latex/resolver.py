@@ -184,7 +184,7 @@ class Resolver(LimitResolver):
         variables += () if exists else self._second_of_pair(head, variables, body, span)
         with self.binding(map(Binding, variables)):
             domain, statement = _joined(self._domain(head), head.span), self._one(body)
-        return (t.Exists if exists else t.ForAll)(variables, domain, statement, span=span)
+        return (t.Exists if exists else t.ForAll)(variables, self.with_ranges(variables, domain), statement, span=span)
 
     def _second_of_pair(self, head: Syntax, bound: Sequence[t.Var], body: Syntax, span: Span) -> tuple[t.Var, ...]:
         """The `y` of `f(x) < f(y) for all x < y`, which is an argument just as `x` is."""

@@ -10,7 +10,7 @@
 | evaluated | what a bar acts on, its subscript, and its superscript if any | |
 | power, frac, binom | both operands | |
 | root | the argument | the index |
-| sum, prod | index, lower bound, upper bound | |
+| sum, prod | index, lower bound, upper bound, condition; a `truth` for each that is absent | |
 | extremum | what stands below it | `max`, `sup`, `argmax` and so on |
 | solve; optimal | the unknowns, then conditions; the chosen, the objective, any constraint | `max` or `min` |
 | limit | variable, point | the side |

@@ -12,6 +12,7 @@ from symbolic.latex.layout import GAP
 from symbolic.latex.lexemes import Lexeme, Stream, spelled
 from symbolic.latex.phrases import COUNTS, EIGENVALUE_PLACES
 from symbolic.latex.scripts import Scripts, split_superscript, take_scripts
+from symbolic.latex.series import ranges
 from symbolic.latex.signs import DIGITS, PHRASES, SIGNS, unknown
 from symbolic.latex.statistics import Found, statistic
 from symbolic.latex.symbols import Symbol, argument, is_latin, is_letter, join, label_pieces
@@ -290,15 +291,14 @@ class _Tokenizer:
 
     def _bounded(self, command: Lexeme) -> None:
         scripts, span = take_scripts(self.stream), command.span
-        texts = [lexeme.text for lexeme in scripts.below]
         if command.text == r"\int":
             if scripts.primes or not (scripts.below and scripts.above):
                 raise ReadError(span, "the integral needs both bounds", r"write `\int_a^b … \,dx`")
-            return self._emit("INTEGRAL", None, span, scripts.below, scripts.above)
-        if scripts.primes or "=" not in texts or not scripts.above:
-            raise ReadError(span, "the index and both bounds are needed", f"write `{command.text}_{{i=1}}^{{n}}`")
-        at = texts.index("=")
-        return self._emit("SERIES", command.text[1:], span, scripts.below[:at], scripts.below[at + 1 :], scripts.above)
+            self._emit("INTEGRAL", None, span, scripts.below, scripts.above)
+            return
+        absent = [command._replace(text="true")]
+        for parts in ranges(command, () if scripts.primes else scripts.below, scripts.above):
+            self._emit("SERIES", command.text[1:], span, *(part or absent for part in parts))
 
     def _limit(self, command: Lexeme) -> None:
         scripts = take_scripts(self.stream)
