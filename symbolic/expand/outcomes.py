@@ -16,6 +16,7 @@ from symbolic.laws import families, joint, outcomes
 from symbolic.laws.facts import facts
 from symbolic.laws.independence import ancestors, by_name
 from symbolic.laws.regions import INFINITIES, NoRule
+from symbolic.laws.settling import Settling, of_ranks, region_of
 from symbolic.laws.space import Draws, random_variables
 from symbolic.laws.unstated import Shielded, Unstated
 from symbolic.scope import POINT, JointLaw
@@ -48,7 +49,10 @@ def under_laws(problem: Problem, moments: Moments) -> Problem:
     problem = replace(problem, conventions=tuple(_conventions(problem, moments)))
     variables = moments.met.union(var for var in t.variables_of(*everything) if var.kind == "random")
     if not (moments.is_constrained(variables) or moments.has_conditioned):
-        return problem
+        if not moments.laws:
+            return problem
+        assumed, target = _plainer(list(problem.assumptions), problem.target, moments)
+        return replace(problem, assumptions=tuple(assumed), target=target)
     means = moments.means(_OUTERMOST)
     given = [moments.at_random_values(each) for each in problem.assumptions]
     assumed = [moments.surely(each, _OUTERMOST) if means.is_determined(each) else each for each in given]
@@ -65,6 +69,7 @@ def under_laws(problem: Problem, moments: Moments) -> Problem:
     target = outcomes.in_range(target, ranges)
     chosen = moments.scope.joint_law
     assumed = [part for each in (*(chosen.assumptions if chosen else ()), *assumed) for part in t.conjuncts(each)]
+    assumed, target = _plainer(assumed, target, moments)
     nodes = list(t.walk(*assumed, target))
     curves = [node for node in nodes if isinstance(node, t.Call) and node.name in moments.curves]
     if not curves and not any(isinstance(node, Var | t.Indexed) and node.kind == "random" for node in nodes):
@@ -75,6 +80,22 @@ def under_laws(problem: Problem, moments: Moments) -> Problem:
     unstated = tuple(by_name(behind - moments.forecasts.keys()))
     # Finitely many outcomes with these moments would be no counterexample.
     return replace(problem, assumptions=tuple(assumed), target=target, regularity=(t.FALSE,), unstated=unstated)
+
+
+def _plainer(assumed: list[Statement], target: Statement, moments: Moments) -> tuple[list[Statement], Statement]:
+    """With what the assumptions settle taken out, and with what they say of each unknown F where it is applied."""
+    nodes = list(t.walk(target, *assumed))
+    called = {node.name for node in nodes if isinstance(node, t.Call)}
+    laws = (moments.law_of(_OUTERMOST, var) for var, law in moments.laws.items() if law.family == "unknown")
+    unknown = [law for law in dict.fromkeys(laws) if getattr(law.parameters[2], "name", "") in called]
+    region = region_of(assumed)
+    points = dict.fromkeys(node.args[0] for node in t.walk(target) if isinstance(node, t.Call) and len(node.args) == 1)
+    free = (point for point in points if t.free_variables(point) <= t.free_variables(target))
+    ranks = [fact for point in free for fact in of_ranks(point, unknown, region)]
+    # An assumption is simplified only by those that have nothing to simplify.
+    plain = [s for s in assumed if not any(isinstance(node, t.Cases | t.Guarded) for node in t.walk(s))]
+    assumed = list(map(Settling(region_of(plain), unknown), assumed)) if plain != assumed else assumed
+    return list(dict.fromkeys([*assumed, *ranks])), Settling(region.given(ranks), unknown)(target)
 
 
 def _at_outcomes(target: Statement, assumed: list[Statement], means: Unstated) -> tuple[Statement, list[Statement]]:
