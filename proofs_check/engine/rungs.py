@@ -54,6 +54,7 @@ RUNGS = (
     _rung("transcendental.groups", 24, 300, needs=ATOMS),
     _rung("transcendental.factors", 25, 6_000, needs=ATOMS),
     _rung("calculus.closed_forms", 26, 30_000, _RANGES | {"Limit"}),
+    _rung("calculus.moving_point", 27, 6_000, frozenset({"Call"})),
     _rung("calculus.shape_by_differences", 28, 20_000, _SHAPE),
     _rung("calculus.shape_by_composition", 29, 20_000, _SHAPE),
     _rung("transcendental.derivative_sign", 30, 5_000, needs=ATOMS),

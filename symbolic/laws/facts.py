@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import combinations_with_replacement
 
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.algebra.rational import TooLarge
-from symbolic.chance import has_finite_moments, is_indicator, is_random, surely
+from symbolic.chance import has_finite_moments, indicator, is_indicator, is_random, surely
 from symbolic.domain import Condition, side_conditions, unguarded
 from symbolic.laws import families
 from symbolic.laws.regions import NoRule
@@ -29,6 +31,7 @@ def facts(statements: Sequence[Statement], assumed: Sequence[Statement], means: 
     products = [factors for factors in products if all(map(has_finite_moments, factors))]
     forecasts = {node: means.forecasts[node] for node in nodes if isinstance(node, Var) and node in means.forecasts}
     singles = [*(factor for factors in products for factor in factors), *forecasts]
+    singles += means.space.stated(random_variables(*singles))
     singles += [t.multiply(*forecast.factors) for forecast in forecasts.values()]
     singles = list(dict.fromkeys(filter(is_random, singles)))[:_MAX_FACTORS]
     halves = [t.multiply(*half) for factors in products if len(factors) > 2 for half in (factors[::2], factors[1::2])]
@@ -50,6 +53,8 @@ def facts(statements: Sequence[Statement], assumed: Sequence[Statement], means: 
             add(var, lambda: bound)  # noqa: B023
     for factors in products:
         for bound in _of_marginals(factors, means):
+            add(t.multiply(*factors), bound)
+        for bound in (*_of_events(factors, means), *_of_information(factors, products, means)):
             add(t.multiply(*factors), bound)
     informations = list(dict.fromkeys(forecast.given for forecast in forecasts.values()))
     multipliers = [_without(factors, f.factors) for factors in products for f in forecasts.values()]
@@ -122,6 +127,48 @@ def _of_marginals(factors: Factors, means: Unstated) -> Iterator[Callable[[], St
 
             yield beyond
             yield from (lambda arg=arg: compare(means.mean(arg), op, whole) for arg in args)  # type: ignore[misc]
+
+
+def _of_events(factors: Factors, means: Unstated) -> Iterator[Callable[[], Statement]]:
+    """A gap has its sign on the event that it has that sign; and Chebyshev's inequality."""
+    match factors:
+        case (t.Cases(((Compare(left, op, right), _), *_)) as event,) if is_indicator(event) and op in ("<", ">", "="):
+            gap = right - left if op == "<" else left - right
+            if op == "=":
+                yield lambda: compare(means.mean(gap * event), "=")
+                return
+            yield lambda: compare(means.mean(gap * event), ">=")
+            yield lambda: compare(means.mean(gap * (1 - event)), "<=")
+            yield lambda: t.Implies(compare(means.mean(event), ">"), compare(means.mean(gap * event), ">"))
+            for size in (atom for atom in rational.atoms(gap) if getattr(atom, "function", "") == "abs"):
+                found = rational.solve_linear(gap, size)
+                if found and not is_random(least := found[0]):
+                    yield partial(_chebyshev, size, least, means)
+
+
+def _chebyshev(size: t.Apply, least: Expr, means: Unstated) -> Statement:
+    beyond = means.mean(indicator(compare(size, ">=", least)))
+    return t.Implies(compare(least, ">"), compare(least**2 * beyond, "<=", means.mean(size.args[0] ** 2)))
+
+
+def _of_information(factors: Factors, products: list[Factors], means: Unstated) -> Iterator[Callable[[], Statement]]:
+    """The best of some forecasts is on average at most the best of what they forecast."""
+    match factors:
+        case (t.Apply("max" | "min" | "abs" as name, args) as best,):
+            own = {var: means.forecasts[var] for var in random_variables(best) if var in means.forecasts}
+            revealed = t.substitute(best, {var: t.multiply(*forecast.factors) for var, forecast in own.items()})
+            others = [one[0] for one in products if len(one) == 1 and getattr(one[0], "function", "") == name]
+
+            def bound(finer: Expr, given: Given) -> Statement:
+                means_given = (unguarded(means.mean(arg, given)) for arg in finer.children)  # type: ignore[arg-type]
+                if {*map(rational.normal, args)} != {*map(rational.normal, means_given)}:
+                    raise NoRule
+                return compare(t.Moment("E", (best,)), ">=" if name == "min" else "<=", means.mean(finer))
+
+            for given in dict.fromkeys(forecast.given for forecast in own.values()):
+                yield from (
+                    partial(bound, finer, given) for finer in dict.fromkeys([revealed, *others]) if finer != best
+                )
 
 
 def _of_forecast(var: Var, factors: Factors, given: Given, means: Unstated) -> Iterator[Callable[[], Statement]]:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, product
 
 from symbolic import tree as t
+from symbolic.chance import indicator
 from symbolic.latex.printer import latex
 from symbolic.laws import families
 from symbolic.laws.families import Laws, laws_with
@@ -18,7 +19,12 @@ from symbolic.laws.regions import NoRule
 from symbolic.scope import Independence, JointLaw, Law
 from symbolic.tree import ONE, ZERO, Expr, Statement, Var, compare
 
-_TIES = ("comonotone", "countermonotone", "mixed")
+_LEANINGS = {"alike": 1, "unlike": -1}
+_TIES = {
+    "comonotone": r"{}, {} \text{{ comonotone}}",
+    "countermonotone": r"{}, {} \text{{ countermonotone}}",
+    "mixed": r"{}, {} \text{{ comonotone or else countermonotone}}",
+} | dict.fromkeys(_LEANINGS, r"{}, {} \text{{ with the product of their laws, times }} ")
 _SHARE = Var(r"\Pr(\text{comonotone})")
 _MAX_TABLE = 9
 
@@ -35,12 +41,15 @@ def joint_laws(
             yield _with_values(unstated, variables, laws, parents, lines, *sizes)
     drawn = {**parents, **{var: _random_in(law) for var, law in first.laws}}
     pairs = [pair for pair in combinations(by_name(set(variables) & set(laws)), 2) if _may_be_tied(pair, drawn, lines)]
-    for tie, pair in product(_TIES, pairs):
-        names = ", ".join(map(latex, pair))
-        said = rf"{names} \text{{ {'comonotone or else countermonotone' if tie == 'mixed' else tie}}}"
-        share = (compare(_SHARE, ">"), compare(_SHARE, "<", 1)) if tie == "mixed" else ()
-        rest = rf"\text{{; }} {first.description}" if unstated else ""
-        yield JointLaw(said + rest, first.laws, (*first.assumptions, *share), tie, pair)
+    for (tie, words), pair in product(_TIES.items(), pairs):
+        sizes = [len(families.outcomes(laws[var]) or ()) for var in pair]
+        if tie in _LEANINGS or max(sizes) < 3 or (tie == "comonotone" and laws[pair[0]] == laws[pair[1]]):
+            share = (compare(_SHARE, ">"), compare(_SHARE, "<", 1)) if tie == "mixed" else ()
+            said = words.format(*map(latex, pair))
+            if tie in _LEANINGS:
+                said += latex(leaning(laws, pair, tie))
+            rest = rf"\text{{; }} {first.description}" if unstated else ""
+            yield JointLaw(said + rest, first.laws, (*first.assumptions, *share), tie, pair)
 
 
 def _random_in(law: Law) -> list[Var]:
@@ -118,8 +127,33 @@ def _by_row(rows: Sequence[Sequence[Statement]], values: Sequence[Expr]) -> Expr
     return t.Cases(tuple(zip(tests, values, strict=True))) if rows[1:] else values[0]
 
 
+def leaning(laws: Laws, pair: tuple[Var, Var], tie: str) -> Expr:
+    """A positive weight on the product of the two laws that leaves each as it is (Sarmanov, 1966)."""
+    if tie not in _LEANINGS:
+        return ONE
+    return 1 + _LEANINGS[tie] * t.multiply(*(_centred(var, laws[var]) for var in pair)) / 2
+
+
+def _centred(var: Var, law: Law) -> Expr:
+    """A function of the variable with mean 0, between -1 and 1."""
+    match law.family, law.parameters:
+        case "Bernoulli", (p,):
+            return var - p
+        case "Binomial", (n, p):
+            return (var - n * p) / (n + 1)
+        case "Poisson", (mean,):
+            return t.apply("exp", -mean) - indicator(compare(var, "=", 0))
+        case "Beta", (a, b):
+            return var - a / (a + b)
+        case "N", (mean, _):
+            return 2 * indicator(compare(var, ">", mean)) - 1
+    return 2 * (families.below(law, var) or ONE / 2) - 1
+
+
 def tied(laws: Laws, pair: tuple[Var, Var], tie: str) -> tuple[Laws, dict[Var, Expr]]:
     """Other laws, and the variables that are no longer among them in terms of those that are."""
+    if tie in _LEANINGS:
+        return laws, {}
     taken = [*laws, *(part for law in laws.values() for part in law.parameters)]
     coin, rank = t.fresh(Var("B", "integer"), *taken), t.fresh(Var("U"), *taken)
     first, second = sorted(pair, key=lambda var: (families.is_discrete(laws[var]), laws[var].family != "N"))

@@ -107,8 +107,10 @@ class Draws:
             plain[var]: law_with(Law(law.family, tuple(map(unguarded, law.parameters))), plain)
             for var, law in stated.items()
         }
+        self._weight: Expr = ONE
         if space.chosen and space.chosen.pair and set(space.chosen.pair) <= plain.keys():
             first, second = space.chosen.pair
+            self._weight = joint.leaning(self.laws, (plain[first], plain[second]), space.chosen.tie)
             self.laws, ties = joint.tied(self.laws, (plain[first], plain[second]), space.chosen.tie)
             self.values = {var: ties.get(own, own) for var, own in plain.items()}
         self.integrator = Integrator(space.region(variables))
@@ -128,12 +130,13 @@ class Draws:
     ) -> Expr:
         """The formula of the means of the expressions, given the observations and the event."""
         integrator, region = self.integrator, self.integrator.region
+        weighted = [expr if self._weight == ONE else t.Mul((self._weight, expr)) for expr in (ONE, *exprs)]
         if not observations and event == t.TRUE:
-            return by_regions(formula([integrator.mean(self(expr), self.laws) for expr in exprs]), region)
+            return by_regions(formula([integrator.mean(self(expr), self.laws) for expr in weighted[1:]]), region)
         seen = [(self(expr), value) for expr, value in observations]
         needed = [integrator.needed(c, self.laws) for expr, _ in seen for c in side_conditions(expr)]
         needed += [c for expr, value in observations if expr != value for c in side_conditions(value)]
-        total, *parts = weighted_means([self(where([event], e)) for e in (ONE, *exprs)], seen, self.laws, integrator)
+        total, *parts = weighted_means([self(where([event], e)) for e in weighted], seen, self.laws, integrator)
 
         def cannot_occur(resolve: Callable[[Expr], Expr]) -> bool:
             return rational.is_zero(unguarded(resolve(total)))

@@ -168,7 +168,18 @@ class _Areas:
                 return False
             rest, weight = (*parts, ZERO, ZERO)[:2]
             body += weight * kernel
-        return bool(self._sign(rational.factored(body + rest / (upper - lower)), lower, upper, (wanted.op,)))
+        body += rest / (upper - lower)
+        if self._sign(rational.factored(body), lower, upper, (wanted.op,)):
+            return True
+        # A line through the middle has no area, and a curved body may lie on one side of its tangent there.
+        middle = rational.normal((lower + upper) / 2)
+        if not rational.is_zero(at(body, self.var, middle)):
+            return False
+        level = compare(body - at(derivative(body, self.var), self.var, middle) * (self.var - middle), wanted.op)
+        return all(
+            self._span(lower, upper).inside.within(self.var, compare(self.var, op, middle)).shows(level)
+            for op in _SIGNS[:2]
+        )
 
     def bounds(self) -> Iterator[Statement]:
         for (kernel, lower, upper), name in self.names.items():

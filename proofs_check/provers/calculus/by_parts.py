@@ -6,7 +6,7 @@ so that two integrals that differ by parts come to the same remainders (Bilge, 1
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import comb
 
@@ -27,15 +27,17 @@ _MAX_STEPS = 12
 def by_parts(body: Expr, span: Range, up_to_the_ends: Sequence[Statement]) -> tuple[Expr, list[tuple[Expr, Expr]]]:
     """The integral as a number, plus weights times the integrals of kernels that are continuous up to the ends.
 
-    `up_to_the_ends` are facts about the variable that hold on the closed range.
+    `up_to_the_ends` are facts about the variable that hold on the closed range. The functions in them are the first to
+    lose their derivatives.
     """
     var, inside = span.var, span.inside
     if not is_defined(body, inside):
         raise NoMethod
     expander, whole = TermExpander(var, inside), ZERO + ZERO
+    first = {node.name for node in tree.walk(*up_to_the_ends) if isinstance(node, Call)}
     rest = expander.terms(unguarded(body))
     for _ in range(_MAX_STEPS):
-        found = [part for term in rest if (part := _primitive(term, var, inside)) is not None]
+        found = [part for term in rest if (part := _primitive(term, var, inside, first)) is not None]
         if not found:
             break
         step = tree.add(*found)
@@ -61,8 +63,8 @@ def _kernels(terms: list[Term], var: Var) -> Iterator[tuple[Expr, Expr]]:
                 yield weight, var**power * term.kernel
 
 
-def _rank(call: Call) -> tuple[int, str]:
-    return sum(call.orders), call.name
+def _rank(call: Call, first: Collection[str], more: int = 0) -> tuple[int, bool, str]:
+    return sum(call.orders) + more, call.name in first, call.name
 
 
 def _calls(expr: tree.Node, var: Var) -> list[Call]:
@@ -72,7 +74,7 @@ def _calls(expr: tree.Node, var: Var) -> list[Call]:
     return [expr] if isinstance(expr, Call) else [call for child in expr.children for call in _calls(child, var)]
 
 
-def _primitive(term: Term, var: Var, setting: RangeFacts) -> Expr | None:
+def _primitive(term: Term, var: Var, setting: RangeFacts, first: Collection[str]) -> Expr | None:
     """Something whose derivative is the term, plus terms of lower rank. It is only a guess."""
     calls = _calls(term.kernel, var)
     if not calls:
@@ -81,7 +83,7 @@ def _primitive(term: Term, var: Var, setting: RangeFacts) -> Expr | None:
             return None
         parts = polynomial(term.coefficient, var)
         return tree.add(*(part * var ** (k + 1) / (k + 1) for k, part in enumerate(parts))) * running[0]
-    top = max(calls, key=_rank)
+    top = max(calls, key=lambda call: _rank(call, first))
     moving = [n for n, arg in enumerate(top.args) if moves(arg, var)]
     if len(moving) != 1 or not top.orders[moving[0]] or dict(term.powers).get(top) != ONE or calls.count(top) > 1:
         return None
@@ -92,7 +94,7 @@ def _primitive(term: Term, var: Var, setting: RangeFacts) -> Expr | None:
     lower = replace(top, orders=(*top.orders[:n], top.orders[n] - 1, *top.orders[n + 1 :]))
     own = [(base, exponent) for base, exponent in term.powers if lower in _calls(base, var)]
     rest = term.without(top, *(base for base, _ in own))
-    if any((_rank(call)[0] + 1, call.name) >= _rank(top) for call in _calls(rest.kernel, var)):
+    if any(_rank(call, first, 1) >= _rank(top, first) for call in _calls(rest.kernel, var)):
         return None
     outer = _of_powers(own, lower, var, setting)
     return None if outer is None else rest.expr * outer / slope[1]
