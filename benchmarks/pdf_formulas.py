@@ -16,7 +16,7 @@ FENCES += [(r"\lfloor", r"\rfloor"), (r"\langle", r"\rangle")]
 # What makes no difference to the tree.
 _LAYOUT = re.compile(
     r"\\(?:left|right)(?![a-z])\.?|\\[bB]igg?[lr]?(?![a-z])|\\(?:label|tag)\{[^}]*\}|\\(?:q?quad|nonumber|[,;!])"
-    r"|\\(?:begin|end)\{(?:equation|align|gather|multline|split)\*?\}|\\[][]"
+    r"|\\(?:begin|end)\{(?:equation|align|aligned|gather|multline|split)\*?\}|\\[][]"
 )
 _SAME = {r"\widehat": r"\hat", r"\widetilde": r"\tilde", r"\overline": r"\bar", r"\cdots": r"\dots", r"\mid": "|"}
 _SAME |= {r"\ldots": r"\dots", r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\text": r"\mathrm", r"\mathscr": r"\mathcal"}

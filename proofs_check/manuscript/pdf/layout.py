@@ -67,7 +67,12 @@ def _label(line: Line) -> int:
                 and (atom.tex in _BULLETS or atom.kind == UNKNOWN or atom.face.name == "bitmaps")
                 and gap > 0.4
             )
-            is_counter = atom.kind in (MARK, FENCE) and gap > 0.3 and all(part.kind != NAME for part in atoms[:count])
+            is_counter = (
+                atom.kind in (MARK, FENCE)
+                and following.kind != RELATION
+                and gap > 0.3
+                and all(part.kind != NAME for part in atoms[:count])
+            )
             return count * bool(not line.tag and (is_bullet or (is_counter and _LABEL.fullmatch(text))))
     return 0
 

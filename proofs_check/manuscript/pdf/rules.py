@@ -207,7 +207,8 @@ def _is_fraction(
     if is_base and -(before.right - before.left) / 2 < rule.left - before.right < PADDING / 2:
         return False
     # A matrix touches its brackets, and a fraction does not.
-    if before.kind == beside[1].kind == FENCE and beside[1].left - before.right < rule.right - rule.left + PADDING:
+    after = beside[1]
+    if before.kind == after.kind == FENCE and abs(rule.left - before.right) + abs(after.left - rule.right) < PADDING:
         return False
     if _is_on_axis(rule, beside, size):
         return True

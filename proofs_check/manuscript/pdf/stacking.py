@@ -80,7 +80,12 @@ def _accented(accent: Atom, following: list[Atom], setting: Type, rows: Rows) ->
         ):
             best = min(best, (abs(accent.middle - (first.left + right) / 2 - 0.03 * em), -count))
     found = rows(following[: -best[1]], setting) if best[1] else []
-    if [len(row) for row in found] == [1] and not found[0][0].is_bare and width < 0.62 * em and _is_over(accent, first):
+    if (
+        [len(row) for row in found] == [1]
+        and not found[0][0].is_bare
+        and width < 0.62 * max(em, setting.size)
+        and _is_over(accent, first)
+    ):
         return 1, [first]
     return (-best[1], found[0]) if len(found) == 1 else None
 
