@@ -35,6 +35,7 @@ LOOK_ALIKES = [
     r"y = \begin{bmatrix} X \\ \overline{Y} \end{bmatrix} + \left[ \frac{X}{Y} \right]",
     r"y = \begin{bmatrix} \log P_{\omega} \\ \overline{\varepsilon \delta_{t + 1}} \end{bmatrix} + K_{\tilde{d} c}",
     r"\begin{aligned} y &= f(a) \\ \frac{d u}{d C^{2}}(c) &= 1 \end{aligned}",
+    r"y = a^{B^{j} \sqrt[7]{x}} + b^{2} \sqrt[n + 1]{x}",
     r"y = \binom{n}{k} + \begin{pmatrix} n \\ k \end{pmatrix}",
     r"y = \begin{bmatrix} a & b & - c \end{bmatrix} + [a b - c]",
     r"y = \widehat{x y} + \hat{x} y + \hat{\bar{x}}_{t} + \overline{\overline{z}}",

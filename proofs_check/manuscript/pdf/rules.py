@@ -229,7 +229,7 @@ def _root(atoms: list[Atom], at: int, body: list[Atom], end: int, setting: Type)
         start -= 1
         while (
             start
-            and abs(atoms[start - 1].size - last.size) < 0.1
+            and abs(atoms[start - 1].size - last.size) + abs(atoms[start - 1].y - last.y) < 0.1
             and -1 < atoms[start].left - atoms[start - 1].right < 1
         ):
             start -= 1
