@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", "docs/tutorial.md", "docs/commands.md"]
+PAGES = ["README.md", "docs/tutorial.md", "docs/commands.md", "docs/pdf.md"]
 # These show a slip being found.
-FINDS_A_SLIP = ("scan examples/manuscript.tex", r"prove '\sum", "check monopoly.claims")
+FINDS_A_SLIP = ("scan examples/manuscript", r"prove '\sum", "check monopoly.claims")
 
 
 def blocks(page, language):
