@@ -425,6 +425,7 @@ class Identity(Expr):
 
     scale: Expr
     size: Expr | None = None
+    written: str = field(default="", kw_only=True)
 
 
 @_node

@@ -168,7 +168,8 @@ class _Case:
         if not any(found.premised for found in self.evidence.values()) and (given := self._premises):
             facts = (*self.attempt.facts, *(part for premise in given for part in consequences(premise)))
             if void := self.ladder.prove(facts, t.FALSE, max(effort, NORMAL)):
-                return replace(self._proof_finding(Verdict.VACUOUS, void), message="its premise never holds")
+                where = " where the claim is defined" if self.attempt.unshown else ""
+                return replace(self._proof_finding(Verdict.VACUOUS, void), message=f"its premise never holds{where}")
             message = "no point was verified at which its premise holds"
         if not self._shapes_have_room(max(effort, NORMAL)):
             return None

@@ -8,6 +8,7 @@ p + p' has as many on the right. Otherwise `lower` may be multiplied by 1 + (-s^
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import comb
 from typing import NamedTuple
@@ -109,10 +110,10 @@ def _signs(value: Expr, case: Case) -> Iterator[tuple[int, Case]]:
     unit, known = (1 if number > 0 else -1), dict(case)
     powers = {factor: power if power > 0 else power % 2 for factor, power in factors}
     for earlier, sign in case:
-        parts = earlier.factors if isinstance(earlier, t.Mul) else (earlier,)
-        while sign and all(powers.get(part, 0) for part in parts):
+        parts = Counter(earlier.factors if isinstance(earlier, t.Mul) else [earlier])
+        while sign and all(powers.get(part, 0) >= times for part, times in parts.items()):
             unit *= sign
-            powers |= {part: powers[part] - 1 for part in parts}
+            powers |= {part: powers[part] - times for part, times in parts.items()}
     rest = t.multiply(*(factor for factor, power in powers.items() for _ in range(power)))
     if rest == t.ONE or rest in known:
         yield unit * known.get(rest, 1), case

@@ -132,6 +132,8 @@ class Expander:
                 return t.Implies(self._for(conclusion, premise, context), self(conclusion, context))
             case t.Iff(left, right):
                 return t.Iff(self._for(right, left, context), self._for(left, right, context))
+            case t.Or(args) | t.Not(t.And(args)):
+                self._note_beside_derivatives(args if isinstance(node, t.Not) else tuple(map(t.negate, args)), context)
         expanded = _without_matrices(node.map(lambda child: self(child, context)))
         _refuse_infinite_value(expanded, self._assuming)
         return expanded
@@ -158,8 +160,17 @@ class Expander:
             raise ExpansionError(f"{name} may be a transpose or a name; define it with `let`")
         return var
 
+    def _note_beside_derivatives(self, denied: tuple[Statement, ...], context: Context) -> None:
+        """To deny that all of these hold makes each a premise, as `y = 2x` is in `y ≠ 2x or S`."""
+        used = self.scope.parts_used
+        plain = [part for part in denied if not any(isinstance(n, t.Derivative | t.Shape) for n in used(part))]
+        for premise in plain if len(plain) < len(denied) else ():
+            self._note_equations(premise, context, is_premise=True)
+
     def _note_equations(self, written: Node, context: Context, is_premise: bool) -> None:
         match written:
+            case t.Not(arg) if not isinstance(opposite := t.negate(arg), t.Not):
+                self._note_equations(opposite, context, is_premise)
             case t.Compare(op="="):
                 for part in t.conjuncts(self(written, context)):
                     if isinstance(part, t.Compare) and not _is_of_indices(part, self.scope):

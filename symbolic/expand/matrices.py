@@ -42,9 +42,8 @@ def written_out(node: Node) -> Node:
             return _each(t.Neg, matrix)
         case t.Div(Matrix() as matrix, bottom) if not isinstance(bottom, Matrix):
             return _each(lambda entry: t.Div(entry, bottom), matrix)
-        case t.Pow(Matrix() as matrix, t.Num(power)) if power.denominator == 1 and 0 < abs(power) <= MAX_POWER:
-            factor = square(matrix) if power > 0 else _inverse(square(matrix))
-            return written_out(t.Mul((factor,) * abs(power.numerator)))
+        case t.Pow(Matrix() as matrix, exponent) if (power := _small_power(exponent)) is not None:
+            return _power(square(matrix), power)
     if all(_size(child) == (1, 1) for child in node.children if isinstance(child, Matrix)):
         return node.map(lambda child: child.rows[0][0] if isinstance(child, Matrix) else child)
     matrices = [child for child in node.children if isinstance(child, Matrix)]
@@ -59,6 +58,22 @@ def written_out(node: Node) -> Node:
         "matrices can be added or set equal when their sizes agree, multiplied, raised to a whole power, "
         r"transposed, or put under \det or tr; write anything else entry by entry"
     )
+
+
+def _small_power(exponent: Expr) -> int | None:
+    if not all(isinstance(part, t.Num | t.Add | t.Neg | t.Mul) for part in t.walk(exponent)):
+        return None
+    power = rational.normal(exponent)
+    return (
+        int(power.value) if isinstance(power, t.Num) and t.is_integer(power) and abs(power.value) <= MAX_POWER else None
+    )
+
+
+def _power(matrix: Matrix, power: int) -> Node:
+    if power:
+        return written_out(t.Mul((matrix if power > 0 else _inverse(matrix),) * abs(power)))
+    order = range(len(matrix.rows))
+    return Matrix(tuple(tuple(_beside(t.as_expr(int(i == j)), matrix) for j in order) for i in order))
 
 
 def entry(matrix: Expr, indices: Sequence[int | None]) -> Expr:
@@ -92,6 +107,9 @@ def _with_identity(node: Node) -> Node:
     """Multiples of the identity combine as numbers do, until one meets a matrix or is given a size."""
     identities = [child for child in node.children if isinstance(child, t.Identity)]
     matrices = [child for child in node.children if isinstance(child, Matrix)]
+    if unclear := next((one.size for one in identities if isinstance(one.size, t.Var) and one.size.name != "n"), None):
+        name = f"I_{unclear.name}"
+        raise ExpansionError(f"`{name}` may be an identity or a number; write `I`, or add `real {name}`")
     sizes = {int(one.size.value) for one in identities if isinstance(one.size, t.Num)}
     scaled = node.map(lambda child: child.scale if isinstance(child, t.Identity) else child)
     if not sizes and matrices and isinstance(node, t.Mul):

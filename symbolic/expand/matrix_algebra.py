@@ -100,7 +100,9 @@ class MatrixAlgebra:
                 return self._power(matrix, exponent)
             case t.Apply("transpose", (arg,)):
                 return transposed(matrix) if isinstance(matrix := self.value(arg), Sum) else matrix
-            case t.Apply("tr" | "det" | "abs" as name, (arg,)) if isinstance(matrix := self.value(arg), Sum):
+            case t.Apply("abs", (arg,)) if isinstance(self.value(arg), Sum):
+                raise ExpansionError(r"bars around a matrix of any size may be a determinant or a norm; write `\det`")
+            case t.Apply("tr" | "det" as name, (arg,)) if isinstance(matrix := self.value(arg), Sum):
                 return self.trace(matrix) if name == "tr" else self.determinant(matrix)
             case t.Apply("tr" | "det", (arg,)):
                 return self.number(arg)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from symbolic import tree as t
+from symbolic.expand.errors import ExpansionError
 from symbolic.scope import Scope
 from symbolic.tree import Statement, Var
 
@@ -15,17 +16,24 @@ def size_variables(statement: Statement, scope: Scope) -> list[Var]:
     if not any(isinstance(definition.body, t.AnyMatrix) for definition in scope.definitions.values()):
         return []
     equations = (equation for system in scope.implicits for equation in system.equations)
-    used = scope.parts_used(statement, *scope.assumptions, *equations)
-    return t.variables_of(*(node for node in used if isinstance(node, t.AnyMatrix)))
+    used = list(scope.parts_used(statement, *scope.assumptions, *equations))
+    sizes = t.variables_of(*(node for node in used if isinstance(node, t.AnyMatrix)))
+    varied = {var.name for node in used for var in _varied_by(node, scope)}
+    for size in (size for size in sizes if size.name in varied):
+        raise ExpansionError(f"{size.name} is the size of a matrix, so it cannot take other values; use another name")
+    return sizes
+
+
+def _varied_by(node: t.Node, scope: Scope) -> tuple[Var, ...]:
+    if isinstance(node, t.Call) and node.name in scope.definitions:
+        return scope.definitions[node.name].parameters
+    return node.variables if isinstance(node, t.Derivative) else t.bound_variables(node)
 
 
 def at_sizes(statement: Statement, scope: Scope, sizes: Mapping[Var, int]) -> tuple[Statement, Scope]:
     """A special case of the claim. The sizes are assumed too, so that a witness shows them."""
     values = {var: t.as_expr(size) for var, size in sizes.items()}
-    definitions = {
-        name: replace(old, body=t.substitute(old.body, {v: x for v, x in values.items() if v not in old.parameters}))
-        for name, old in scope.definitions.items()
-    }
+    definitions = {name: replace(old, body=t.substitute(old.body, values)) for name, old in scope.definitions.items()}
     assumed = (*(t.Compare(var, "=", value) for var, value in values.items()), *scope.assumptions)
     return t.substitute(statement, values), replace(scope, assumptions=assumed, definitions=definitions)
 

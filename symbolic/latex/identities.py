@@ -29,7 +29,7 @@ def _marked(node: Node, names: Names) -> Node:
             size = found[1] or found[2]
             kind = names.meanings[size].kind if size in names.meanings else "real"
             given = None if not size else t.as_expr(int(size)) if size.isdigit() else t.Var(size, kind)
-            return t.Identity(t.ONE, given, span=node.span)
+            return t.Identity(t.ONE, given, span=node.span, written=name)
         case t.Div(top, bottom):
             return t.Div(_marked(top, names), bottom, span=node.span)  # type: ignore[arg-type]
     return node.map(lambda child: _marked(child, names)) if isinstance(node, _LINEAR) else node

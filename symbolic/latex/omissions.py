@@ -21,9 +21,11 @@ class Omissions:
         self._seen: dict[t.Node, frozenset[t.Var]] = {}
         self._in_laws: dict[str, frozenset[t.Var]] = {}
         self._systems: dict[str, Implicit] = {}
+        self._lasting: list[t.Node] = []
 
     def define(self, name: str, definition: Definition) -> None:
         self.check(definition.body)
+        self._lasting.append(definition.body)
         parameters = {parameter.name for parameter in definition.parameters}
         self._free[name] = frozenset(var for var in self._variables(definition.body) if var.name not in parameters)
         self._seen.clear()
@@ -63,8 +65,11 @@ class Omissions:
         for statement in statements:
             self.check(statement)
             self._check_sure_equations(statement)
+            self._lasting.append(statement)
 
     def check(self, root: t.Node) -> None:
+        if self._names.has_matrices:
+            self._check_identities(root)
         for node in t.walk(root):
             if isinstance(node, t.Derivative | t.Shape):
                 self._check_dependence(node)
@@ -111,6 +116,16 @@ class Omissions:
         names = self._names.meanings
         return [var for var in t.variables_of(*self._variables(node)) if var.kind == "real" and var.name not in names]
 
+    def _check_identities(self, root: t.Node) -> None:
+        """An `I` that is investment in one place is no identity matrix in another."""
+        own, earlier = list(t.walk(root)), list(t.walk(*self._lasting))
+        identities = {node.written for node in own + earlier if isinstance(node, t.Identity)}
+        both = identities.intersection(node.name for node in own + earlier if isinstance(node, t.Var))
+        for node in own:
+            if (name := getattr(node, "written", None) or getattr(node, "name", None)) in both:
+                remedy = rf"add `real {name}`, and write the identity as `\mathbf{{I}}`"
+                raise ReadError(node.span, f"`{name}` is both a number and the identity matrix", remedy)
+
     def _check_one_bound(self, node: t.Node) -> None:
         """A random X is below every large a at each outcome, but need not be bounded."""
         is_phrase = isinstance(node, t.Near) and not isinstance(node.body, t.Remainder)
@@ -146,10 +161,12 @@ class Omissions:
         return all(isinstance(side, t.Var) and side.name not in self._free for side in equation.children)
 
     def _check_use(self, node: t.At | t.Near) -> None:
-        own = t.bound_variables(node)
-        held = {other.name for other in self._with_laws(self._variables(node.body))}
-        is_used = any(var.name in held or _holds_kin(node.body, var) for var in own)
-        if not is_used and not names_used(node.body) & (self._free.keys() | self._systems.keys()):
+        own, body = t.bound_variables(node), node.body
+        if isinstance(body, t.Remainder) and t.free_variables(sides := t.Add((body.left, body.right))):
+            body = sides
+        held = {other.name for other in self._with_laws(self._variables(body))}
+        is_used = any(var.name in held or _holds_kin(body, var) for var in own)
+        if not is_used and not names_used(body) & (self._free.keys() | self._systems.keys()):
             remedy = f"define how it depends on `{own[0].name}`, with `let` or `function`"
             raise ReadError(node.span, f"nothing here depends on `{own[0].name}`", remedy)
 

@@ -36,6 +36,8 @@ class LimitResolver(SetResolver):
         if head.kind != "chain" or len(head.value) != 1 or head.value[0] not in _ARROWS:
             raise ReadError(head.span, "`as` needs one variable and its limit", r"write `as x \to 0`")
         var, point, side = self.variable(head.parts[0]), self.extended(head.parts[1]), _ARROWS[head.value[0]]
+        if var.kind == "integer" and point not in (t.INFINITY, -t.INFINITY):
+            raise ReadError(head.span, f"the integer `{var.name}` cannot approach a number", "use a real variable")
         with self.binding([Binding(var, is_index=True)]):
             if body.kind == "chain" and body.value == ("to",):
                 limit = t.Limit(var, self.expression(body.parts[0]), point, side, span=span)
@@ -51,11 +53,14 @@ class LimitResolver(SetResolver):
         if not is_order or items[0].value.name not in _ORDERS or self._is_declared(items[0].value.name):
             remedy = r"write `E = E + O(x^3) as x \to 0`, with the order last, or `E \to E as x \to 0`"
             raise ReadError(body.span, "this is no statement of an order or a limit", remedy)
+        order, *others = self._arguments(items[1])
+        if others:
+            raise ReadError(items[1].span, "an order is one expression", r"write it as in `O(|x| + |y|)`")
         leading = right._replace(parts=tuple(known), value=right.value[:-1]) if known[1:] else next(iter(known), None)
         return t.Remainder(
             self.expression(body.parts[0]),
             self.expression(leading) if leading else t.ZERO,
-            self._arguments(items[1])[0],
+            order,
             _ORDERS[items[0].value.name],
             span=body.span,
         )
