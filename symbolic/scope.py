@@ -57,13 +57,13 @@ class Independence:
 
 @dataclass(frozen=True)
 class JointLaw:
-    """For a witness: `laws` for the variables that had none, what their parameters meet, and how one pair is tied."""
+    """For a witness: `laws` for the variables that had none, what their parameters meet, and how a few are tied."""
 
     description: str
     laws: tuple[tuple[Var, Law], ...] = ()
     assumptions: tuple[Statement, ...] = ()
     tie: str = ""
-    pair: tuple[Var, Var] | None = None
+    tied: tuple[Var, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,7 @@ class Expander:
     def vary(self, operator: Operator, variables: Collection[Var], body: Node, written: Node, inside: Context) -> None:
         """Refuses to vary them in the expanded `body` where it is unclear what else moves."""
         self.families.refuse_varying(variables, body)
-        self.moments.refuse_varying(operator, variables, body)
+        self.moments.refuse_varying(operator, variables, body, written)
         for var in dict.fromkeys(variables):
             self.dependence.add_variation(Variation(operator, var, body, inside.names, written, self._assuming))
 

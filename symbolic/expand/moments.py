@@ -241,7 +241,7 @@ class Moments:
         found = self.scope.definitions.get(written.name) if isinstance(written, Var | t.Call) else None
         return any(map(self.is_conditional, (*written.children, *([found.body] if found else []))))
 
-    def refuse_varying(self, operator: str, variables: Collection[Var], body: Node) -> None:
+    def refuse_varying(self, operator: str, variables: Collection[Var], body: Node, written: Node) -> None:
         """What is left of a moment may depend on a name that it does not show."""
         if not (self.laws or self.forecasts):
             return
@@ -264,11 +264,13 @@ class Moments:
                         f"{min(moved)} is an end of the range of an unknown law, so it cannot be varied"
                     )
         space = self.space(Context())
-        for var in space.stated(random_variables(body)) if operator != "derivative" else ():
+        for var in space.stated(random_variables(body)):
             law = space.law_of(var)
-            if law.family != "N" and (moved := names.intersection(v.name for v in t.variables_of(*law.parameters))):
+            moved = names.intersection(other.name for other in t.variables_of(*law.parameters))
+            # A conditional mean is a function of what is observed, which stays put as long as it stays possible.
+            if moved and not (self.is_conditional(written) and (law.family == "N" or operator == "derivative")):
                 raise ExpansionError(
-                    f"the values that {var.name} can take depend on {min(moved)}, which varies here; "
+                    f"the law of {var.name} depends on {min(moved)}, so it is unclear whether {var.name} moves with it; "
                     "state it with moments, or at a given value of the variable"
                 )
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 from symbolic import tree as t
 from symbolic.algebra.differentiate import NOT_KNOWN
 from symbolic.algebra.rational import TooLarge
-from symbolic.chance import indicator, is_random
+from symbolic.chance import indicator, is_indicator, is_random
 from symbolic.domain import unguarded
 from symbolic.expand.context import Context
 from symbolic.expand.moments import Moments
 from symbolic.laws import families, joint, outcomes
-from symbolic.laws.facts import facts
+from symbolic.laws.facts import about_events, facts
 from symbolic.laws.independence import ancestors, by_name
 from symbolic.laws.regions import INFINITIES, NoRule
 from symbolic.laws.settling import Settling, of_ranks, region_of
@@ -49,14 +49,22 @@ def under_laws(problem: Problem, moments: Moments) -> Problem:
     problem = replace(problem, conventions=tuple(_conventions(problem, moments)))
     variables = moments.met.union(var for var in t.variables_of(*everything) if var.kind == "random")
     if not (moments.is_constrained(variables) or moments.has_conditioned):
+        if any(map(is_indicator, t.walk(problem.target))) and moments.met:
+            known = about_events([problem.target], moments.means(_OUTERMOST))
+            problem = replace(problem, assumptions=(*problem.assumptions, *known))
         if not moments.laws:
             return problem
         assumed, target = _plainer(list(problem.assumptions), problem.target, moments)
-        return replace(problem, assumptions=tuple(assumed), target=target)
+        regular = (*problem.regularity, *_in_their_ranges(target, moments))
+        return replace(problem, assumptions=tuple(assumed), target=target, regularity=regular)
     means = moments.means(_OUTERMOST)
     given = [moments.at_random_values(each) for each in problem.assumptions]
     assumed = [moments.surely(each, _OUTERMOST) if means.is_determined(each) else each for each in given]
     target, regular = moments.at_random_values(problem.target), problem.regularity
+    premises = []
+    while isinstance(target, t.Implies) and not is_random(target.premise):
+        premises.append(target.premise)
+        target = target.conclusion
     ranges = means.space.ranges(means.underlying(target))
     if random_variables(target) and means.is_determined(target):
         try:
@@ -67,13 +75,20 @@ def under_laws(problem: Problem, moments: Moments) -> Problem:
     elif is_random(target):
         assumed += [each for each in given if each not in assumed]
     target = outcomes.in_range(target, ranges)
+    for premise in reversed(premises):
+        target = t.Implies(premise, target)
     chosen = moments.scope.joint_law
     assumed = [part for each in (*(chosen.assumptions if chosen else ()), *assumed) for part in t.conjuncts(each)]
     assumed, target = _plainer(assumed, target, moments)
     nodes = list(t.walk(*assumed, target))
     curves = [node for node in nodes if isinstance(node, t.Call) and node.name in moments.curves]
     if not curves and not any(isinstance(node, Var | t.Indexed) and node.kind == "random" for node in nodes):
-        return replace(problem, assumptions=tuple(assumed), target=target, regularity=regular)
+        return replace(
+            problem,
+            assumptions=tuple(assumed),
+            target=target,
+            regularity=(*regular, *_in_their_ranges(target, moments)),
+        )
     assumed += [fact for call in curves for fact in _at_an_atom(call, moments, means)]
     assumed += facts([*assumed, target], given, means)
     behind = ancestors(variables - moments.forecasts.keys(), means.space.independences.parents)
@@ -96,6 +111,41 @@ def _plainer(assumed: list[Statement], target: Statement, moments: Moments) -> t
     plain = [s for s in assumed if not any(isinstance(node, t.Cases | t.Guarded) for node in t.walk(s))]
     assumed = list(map(Settling(region_of(plain), unknown), assumed)) if plain != assumed else assumed
     return list(dict.fromkeys([*assumed, *ranks])), Settling(region.given(ranks), unknown)(target)
+
+
+def _in_their_ranges(target: Statement, moments: Moments) -> list[Statement]:
+    """A witness's formula for an unknown F is a distribution function only on its range, so it must be used there."""
+    laws = (moments.law_of(_OUTERMOST, var) for var, law in moments.laws.items() if law.family == "unknown")
+    ranges = {getattr(law.parameters[2], "name", ""): law for law in laws}
+
+    def needed(node: Node) -> Iterator[Statement]:
+        match node:
+            case t.Call(name, (arg,)) if name in ranges:
+                yield from families.support(ranges[name], unguarded(arg), closed=True)
+            case t.Integral(var, body, lower, upper):
+                for each in needed(body):
+                    ends = (end for end in (lower, upper) if var in t.free_variables(each) and end not in INFINITIES)
+                    yield from [t.substitute(each, {var: unguarded(end)}) for end in ends] or [each] * (
+                        var not in t.free_variables(each)
+                    )
+                yield from (each for end in (lower, upper) for each in needed(end))
+                return
+            case t.Cases(branches):
+                for n, (test, value) in enumerate(branches):
+                    reached = t.all_of([*(t.negate(earlier) for earlier, _ in branches[:n]), test])
+                    yield from (t.Implies(reached, each) for each in needed(value))
+                return
+            case t.ForAll(variables, domain, body):
+                yield from (t.ForAll(variables, domain, each) for each in needed(body))
+                return
+            case t.Shape(var, expr, domain=domain):
+                yield from (t.ForAll((var,), domain, each) for each in needed(expr))
+                return
+            case _ if t.bound_variables(node):
+                return
+        yield from (each for child in node.children for each in needed(child))
+
+    return list(dict.fromkeys(needed(target))) if ranges else []
 
 
 def _at_outcomes(target: Statement, assumed: list[Statement], means: Unstated) -> tuple[Statement, list[Statement]]:

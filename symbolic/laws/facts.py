@@ -74,6 +74,16 @@ def facts(statements: Sequence[Statement], assumed: Sequence[Statement], means: 
     return list(dict.fromkeys(found))
 
 
+def about_events(statements: Sequence[Statement], means: Unstated) -> list[Statement]:
+    """For the probabilities in the statements, where nothing is declared of any variable."""
+    found: list[Statement] = []
+    for node in t.walk(*statements):
+        for fact in _of_events(node.args, means) if isinstance(node, t.Moment) else ():
+            with suppress(NoRule, TooLarge):
+                found += _where_defined(unguarded(said := fact()), list(side_conditions(said)))
+    return list(dict.fromkeys(found))
+
+
 def _where_defined(fact: Statement, needed: list[Condition]) -> Iterator[Statement]:
     if any(is_random(statement) or statement == t.FALSE for statement, _ in needed):
         return

@@ -50,7 +50,7 @@ class Integrator:
         for x, law in laws.items():
             if listed := families.outcomes(law):
                 whole = where(tests, expr)
-                parts = ((t.substitute(t.Mul((p, whole)), {x: value}), value) for value, p in listed)
+                parts = ((self.weighed(p, t.substitute(whole, {x: value})), value) for value, p in listed)
                 return t.add(*(self.mean(part, laws_with(laws, x, value), (), checked) for part, value in parts))
         laws, values = normal.centred(laws)
         whole, region = t.substitute(where(tests, expr), values), self.inside(laws)
@@ -66,6 +66,11 @@ class Integrator:
                     needed.append(Condition(t.Defined(by_regions(size, self.region))))
                 found.append(self._of_term(term, own, case))
         return guarded(t.add(*found), needed)
+
+    def weighed(self, chance: Expr, expr: Expr) -> Expr:
+        """An outcome of probability 0 need have no value."""
+        is_safe = all(self.region.shows(statement) for statement, _ in side_conditions(expr))
+        return where([] if is_safe or self.region.sign(chance) else [compare(chance, "!=")], t.Mul((chance, expr)))
 
     def _may_cancel(self, term: Term, laws: Laws, tests: Tests) -> bool:
         """Whether repeated integrals could have a value although the term has no mean."""
@@ -200,7 +205,16 @@ class Integrator:
         spread = self.inside(laws, tests).sign(variance) == 1
         new = tuple(t.substitute(each, values) for each in tests)
         inside = self.mean(moved, laws | {w: Law("N", (ZERO, variance))}, new, True)
-        return inside if spread else t.Guarded(inside, self.surely(compare(variance, ">"), laws), exact=False)
+        if spread:
+            return inside
+        ratios = (form.slopes[x] / slope for form in forms if form for x, slope in first.slopes.items())
+        if not moves(variance, laws) and not any(t.free_variables(rational.normal(ratio)) for ratio in ratios):
+            still = dict.fromkeys(noises, ZERO)
+            factors = tuple((t.substitute(b, still) if (b, k) in rough else b, k) for b, k in term.factors)
+            constant = Term(ONE, factors, t.substitute(term.exponent, still)).kernel
+            flat = self.mean(t.Mul((term.weight, constant)), laws, tuple(t.substitute(s, still) for s in tests), True)
+            return t.Cases(((compare(variance, ">"), inside), (t.TRUE, flat)))
+        return t.Guarded(inside, self.surely(compare(variance, ">"), laws), exact=False)
 
 
 def _parts(laws: Laws) -> list[Expr]:

@@ -1,6 +1,6 @@
 """Joint laws that meet all that was declared, to stand as witnesses where the declarations leave several.
 
-In each, a variable is drawn afresh given its parents, except that one pair may be tied by their ranks. A variable with
+In each, a variable is drawn afresh given its parents, except that two or three may be tied together. A variable with
 no stated law gets a few values, whose sizes and probabilities are new real variables.
 """
 
@@ -39,6 +39,7 @@ def joint_laws(
     if unstated:
         for sizes in ((3, 2), (3, 1), (3, 3), (1, 1)):
             yield _with_values(unstated, variables, laws, parents, lines, *sizes)
+    rest = rf"\text{{; }} {first.description}" if unstated else ""
     drawn = {**parents, **{var: _random_in(law) for var, law in first.laws}}
     pairs = [pair for pair in combinations(by_name(set(variables) & set(laws)), 2) if _may_be_tied(pair, drawn, lines)]
     for (tie, words), pair in product(_TIES.items(), pairs):
@@ -48,8 +49,14 @@ def joint_laws(
             said = words.format(*map(latex, pair))
             if tie in _LEANINGS:
                 said += latex(leaning(laws, pair, tie))
-            rest = rf"\text{{; }} {first.description}" if unstated else ""
             yield JointLaw(said + rest, first.laws, (*first.assumptions, *share), tie, pair)
+    # Three may be tied although each two are independent.
+    related = {var for var, own in drawn.items() if own}.union(*drawn.values())
+    for three in combinations(by_name(set(variables) - related), 3):
+        if not any({*three} <= {*line.members, *line.given} for line in lines):
+            weight = latex(leaning(laws | dict(first.laws), three, "alike"))
+            said = _TIES["alike"].format(", ".join(map(latex, three[:2])), latex(three[2])) + weight
+            yield JointLaw(said + rest, first.laws, first.assumptions, "alike", three)
 
 
 def _random_in(law: Law) -> list[Var]:
@@ -127,11 +134,11 @@ def _by_row(rows: Sequence[Sequence[Statement]], values: Sequence[Expr]) -> Expr
     return t.Cases(tuple(zip(tests, values, strict=True))) if rows[1:] else values[0]
 
 
-def leaning(laws: Laws, pair: tuple[Var, Var], tie: str) -> Expr:
-    """A positive weight on the product of the two laws that leaves each as it is (Sarmanov, 1966)."""
+def leaning(laws: Laws, group: Sequence[Var], tie: str) -> Expr:
+    """A positive weight on the product of their laws that leaves each as it is (Sarmanov, 1966)."""
     if tie not in _LEANINGS:
         return ONE
-    return 1 + _LEANINGS[tie] * t.multiply(*(_centred(var, laws[var]) for var in pair)) / 2
+    return 1 + _LEANINGS[tie] * t.multiply(*(_centred(var, laws[var]) for var in group)) / 2
 
 
 def _centred(var: Var, law: Law) -> Expr:
@@ -143,6 +150,8 @@ def _centred(var: Var, law: Law) -> Expr:
             return (var - n * p) / (n + 1)
         case "Poisson", (mean,):
             return t.apply("exp", -mean) - indicator(compare(var, "=", 0))
+        case "finite", (value, chance, *_):
+            return chance - indicator(compare(var, "=", value))
         case "Beta", (a, b):
             return var - a / (a + b)
         case "N", (mean, _):
@@ -150,7 +159,7 @@ def _centred(var: Var, law: Law) -> Expr:
     return 2 * (families.below(law, var) or ONE / 2) - 1
 
 
-def tied(laws: Laws, pair: tuple[Var, Var], tie: str) -> tuple[Laws, dict[Var, Expr]]:
+def tied(laws: Laws, pair: Sequence[Var], tie: str) -> tuple[Laws, dict[Var, Expr]]:
     """Other laws, and the variables that are no longer among them in terms of those that are."""
     if tie in _LEANINGS:
         return laws, {}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from symbolic import tree as t
 from symbolic.algebra import rational
-from symbolic.domain import unguarded
+from symbolic.domain import side_conditions, unguarded
 from symbolic.laws import families, normal
 from symbolic.laws.families import Laws, ancestry, is_discrete, law_with, laws_with
 from symbolic.laws.integration import Integrator
@@ -40,8 +40,9 @@ def weighted_means(
 ) -> list[Expr]:
     """The mean of each formula given the observations, times one weight that is 0 if those cannot occur."""
     cases = [_Case(laws, {})]
+    is_total = not any(moves(statement, laws) for expr in exprs for statement, _ in side_conditions(expr))
     for seen, value in map(_unwrapped, observations):
-        cases = [new for case in cases for new in _observed(case, seen, value, integrator)]
+        cases = [new for case in cases for new in _observed(case, seen, value, integrator, is_total)]
     if len({case.densities for case in cases}) > 1:
         raise NoRule  # Atoms and densities cannot be weighed against each other.
     return [
@@ -70,13 +71,15 @@ def _unwrapped(observation: Observation) -> Observation:
     return observation
 
 
-def _observed(case: _Case, seen: Expr, value: Expr, integrator: Integrator) -> Iterator[_Case]:
+def _observed(case: _Case, seen: Expr, value: Expr, integrator: Integrator, is_total: bool) -> Iterator[_Case]:
+    """Unless the formulas are `total`, they may have no value at an outcome of probability 0."""
     now = unguarded(t.substitute(seen, case.values))
     for x, law in ancestry(t.free_variables(now), case.laws).items():
         if listed := families.outcomes(law):
             for outcome, chance in listed:
-                known = case.changed({x: outcome}, laws_with(case.laws, x, outcome), chance)
-                yield from _observed(known, seen, value, integrator)
+                possible = [] if is_total or integrator.region.sign(chance) else [compare(chance, "!=")]
+                known = case.changed({x: outcome}, laws_with(case.laws, x, outcome), where(possible, chance))
+                yield from _observed(known, seen, value, integrator, is_total)
             return
     is_direct = now in case.laws and not any(moves(part, case.laws) for part in case.laws[now].parameters)  # type: ignore[index]
     laws, noises = normal.centred(case.laws)

@@ -96,7 +96,9 @@ def away_from_ties(target: Statement, laws: Laws) -> list[Statement]:
     for each in _tests(target):
         gap = unguarded(each.left - each.right)
         if (each not in closed or each in others) and any(moves(atom, continuous) for atom in _atoms(gap)):
-            apart: Statement = compare(gap, "!=")
+            # Where another factor is 0, the sides are equal nearby too.
+            moving = (part for part, _ in rational.factors(gap)[1] if moves(part, continuous))
+            apart: Statement = compare(t.multiply(*moving), "!=")
             for statement, _ in reversed(side_conditions(gap)):
                 apart = t.Implies(statement, apart)
             found.append(apart)

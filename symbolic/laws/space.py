@@ -108,10 +108,10 @@ class Draws:
             for var, law in stated.items()
         }
         self._weight: Expr = ONE
-        if space.chosen and space.chosen.pair and set(space.chosen.pair) <= plain.keys():
-            first, second = space.chosen.pair
-            self._weight = joint.leaning(self.laws, (plain[first], plain[second]), space.chosen.tie)
-            self.laws, ties = joint.tied(self.laws, (plain[first], plain[second]), space.chosen.tie)
+        if space.chosen and space.chosen.tied and set(space.chosen.tied) <= plain.keys():
+            group = [plain[var] for var in space.chosen.tied]
+            self._weight = joint.leaning(self.laws, group, space.chosen.tie)
+            self.laws, ties = joint.tied(self.laws, group, space.chosen.tie)
             self.values = {var: ties.get(own, own) for var, own in plain.items()}
         self.integrator = Integrator(space.region(variables))
 
