@@ -270,7 +270,7 @@ class Moments:
             # A conditional mean is a function of what is observed, which stays put as long as it stays possible.
             if moved and not (self.is_conditional(written) and (law.family == "N" or operator == "derivative")):
                 raise ExpansionError(
-                    f"the law of {var.name} depends on {min(moved)}, so it is unclear whether {var.name} moves with it; "
+                    f"the law of {var.name} depends on {min(moved)}, so {var.name} may or may not move with it; "
                     "state it with moments, or at a given value of the variable"
                 )
 
