@@ -43,12 +43,11 @@ def _curves(x: Var, lower: Expr, upper: Expr, weights: Sequence[Var]) -> Iterato
     if t.INFINITY not in t.walk(lower, upper):
         u = (x - lower) / (upper - lower)
         yield u
-        yield (a * u**2 + u * (2 - u)) / (1 + a)
-        yield (a * u**3 + b * (1 - (1 - u) ** 3) + c * u**2 * (3 - 2 * u) + u) / (1 + a + b + c)
-        yield (a * (1 + (2 * u - 1) ** 5) / 2 + b * u**6 + c * (1 - (1 - u) ** 6) + u) / (1 + a + b + c)
+        hump, dip = u**2 * (3 - 2 * u), (1 + (2 * u - 1) ** 7) / 2
+        yield (a * u**3 + b * (1 - (1 - u) ** 3) + c * hump + u) / (1 + a + b + c)
+        yield (a * u**24 + b * (1 - (1 - u) ** 24) + c * dip + d * t.substitute(hump, {u: hump}) + u) / (1 + a + b + c + d)
         yield a * u / (1 - u + a * u)
         yield (a * u / (1 - u + a * u) + c * b * u / (1 - u + b * u)) / (1 + c)
-        yield (a * u**16 + b * (1 - (1 - u) ** 16) + c * u**4 + d * (1 - (1 - u) ** 4) + u) / (1 + a + b + c + d)
     elif t.INFINITY not in t.walk(lower):
         u = x - lower
         yield 1 - t.apply("exp", -a * u)

@@ -144,6 +144,7 @@ def _of_events(factors: Factors, means: Unstated) -> Iterator[Callable[[], State
     match factors:
         case (t.Cases(((Compare(left, op, right), _), *_)) as event,) if is_indicator(event) and op in ("<", ">", "="):
             gap = right - left if op == "<" else left - right
+            yield from (lambda: compare(means.mean(event), ">="), lambda: compare(means.mean(event), "<=", 1))
             if op == "=":
                 yield lambda: compare(means.mean(gap * event), "=")
                 return
