@@ -45,7 +45,9 @@ def _curves(x: Var, lower: Expr, upper: Expr, weights: Sequence[Var]) -> Iterato
         yield u
         hump, dip = u**2 * (3 - 2 * u), (1 + (2 * u - 1) ** 7) / 2
         yield (a * u**3 + b * (1 - (1 - u) ** 3) + c * hump + u) / (1 + a + b + c)
-        yield (a * u**24 + b * (1 - (1 - u) ** 24) + c * dip + d * t.substitute(hump, {u: hump}) + u) / (1 + a + b + c + d)
+        yield (a * u**24 + b * (1 - (1 - u) ** 24) + c * dip + d * t.substitute(hump, {u: hump}) + u) / (
+            1 + a + b + c + d
+        )
         yield a * u / (1 - u + a * u)
         yield (a * u / (1 - u + a * u) + c * b * u / (1 - u + b * u)) / (1 + c)
     elif t.INFINITY not in t.walk(lower):
