@@ -207,8 +207,7 @@ def _is_fraction(
     if is_base and -(before.right - before.left) / 2 < rule.left - before.right < PADDING / 2:
         return False
     # A matrix touches its brackets, and a fraction does not.
-    after = beside[1]
-    if before.kind == after.kind == FENCE and abs(rule.left - before.right) + abs(after.left - rule.right) < PADDING:
+    if before.kind == FENCE and before.loose and abs(min(upper[0].left, lower[0].left) - before.right) < JITTER:
         return False
     if _is_on_axis(rule, beside, size):
         return True
