@@ -130,7 +130,9 @@ class _Case:
         )
 
     def _round(self, effort: int) -> Finding | None:
-        if effort < FULL and (refutation := self._search(effort)):
+        # A failing proof about an unknown distribution function takes far longer than finding one that refutes it.
+        first = NORMAL if any(law.family == "unknown" for law in self.scope.laws.values()) else effort
+        if self.searched < first < FULL and effort < FULL and (refutation := self._search(first)):
             return refutation
         if self.closed is None:
             self.closed, self.closing = in_closed_form(*self.restated, self.ladder, self.written)

@@ -30,7 +30,8 @@ _SIGNS: tuple[Op, ...] = (">", "<", ">=", "<=")
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
-    if not isinstance(target := goal.target, Compare) or not _integrals(target):
+    equations = [fact for fact in goal.facts if getattr(fact, "op", "") == "=" and ladder.effort >= NORMAL]
+    if not isinstance(target := goal.target, Compare) or not _integrals(target, *equations):
         return None
     setting = RangeFacts(goal.facts, ladder, effort=min(ladder.effort, NORMAL))
     return setting.proof("integration by parts") if in_every_case(lambda case: _holds(target, case), setting) else None
@@ -52,10 +53,11 @@ def _holds(target: Compare, setting: RangeFacts) -> bool:
     comparisons = [fact for fact in setting.facts if isinstance(fact, Compare) and _integrals(fact)]
     areas = _Areas(setting, target, comparisons)
     wanted = areas.written(target)
+    written = list(map(areas.written, comparisons))
     if not areas.is_changed:
         return False
     plain = [fact for fact in areas.setting.facts if "Integral" not in features(fact) or isinstance(fact, tree.ForAll)]
-    facts = [*plain, *map(areas.written, comparisons), *(f for f in setting.facts if _is_about_others(f, areas))]
+    facts = [*plain, *written, *(f for f in setting.facts if _is_about_others(f, areas))]
 
     def shows(known: list[Statement]) -> bool:
         found = setting.ladder.prove(known, wanted, setting.effort)

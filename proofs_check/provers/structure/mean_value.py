@@ -89,7 +89,7 @@ class _Segment:
         args[self.position] = (1 - share) * args[self.position] + share * self.end.args[self.position]
         inner = replace(_raised(self.start, self.position, order), args=tuple(args))
         between = [*self.facts, t.compare(share, ">"), t.compare(share, "<", 1)]
-        for fact in self.universal:
+        for fact in (fact for fact in self.universal if _may_bound(fact, inner)):
             for instance in instances(fact, [t.compare(inner, "=")]):
                 premises = []
                 while isinstance(instance, t.Implies):
@@ -98,6 +98,12 @@ class _Segment:
                 bounds = [bound for part in t.conjuncts(instance) if (bound := _bound_on(inner, part, share))]
                 if bounds and all(self.ladder.prove(between, premise) for premise in premises):
                     yield from (b for b in bounds if self.ladder.prove(self.facts, t.all_of(conditions(b[1]))))
+
+
+def _may_bound(fact: t.ForAll, wanted: Call) -> bool:
+    """Whether it has that derivative in it, or is an identity that could be differentiated to have it."""
+    own = [call for call in applications(fact.body) if isinstance(call, Call) and call.name == wanted.name]
+    return any(call.orders == wanted.orders or getattr(fact.body, "op", "") == "=" for call in own)
 
 
 def _bound_on(call: Call, statement: Statement, share: t.Var) -> tuple[Op, Expr] | None:
