@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -22,11 +23,14 @@ from proofs_check.workers import Task, default_jobs, run_tasks
 
 # Stands for the comparison of siblings, which comes after a part's links.
 SIBLINGS = -1
+COLLECTED_AFTER = 100_000
 Progress = Callable[[int, int], None]
 
 
 def judge_part(part: Part, options: Options, drafting: bool) -> Iterator[int | list[Outcome] | None]:
     """Yields the number of each link as it is begun, then None to restart the clock, and at last the outcomes."""
+    # The caches hold millions of small trees and no cycles, so frequent collections only cost time.
+    gc.set_threshold(COLLECTED_AFTER)
     judge, judged, found = Judge(options.seed, options.timeout), dict[int, Judgement](), list[Outcome]()
     links = [link for link in (*part.before, *part.own, *part.after) if link.number not in part.skipped]
     first, last = part.own[0].number, part.own[-1].number

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from proofs_check.scanner.checks.remark import Remark
 from proofs_check.scanner.reading.items import Item, rows_in, spell, split
-from proofs_check.scanner.reading.notation import Notation, is_letter
+from proofs_check.scanner.reading.notation import Notation, is_capital, is_letter
 from proofs_check.scanner.reading.statements import Statement
 
 
@@ -22,6 +22,7 @@ def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
         if each.chain.relations and not each.faults:
             yield from _undressed(each, stems)
             yield from _same_ends(each)
+            yield from _lost_minus(each)
             yield from _cancels_itself(each)
             yield from _lone(each, stems)
 
@@ -37,6 +38,17 @@ def _same_ends(each: Statement) -> Iterator[Remark]:
         is_sum = len(texts) == 3 and texts[1] == r"\dots" and any(item.is_sign("+") for item in row)
         if is_sum and texts[0] == texts[2] and not is_counted and re.search(r"[_=(]\{?[01]", texts[0]):
             yield Remark(terms[2][0].span.start, "the first and the last term of this sum are the same", texts[2])
+
+
+def _lost_minus(each: Statement) -> Iterator[Remark]:
+    """Nobody writes the power 1, least of all on a symbol whose inverse stands in the same chain."""
+    letters = [item for side in each.sides for item in _letters(side) if item.above]
+    inverted = {(item.text, spell(item.below)) for item in letters if spell(item.above) == "-1"}
+    for item in letters:
+        if spell(item.above) == "1" and (item.text, spell(item.below)) in inverted and is_capital(item):
+            yield Remark(
+                item.span.start, f"`{spell([item])}` seems to have lost the minus of its inverse", spell([item])
+            )
 
 
 def _cancels_itself(each: Statement) -> Iterator[Remark]:

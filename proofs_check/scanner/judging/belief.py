@@ -85,6 +85,10 @@ class Weighing:
         is_named = not link.rank and atoms.is_symbol(self.reading.left)  # type: ignore[arg-type]
         if is_named and (edit.new == self.reading.left or (edit.path[:1] == (0,) and edit.kind != changes.PRIME)):
             return False
+        indices = (i for q in atoms.quantities(edit.new) for i in atoms.in_role(q, atoms.INDEX))  # type: ignore[arg-type]
+        held = frozenset().union(_bound(self.reading), t.free_variables(self.target.difference), [TIME])
+        if edit.kind == changes.LOST_FACTOR and not all(t.free_variables(index) <= held for index in indices):
+            return False
         if edit.kind in _RENAMING and t.free_variables(edit.old) & _bound(self.reading) - t.free_variables(edit.new):
             return bool(t.free_variables(edit.new) & _bound(self.reading) - t.free_variables(edit.old))
         return atoms.ELLIPSIS not in self.slip.fact.quantities
@@ -125,7 +129,7 @@ class Weighing:
         if self._is_special_case() or (edit.kind in _RENAMING and any("first-order" in p.how for p in premises)):
             return True
         # Which root is meant may be all that the sign says.
-        if edit.kind == changes.SIGN and any(atoms.PLUS_OR_MINUS in p.quantities for p in premises[1:]):
+        if edit.kind == changes.SIGN and premises[1:] and any(map(_has_root, premises)):
             return True
         explained = self.slip.fact.quantities.union(*(premise.quantities for premise in premises))
         gone = self.target.quantities - explained - {atoms.ELLIPSIS}
@@ -152,8 +156,11 @@ class Weighing:
         kind, target = self.slip.edit.kind, self.target
         for part in atoms.ordered(rational.atoms(target.left) - rational.atoms(target.right)):
             is_parameter = isinstance(part, t.Var) or not atoms.in_role(part, atoms.ARGUMENT) and atoms.is_symbol(part)
-            is_used = any(part in atoms.parts_of(premise.difference) for premise in self.slip.support.premises)
-            if is_used or (kind == changes.LOST_FACTOR and (is_parameter or atoms.occurrences(target.left, part) > 1)):
+            users = [p for p in self.slip.support.premises if part in atoms.parts_of(p.difference)]
+            is_lost = kind == changes.LOST_FACTOR and (
+                is_parameter or users or atoms.occurrences(target.left, part) > 1
+            )
+            if is_lost or any(part in (p.left, p.right) or not is_parameter for p in users):
                 continue
             for value in (t.ZERO, t.ONE) if part != target.left else ():
                 if seems_zero(t.substitute(target.difference, {part: value}), self.deducer.start):
@@ -168,10 +175,18 @@ class Weighing:
     def _is_mistaken_name(self, gone: frozenset[Expr]) -> bool:
         edit = self.slip.edit
         names = [atoms.name_of(node) for node in (edit.old, edit.new)]
-        if _MARK.findall(names[0]) != _MARK.findall(names[1]) or (self._uses_own_chain() and names[0] != names[1]):
+        premises, side = self.slip.support.premises, (self.reading.left, self.reading.right)[edit.path[0]]
+        if _MARK.findall(names[0]) != _MARK.findall(names[1]):
+            # A value that is put in for a symbol replaces it everywhere.
+            return bool(self.target.link.rank) and not premises and edit.new in atoms.parts_of(side)
+        is_relabelled = names[0] != names[1] and edit.kind == changes.INDEX and "_" in names[0] and not premises
+        if is_relabelled or (self._uses_own_chain() and names[0] != names[1]):
             return False
         if edit.kind == changes.NAME:
             # Two symbols that both stay in the link are not thought equal.
+            is_put_in = self.target.link.rank and premises and all(premise.subject for premise in premises)
+            if is_put_in and atoms.in_role(edit.old, atoms.ARGUMENT) and edit.old.children == edit.new.children:
+                return _MARK.search(names[0]) is None and self._size >= 12
             is_known = all(self.facts.knows(q) for q in gone)
             return not gone or (is_known and not self.slip.support.premises and self._size >= 12)
         return all(self.facts.has_met(q) for q in gone) or not self.slip.support.premises
@@ -255,6 +270,10 @@ class Weighing:
         if any(p.subject is not None and p.subject == self.target.subject and not p.how for p in beyond):
             return False
         return len(beyond) < len(premises) or all(p.link.section == link.section for p in beyond) or bool(link.rank)
+
+
+def _has_root(fact: Fact) -> bool:
+    return any(isinstance(part, t.Root) for part in atoms.parts_of(fact.difference))
 
 
 def _is_bare(side: Expr) -> bool:

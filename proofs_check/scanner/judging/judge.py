@@ -74,7 +74,11 @@ class Judge:
         found = self._mended(target, reading, [run], None)
         is_against = found and found.slip and end in found.support.premises and found.slip.edit.kind in PLAIN
         message = "this statement agrees with its proof only after one edit"
-        return replace(found, link=stated, message=message) if found and is_against else None
+        return (
+            replace(found, link=stated, status=Status.SUSPECT, message=message, hunch=False)
+            if found and is_against
+            else None
+        )
 
     def _after_slip(self, link: Link) -> Judgement | None:
         """A side that is wrong breaks two links, and only the first is blamed."""
@@ -255,8 +259,9 @@ class Judge:
         if slip:
             self.facts.add(slip.fact)
             reading = replace(reading, right=slip.written[1])
-        if link.rank and (is_confirmed or slip) and (whole := usable(link, replace(reading, left=link.head))):
-            self.facts.add(replace(whole, derived=True))
+        is_asserted = slip or judgement.status != Status.SUSPECT
+        if link.rank and is_asserted and (whole := usable(link, replace(reading, left=link.head))):
+            self.facts.add(replace(whole, derived=is_confirmed or bool(slip)))
 
 
 def _is_deduction(link: Link) -> bool:

@@ -152,7 +152,9 @@ class Chooser:
                             candidates[form] = self._distance(source) + 0.6 * (form is not source)
             if len(chosen) >= PATIENCE and len(uncovered) > 1:
                 return
-            newest = policy.first if policy.first and not chosen else self._best(candidates, live, chosen, policy)
+            newest = (
+                policy.first if policy.first and not chosen else self._best(candidates, live, uncovered, chosen, policy)
+            )
             if newest:
                 chosen.append(newest)
                 uncovered -= newest.quantities
@@ -206,7 +208,9 @@ class Chooser:
         are_close = abs(chosen.link.position - other.link.position) <= EQUATING_REACH
         return not (policy.equating and (is_cited or are_close) and atoms.size(other.right) > 1)
 
-    def _best(self, candidates: dict[Fact, float], live: set[Expr], chosen: list[Fact], policy: Policy) -> Fact | None:
+    def _best(
+        self, candidates: dict[Fact, float], live: set[Expr], uncovered: set[Expr], chosen: list[Fact], policy: Policy
+    ) -> Fact | None:
         best, least = None, MAX_COST
         copies = Counter(id(fact.link) for fact in chosen)
         for fact, distance in candidates.items():
@@ -216,7 +220,13 @@ class Chooser:
                 cost = distance + 4 * new / (new + shared) + 0.2 * min(new, 5) - 0.7 * (fact.subject in live)
                 cost += 0.5 * fact.quantities.isdisjoint(self.target.quantities)
                 # A recursion has endless shifted copies, each of which calls for the next.
-                cost += (0.3 if fact.subject in live else 0.8) * copies[id(fact.link)] ** 2 * bool(fact.how)
+                is_needed = fact.subject in uncovered
+                cost += (
+                    (0.3 if fact.subject in live else 0.8)
+                    * copies[id(fact.link)] ** 2
+                    * bool(fact.how and not is_needed)
+                )
+                cost -= 1.0 * (is_needed and not new)
                 if cost < least and not any(self._excludes(other, fact, policy) for other in chosen):
                     best, least = fact, cost
         return best
