@@ -26,6 +26,7 @@ VARIANCE, COVARIANCE = r"\mathrm{Var}", r"\mathrm{Cov}"
 UNSTATED = Var("")
 ELLIPSIS, PLUS_OR_MINUS = Var(OPAQUE + r"\dots"), Var(OPAQUE + r"(\pm 1)")
 ARITHMETIC = (t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Root, t.Apply)
+IMAGINARY = Var(OPAQUE + "i")
 Binder = t.Sum | t.Product | t.Integral | t.Limit
 
 

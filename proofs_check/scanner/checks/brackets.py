@@ -25,8 +25,15 @@ def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
         if id(formula) in faulty and (fault := _fault(_signs([formula]))):
             # A long formula may run on into the next display.
             pairs = (displays[max(at - 1, 0) : at + 1], displays[at : at + 2])
-            if all(_fault(_signs(pair)) for pair in pairs):
+            if all(_fault(_signs(pair)) for pair in pairs) and not _is_one_sided(formula, fault[0]):
                 yield Remark(fault[0].span.start, f"unbalanced brackets: {fault[1]}")
+
+
+def _is_one_sided(formula: Formula, bracket: Lexeme) -> bool:
+    """Whether it stands against an empty delimiter around some rows, as the brace of a system does."""
+    texts = [part.text for part in formula.lexemes]
+    is_open = any(a in (r"\left", r"\right") and b == "." for a, b in zip(texts, texts[1:], strict=False))
+    return is_open and (r"\begin" in texts or r"\atop" in texts) and bracket.text not in "()"
 
 
 def _signs(formulas: Sequence[Formula]) -> list[Lexeme]:

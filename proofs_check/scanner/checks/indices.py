@@ -181,9 +181,11 @@ def _escaped(each: Statement, n: int, sides: list[_Letters]) -> Iterator[Remark]
     signs = {item.text for item in _all(each.sides[n])}
     if signs & {r"\ne", r"\dots", r"\setminus", r"\langle", "E", *MEANS} or each.chain.relations[n - 1].text != "=":
         return
-    # In H[f(x)], the x is a dummy.
+    # In H(x) or H[f(x)], the x is a dummy.
+    known = {item.text for item in _all(each.sides[n - 1])}
     pairs = (pair for row in rows_in(each.sides[n]) for pair in zip(row, row[1:], strict=False))
-    dummies = {i.text for a, b in pairs if a.upright or a.text.isupper() if b.is_bracket("[") for i in _all([b])}
+    applied = [b for a, b in pairs if is_letter(a) and a.text not in known and b.kind == "bracket"]
+    dummies = {item.text for item in _all(applied)}
     for name in sorted(sides[n - 1].summed & sides[n].free.keys() - dummies):
         if not any(name in side.free for side in sides[:n]):
             said = f"the index {name} is summed over on the left, yet stands free on the right"

@@ -42,7 +42,7 @@ class Belief(IntEnum):
 
 def could_be_slip(target: Fact) -> bool:
     link = target.link
-    if link.relation == r"\equiv" and not link.rank or link.cue.approximate:
+    if link.relation == r"\equiv" and not link.rank or link.cue.approximate or atoms.IMAGINARY in target.quantities:
         return False
     is_substantial = link.cue.stance > Stance.POSITED or atoms.size(target.difference) >= 14
     return is_substantial and t.INFINITY not in (target.left, target.right)
@@ -180,7 +180,13 @@ class Weighing:
             # A value that is put in for a symbol replaces it everywhere.
             return bool(self.target.link.rank) and not premises and edit.new in atoms.parts_of(side)
         is_relabelled = names[0] != names[1] and edit.kind == changes.INDEX and "_" in names[0] and not premises
-        if is_relabelled or (self._uses_own_chain() and names[0] != names[1]):
+        # X and x may be a random variable and its value.
+        is_recased = (
+            names[0] != names[1]
+            and len({atoms.stem_of(name).lower() for name in names}) == 1
+            and edit.kind == changes.NAME
+        )
+        if is_relabelled or is_recased or (self._uses_own_chain() and names[0] != names[1]):
             return False
         if edit.kind == changes.NAME:
             # Two symbols that both stay in the link are not thought equal.
@@ -249,6 +255,8 @@ class Weighing:
         premises = tuple(
             premise for premise in premises if all(q in premise.quantities or isinstance(q, t.Var) for q in lost)
         )
+        if len(premises) > 2 and self._size < 10 and all(map(self._age, premises)):
+            return False
         is_announced = link.cue.stance == Stance.DERIVED or (self._size >= 8 and link.cue.stance == Stance.NEUTRAL)
         return is_announced and any(self._age(premise) <= reach and self._is_beside(premise) for premise in premises)
 

@@ -20,7 +20,7 @@ from symbolic.algebra import rational
 from symbolic.algebra.quotient import TooLarge
 from symbolic.tree import ZERO, Call, Derivative, Expr, Num, Var
 
-_PARTICULAR = re.compile(r"\\bar\{|\^|_\{(ss|\\mathrm\{ss\})\}$|'$")
+_PARTICULAR = re.compile(r"\\bar\{|\^(?!\{(\+|-|-1|\\dagger|\\perp)\})|_\{(ss|\\mathrm\{ss\})\}$|'$")
 
 Pairs = tuple[tuple[Expr, Expr], ...]
 

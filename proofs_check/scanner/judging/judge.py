@@ -202,7 +202,7 @@ class Judge:
         if any(seems_zero(plain.difference, stage) for stage in run):
             return None
         found = self._mended(plain, scalars.of_reading(reading), [run], None)
-        if not (found and found.slip and found.slip.edit.kind in (SIGN, NUMBER)):
+        if not (found and found.slip and found.slip.edit.kind in (SIGN, NUMBER)) or found.slip.edit.old == t.Neg(t.ONE):
             return None
         message = f"this step fails if each matrix is 1 × 1, and holds there after one edit ({found.slip.edit.kind})"
         return replace(found, message=message)

@@ -181,6 +181,8 @@ class Reader:
         if text == r"\Gamma" and self.notation.has_gamma and is_applied:
             bracket = row.pop(0)
             return self.scripted(t.Apply("Gamma", (self.read(bracket.parts[0]),), span=item.span), bracket)
+        if text == "i" and self.notation.is_complex and not item.below and text not in self.names.bound:
+            return self.scripted(atoms.IMAGINARY, item)
         if text == r"\dots":
             return atoms.ELLIPSIS
         if text in FUNCTIONS | BIG or text == r"\partial":

@@ -246,7 +246,7 @@ class Names:
         return (
             self.variable(piece[0].text)
             if len(piece) == 1 and piece[0].kind == "name" and piece[0].is_plain
-            else self.read(piece)
+            else t.substitute(self.read(piece), {atoms.IMAGINARY: Var("i")})
         )
 
     def _superscript(self, item: Item) -> tuple[str, list[Expr], Expr | None]:

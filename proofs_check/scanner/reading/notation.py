@@ -102,6 +102,12 @@ class Notation:
             re.search(r"[Gg]amma (function|distribution)|[Bb]eta (function|distribution)|-distri", prose)
         )
         self.has_circle = False
+        self.is_complex = bool(
+            re.search(
+                r"imaginary|complex (number|plane|root|conj|eigen|valu|var|exp)|Fourier|characteristic function|spectral dens",
+                prose,
+            )
+        )
         self.numbered: set[str] = set()
         self._averaged: list[set[str]] = []
         self._speaks_of_matrices = bool(_MATRIX_WORD.search(prose))
