@@ -10,7 +10,7 @@ from proofs_check.cli.pdf import write_marked
 from proofs_check.inputs.files import check_output
 from proofs_check.records.errors import InputError
 from proofs_check.records.options import Options
-from proofs_check.scanner.scanning import scan_files
+from proofs_check.workers import warm_up
 
 
 def scan(args: Namespace) -> int:
@@ -18,6 +18,10 @@ def scan(args: Namespace) -> int:
         check_output(args.output)
         if args.draft and args.draft.resolve() == args.output.resolve():
             raise InputError("the report and the draft need two different files")
+    # A worker loads the algebra while this process loads the readers.
+    warm_up("proofs_check.scanner.tasks")
+    from proofs_check.scanner.scanning import scan_files
+
     with progress_bar("scanning") as progress:
         options = Options(args.timeout, args.jobs, args.seed)
         result = scan_files(args.files, options, progress, args.draft, args.hunches, args.allow_empty)

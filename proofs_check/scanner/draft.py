@@ -23,7 +23,6 @@ from symbolic import tree as t
 from symbolic.scope import Scope
 from symbolic.tree import Compare, Expr, Node
 
-Drafted = tuple[Situation, Outcome, Step]
 _NAME = "step"
 _RELATIONS: dict[str, t.Op] = {"=": "=", r"\equiv": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">="}
 _PARAMETERS = "xyzwvu"
@@ -39,7 +38,7 @@ class _Inexpressible(Exception):
     pass
 
 
-def draft_text(file: str, judged: Iterable[Drafted]) -> str:
+def draft_text(file: str, judged: Iterable[tuple[Situation, Outcome, Step]]) -> str:
     """A result's steps stand together, those of a proof in an appendix too."""
     groups: dict[tuple[str, int, int], list[str]] = {}
     run = 0

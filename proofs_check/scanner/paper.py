@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from proofs_check.manuscript.document import Manuscript
@@ -15,7 +15,7 @@ from proofs_check.scanner import checks
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.checks.remark import Remark
 from proofs_check.scanner.outcome import Outcome
-from proofs_check.scanner.reading.links import Link, notation_of, read_links
+from proofs_check.scanner.reading.links import LOOKAHEAD, Link, Part, notation_of, read_links
 from proofs_check.scanner.reading.situations import Role
 from proofs_check.scanner.reading.statements import statements
 from proofs_check.scanner.status import Status
@@ -23,17 +23,7 @@ from proofs_check.scanner.steps import Step
 from symbolic import tree as t
 
 # The parts do not depend on the number of workers, so neither do the results.
-PART, CONTEXT, LOOKAHEAD = 220, 100, 12
-
-
-@dataclass(frozen=True)
-class Part:
-    """`before` are taken for true, `own` are judged, and `after` may explain them. `skipped` overran the time limit."""
-
-    before: tuple[Link, ...]
-    own: tuple[Link, ...]
-    after: tuple[Link, ...]
-    skipped: frozenset[int] = frozenset()
+PART, CONTEXT = 220, 100
 
 
 class Paper:

@@ -10,13 +10,12 @@ from proofs_check.inputs.files import check_output, write_output
 from proofs_check.manuscript.places import Notice, Place
 from proofs_check.records.errors import InputError
 from proofs_check.records.options import Options
-from proofs_check.scanner import draft as drafts
+from proofs_check.scanner.dispatch import TASKS, Progress, judged
 from proofs_check.scanner.outcome import Outcome
 from proofs_check.scanner.paper import Paper
 from proofs_check.scanner.result import Scan
 from proofs_check.scanner.status import Status
 from proofs_check.scanner.steps import Line, Step
-from proofs_check.scanner.tasks import Progress, judged
 from proofs_check.workers import warm_up
 
 
@@ -35,14 +34,14 @@ def scan_files(
         check_output(draft)
         if os.path.lexists(draft):
             raise InputError(f"{draft} exists already and may hold your edits; remove it, or name another file")
-    warm_up("proofs_check.scanner.tasks")
+    warm_up(TASKS)
     papers, refusals = _read(list(dict.fromkeys(paths)))
     parts = [(paper, part) for paper in papers for part in paper.parts()]
     outcomes: dict[Paper, list[Outcome]] = {paper: [] for paper in papers}
     for (paper, _), found in zip(parts, judged([p for _, p in parts], options, bool(draft), progress), strict=True):
         outcomes[paper] += found
     name = paths[0].as_posix() if len(paths) == 1 else f"{len(paths)} files"
-    steps, layout, weak, drafted = list[Step](), list[Line](), list[Step](), list[drafts.Drafted]()
+    steps, layout, weak, drafted = list[Step](), list[Line](), list[Step](), []
     notices, incomplete = refusals, bool(refusals)
     for n, paper in enumerate(papers):
         merged = paper.merged(outcomes[paper])
@@ -57,7 +56,9 @@ def scan_files(
             incomplete = True
             notices += [Notice(Place(paper.path.as_posix(), 1), "no formula could be read")] * (len(paths) > 1)
     if draft:
-        write_output(draft, drafts.draft_text(name, drafted))
+        from proofs_check.scanner.draft import draft_text
+
+        write_output(draft, draft_text(name, drafted))
     return Scan(name, tuple(steps), tuple(notices), options.seed, tuple(weak), incomplete, tuple(layout))
 
 

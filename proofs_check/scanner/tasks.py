@@ -1,30 +1,27 @@
-"""Judges the parts of papers in workers. A link that overruns is left open, and its part is judged again without it."""
+"""What a worker does: judges one part of a paper."""
 
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from proofs_check.records.options import Options
-from proofs_check.scanner.draft import claim_text
 from proofs_check.scanner.judging import siblings
 from proofs_check.scanner.judging.deduction import OutOfTime
 from proofs_check.scanner.judging.facts import BEYOND_REACH
 from proofs_check.scanner.judging.judge import Judge
 from proofs_check.scanner.judging.judgement import Judgement
-from proofs_check.scanner.outcome import Outcome, outcome
-from proofs_check.scanner.paper import LOOKAHEAD, Part
-from proofs_check.scanner.reading.links import Link
+from proofs_check.scanner.outcome import Outcome
+from proofs_check.scanner.reading.links import LOOKAHEAD, Link, Part
 from proofs_check.scanner.reading.situations import Role, Situation
 from proofs_check.scanner.status import Status
-from proofs_check.workers import Task, default_jobs, run_tasks
+from proofs_check.scanner.wording import outcome
 
 # Stands for the comparison of siblings, which comes after a part's links.
 SIBLINGS = -1
 COLLECTED_AFTER = 100_000
-Progress = Callable[[int, int], None]
 
 
 def judge_part(part: Part, options: Options, drafting: bool) -> Iterator[int | list[Outcome] | None]:
@@ -37,7 +34,7 @@ def judge_part(part: Part, options: Options, drafting: bool) -> Iterator[int | l
 
     def keep(judgement: Judgement) -> None:
         judged[judgement.link.number] = judgement
-        found.append(replace(outcome(judgement), claim=claim_text(judgement, links) if drafting else None))
+        found.append(replace(outcome(judgement), claim=_claim(judgement, links) if drafting else None))
 
     for at, link in enumerate(links):
         yield from (link.number, None)
@@ -61,29 +58,13 @@ def judge_part(part: Part, options: Options, drafting: bool) -> Iterator[int | l
     yield found
 
 
+def _claim(judgement: Judgement, links: Sequence[Link]) -> str | None:
+    from proofs_check.scanner.draft import claim_text
+
+    return claim_text(judgement, links)
+
+
 def _open_conclusions(proof: Situation, links: Sequence[Link], judged: dict[int, Judgement]) -> list[Link]:
     settled = {n for n, judgement in judged.items() if judgement.status in (Status.CONFIRMED, Status.SUSPECT)}
     stated = (link for link in links if link.situation[:2] == (Role.CONCLUSION, proof.result))
     return [link for link in stated if not link.aside and link.number not in settled]
-
-
-def judged(parts: Sequence[Part], options: Options, drafting: bool, progress: Progress | None) -> list[list[Outcome]]:
-    results: list[list[Outcome]] = [[] for _ in parts]
-    pending, done, total = list(enumerate(parts)), 0, sum(len(part.own) for part in parts)
-    while pending:
-        batch, pending = sorted(pending, key=lambda entry: -len(entry[1].own)), []
-        tasks = [Task(f"{__name__}:judge_part", (part, options, drafting), options.timeout) for _, part in batch]
-        with closing(run_tasks(tasks, options.jobs or default_jobs())) as ends:
-            for end in ends:
-                at, part = batch[end.position]
-                if isinstance(end.answer, list):
-                    results[at] += end.answer
-                    done += len(part.own)
-                else:
-                    is_stuck = end.answer is None or end.answer in part.skipped
-                    left = [n for n in part.own if not n.aside and (is_stuck or n.number == end.answer)]
-                    results[at] += [Outcome(link.number, Status.NEEDS_CONTEXT, message=end.failure) for link in left]
-                    pending += [] if is_stuck else [(at, replace(part, skipped=part.skipped | {end.answer}))]
-                if progress:
-                    progress(done, total)
-    return results

@@ -9,7 +9,7 @@ import pytest
 import proofs_check
 from proofs_check.cli import main
 from proofs_check.report import FORMATS
-from proofs_check.scanner import tasks
+from proofs_check.scanner import dispatch, tasks
 from proofs_check.workers import Done
 
 EXAMPLE = str(Path(__file__).parents[2] / "examples" / "manuscript.tex")
@@ -126,7 +126,7 @@ def test_a_step_whose_worker_dies_is_left_open(scan, monkeypatch):
             is_first = not job.args[0].skipped
             yield Done(position, answers[0] if is_first else answers[-1], "its worker crashed" * is_first, 0.0)
 
-    monkeypatch.setattr(tasks, "run_tasks", dying_at_the_first_link)
+    monkeypatch.setattr(dispatch, "run_tasks", dying_at_the_first_link)
     first, second = scan(r"\[ 3y = 2y + y \] \[ 2x = x + x \]")
     assert (first.status, first.message, second.status) == ("needs-context", "its worker crashed", "confirmed")
 

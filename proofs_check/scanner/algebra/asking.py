@@ -1,4 +1,7 @@
-"""Questions for the engine. Each symbol or operator that it would not understand is first given a plain name."""
+"""Questions for the engine. Each symbol or operator that it would not understand is first given a plain name.
+
+The engine is loaded at the first question, since many papers raise none.
+"""
 
 from __future__ import annotations
 
@@ -6,9 +9,6 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from proofs_check.engine.attempt import with_closed_forms
-from proofs_check.engine.ladder import ProverLadder
-from proofs_check.engine.referee import judge
 from proofs_check.provers.base import QUICK
 from proofs_check.records.claim import Claim
 from proofs_check.records.verdict import Source, Verdict
@@ -69,6 +69,9 @@ def closed(node: Any) -> Closed | None:
 
 @lru_cache(maxsize=1 << 12)
 def _closed(node: Any) -> Closed | None:
+    from proofs_check.engine.attempt import with_closed_forms
+    from proofs_check.engine.ladder import ProverLadder
+
     ordered: tuple[Statement, ...] = ()
     if isinstance(node, t.Sum | t.Product) and t.INFINITY not in t.walk(node) and t.variables_of(*node.children[2:]):
         ordered = (t.compare(node.upper, ">=", node.lower),)
@@ -114,12 +117,16 @@ def proves(assumptions: Iterable[Statement], target: Statement) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def _proves(target: Statement, assumptions: tuple[Statement, ...]) -> bool:
+    from proofs_check.engine.ladder import ProverLadder
+
     ladder = ProverLadder(SECONDS)
     return ladder.guarded(partial(ladder.prove, assumptions, target, QUICK), STEPS) is not None
 
 
 def counterexample(target: Statement, seed: int) -> dict[Node, str] | None:
     """Verified values of the target's symbols at which it fails. They are positive, as in most models."""
+    from proofs_check.engine.referee import judge
+
     names = _Names()
     hidden = names.hide(target)
     scope = Scope(tuple(t.compare(var, ">") for var in t.variables_of(hidden)))

@@ -18,7 +18,7 @@ from symbolic.algebra.quotient import TooLarge
 from symbolic.latex.errors import ReadError
 from symbolic.tree import Expr, Node, Span
 
-MAX_HEIGHT = 40
+MAX_HEIGHT, LOOKAHEAD = 40, 12
 
 Moves = frozenset[tuple[Expr, Expr]]
 
@@ -64,6 +64,16 @@ class Link:
     @property
     def transcript(self) -> str:
         return f"{self.written[0]} {self.relation} {self.written[1]}".strip()
+
+
+@dataclass(frozen=True)
+class Part:
+    """`before` are taken for true, `own` are judged, and `after` may explain them. `skipped` overran the time limit."""
+
+    before: tuple[Link, ...]
+    own: tuple[Link, ...]
+    after: tuple[Link, ...]
+    skipped: frozenset[int] = frozenset()
 
 
 def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:

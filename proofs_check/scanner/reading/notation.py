@@ -18,6 +18,7 @@ BARS = ("|", r"\mid")
 _MOMENT = re.compile(r"\\(?:math(?:rm|bb|sf|bf)\{)?(var|cov)\}?$", re.IGNORECASE)
 _NOISE = commands("epsilon varepsilon")
 _CAPITAL = re.compile(r"(^|[{\\])[A-Z]")
+_COMPLEX = re.compile(r"imaginary|complex (number|plane|root|conj|eigen|val|var|exp)|Fourier|characteristic func")
 _DOT = re.compile(r"\\(d?d)ot\{(.*)\}$")
 _MATRIX_WORD = re.compile(r"\b(matri(x|ces)|vectors?)\b")
 
@@ -102,12 +103,7 @@ class Notation:
             re.search(r"[Gg]amma (function|distribution)|[Bb]eta (function|distribution)|-distri", prose)
         )
         self.has_circle = False
-        self.is_complex = bool(
-            re.search(
-                r"imaginary|complex (number|plane|root|conj|eigen|valu|var|exp)|Fourier|characteristic function|spectral dens",
-                prose,
-            )
-        )
+        self.is_complex = bool(_COMPLEX.search(prose))
         self.numbered: set[str] = set()
         self._averaged: list[set[str]] = []
         self._speaks_of_matrices = bool(_MATRIX_WORD.search(prose))
