@@ -11,10 +11,10 @@ import numpy as np
 from numeric.best_reply import best_replies, brackets
 from numeric.kernel import Outcome, Undefined, Unknown, evaluate, truth
 from proofs_check.choices.region import OPAQUE, is_equation
-from proofs_check.choices.settling import as_solution
 from proofs_check.provers.base import Ladder, features
 from symbolic import tree as t
 from symbolic.algebra import rational
+from symbolic.expand.choices import as_solution
 from symbolic.latex.printer import latex
 from symbolic.tree import Compare, Expr, Statement, Var
 

@@ -37,7 +37,7 @@ def has_root(var: Var, statements: Sequence[Statement], region: Region) -> bool:
     needed = (*conditions(zero), smoothness(zero, var), *(s for s in own if s != equations[0]))
     if not has_room or not all(inside.shows(s, hard=True) for s in needed):
         return False
-    signs = [_sign(_limit(zero, var, end, side, region), region) for end, side in ((lower, 1), (upper, -1))]
+    signs = [_sign(limit_at(zero, var, end, side, region), region) for end, side in ((lower, 1), (upper, -1))]
     return signs[0] * signs[1] < 0
 
 
@@ -50,7 +50,7 @@ def _sign(value: Expr | None, region: Region) -> int:
     return 0 if value is None else _INFINITIES.get(value) or region.sign(value, hard=True)
 
 
-def _limit(expr: Expr, var: Var, end: Expr, side: int, region: Region) -> Expr | None:
+def limit_at(expr: Expr, var: Var, end: Expr, side: int, region: Region) -> Expr | None:
     """By the rules for sums and products, down to the limits that are assumed of unknown functions."""
     if not holds_any(expr, [var]):
         return expr
@@ -61,7 +61,7 @@ def _limit(expr: Expr, var: Var, end: Expr, side: int, region: Region) -> Expr |
 
 def _by_parts(expr: Expr, var: Var, end: Expr, side: int, region: Region) -> Expr | None:
     is_arithmetic = isinstance(expr, t.Add | t.Neg | t.Mul | t.Div)
-    parts = [_limit(part, var, end, side, region) for part in expr.children if is_arithmetic]  # type: ignore[arg-type]
+    parts = [limit_at(part, var, end, side, region) for part in expr.children if is_arithmetic]  # type: ignore[arg-type]
     known = [part for part in parts if part is not None]
     infinite = [_INFINITIES[part] for part in known if part in _INFINITIES]
     match expr:
@@ -101,7 +101,7 @@ def _assumed(call: t.Call, var: Var, end: Expr, side: int, region: Region) -> Ex
     """With no limit assumed there, a function is continuous wherever an assumption speaks of it."""
     moving = [n for n, arg in enumerate(call.args) if holds_any(arg, [var])]
     argument = call.args[moving[0]]
-    point = _limit(argument, var, end, side, region)
+    point = limit_at(argument, var, end, side, region)
     if len(moving) > 1 or point is None or holds_any(slope := derivative(argument, var), [var]):
         return None
     point = point if point in _INFINITIES else region.normal(point)

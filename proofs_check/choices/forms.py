@@ -166,8 +166,8 @@ def _implied(
     is_met = is_attained(node, region) or (len(free) == 1 and has_root(free[0], statements, there))
     is_met = is_met or there.shows(exists(free, statements), hard=True)
     names = tuple(node.names[unknowns.index(var)] for var in free)
-    where = t.all_of(reached) if is_met else FALSE
-    members = {var: t.Implied(free, t.all_of(statements), n, names, where, unique) for n, var in enumerate(free)}
+    exists_at, condition = t.all_of(reached) if is_met else FALSE, t.all_of([*reached, *statements])
+    members = {var: t.Implied(free, condition, n, names, exists_at, unique) for n, var in enumerate(free)}
     closed = (t.substitute(values.get(var, var), members) for var in unknowns)
     needed = t.Defined(members[free[0]])
     return tuple(

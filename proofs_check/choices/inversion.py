@@ -107,7 +107,12 @@ def by_logarithms(zero: Expr, var: Var, unknowns: Sequence[Var], region: Region)
         if _carriers(zero, [var]) == [var] and rational.solve_linear(zero, var):
             return [[*needed, compare(zero, "=")]]
     logarithms = _carriers(zero, [var])
-    weights = [rational.coefficients(zero, atom) or [] for atom in logarithms]
+    # One logarithm may stand inside another, so each gives way to a variable first.
+    stand_ins = {atom: Var(f"#{n}") for n, atom in enumerate(logarithms)}
+    linear = t.substitute(rational.normal(zero), stand_ins)
+    weights = [rational.coefficients(linear, name) or [] for name in stand_ins.values()]
+    if any(holds_any(part, list(stand_ins.values())) for weight in weights for part in weight[1:]):
+        return None
     if not logarithms or not all(_is("ln", a) and len(w) == 2 for a, w in zip(logarithms, weights, strict=True)):
         return None
     inside = region.given(*needed)

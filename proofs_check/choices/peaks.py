@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from proofs_check.choices.concavity import concave, curvature
+from proofs_check.choices.crossing import limit_at
 from proofs_check.choices.equations import eliminated
 from proofs_check.choices.pieces import Gap, pieces, where_true
 from proofs_check.choices.projection import bound, some
@@ -115,6 +116,8 @@ def _closure(programme: Programme, region: Region) -> Programme | None:
     closed = tuple(replace(s, op=">=") if s.op == ">" else s for s in given)
     if closed != programme.constraints and not all(is_linear(s.left, programme.chosen) for s in given):
         return None
+    if closed != programme.constraints and "Call" in features(programme.objective):
+        return None
     inside = region.given(*(s for s in closed if not conditions(s)))
     is_defined = all(inside.shows(c, hard=True) for part in (programme.objective, *closed) for c in conditions(part))
     return replace(programme, constraints=closed) if is_defined else None
@@ -160,18 +163,11 @@ def _ends(programme: Programme, nonempty: Statement, region: Region) -> list[Pea
 
 def _limits(payoff: Expr, var: Var, end: Expr, side: int, region: Region) -> list[tuple[list[Statement], Expr]] | None:
     is_infinite = end in (INFINITY, -INFINITY)
-    there = t.substitute(payoff, {var: end})
-    if not is_infinite and all(region.shows(c, hard=True) for c in conditions(there)):
-        return [([], region.normal(there))]
     if is_infinite and (parts := rational.coefficients(payoff, var)) is not None:
         leading = [(-side) ** n * part for n, part in enumerate(parts)]
         rising = (
             [compare(leading[n], ">"), *(compare(c, "=") for c in leading[n + 1 :])] for n in range(1, len(parts))
         )
         return [(when, INFINITY) for when in map(region.reduced, rising) if FALSE not in when]
-    limit = t.Limit(var, payoff, end, "" if is_infinite else "+" if side > 0 else "-")
-    if region.shows(region.closed(compare(limit, "=", -INFINITY))):
-        return []
-    if not features(value := region.closed(limit)) & {*CALCULUS, "inf"}:
-        return [([], value)] if all(map(region.shows, conditions(value))) else None
-    return [([], INFINITY)] if region.shows(region.closed(compare(limit, "=", INFINITY))) else None
+    limit = limit_at(payoff, var, end, side, region)
+    return None if limit is None else [([], limit if limit in (INFINITY, -INFINITY) else region.normal(limit))]

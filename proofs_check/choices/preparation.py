@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from proofs_check.choices.concavity import concave
+from proofs_check.choices.crossing import limit_at
 from proofs_check.choices.peaks import Piece, programmes
+from proofs_check.choices.projection import bound
 from proofs_check.choices.region import BeyondReach, Region
 from proofs_check.choices.stationary import is_linear, smooth_where
 from proofs_check.provers.base import features
 from symbolic import tree as t
+from symbolic.algebra.differentiate import derivative
 from symbolic.domain import conditions
 from symbolic.tree import Compare, Expr, Statement, compare
 
@@ -49,10 +53,30 @@ def prepared(condition: Statement, region: Region) -> Statement:
     choice = t.Optimal(condition.chosen, objective, region.closed(condition.constraint), "max")
     if features(objective) & {"floor", "ceil"}:
         raise BeyondReach("the payoff has jumps from rounding")
+    if "Call" in features(objective) and len(choice.chosen) == 1:
+        choice = replace(choice, constraint=t.all_of([choice.constraint, *_steep_ends(choice, region)]))
     ranges = [_few_values(var, choice, region) for var in choice.chosen if var.kind == "integer"]
     if t.FALSE in ranges:
         return _no_better_neighbour(choice, region)
     return replace(choice, constraint=t.all_of([*ranges, choice.constraint]))
+
+
+def _steep_ends(choice: t.Optimal, region: Region) -> Iterator[Statement]:
+    """Keeps the choice off each end from which the payoff rises with an infinite slope, as under Inada's conditions."""
+    (var,) = choice.chosen
+    match programmes(choice, region) if "Limit" in features(*region.facts) and var.kind == "real" else []:
+        case [Piece((), programme, None)] if smooth_where(programme) == []:
+            slope = derivative(programme.objective, var)
+            for s in (s for s in programme.constraints if isinstance(s, Compare) and s.op == ">="):
+                side, end = bound(s, var, region) or (0, var)
+                others = (t.substitute(replace(o, op=">"), {var: end}) for o in programme.constraints if o != s)  # type: ignore[call-arg]
+                has_room = side and all(getattr(o, "op", "") in (">", ">=") for o in programme.constraints)
+                if (
+                    has_room
+                    and all(map(region.shows, others))
+                    and limit_at(slope, var, end, side, region) == side * t.INFINITY
+                ):
+                    yield compare(s.left, ">")
 
 
 def _few_values(var: t.Var, choice: t.Optimal, region: Region) -> Statement:

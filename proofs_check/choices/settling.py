@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from proofs_check.choices.candidates import solutions
 from proofs_check.choices.forms import Row, Table, column, completed, doubted, only_solution, readable
 from proofs_check.choices.peaks import Peak, peaks, programmes
@@ -15,23 +13,13 @@ from proofs_check.choices.store import Settled
 from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra import rational
+from symbolic.expand.choices import as_solution
+from symbolic.expand.lifting import only_within
 from symbolic.latex.printer import latex
 from symbolic.tree import FALSE, INFINITY, TRUE, Statement, compare
 
 MAX_REMARK = 240
 _STEPS_FOR_A_REMARK = 1500
-
-
-def as_solution(node: t.Solution | t.Extremum) -> t.Solution:
-    if isinstance(node, t.Solution):
-        return replace(node, position=0)
-    choice = t.Optimal(node.variables, node.body, node.domain, "min" if node.operator[-3:] in ("min", "inf") else "max")
-    return t.Solution(
-        node.variables,
-        (choice,),
-        0,
-        tuple(f"{var.name}^*" if "^" not in var.name else f"{{{var.name}}}^*" for var in node.variables),
-    )
 
 
 def settle(node: t.Solution | t.Extremum, region: Region) -> Settled:
@@ -60,7 +48,10 @@ def settle(node: t.Solution | t.Extremum, region: Region) -> Settled:
     methods = ("every first-order and boundary case, and global optimality" if is_choice else "elimination",)
     remark = region.work.ladder.guarded(lambda: _remark(table, doubt, region), _STEPS_FOR_A_REMARK) or ""
     return Settled(
-        tuple(column(rows, n) for n in range(width)), remark, methods=methods, trusts=frozenset(region.work.trusts)
+        tuple(only_within(column(rows, n), line.names, t.all_of(generic)) for n in range(width)),
+        remark,
+        methods=methods,
+        trusts=frozenset(region.work.trusts),
     )
 
 

@@ -11,9 +11,10 @@ from proofs_check.choices.store import Budgeted, Settled, remembered
 from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra.differentiate import NOT_KNOWN, smoothness
-from symbolic.domain import consequences
+from symbolic.domain import conditions, consequences
 from symbolic.expand import expand
-from symbolic.expand.choices import Choice, free_names, has_choices
+from symbolic.expand.choices import Choice, as_solution, free_names, has_choices
+from symbolic.expand.lifting import only_within
 from symbolic.scope import Scope
 from symbolic.tree import Compare, Expr, Node, Statement, Var
 
@@ -58,13 +59,12 @@ class Solver:
             if not (hints and settled.failure):
                 return self._value(node, line, settled)
         # What is assumed of a name says nothing of another that is bound, so it becomes a test on that one.
-        hints = [part for s in hints for part in consequences(s) if isinstance(part, Compare)]
+        hints = [part for s in hints for part in consequences(s) if isinstance(part, Compare) and not conditions(part)]
         rest = self._settled(line, general, moves, _STEPS_FOR_THE_REST)
         value = self._value(node, line, self._settled(line, [*general, *hints], moves))
+        value = only_within(value, as_solution(line).names, t.all_of(hints))
         other = NOT_KNOWN if rest.failure else rest.values[getattr(node, "position", 0)]
-        for hint in reversed(hints):
-            value = t.Cases(((hint, value), (t.TRUE, other)))
-        return value
+        return t.Cases(((t.all_of(hints), value), (t.TRUE, other))) if hints else value
 
     def _value(self, node: Choice, line: Choice, settled: Settled) -> Expr:
         self.used[line] = settled

@@ -17,11 +17,12 @@ def determinant(rows: Sequence[Sequence[Expr]]) -> Expr:
 
 
 def residuals(node: t.Implied) -> list[Expr]:
-    return [part.left - part.right for part in t.conjuncts(node.condition) if _is_equation(part)]  # type: ignore[attr-defined]
+    return [part.left - part.right for part in t.conjuncts(node.condition) if _is_equation(part, node)]  # type: ignore[attr-defined]
 
 
-def _is_equation(statement: Statement) -> bool:
-    return isinstance(statement, t.Compare) and statement.op == "="
+def _is_equation(statement: Statement, node: t.Implied) -> bool:
+    is_own = not t.free_variables(statement).isdisjoint(node.variables)
+    return is_own and isinstance(statement, t.Compare) and statement.op == "="
 
 
 def _at_solution(node: t.Implied, part: t.N) -> t.N:
@@ -47,6 +48,6 @@ def needed(
     yield t.Truth(len(residuals(node)) == len(node.variables) and all(x.kind == "real" for x in node.variables))
     for moving in (var, *node.variables):
         yield from (_at_solution(node, smoothness(f, moving)) for f in residuals(node))
-        bounds = (part for part in t.conjuncts(node.condition) if not _is_equation(part))
+        bounds = (part for part in t.conjuncts(node.condition) if not _is_equation(part, node))
         # That nothing is better need not last. But then the node is not `unique`, and its rate refutes nothing.
         yield from (_at_solution(node, steady(s, moving)) for s in bounds if node.unique or not isinstance(s, t.Not))

@@ -87,3 +87,12 @@ def free_names(scope: Scope, *nodes: Node) -> set[str]:
 def has_choices(scope: Scope, *nodes: Node) -> bool:
     """Whether written trees use a solved name or an extremum, at any depth."""
     return any(isinstance(node, Choice) for root in nodes for node in scope.parts_used(root))
+
+
+def as_solution(node: Choice) -> t.Solution:
+    """The line whose solution is the best choice."""
+    if isinstance(node, t.Solution):
+        return replace(node, position=0)
+    choice = t.Optimal(node.variables, node.body, node.domain, "min" if node.operator[-3:] in ("min", "inf") else "max")
+    names = (f"{{{name}}}^*" if "^" in name else f"{name}^*" for name in map(t.written_name, node.variables))
+    return t.Solution(node.variables, (choice,), 0, tuple(names))

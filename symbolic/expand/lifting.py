@@ -14,6 +14,18 @@ def has_implied(*nodes: Node) -> bool:
     return any(isinstance(node, t.Implied) for node in t.walk(*nodes))
 
 
+def only_within(value: Expr, names: tuple[str, ...], given: Statement) -> Expr:
+    """What was shown of these names holds only where the statement does, so elsewhere they must have no value."""
+
+    def narrowed(node: Node) -> Node:
+        if not isinstance(node, t.Implied) or not set(node.names) <= set(names):
+            return node
+        exists = FALSE if node.exists == FALSE else t.all_of([given, node.exists])
+        return replace(node, condition=t.all_of([given, node.condition]), exists=exists)
+
+    return t.rewrite(value, narrowed) if has_implied(value) else value
+
+
 def spelt_out(target: Statement) -> Statement:
     """A shape of such a name as its definition, and `is defined` as existence and uniqueness."""
     match target:
@@ -50,7 +62,13 @@ def _exactly_one(node: t.Implied) -> Statement:
 
 
 def _copy(node: t.Implied, *beside: Node) -> dict[Var, Var]:
-    return {var: t.fresh(var, node, *beside) for var in node.variables}
+    """A witness may show these names."""
+    taken = {part.name for part in t.walk(node, *beside) if isinstance(part, Var | t.Call)}
+    copies = {}
+    for var in node.variables:
+        copies[var] = Var(t.primed(var.name, taken), var.kind)
+        taken.add(copies[var].name)
+    return copies
 
 
 def _liftable(node: Node, bound: frozenset[Var] = frozenset()) -> Iterator[t.Implied]:

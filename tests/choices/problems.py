@@ -1,12 +1,12 @@
 """Random problems with one parameter, whose answers a fine grid gives."""
 
 from fractions import Fraction
+from functools import reduce
 from random import Random
 
 import numpy as np
 
 from numeric.kernel import Undefined, Unknown, evaluate
-from numeric.sampling.floats import Floats
 from proofs_check.choices import equipped
 from proofs_check.claims_file import read_claims
 from proofs_check.engine.ladder import ProverLadder
@@ -17,6 +17,15 @@ from tests.support import SECONDS
 A, X, Y = map(t.Var, "axy")
 PARAMETERS = [Fraction(n, 2) for n in range(-5, 6)]
 LINE = np.arange(-3 * 480, 3 * 480 + 1) / 480
+_RELATIONS = {"<": np.less, "<=": np.less_equal, ">": np.greater}
+_OPERATIONS = {
+    t.Add: np.add,
+    t.Mul: np.multiply,
+    t.Pow: np.power,
+    t.And: np.logical_and,
+    "max": np.maximum,
+    "min": np.minimum,
+}
 
 
 def _number(rng):
@@ -83,15 +92,26 @@ def value_at(expr, a):
         return Unknown
 
 
+def _floats(node, values):
+    parts = [_floats(child, values) for child in node.children]
+    match node:
+        case t.Var():
+            return values[node]
+        case t.Num(number) | t.Truth(number):
+            return float(number)
+        case t.Compare() | t.Chain():
+            links = zip(parts, getattr(node, "ops", None) or [node.op], parts[1:], strict=False)
+            return reduce(np.logical_and, (_RELATIONS[op](left, right) for left, op, right in links))
+        case t.Cases():
+            return np.where(parts[0], parts[1], parts[3])
+        case t.Neg() | t.Apply("abs"):
+            return -parts[0] if isinstance(node, t.Neg) else abs(parts[0])
+    return reduce(_OPERATIONS[getattr(node, "function", type(node))], parts)
+
+
 def on_grid(choice, a, x, y):
-    at = Floats({A: float(a), X: x, Y: y})
-    (objective, constraint) = (t.rewrite(part, _links) for part in (choice.objective, choice.constraint))
-    with np.errstate(all="ignore"):
-        return np.where(at.truth(constraint) == 1, at.estimate(objective).value, -np.inf) + 0 * x + 0 * y
-
-
-def _links(node):
-    return t.And(node.links) if isinstance(node, t.Chain) else node
+    values = {A: float(a), X: x, Y: y}
+    return np.where(_floats(choice.constraint, values), _floats(choice.objective, values), -np.inf) + 0 * x + 0 * y
 
 
 def faults_of_choice(text):
@@ -110,14 +130,14 @@ def faults_of_choice(text):
         if isinstance(most, float):
             yield (a, "max", most, top) if not -1e-9 < most - top < 0.01 else None
         is_exact = isinstance(least_bound, float) and abs(least_bound - top) < 1e-12
-        ties = (x + 0 * paid)[paid > top - 1e-12]
+        ties = np.broadcast_to(x, paid.shape)[paid > top - 1e-12]
         if is_exact and most is None:
             yield a, "the maximum is attained"
         if isinstance(best, float):
             is_wrong = not isinstance(most, float) or (is_exact and (len(ties) > 1 or abs(ties[0] - best) > 1e-9))
             yield (a, "best", best, ties[:3]) if is_wrong and most is not Unknown else None
         elif best is None and is_exact and len(ties) == 1:
-            near = (x + 0 * paid)[paid > top - 1e-4]
+            near = np.broadcast_to(x, paid.shape)[paid > top - 1e-4]
             yield (a, "there is one best choice", ties) if np.ptp(near) < 0.1 else None
 
 
