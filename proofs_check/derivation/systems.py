@@ -1,42 +1,136 @@
-"""Candidate solutions of a system: by elimination where it is linear, and then by SymPy."""
+"""The solutions of a system: all of them, by the elimination that `solve` lines use; or else SymPy's, as guesses."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
-from proofs_check.derivation.forms import Workings, eliminated
-from proofs_check.provers.base import NORMAL
+from proofs_check.choices.candidates import solutions
+from proofs_check.choices.equations import Case
+from proofs_check.choices.region import BeyondReach, Region, holds_any, is_equation
+from proofs_check.choices.settling import settle
+from proofs_check.derivation.answers import Answer
+from proofs_check.derivation.forms import Workings
+from proofs_check.provers.base import NORMAL, features
 from symbolic import tree as t
-from symbolic.algebra.tidy import length
-from symbolic.expand import ExpansionError
-from symbolic.tree import Expr, Statement, Var
+from symbolic.domain import conditions, unguarded
+from symbolic.expand import ExpansionError, expand
+from symbolic.expand.problem import expander_for
+from symbolic.tree import FALSE, Expr, Statement, Var
 
 
-def solutions(unknowns: Sequence[Var], system: Statement, workings: Workings) -> list[dict[Var, Expr]]:
-    """Those that the assumptions do not rule out."""
-    parts = t.conjuncts(workings.worked_out(system))
-    zeros = [s.left - s.right for s in parts if isinstance(s, t.Compare) and s.op == "="]
-    if absent := [var for var in unknowns if var not in t.variables_of(*zeros)]:
-        raise ExpansionError(f"no equation holds {absent[0].name}; name only the unknowns before `from`")
-    if len(zeros) < len(unknowns):
-        raise ExpansionError(f"there are {len(unknowns)} unknowns and fewer equations; add one, or solve for fewer")
-    linear, rest = eliminated(zeros, unknowns)
-    left = [var for var in unknowns if var not in linear]
-    found = [
-        other | {var: t.substitute(value, other) for var, value in linear.items()}
-        for other in (_by_sympy(rest, left, workings) if left else [{}])
-    ]
-    possible = [one for one in found if not _ruled_out(one, parts, workings)]
-    tidy = workings.tidier([system])
-    return [
-        {var: min(map(tidy, workings.variants(value)), key=length) for var, value in one.items()} for one in possible
-    ]
+class _Solution(NamedTuple):
+    needs: list[Statement]
+    values: dict[Var, Expr]
 
 
-def _ruled_out(solution: dict[Var, Expr], parts: list[Statement], workings: Workings) -> bool:
-    conditions = [s for s in parts if not (isinstance(s, t.Compare) and s.op == "=")]
-    facts = [t.substitute(fact, solution) for fact in (*workings.facts, *conditions)]
-    return bool(workings.ladder.prove(facts, t.FALSE, NORMAL))
+class System:
+    """Its region holds the assumptions on the other names. Those on the unknowns only choose among the solutions."""
+
+    def __init__(self, unknowns: Sequence[Var], written: Statement, workings: Workings) -> None:
+        self.unknowns, self.written, self.workings = tuple(unknowns), written, workings
+        self.worked = workings.worked_out(written)
+        if absent := [var for var in unknowns if var not in t.free_variables(self.worked)]:
+            raise ExpansionError(f"no equation holds {absent[0].name}; name only the unknowns before `from`")
+        self.region = Region((s for s in workings.facts if not holds_any(s, unknowns)), workings.region.work)
+        self.ranges = [s for s in workings.facts if holds_any(s, unknowns) and isinstance(s, t.Compare)]
+        self.tidy = workings.tidier([written], avoid=unknowns)
+
+    def answers(self) -> Iterator[Answer]:
+        equations = [s for s in t.conjuncts(self.worked) if is_equation(s) or not isinstance(s, t.Compare)]
+        if len(equations) < len(self.unknowns) and all(map(is_equation, equations)):
+            count = len(self.unknowns)
+            raise ExpansionError(f"there are {count} unknowns and fewer equations; add one, or solve for fewer")
+        if answer := self.workings.ladder.guarded(self._by_elimination):
+            yield answer
+        yield from self._guesses()
+
+    def _by_elimination(self) -> Answer | None:
+        given = (self.worked, *self.ranges)
+        try:
+            candidates, doubt = solutions(self.unknowns, given, self.region)
+        except BeyondReach:
+            return None
+        cases = [one.case for one in candidates]
+        if doubt != FALSE or any(case.equations for case in cases):
+            return None
+        if not cases:
+            return self._proved(Answer(t.Not(self.written), t.Not(self.written), remark="there is no solution"))
+        found = [self._solution(case) for case in cases]
+        # What holds only on a knife's edge is left to the remark, if the other solutions have no meaning there.
+        wide = [one for one, case in zip(found, cases, strict=True) if not any(map(is_equation, case.conditions))]
+        common = [s for s in (wide or found)[0].needs if all(s in one.needs for one in wide or found)]
+        common = [s for s in common if not holds_any(s, self.unknowns)]
+        there = self.workings.region.given(*common)
+        listed = [
+            self._statement(one, common)
+            for one, case in zip(found, cases, strict=True)
+            if one in wide or not there.given(*case.conditions).is_empty()
+        ]
+        shown = t.any_of(listed)
+        where = t.all_of(self._condition(s) for s in common)
+        return self._proved(Answer(t.Iff(self.written, shown), shown, where, self._remark(given)))
+
+    def _proved(self, answer: Answer) -> Answer:
+        """An implicit function or a name without a closed form brings conditions that only the referee tracks."""
+        scope = self.workings.scope
+        is_plain = not scope.implicits and not expand(self.written, scope).provisos
+        return answer._replace(trusts=frozenset(self.region.work.trusts)) if is_plain else answer
+
+    def _solution(self, case: Case) -> _Solution:
+        """Each step here is proved, and it needs only the conditions that the assumptions do not bring with them."""
+        inside = self.region.given(*case.conditions)
+        values = {}
+        for var in (var for var in self.unknowns if var in case.values):
+            *layouts, raw = [*self.workings.layouts(case.values[var], self.tidy), case.values[var]]
+            equal = (form for form in layouts if inside.shows(t.Compare(self._expanded(form), "=", raw), hard=True))
+            values[var] = next(equal, raw)
+        plain = {var: self._expanded(value) for var, value in values.items()}
+        defined = self.region.reduced((s for value in plain.values() for s in conditions(value)), hard=True)
+        there = self.region.given(*defined, *(t.substitute(s, plain) for s in self.ranges))
+        needs = [s for s in case.conditions if not there.shows(s, hard=True)]
+        if needs and there.shows(t.substitute(self.worked, plain), hard=True):
+            needs = []
+        return _Solution(self.region.reduced([*defined, *needs], hard=True), values)
+
+    def _expanded(self, form: t.N) -> t.N:
+        return expander_for(self.workings.scope)(form)
+
+    def _condition(self, statement: Statement) -> Statement:
+        shown = self.workings.condition(statement, self.tidy)
+        there = self.region.given(*conditions(statement))
+        return shown if there.shows(t.Iff(self._expanded(shown), statement), hard=True) else statement
+
+    def _statement(self, one: _Solution, common: list[Statement]) -> Statement:
+        own = (self._condition(s) for s in one.needs if s not in common)
+        return t.all_of([*(t.Compare(var, "=", value) for var, value in one.values.items()), *own])
+
+    def _remark(self, given: Sequence[Statement]) -> str:
+        line = t.Solution(self.unknowns, tuple(given), 0, tuple(var.name for var in self.unknowns))
+        with suppress(BeyondReach):
+            remark = settle(line, self.region).remark
+            return remark and f"there {'are' if remark.startswith('several') else 'is'} {remark}"
+        return ""
+
+    def _guesses(self) -> Iterator[Answer]:
+        parts = t.conjuncts(unguarded(self.worked))
+        zeros = [s.left - s.right for s in parts if isinstance(s, t.Compare) and is_equation(s)]
+        others = [*self.workings.facts, *(s for s in parts if not is_equation(s))]
+        found = [
+            one
+            for one in (_by_sympy(zeros, list(self.unknowns), self.workings) if "Call" not in features(*zeros) else ())
+            if not self.workings.ladder.prove([t.substitute(s, one) for s in others], FALSE, NORMAL)
+        ]
+        shown = t.any_of(
+            t.all_of(t.Compare(var, "=", self.workings.layouts(one[var], self.tidy)[0]) for var in self.unknowns)
+            for one in found
+        )
+        if found:
+            yield Answer(t.Iff(self.written, shown), shown)
+            yield Answer(t.Implies(shown, self.written), shown, remark="there may be other solutions")
+        else:
+            yield Answer(t.Not(self.written), t.Not(self.written), remark="there is no solution")
 
 
 def _by_sympy(zeros: list[Expr], unknowns: list[Var], workings: Workings) -> list[dict[Var, Expr]]:
