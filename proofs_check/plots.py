@@ -126,7 +126,9 @@ def curves_in_file(given: Mapping[str, Any]) -> Canvas:
         raise InputError(f"say which section is meant, as section=WORDS. Choose from: {'; '.join(titles)}")
     lines = found[titles[0]]
     point = _numbers([pair for line in lines for pair in line.point])
-    return curves([line.expression for line in lines if line.expression], lines[0].scope, params["x"], point, params["xlim"])
+    return curves(
+        [line.expression for line in lines if line.expression], lines[0].scope, params["x"], point, params["xlim"]
+    )
 
 
 def _sections(text: str) -> dict[str, str]:
@@ -164,7 +166,8 @@ def _read(text: str, file: str, quantity: str, at: str) -> Evaluate:
 
     placed, others = last(f"0 at {at}" if at else "0")
     named = (item for item in others if isinstance(item, Derive) and item.expression and item.source.id == quantity)
-    line = next(named, None) or last(quantity)[0]
+    is_a_name = quantity in (var.name for var in placed.scope.variables)
+    line = (not is_a_name and next(named, None)) or last(quantity)[0]
     point = dict(getattr(line, "point", ())) | dict(placed.point)
     return Evaluate(line.source, placed.scope, line.expression, point=tuple(point.items()))
 

@@ -5,19 +5,19 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from functools import partial
 
 from proofs_check.choices.findings import title
-from proofs_check.choices.forms import NOWHERE, readable
+from proofs_check.choices.forms import readable
 from proofs_check.choices.region import is_equation
 from proofs_check.choices.solver import Solver
 from proofs_check.derivation.answers import Answer
-from proofs_check.derivation.cases import in_cases
+from proofs_check.derivation.cases import expression_answers, where_defined
 from proofs_check.derivation.forms import Workings
 from proofs_check.derivation.systems import System
 from proofs_check.derivation.thresholds import Thresholds
 from proofs_check.engine.referee import judge
-from proofs_check.provers.base import FULL, NORMAL, QUICK, features
+from proofs_check.provers.base import FULL, NORMAL, features
 from proofs_check.records.claim import Claim, Derive
 from proofs_check.records.result import Ruling
 from proofs_check.records.verdict import HOLDS, Finding, Verdict
@@ -25,7 +25,7 @@ from symbolic import tree as t
 from symbolic.algebra.rational import TooLarge
 from symbolic.expand import ExpansionError, expand, expand_expression
 from symbolic.latex.printer import authored, latex
-from symbolic.tree import Expr, Statement
+from symbolic.tree import Statement
 
 _SIGNS: dict[t.Op, str] = {">": "positive", "<": "negative", ">=": "never negative", "<=": "never positive"}
 
@@ -46,7 +46,11 @@ def answered(request: Derive, seconds: float, seed: int) -> Iterator[tuple[Rulin
         workings = Workings(request.scope, 0.8 * seconds)
         failure = None
         for answer in _proposals(request, workings):
-            result = checked(answer.claimed, effort=FULL if answer.trusts is None else QUICK)
+            result = checked(answer.claimed, effort=FULL if answer.trusts is None else NORMAL)
+            if result.verdict is Verdict.CONDITIONAL and answer.trusts is None:
+                stated = workings.ladder.guarded(partial(where_defined, answer, workings)) or answer
+                if stated != answer and (again := checked(stated.claimed, effort=NORMAL)).verdict is Verdict.PROVED:
+                    answer, result = stated, again
             result = replace(result, finding=_finding(result.finding, answer, workings))
             if result.verdict in (Verdict.ERROR, Verdict.VACUOUS, Verdict.MISMATCH):
                 failure = result.finding
@@ -81,16 +85,8 @@ def _proposals(request: Derive, workings: Workings) -> Iterator[Answer]:
             yield from workings.ladder.guarded(lambda: list(Thresholds(system).answers())) or ()
         else:
             yield from system.answers()
-        return
-    asked = request.expression
-    value = workings.value(asked)
-    if value == NOWHERE:
-        return
-    if "Cases" in features(value) and not isinstance(value, t.Matrix):
-        yield from workings.ladder.guarded(lambda: list(in_cases(asked, value, workings))) or ()
-    forms: list[Expr] = [t.INFINITY, -t.INFINITY] * isinstance(asked, t.Limit)
-    for form in chain(workings.forms(asked), forms):
-        yield Answer(t.Compare(asked, "=", form), t.Compare(asked, "=", form))
+    else:
+        yield from expression_answers(request.expression, workings)
 
 
 def _finding(found: Finding, answer: Answer, workings: Workings) -> Finding:

@@ -1,9 +1,11 @@
-"""A value with corners as one table of cases, each with its condition, and as few as will do."""
+"""What an expression may equal. A value with corners becomes one table, with as few cases as will do."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
+from proofs_check.choices.forms import NOWHERE
 from proofs_check.choices.pieces import Gap, pieces
 from proofs_check.choices.region import Region, is_equation
 from proofs_check.derivation.answers import Answer
@@ -12,12 +14,33 @@ from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.algebra.tidy import length
+from symbolic.domain import conditions
 from symbolic.tree import FALSE, TRUE, Expr, Statement
 
 Conditions = list[Statement]
 
 
-def in_cases(asked: Expr, value: Expr, workings: Workings) -> Iterator[Answer]:
+def expression_answers(asked: Expr, workings: Workings) -> Iterator[Answer]:
+    value = workings.value(asked)
+    if value == NOWHERE:
+        return
+    if "Cases" in features(value) and not isinstance(value, t.Matrix):
+        yield from workings.ladder.guarded(lambda: list(_in_cases(asked, value, workings))) or ()
+    for form in chain(workings.forms(asked), [t.INFINITY, -t.INFINITY] * isinstance(asked, t.Limit)):
+        yield Answer(t.Compare(asked, "=", form), t.Compare(asked, "=", form))
+
+
+def where_defined(answer: Answer, workings: Workings) -> Answer:
+    """The same, on the conditions under which it has a meaning, as an author would state them."""
+    needed = conditions(workings.worked_out(answer.claimed))
+    if workings.zeros or not all(isinstance(condition, t.Compare) for condition in needed):
+        return answer
+    where = t.all_of(workings.region.reduced(needed, hard=True))
+    tidy = workings.tidier([answer.statement])
+    return answer._replace(where=t.all_of([answer.where, *(workings.condition(s, tidy) for s in t.conjuncts(where))]))
+
+
+def _in_cases(asked: Expr, value: Expr, workings: Workings) -> Iterator[Answer]:
     region, tidy = workings.region, workings.tidier([asked])
     parts = [(part, formula) for part, formula in pieces(value, region) if not part.is_empty()]
     rows = _merged([(part.since(region), formula) for part, formula in parts if not isinstance(formula, Gap)], region)
@@ -40,11 +63,11 @@ def in_cases(asked: Expr, value: Expr, workings: Workings) -> Iterator[Answer]:
 def _merged(rows: list[tuple[Conditions, Expr]], region: Region) -> dict[Expr, list[Conditions]]:
     """A case on a boundary goes to a formula that agrees with it there."""
     merged: dict[Expr, list[Conditions]] = {}
-    for conditions, formula in sorted(rows, key=lambda row: any(map(is_equation, row[0]))):
-        there = region.given(*conditions)
-        is_thin = any(map(is_equation, conditions))
+    for given, formula in sorted(rows, key=lambda row: any(map(is_equation, row[0]))):
+        there = region.given(*given)
+        is_thin = any(map(is_equation, given))
         alike = (old for old in merged if rational.is_zero(old - formula) or (is_thin and _agree(old, formula, there)))
-        merged.setdefault(next(alike, formula), []).append(conditions)
+        merged.setdefault(next(alike, formula), []).append(given)
     return merged
 
 

@@ -15,7 +15,7 @@ from numeric.kernel.evaluator import Evaluator
 from numeric.kernel.forms import EXACT
 from numeric.kernel.scalars import ball
 from numeric.roots import bits_for
-from numeric.value import Bounded, Number, decimal_text, right_digits
+from numeric.value import Bounded, Number, bounded, decimal_text, right_digits
 from proofs_check.choices.findings import title
 from proofs_check.derivation.points import BadPoint, Placed, broken, placed
 from proofs_check.derivation.roots import Roots
@@ -52,7 +52,8 @@ def evaluations(request: Evaluate, seconds: float, digits: int) -> Iterator[Ruli
     blank = replace(blank, assumptions=assumptions_of(claim))
     try:
         for early in (True, False)[: 1 + has_choices(request.scope, asked)]:
-            evaluation = _Evaluation(placed(request.expression, request.point, request.scope, ladder, early), ladder)
+            point = placed(request.expression, request.point, request.scope, ladder, early)
+            evaluation = _Evaluation(asked, point, ladder)
             result = None
             for numbers in evaluation.enclosures(digits):
                 yield (result := evaluation.ruling(blank, numbers, digits))
@@ -67,7 +68,8 @@ def evaluations(request: Evaluate, seconds: float, digits: int) -> Iterator[Ruli
 
 
 class _Evaluation:
-    def __init__(self, point: Placed, ladder: ProverLadder) -> None:
+    def __init__(self, asked: Expr, point: Placed, ladder: ProverLadder) -> None:
+        self.asked = asked
         self.point, self.ladder, self.roots = point, ladder, Roots(ladder)
         self.settled = [pair for solver in point.solvers for pair in solver.used.items()]
         self.methods = [method for _, settled in self.settled for method in settled.methods]
@@ -114,14 +116,15 @@ class _Evaluation:
         said = [*self.roots.remarks, *(f"{title(line)} has {s.remark}" for line, s in self.settled if s.remark)]
         if not said and isinstance(condition, t.Compare | t.Or):
             said = [f"it needs {latex(condition)}"]
-        if not said and features(self.point.general) & CALCULUS:
-            said = ["a sum, integral or limit in it has no finite value"]
+        if not said and features(self.asked, self.point.general) & CALCULUS:
+            said = ["a sum, integral or limit in it has no finite value, or is outside a function's domain"]
         return BadPoint(": ".join(["the value is undefined there", *said[:1]]))
 
     def _closed(self, expr: Expr) -> list[Expr]:
         """Its closed form first, if it has one."""
         if not features(expr) & CALCULUS or "Indexed" in features(expr):
             return [expr]
+        expr = t.rewrite(expr, self._shown_to_apply)
         problem = t.Problem((), t.Compare(expr, "=", _PLACEHOLDER))
         found = self.ladder.guarded(lambda: with_closed_forms(problem, self.ladder), _STEPS_FOR_A_CLOSED_FORM)
         closed = found[0].target if found else None
@@ -130,6 +133,14 @@ class _Evaluation:
         self.methods += found[1].methods
         self.trusts |= found[1].trusts
         return [closed.left, expr]
+
+    def _shown_to_apply(self, node: t.Node) -> t.Node:
+        """The kernel cannot check a condition on a whole range, as Leibniz's rule has. The provers may."""
+        if not (isinstance(node, t.Guarded) and "ForAll" in features(node.condition)):
+            return node
+        found = self.ladder.prove(self.roots.facts(node.condition), node.condition, NORMAL)
+        self.trusts |= found.trusts if found else set()
+        return node.value if found else node
 
     def enclosures(self, digits: int) -> Iterator[list[Number]]:
         """Those that have a right digit in every cell, and more of them than any before."""
@@ -144,7 +155,7 @@ class _Evaluation:
         best = 0
         for bits in levels:
             try:
-                numbers = [self._number(forms, bits, digits) for forms in self.cells]
+                numbers = [self._number(forms, bits) for forms in self.cells]
             except Unknown as cause:
                 self.cause = str(cause) or "the precision did not suffice"
                 continue
@@ -154,37 +165,36 @@ class _Evaluation:
             elif best:
                 return
             else:
-                self.cause = f"it is {decimal_text(min(numbers, key=lambda n: right_digits(n, digits)), 1)}"
-                self.cause = self.cause.replace("it is 0e", "it is within 1e") + " of 0, and was not shown to be 0"
+                worst = bounded(min(numbers, key=lambda number: right_digits(number, digits)))
+                size = decimal_text(2 * (abs(worst.value) + worst.error), 1)
+                self.cause = f"its size is below {size}, and it was not shown to be 0"
             if (best := max(best, right)) == digits:
                 return
 
-    def _number(self, forms: list[Expr], bits: int, digits: int) -> Number:
-        for form in forms:
-            try:
-                value = closely(form, self._given(bits + 32), bits)
-            except Undefined:
-                raise self._undefined() from None
-            except Unknown:
-                if form is forms[-1]:
-                    return self._exactly(forms[0], bits)
-                continue
-            if isinstance(value, Fraction):
-                return value
-            if any(abs(part.man_exp()[1]) > _LARGEST_EXPONENT for part in (value.mid(), value.rad())):
-                raise Unknown("it is too large or too small to write out")
-            return self._rational(form, Bounded.of_ball(value))
-        raise AssertionError
+    def _number(self, forms: list[Expr], bits: int) -> Number:
+        try:
+            value = self._enclosure(forms[0], bits)
+        except Undefined:
+            raise self._undefined() from None
+        except Unknown:
+            if not forms[1:]:
+                raise
+            return self._number(forms[1:], bits)
+        if isinstance(value, Fraction):
+            return value
+        if any(abs(part.man_exp()[1]) > _LARGEST_EXPONENT for part in (value.mid(), value.rad())):
+            raise Unknown("it is too large or too small to write out")
+        return self._rational(forms[0], Bounded.of_ball(value))
 
-    def _exactly(self, form: Expr, bits: int) -> Number:
-        """Balls cannot tell which case holds at a tie, as in √2·√2 ≤ 2."""
-        if features(form) & CALCULUS:
-            raise Unknown("a sum, integral or limit in it could not be enclosed")
+    def _enclosure(self, form: Expr, bits: int) -> Any:
+        try:
+            return closely(form, self._given(bits + 32), bits)
+        except Unknown:
+            if features(form) & CALCULUS:
+                raise
+        # Balls cannot tell which case holds at a tie, as in √2·√2 ≤ 2.
         with ctx.workprec(bits):
-            try:
-                return self._rational(form, Bounded.of_ball(ball(Evaluator(self._given(bits), EXACT).value(form))))
-            except Undefined:
-                raise self._undefined() from None
+            return ball(Evaluator(self._given(bits), EXACT).value(form))
 
     def _rational(self, form: Expr, near: Bounded) -> Number:
         """The simple fraction that it is shown to be, or else its enclosure."""

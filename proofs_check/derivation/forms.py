@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import permutations
 
 from proofs_check.choices import equipped
 from proofs_check.choices.forms import readable
@@ -47,12 +48,12 @@ class Workings:
     def worked_out(self, statement: Statement) -> Statement:
         """With definitions, derivatives, sums, integrals and the derivatives of implicit functions evaluated."""
         problem = in_closed_form(statement, self.scope, self.ladder)[0]
-        return t.substitute(problem.target, _rates(problem.assumptions))
+        return t.substitute(problem.target, rates(problem.assumptions))
 
     def value(self, expr: Expr) -> Expr:
         """The same for an expression. A solved name that has no closed form stays as a name."""
         value, assumed = written_out(expr, self.scope, self.ladder)
-        value = t.substitute(value, _rates(assumed))
+        value = t.substitute(value, rates(assumed))
         if "Implied" not in features(value):
             return value
         calls = [node for node in self.scope.parts_used(expr) if isinstance(node, t.Call)]
@@ -92,13 +93,25 @@ class Workings:
     def layouts(self, value: Expr, tidy: Tidier) -> list[Expr]:
         """Shortest first, and the value itself last."""
         found = [tidy(variant) for form in self._by_conditions(value) for variant in self.variants(form)]
-        found = [gathered(form, tidy) if features(form) & _POWERS else form for form in dict.fromkeys(found)]
+        exponent = partial(self._exponent, tidy=tidy)
+        found = [gathered(form, exponent) if features(form) & _POWERS else form for form in dict.fromkeys(found)]
         return list(dict.fromkeys([*sorted(found, key=length), value]))
+
+    def _exponent(self, exponent: Expr, tidy: Tidier) -> Expr:
+        """After `let σ = 1/(1 - ρ)`, the exponent -ρσ is 1 - σ."""
+        forms = [tidy(exponent)]
+        for name in (var for var in t.variables_of(forms[0]) if var.name in self.scope.definitions):
+            meaning = unguarded(expand_expression(name, self.scope))
+            for var in t.variables_of(meaning):
+                if solved := rational.solve_linear(meaning - name, var):
+                    forms.append(tidy.without_names()(t.substitute(exponent, {var: solved[0]})))
+        return min(forms, key=lambda form: (len(t.free_variables(form)), length(form)))
 
     def condition(self, statement: Statement, tidy: Tidier) -> Statement:
         """With no negative term, and each side laid out."""
         if not isinstance(statement, t.Compare):
-            return statement.map(lambda part: self.condition(part, tidy) if isinstance(part, Statement) else part)
+            shown = statement.map(lambda part: self.condition(part, tidy) if isinstance(part, Statement) else part)
+            return _chained(shown) if isinstance(shown, t.And) else shown
         split = readable(statement)
         assert isinstance(split, t.Compare)
         left, right = (self.layouts(side, tidy)[0] for side in (split.left, split.right))
@@ -140,7 +153,7 @@ class Workings:
         return node
 
     def tidier(self, written: Sequence[Node], avoid: Sequence[Expr] = ()) -> Tidier:
-        """It puts back the defined names, but for those asked for, and those that hold a choice or a name to `avoid`."""
+        """It puts back defined names, unless they are asked for, or hold a choice or a name to `avoid`."""
         definitions = self.scope.definitions
         values = [Var(name) for name, definition in definitions.items() if not definition.parameters]
         values = [name for name in values if name not in written and not has_choices(self.scope, name)]
@@ -157,19 +170,31 @@ class Workings:
         return Tidier(self.is_positive, usable, list(order), brackets)
 
 
-def _rates(assumptions: Sequence[Statement]) -> dict[Var, Expr]:
+def rates(assumptions: Sequence[Statement]) -> dict[Var, Expr]:
     """The derivatives of implicit functions, from their equations."""
-    rates = [var for var in t.variables_of(*assumptions) if var.name.startswith(r"\frac")]
+    unknown = [var for var in t.variables_of(*assumptions) if var.name.startswith(r"\frac")]
     known = [part for s in assumptions for part in t.conjuncts(getattr(s, "conclusion", s))]
     equations = [unguarded(s) for s in known if isinstance(s, t.Compare) and is_equation(s)]
-    return eliminated([e.left - e.right for e in equations], rates)[0]
+    return eliminated([e.left - e.right for e in equations], unknown)[0]
+
+
+def _chained(both: t.And) -> Statement:
+    """`k > 0 and b > k` as `0 < k < b`."""
+    links = [s for s in both.args if isinstance(s, t.Compare) and s.op not in ("=", "!=")]
+    rising = [s if s.op in ("<", "<=") else t.Compare(s.right, t.MIRRORED[s.op], s.left) for s in links]
+    for first, second in permutations(rising) if len(rising) == len(both.args) == 2 else ():
+        if first.right == second.left and not isinstance(first.right, t.Num):
+            return t.Chain((first.left, first.right, second.right), (first.op, second.op))
+    return both
 
 
 def _over_one_denominator(matrix: t.Matrix, tidy: Tidier) -> Expr:
     """As an inverse is printed, if that is shorter."""
     cells = (cell.arg if isinstance(cell, t.Neg) else cell for row in matrix.rows for cell in row)
     below = {cell.denominator for cell in cells if isinstance(cell, t.Div)}
-    scaled = (t.Mul((1 / common, matrix.map(lambda cell, by=common: tidy(cell * by)))) for common in rational.ordered(below))  # type: ignore[misc]
+    scaled = (
+        t.Mul((1 / common, matrix.map(lambda cell, by=common: tidy(cell * by)))) for common in rational.ordered(below)
+    )  # type: ignore[misc]
     return min((matrix, *scaled), key=length)
 
 

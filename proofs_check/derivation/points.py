@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 from numeric.kernel import Outcome, truth
 from proofs_check.choices.region import holds_any, is_equation
@@ -51,20 +52,21 @@ class Placed:
     solvers: tuple[Solver, ...]
 
 
-def written_out(expr: Expr, scope: Scope, ladder: ProverLadder) -> tuple[Expr, list[Statement]]:
+def written_out(tree: t.N, scope: Scope, ladder: ProverLadder) -> tuple[t.N, list[Statement]]:
     """It and the assumptions, in closed form if possible. A solved name without one stays a node of its own."""
     expander = expander_for(scope)
-    plain, assumed = expander(expr), expander.assumed(scope.assumptions)
-    if isinstance(plain, t.Matrix):
-        cells = [[written_out(cell, scope, ladder) for cell in row] for row in entries(expr, plain)]
+    plain, assumed = expander(tree), expander.assumed(scope.assumptions)
+    if isinstance(tree, Expr) and isinstance(plain, t.Matrix):
+        cells = [[written_out(cell, scope, ladder) for cell in row] for row in entries(tree, plain)]
         shared = t.all_of(s for row in cells for _, own in row for s in own)
-        return t.Matrix(tuple(tuple(value for value, _ in row) for row in cells)), t.conjuncts(shared)
-    problem = in_closed_form(Compare(expr, "=", _PLACEHOLDER), scope, ladder)[0]
-    target = problem.target
-    is_value = isinstance(target, Compare) and target.right == _PLACEHOLDER
-    if not is_value or (has_implied(plain, *assumed) and not scope.implicits):
+        return t.Matrix(tuple(tuple(value for value, _ in row) for row in cells)), t.conjuncts(shared)  # type: ignore[return-value]
+    statement: Any = Compare(tree, "=", _PLACEHOLDER) if isinstance(tree, Expr) else tree
+    problem = in_closed_form(statement, scope, ladder)[0]
+    target: Any = problem.target
+    is_lost = statement is not tree and not (isinstance(target, Compare) and target.right == _PLACEHOLDER)
+    if is_lost or (has_implied(plain, *assumed) and not scope.implicits):
         return plain, assumed
-    return target.left, list(problem.assumptions)  # type: ignore[attr-defined]
+    return target if statement is tree else target.left, list(problem.assumptions)
 
 
 def entries(written: Expr, matrix: t.Matrix) -> list[list[Expr]]:

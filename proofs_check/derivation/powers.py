@@ -1,4 +1,4 @@
-"""Powers as authors print them: (a/b)^r, and neither exp(r ln a - r ln b) nor a^r b^(-r). The bases must be positive."""
+"""Powers of positive bases as authors print them: (a/b)^r, and neither exp(r ln a - r ln b) nor a^r b^(-r)."""
 
 from __future__ import annotations
 
@@ -32,13 +32,15 @@ def without_logarithms(node: Node) -> Node:
 
 def gathered(expr: Expr, tidy: Tidy) -> Expr:
     """With the powers of each product under common exponents, where that is shorter."""
-    if not isinstance(expr, t.Mul | t.Div):
+    if not isinstance(expr, t.Mul | t.Div | t.Pow):
         return expr.map(lambda child: gathered(child, tidy)) if not t.bound_variables(expr) else expr
     powers: Powers = {}
     for base, exponent in _factors(expr, 1):
         base = gathered(base, tidy)
         powers[base] = rational.normal(powers.get(base, ZERO) + exponent)
     inner = expr.map(lambda child: gathered(child, tidy))
+    if isinstance(inner, t.Pow) and _real(powers):
+        return _power(inner.base, tidy(inner.exponent))
     if not 0 < len(_real(powers)) <= _MOST_BASES:
         return inner
     return min((*_layouts(powers, tidy), inner), key=length)
@@ -56,6 +58,10 @@ def _factors(expr: Expr, sign: int) -> Iterator[tuple[Expr, Expr]]:
             yield base, Num(Fraction(sign, index))
         case _ if expr != ONE:
             yield expr, t.as_expr(sign)
+
+
+def _is_greek(base: Expr) -> bool:
+    return all(var.name.startswith("\\") for var in t.free_variables(base))
 
 
 def _is_whole(exponent: Expr) -> bool:
@@ -103,12 +109,16 @@ def _power(base: Expr, exponent: Expr) -> Expr:
 
 
 def _times(first: Expr, second: Expr) -> Expr:
-    if isinstance(first, t.Div) and first.numerator == ONE:
+    if isinstance(first, t.Div):
         return t.Mul((first, second))
     return first * second
 
 
 def _product(powers: Powers, tidy: Tidy) -> Expr:
-    shown = {base: tidy(exponent) for base, exponent in powers.items()}
+    order = sorted(powers, key=lambda base: (not _is_whole(powers[base]), not _is_greek(base)))
+    shown = {base: tidy(powers[base]) for base in order}
+    if tall := [b for b, e in shown.items() if isinstance(b, t.Div) and not _is_whole(e) and not _is_negative(e)]:
+        rest = _product({base: exponent for base, exponent in powers.items() if base not in tall}, tidy)
+        return _times(rest, t.multiply(*(_power(base, shown[base]) for base in tall)))
     above = t.multiply(*(_power(base, e) for base, e in shown.items() if not _is_negative(e)))
     return above / t.multiply(*(_power(base, -e) for base, e in shown.items() if _is_negative(e)))

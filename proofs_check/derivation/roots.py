@@ -118,7 +118,7 @@ class Roots:
             if node.unique:
                 return root
         if len(found) > 1:
-            shown = (", ".join(f"{float(x):.6g}" for x in one) for one in sorted(r.centre for r in found)[:_MOST_SHOWN])
+            shown = (_near(root, given) for root in sorted(found, key=lambda root: root.centre)[:_MOST_SHOWN])
             self.remarks.append(f"the conditions on {name} have several solutions, near {' and '.join(shown)}")
             return NOWHERE
         if found and all(self._has_no_other(system, found[0]) for system in ways):
@@ -127,7 +127,7 @@ class Roots:
             self.remarks.append(f"the conditions on {name} have no solution")
             return NOWHERE
         if found:
-            near = ", ".join(f"{float(x):.6g}" for x in found[0].centre)
+            near = _near(found[0], given)
             self.doubts.append(f"the conditions on {name} have a solution near {near}, not shown to be the only one")
         else:
             self.doubts.append(f"no solution of the conditions on {name} could be certified")
@@ -181,6 +181,11 @@ class Roots:
                 self.trusts |= found.trusts
                 return True
         return False
+
+
+def _near(root: _Root, given: Values) -> str:
+    shown = [f"{float(x):.6g}" for x in root.enclosure(given, _BITS).values()]
+    return f"({', '.join(shown)})" if shown[1:] else shown[0]
 
 
 def _isolated(system: System, near: list[float], given: Values) -> _Root | None:

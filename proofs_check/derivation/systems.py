@@ -37,6 +37,10 @@ class System:
         self.ranges = [s for s in workings.facts if holds_any(s, unknowns) and isinstance(s, t.Compare)]
         self.tidy = workings.tidier([written], avoid=unknowns)
 
+    @property
+    def _none(self) -> Answer:
+        return Answer(t.Not(self.written), t.negate(self.written), remark="there is no solution")
+
     def answers(self) -> Iterator[Answer]:
         equations = [s for s in t.conjuncts(self.worked) if is_equation(s) or not isinstance(s, t.Compare)]
         if len(equations) < len(self.unknowns) and all(map(is_equation, equations)):
@@ -56,7 +60,7 @@ class System:
         if doubt != FALSE or any(case.equations for case in cases):
             return None
         if not cases:
-            return self._proved(Answer(t.Not(self.written), t.Not(self.written), remark="there is no solution"))
+            return self._proved(self._none)
         found = [self._solution(case) for case in cases]
         # What holds only on a knife's edge is left to the remark, if the other solutions have no meaning there.
         wide = [one for one, case in zip(found, cases, strict=True) if not any(map(is_equation, case.conditions))]
@@ -116,7 +120,7 @@ class System:
     def _guesses(self) -> Iterator[Answer]:
         parts = t.conjuncts(unguarded(self.worked))
         zeros = [s.left - s.right for s in parts if isinstance(s, t.Compare) and is_equation(s)]
-        others = [*self.workings.facts, *(s for s in parts if not is_equation(s))]
+        others = [*self.workings.facts, *conditions(self.worked), *(s for s in parts if not is_equation(s))]
         found = [
             one
             for one in (_by_sympy(zeros, list(self.unknowns), self.workings) if "Call" not in features(*zeros) else ())
@@ -130,7 +134,7 @@ class System:
             yield Answer(t.Iff(self.written, shown), shown)
             yield Answer(t.Implies(shown, self.written), shown, remark="there may be other solutions")
         else:
-            yield Answer(t.Not(self.written), t.Not(self.written), remark="there is no solution")
+            yield self._none
 
 
 def _by_sympy(zeros: list[Expr], unknowns: list[Var], workings: Workings) -> list[dict[Var, Expr]]:

@@ -33,7 +33,7 @@ class Thresholds:
         one_by_one = t.any_of(t.all_of(map(self._bounds, case)) for case in cases)
         for bounds in dict.fromkeys(filter(None, [whole, one_by_one])):
             if isinstance(bounds, t.Truth):
-                said = written if bounds.value else t.Not(written)
+                said = written if bounds.value else t.negate(written)
                 values = "every value" if bounds.value else "no value"
                 yield Answer(said, said, remark=f"it holds for {values} of {self.var.name} that the assumptions allow")
             elif self._is_solved(bounds):
@@ -77,7 +77,9 @@ class Thresholds:
         )
 
     def _holds_at(self, statement: Statement, root: Expr) -> bool:
-        there = self.system.region.given(*conditions(root), *(t.substitute(s, {self.var: root}) for s in self.system.ranges))
+        there = self.system.region.given(
+            *conditions(root), *(t.substitute(s, {self.var: root}) for s in self.system.ranges)
+        )
         at_root = t.substitute(statement, {self.var: root})
         if there.shows(at_root, hard=True) or there.shows(t.negate(at_root), hard=True):
             return there.shows(at_root, hard=True)

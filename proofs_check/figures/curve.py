@@ -13,6 +13,7 @@ from proofs_check.figures import blank
 from proofs_check.figures.scene import Scene, canonical, held_fixed, label
 from proofs_check.records.errors import InputError
 from symbolic import tree as t
+from symbolic.latex.printer import latex
 from symbolic.scope import Scope
 from symbolic.tree import Expr, Var
 
@@ -29,7 +30,7 @@ def curves(
     if any(isinstance(tree, t.Matrix) for tree in scene.trees):
         raise InputError("a matrix cannot be drawn; ask for an entry, such as A_{12}")
     used = t.variables_of(*scene.trees)
-    free = [var for var in used if var not in given]
+    free = [var for var in used if var not in given] or used
     if not across and len(free) != 1:
         raise InputError(f"say which variable goes across, as x=NAME. Choose from: {', '.join(v.name for v in used)}")
     x = scene.named(across, scene.variables) if across else free[0]
@@ -39,7 +40,7 @@ def curves(
     for quantity, line in zip(quantities, lines, strict=True):
         if not np.isfinite(line).any():
             where = f"for {x.name} from {grid[0]:g} to {grid[-1]:g}"
-            raise InputError(f"{label(quantity).strip('$')} has no value under the assumptions {where}")
+            raise InputError(f"{latex(quantity)} has no value under the assumptions {where}")
     canvas = blank()
     axes = canvas.subplots()
     for n, (quantity, line) in enumerate(zip(quantities, lines, strict=True)):
@@ -89,4 +90,6 @@ def _leave_out_poles(axes: Any, values: Any) -> None:
     values = values[np.isfinite(values)]
     low, high = np.percentile(values, [10, 90])
     if values.max() - values.min() > _POLE * (spread := high - low) > 1e-6 * abs(high):
-        axes.set_ylim(max(values.min() - spread / 10, low - 2 * spread), min(values.max() + spread / 10, high + 2 * spread))
+        axes.set_ylim(
+            max(values.min() - spread / 10, low - 2 * spread), min(values.max() + spread / 10, high + 2 * spread)
+        )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -14,7 +15,7 @@ from proofs_check.choices.region import holds_any, is_equation
 from proofs_check.claims_file import read_expression
 from proofs_check.derivation.approximate import with_roots
 from proofs_check.derivation.forms import Workings, rates
-from proofs_check.derivation.points import unlifted
+from proofs_check.derivation.points import written_out
 from proofs_check.inputs.parameters import unknown
 from proofs_check.provers.base import features
 from proofs_check.records.errors import InputError
@@ -38,7 +39,7 @@ class Scene:
     def __init__(self, written: Sequence[t.Node], scope: Scope, kept: Collection[str]) -> None:
         try:
             workings = Workings(scope, SECONDS)
-            parts = [unlifted(tree, workings.scope, workings.ladder) for tree in written]
+            parts = [written_out(tree, workings.scope, workings.ladder) for tree in written]
         except ExpansionError as error:
             raise InputError(str(error)) from None
         assumed = t.conjuncts(t.all_of(s for _, own in parts for s in own))
@@ -130,11 +131,12 @@ def canonical(name: str) -> str:
 
 def label(node: t.Node) -> str:
     text = latex(node)
+    typeset = "$" + re.sub(r"^\\frac", r"\\dfrac", text) + "$"
     try:
-        MathTextParser("path").parse(f"${text}$")
+        MathTextParser("path").parse(typeset)
     except ValueError:
         return text
-    return f"${text}$"
+    return typeset
 
 
 def held_fixed(point: Mapping[Var, float], variables: Sequence[Var]) -> str:

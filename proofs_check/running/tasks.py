@@ -42,17 +42,21 @@ def check_claim(claim: Claim, options: Options) -> Iterator[Ruling | None]:
         yield from with_unneeded(claim, result, options.timeout, options.seed)
 
 
-def derive(request: Derive, options: Options) -> Iterator[Ruling]:
-    from proofs_check.derivation import derivations
-
+def derive(request: Derive, options: Options) -> Iterator[Ruling | None]:
     if isinstance(request, Evaluate):
         from proofs_check.derivation.evaluation import evaluations
 
-        results = evaluations(request, options.timeout, options.digits)
-    else:
-        results = derivations(request, options.timeout, options.seed)
-    for result in results:
+        yield from (_without_argument(one, options) for one in evaluations(request, options.timeout, options.digits))
+        return
+    from proofs_check.derivation import answered
+
+    for result, answer in answered(request, options.timeout, options.seed):  # noqa: B007
         yield _without_argument(result, options)
+    if answer and options.explain:
+        from proofs_check.argument.derived import with_steps
+
+        yield None
+        yield with_steps(request, answer, result, options.timeout, options.seed)
 
 
 def sharing_choices(folder: str, name: str, *args: Any) -> Iterator[Ruling | None]:
