@@ -28,12 +28,15 @@ MAX_TERMS = 120
 # Nodes in a tree after substitution, and in the argument of a function or operator, which is normalised at once.
 MAX_TREE, MAX_ARGUMENT = 2_000, 300
 MAX_INVERSIONS = 3
+# A recursion inside a sum calls for its next date without end.
+MAX_DEPTH = 60
 
 
 class System:
     def __init__(self, seed: int = 0, solved: dict[Expr, Expr] | None = None, nonzero: tuple[Expr, ...] = ()) -> None:
         self.seed, self.solved, self.nonzero = seed, solved or {}, nonzero
         self._reduced: dict[Node, Any] = {}
+        self._depth = 0
         self._points: list[Point] = []
         self._words = [atom for atom in self.solved if atoms.is_operator(atom, atoms.WORD)]
 
@@ -44,8 +47,11 @@ class System:
         if node not in self._reduced:
             # A value that turns out to hold its own atom is caught here.
             self._reduced[node] = None
-            inner = self._inside(node)
-            self._reduced[node] = self._settled(inner)
+            self._depth += 1
+            try:
+                self._reduced[node] = self._settled(self._inside(node)) if self._depth <= MAX_DEPTH else None
+            finally:
+                self._depth -= 1
         if self._reduced[node] is None:
             raise TooLarge
         return self._reduced[node]

@@ -16,6 +16,7 @@ from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.tree import Compare, Expr, Statement
 
+_INDICES = frozenset(map(t.Var, "ijt"))
 _HOLDS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
 
 
@@ -33,8 +34,15 @@ def conditions(reading: Reading, support: Support) -> list[Statement]:
     if len({(node.lower, node.upper) for node in sums}) > 1:
         found += [t.compare(n.upper, ">=", n.lower) for n in sums if t.INFINITY not in t.walk(n.lower, n.upper)]
     factors = [factor for part in support.nonzero for factor, _ in rational.factors(part)[1]]
-    found += [t.compare(factor, "!=") for factor in factors if factor not in support.positive]
+    found += [t.compare(factor, "!=") for factor in factors if not _is_nonzero(factor, support)]
     return [condition for condition in dict.fromkeys(found) if t.free_variables(condition)]
+
+
+def _is_nonzero(factor: Expr, support: Support) -> bool:
+    """Wherever it is defined, or by what is listed already."""
+    base = factor.base if isinstance(factor, t.Pow) else factor
+    is_never = isinstance(base, t.Num) or (isinstance(base, t.Apply) and base.function in ("exp", "Gamma", "factorial"))
+    return is_never or base in (*support.positive, atoms.PLUS_OR_MINUS)
 
 
 def are_denied(reading: Reading, support: Support, system: System) -> bool:
@@ -58,7 +66,9 @@ def in_words(reading: Reading, support: Support) -> Iterator[str]:
     inside = [part for side in sides for node in t.walk(side) if _is_linear(node) for part in t.walk(node)]
     if any(isinstance(p, t.Apply) and p.function == "ln" and not atoms.is_symbol(p.args[0]) for p in inside):
         yield r"\text{the factors under each logarithm are positive}"
-    known = dict.fromkeys(shown(symbol) for side in sides for symbol in moments.known_inside(side))
+    known = dict.fromkeys(
+        shown(symbol) for side in sides for symbol in moments.known_inside(side) if symbol not in _INDICES
+    )
     if known:
         yield rf"{', '.join(known)} \text{{ known inside each expectation}}"
 

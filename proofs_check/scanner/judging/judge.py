@@ -152,7 +152,9 @@ class Judge:
             run, refused = [self.deducer.start], list[Fact]()
             for stage in self.deducer.stages(chooser.premises(policy), refused):
                 if support := self.deducer.support(target.difference, stage):
-                    return support
+                    # Many equations that happen to give a stipulated value are more likely rivals than reasons.
+                    is_set = target.sets_value and target.link.cue.stance != Stance.DERIVED
+                    return None if is_set and len(support.premises) > 2 else support
                 run.append(stage)
             if not any(run[-1].system is other[-1].system for other in runs):
                 runs.append(run)

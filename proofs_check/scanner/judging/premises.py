@@ -45,6 +45,7 @@ class Chooser:
         self.near = [*later, *self.cited, *facts.equations[: -RECENT - 1 : -1]]
         self.values = stand_ins(target.quantities)
         self._has_excluded = False
+        self._written = [side for side in (self.link.readings[0].left, self.link.readings[0].right) if side is not None]
 
     def policies(self) -> Iterator[Policy]:
         """A symbol that cannot cancel and that no equation has mentioned rules out a proof, though not a slip."""
@@ -59,15 +60,16 @@ class Chooser:
         if self._has_excluded or has_slopes:
             yield Policy(equating=True)
         yield from [Policy(as_written=True, first=fact) for fact in self.near if fact.slip][:2]
-        if self.link.cue.optimum:
+        # A step that works a derivative out is no condition on it.
+        is_worked = any(isinstance(side, t.Derivative) and not atoms.is_symbol(side.body) for side in self._written)
+        if self.link.cue.optimum and not (is_worked and self.target.right != ZERO):
             yield from (Policy(first=condition) for condition in self._first_order_conditions()[:MAX_CONDITIONS])
 
         yield from (Policy(first=root) for root in self._roots())
 
     def _by_components(self) -> Iterator[Fact]:
         """u'v as the sum of u_i v_i, if the link sums over the entries of such vectors."""
-        reading = self.link.readings[0]
-        sums = [node for node in t.walk(*filter(None, (reading.left, reading.right))) if isinstance(node, t.Sum)]
+        sums = [node for node in t.walk(*self._written) if isinstance(node, t.Sum)]
         parts = t.walk(*(fact.difference for fact in (self.target, *self.near[:3]))) if sums else ()
         for word in (part for part in parts if atoms.is_operator(part, atoms.WORD) and len(part.children) == 2):
             row, column = word.children
@@ -109,7 +111,7 @@ class Chooser:
         for quantity in atoms.ordered(self.target.quantities):
             live.setdefault(key_of(quantity), []).append(quantity)
         forms = {form.difference: form for fact in found for form in instances(fact, live, self.values, _nothing)}
-        useful = [form for form in forms.values() if len(form.quantities) > 1]
+        useful = [form for form in forms.values() if len(form.quantities) > 1 and _balances(form)]
         return sorted(useful, key=lambda form: len(form.quantities ^ self.target.quantities))
 
     def _controls(self, objective: Expr, named: str) -> list[Expr]:
@@ -230,6 +232,12 @@ class Chooser:
                 if cost < least and not any(self._excludes(other, fact, policy) for other in chosen):
                     best, least = fact, cost
         return best
+
+
+def _balances(condition: Fact) -> bool:
+    """Whether it weighs one term against another. A lone product could vanish only with one of its factors."""
+    top = [factor for factor, power in rational.factors(condition.difference)[1] if power > 0]
+    return any(isinstance(factor, t.Add) and len(atoms.quantities(factor)) > 1 for factor in top)
 
 
 def _nothing(_: Expr) -> frozenset[Expr]:

@@ -110,7 +110,8 @@ def _qualifiers(found: Sequence[Chain]) -> list[bool]:
         head, is_bound = [part.text for part in chain.sides[0]], chain.relations[0].text != "="
         is_counter = head in (["i"], ["j"], ["t"]) and (len(chain.sides[1]) == 1 or is_bound)
         is_range = len(head) == 1 and chain.relations[0].text == r"\in" and chain.row == found[n - 1].row
-        says_when = is_counter or is_range or bool(_QUALIFIER.search(chain.lead))
+        is_further = bool(n) and marks[-1] and is_bound and chain.row == found[n - 1].row and bool(found[n - 1].lead)
+        says_when = is_counter or is_further or is_range or bool(_QUALIFIER.search(chain.lead))
         marks.append(_lists_values(found, n) and len(found) > 2 or (bool(n) and says_when))
     return marks
 
