@@ -20,3 +20,5 @@ def with_repairs(claim: Claim, refuted: Ruling, seconds: float, seed: int) -> It
         for repair in search(checker, refuted.repairs):
             refuted = replace(refuted, repairs=(*refuted.repairs, repair))
             yield refuted
+            if search is missing_independence:
+                return

@@ -21,6 +21,7 @@ from proofs_check.records.verdict import Verdict
 from proofs_check.witness import notation
 from proofs_check.witness.candidate import Candidate
 from proofs_check.witness.functions import instantiated
+from proofs_check.witness.joint_laws import under_its_law, witnessed_scope
 from proofs_check.witness.opening import opened
 from symbolic import tree as t
 from symbolic.chance import is_random
@@ -41,7 +42,11 @@ class RepairChecker:
         self.checks = 0
         self.offered: list[Statement] = []
         self._allowed = ERRATUM_HEARINGS if claim.source.erratum else MAX_HEARINGS
-        self._expand = expander_for(claim.scope)
+        # Variants are screened under the joint law of the first witness, if it names one.
+        self._scope = claim.scope
+        with suppress(InputError, ExpansionError):
+            self._scope = witnessed_scope(claim.statement, claim.scope, refuted.witness or {})
+        self._expand = expander_for(self._scope)
         self._ladder, self._facts = ProverLadder(seconds), facts_of(expand(t.TRUE, claim.scope).assumptions)
         self._points: list[tuple[Candidate, Evaluator]] = []
         self._counterexamples: list[tuple[Candidate, Evaluator]] = []
@@ -62,7 +67,10 @@ class RepairChecker:
     def _remember(self, statement: Statement, witness: dict[str, str] | None) -> None:
         for link in (statement, *getattr(statement, "links", ())) if witness else ():
             with suppress(InputError, ExpansionError):
-                candidate = notation.read(witness or {}, opened(expand(link, self.claim.scope)).problem)
+                problem, texts = under_its_law(link, self.claim.scope, witness or {})
+                if self._scope.joint_law and problem != expand(link, self._scope):
+                    return
+                candidate = notation.read(texts, opened(problem).problem)
                 self._points.append((candidate, candidate.witness.evaluator()))
                 self._counterexamples += self._points[-1:] if statement == self.claim.statement else []
                 return
@@ -87,8 +95,13 @@ class RepairChecker:
         try:
             expanded = self._expand(statement)
         except ExpansionError:
-            self._expand = expander_for(self.claim.scope)
+            self._expand = expander_for(self._scope)
             return False
+        if self._scope.laws and not self._scope.joint_law and is_random(expanded) and self._points:
+            outcome = {var.name: var for var in self._points[0][0].witness.values}
+            expanded = t.substitute(
+                expanded, {v: outcome.get(v.name, v) for v in t.variables_of(expanded) if is_random(v)}
+            )
         if features(expanded) & {"Shape", "Exists", "ForAll"} or is_random(expanded):
             return True
         return all(Outcome.TRUE in at.truth(instantiated(expanded, point.functions)) for point, at in self._points)

@@ -20,13 +20,17 @@ def with_joint_laws(problem: Problem, scope: Scope) -> Iterator[Scope]:
     return (replace(scope, joint_law=law) for law in laws)
 
 
+def witnessed_scope(statement: Statement, scope: Scope, texts: Mapping[str, str]) -> Scope:
+    """The scope under the joint law that the witness names, if it needs one."""
+    if not (problem := expand(statement, scope)).unstated:
+        return scope
+    for completed in with_joint_laws(problem, scope):
+        if completed.joint_law and completed.joint_law.description == texts.get(JOINT_LAW):
+            return completed
+    raise InputError("the witness names no joint law that meets the declarations")
+
+
 def under_its_law(statement: Statement, scope: Scope, texts: Mapping[str, str]) -> tuple[Problem, dict[str, str]]:
     """The problem that a witness is about, and the rest of that witness."""
-    problem, rest = expand(statement, scope), dict(texts)
-    if not problem.unstated:
-        return problem, rest
-    named = rest.pop(JOINT_LAW, None)
-    for completed in with_joint_laws(problem, scope):
-        if completed.joint_law and completed.joint_law.description == named:
-            return expand(statement, completed), rest
-    raise InputError("the witness names no joint law that meets the declarations")
+    completed = witnessed_scope(statement, scope, texts)
+    return expand(statement, completed), {k: text for k, text in texts.items() if k != JOINT_LAW or completed is scope}

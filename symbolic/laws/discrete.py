@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from math import comb, factorial, floor
+from functools import partial
+from math import ceil, comb, factorial, floor
 
 from symbolic import tree as t
 from symbolic.algebra import rational
@@ -20,6 +21,19 @@ def summed(term: Term, x: Var, law: Law, tests: Tests) -> Expr:
         inside = [*([] if t.is_integer(value) else [t.IsInteger(value)]), *support(law, value)]
         return where(inside, t.substitute(where(wanted, t.Mul((term.kernel, density(law, value)))), {x: value}))
 
+    def up_to(point: Expr, is_strict: bool, wanted: Tests) -> Expr:
+        if isinstance(point, t.Num) and point.value < MAX_UNROLLED:
+            count = ceil(point.value) if is_strict else floor(point.value) + 1
+            return t.add(*(at(t.as_expr(k), wanted) for k in range(count)))
+        last = point if t.is_integer(point) else t.apply("ceil" if is_strict else "floor", point)
+        total = partial(t.Sum, x, where(wanted, term.kernel * density(law, x)), t.ZERO)
+        last, most = rational.normal(last - int(is_strict)), ends(law)[1]
+        return (
+            total(last)
+            if most == t.INFINITY
+            else t.Cases(((t.compare(last, "<=", most), total(last)), (t.TRUE, total(most))))
+        )
+
     whole = _whole(term, x, law)
     for n, each in enumerate(tests):
         parts = rational.coefficients(each.left, x) if isinstance(each, t.Compare) else None
@@ -30,12 +44,10 @@ def summed(term: Term, x: Var, law: Law, tests: Tests) -> Expr:
             return at(point, others)
         if each.op == "!=" and whole is not None:
             return summed(term, x, law, others) - at(point, others)
-        if isinstance(point, t.Num) and point.value < MAX_UNROLLED and each.op != "!=":
-            head = [t.as_expr(k) for k in range(floor(point.value) + 1)]
-            if parts[1].value < 0:
-                return t.add(*(at(k, tests) for k in head))
-            if whole is not None:
-                return summed(term, x, law, others) - t.add(*(at(k, (t.negate(each), *others)) for k in head))
+        if each.op != "!=" and parts[1].value < 0:
+            return up_to(point, each.op == ">", others)
+        if each.op != "!=" and whole is not None:
+            return summed(term, x, law, others) - up_to(point, each.op == ">=", others)
     if whole is not None and not tests:
         return whole
     return t.Sum(x, where(tests, term.kernel * density(law, x)), *ends(law))

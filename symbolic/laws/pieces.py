@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from symbolic import tree as t
 from symbolic.algebra import powers, rational
@@ -120,6 +121,11 @@ class _Resolver:
             return next((self(value) for condition, value in cases.branches if self._holds(condition)), NOWHERE)
         return node if isinstance(node, t.Cases | t.Implies) else node.map(self)
 
+    @cached_property
+    def _in_a_test(self) -> _Resolver:
+        """With a maximum left in it, each test would be a new question."""
+        return _Resolver(self._region, lambda node: True, ())
+
     def _under(self, binder: t.Integral | t.Sum, own: Collection[Var]) -> Node:
         """Only what does not move with its own variable is the same throughout its range."""
         if moves(t.all_of(self._region.facts), own):
@@ -140,7 +146,8 @@ class _Resolver:
             case t.Iff(left, right):
                 return self._holds(left) == self._holds(right)
             case Compare(left, op, right):
-                statement = test(unguarded(self(left)), op, unguarded(self(right)))
+                sides = self if self._variables else self._in_a_test
+                statement = test(unguarded(sides(left)), op, unguarded(sides(right)))
                 if isinstance(statement, Compare) and (plainer := _inverted(statement, self._variables)) != statement:
                     return self._holds(plainer)
         if self._region.shows(statement):
@@ -179,7 +186,15 @@ def tidied(expr: Expr, region: Region) -> Expr:
     except ZeroDivisionError:
         return guarded(NOWHERE, needed)
     own = side_conditions(bare)
+    integrals = {c.statement.expr for c in own if isinstance(c.statement, t.Defined)}
+    kept = [c for c in needed if not (c.exact and _converging(c.statement) in integrals)]
+    needed = kept if all(c.exact for c in needed) else needed
     return bare if set(needed) <= set(own) else guarded(bare, needed)
+
+
+def _converging(statement: Statement) -> Expr | None:
+    is_integral = isinstance(statement, t.Defined) and isinstance(statement.expr, t.Integral)
+    return rational.canonical(statement.children[0]) if is_integral else None  # type: ignore[arg-type]
 
 
 def by_regions(expr: Expr, region: Region, anything: Callable[[Callable[[Expr], Expr]], bool] | None = None) -> Expr:

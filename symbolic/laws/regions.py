@@ -67,6 +67,12 @@ def _rows(fact: Statement) -> list[Row]:
     return [(frozenset(terms), fact.op == ">"), *mirrored]
 
 
+def _range_of(key: Expr) -> list[Row]:
+    name = getattr(key, "function", "")
+    gaps = [key] * (name in _POSITIVE) + [1 - key] * (name == "Phi")
+    return [(frozenset(monomials(gap)), True) for gap in gaps]
+
+
 @lru_cache(maxsize=1 << 14)
 def _may_hold(given: frozenset[Row]) -> bool:
     rows = [(dict(terms), strict) for terms, strict in given]
@@ -120,11 +126,13 @@ class Region:
 
     def _by_elimination(self, wanted: Statement) -> bool:
         rows, rest = _rows(opposite(wanted)), [row for fact in self.facts for row in _rows(fact)]
+        bounded: set[Expr] = set()
         for terms, _ in rows:
             keys = {key for key, _ in terms} - {t.ONE}
             near = [row for row in rest if any(key in keys for key, _ in row[0])]
             rest = [row for row in rest if row not in near]
-            rows += near
+            rows += near + [row for key in keys - bounded for row in _range_of(key)]
+            bounded |= keys
         return not _may_hold(frozenset(rows))
 
     def _by_form(self, gap: Expr, op: t.Op) -> bool:

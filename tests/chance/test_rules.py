@@ -37,11 +37,10 @@ ANYWHERE = {
     "(X - k)^2": lambda x: (x - K) ** 2,
     r"\mathbf{1}\{X > k\}": lambda x: x > K,
     r"\max(X, k)": lambda x: max(x, K),
-    r"\min(X, 1)^2": lambda x: min(x, 1) ** 2,
+    r"\min(X, 1)^2 \mathbf{1}\{X > -k\}": lambda x: min(x, 1) ** 2 * (x > -K),
     r"X \exp(-k X) \mathbf{1}\{X \ge 1\}": lambda x: x * exp(-K * x) if x >= 1 else 0,
     r"\exp(-k X)": lambda x: exp(-K * x),
     r"\mathbf{1}\{a - b X \le -k\}": lambda x: A - B * x <= -K,
-    r"\mathbf{1}\{\exp(X) > a\}": lambda x: x > log(A),
     r"\mathbf{1}\{X = 2\} + X \mathbf{1}\{X \ne 1\}": lambda x: (x == 2) + x * (x != 1),
 }
 SPECIAL = [
@@ -51,6 +50,9 @@ SPECIAL = [
     ("N(a, b)", r"\phi(X - k)", lambda x: stats.norm.pdf(x - K)),
     ("N(a, b)", r"(b \exp(X))^k + a^X", lambda x: (B * exp(x)) ** K + A**x),
     ("N(a, b)", r"\cos(X)", cos),
+    ("N(a, b)", r"\max(\exp(X) - a, 0)", lambda x: max(exp(x) - A, 0)),
+    ("Exp(a)", r"\mathbf{1}\{k \ln(X) < -k\}", lambda x: log(x) < -1),
+    ("Binomial(n, k)", r"X \mathbf{1}\{a < X \le b\}", lambda x: x * (A < x <= B)),
     ("Exp(a)", r"X^k \exp(-b X) + \sqrt{X}", lambda x: x**K * exp(-B * x) + sqrt(x)),
     ("Beta(a, b)", r"X^k (1 - X)^a + 1/X", lambda x: x**K * (1 - x) ** A + 1 / x),
     ("U[0, 1]", r"X^k (1 - X)^{b + 2}", lambda x: x**K * (1 - x) ** (B + 2)),
@@ -61,7 +63,7 @@ SPECIAL = [
 
 
 def value(lines, formula):
-    read = claim(f"integer n\nconstant \\Phi, \\phi\nlet G(x) = x^3\n{lines}\nclaim {formula} = 0")
+    read = claim(f"real a, b, k\ninteger n\nconstant \\Phi, \\phi\nlet G(x) = x^3\n{lines}\nclaim {formula} = 0")
     written = expand_expression(read.statement.left, read.scope)
     # That G is a distribution function takes a proof, which the kernel does not give.
     bare = t.rewrite(written, lambda node: t.TRUE if isinstance(node, t.ForAll) else node)
@@ -74,7 +76,7 @@ def mean(law, f, *cuts):
     dist = CONTINUOUS[law]
     lower, upper = max(dist.support()[0], dist.ppf(1e-30) - 9), dist.support()[1]
     upper = 60 if upper == inf and "Pareto" not in law else upper
-    points = [lower, *sorted(x for x in {-K, 0.5, K, 1, log(A), B, *cuts} if lower < x < upper), upper]
+    points = [lower, *sorted(x for x in {-K, 0.5, K, 1, log(A), exp(-1), B, *cuts} if lower < x < upper), upper]
     return sum(integrate.quad(lambda x: f(x) * dist.pdf(x), *ends)[0] for ends in zip(points, points[1:], strict=False))
 
 

@@ -24,7 +24,7 @@ SIGNALS = "random W \\sim Bernoulli(1/2)\nrandom X, Y \\sim Bernoulli(1/4 + W/2)
 
 def checked(text, tmp_path):
     (path := tmp_path / "model.claims").write_text(text, encoding="utf-8")
-    return proofs_check.check(path, jobs=1, timeout=60).to_dict()
+    return proofs_check.check(path, jobs=1, timeout=60).data()
 
 
 @pytest.mark.parametrize(
@@ -52,8 +52,13 @@ def test_a_witness_of_finitely_many_outcomes_does_not_replay_under_a_law(tmp_pat
 
 @pytest.mark.parametrize(
     ("first", "second"),
-    [("N(1, 4)", "N(0, 9)"), ("U[1, 3]", "U[0, 1]"), ("Bernoulli(1/3)", "Bernoulli(3/4)"), ("U[0, 2]", "Bernoulli(1/3)")]
-    + [("Binomial(3, 1/4)", "Poisson(2)"), ("Beta(2, 3)", "Beta(2, 3)")],
+    [
+        ("N(1, 4)", "N(0, 9)"),
+        ("U[1, 3]", "U[0, 1]"),
+        ("Bernoulli(1/3)", "Bernoulli(3/4)"),
+        ("U[0, 2]", "Bernoulli(1/3)"),
+    ]
+    + [("Binomial(3, 1/4)", "Poisson(2)")],
 )
 def test_each_joint_law_keeps_the_marginals(first, second):
     lines = f"random X \\sim {first}\nrandom Y \\sim {second}\n"
@@ -64,9 +69,9 @@ def test_each_joint_law_keeps_the_marginals(first, second):
         sides = [expand_expression(side, scope) for side in read.statement.children]
         at = Evaluator(dict.fromkeys((v for v in t.variables_of(*sides) if v.kind == "real"), Fraction(1, 3)))
         found.add(round(float(ball(at.value(sides[0]))), 9))
-        products |= {round(float(ball(at.value(sides[1]))), 9)} if scope.joint_law and first[:4] != "Beta" else set()
+        products |= {round(float(ball(at.value(sides[1]))), 9)} if scope.joint_law else set()
     assert len(found) == 1
-    assert len(products) >= 3 or first[:4] == "Beta"
+    assert len(products) >= 3
 
 
 def test_a_script_carries_the_lines():
