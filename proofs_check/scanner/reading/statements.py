@@ -21,6 +21,7 @@ from symbolic.latex.lexemes import Lexeme
 MAX_SIDE = 3_000
 _QUALIFIER = re.compile(r"(^| )(for|if|when|whenever|unless|provided|as|at|\\forall|\\exists)\b")
 _ARROW = re.compile(r"\\(implies|iff|impliedby)|^(so|thus|hence|therefore|or|i\.e)\b")
+_WHERE = re.compile(r"\b(where|with)( all| each)?$")
 _NEXT_VALUE = re.compile(r"-? ?[\d.]+|\\dots.*")
 
 
@@ -68,7 +69,7 @@ def statements(formulas: Sequence[Formula]) -> Iterator[Statement]:
             if carried:
                 chain.sides[0], own = last, replace(own, stance=Stance.DERIVED)
             last = [] if fault else chain.sides[-1] if not aside and chain.relations else last
-            is_where = not aside and n > 0 and chain.lead.split()[-1:] in (["where"], ["with"])
+            is_where = not aside and n > 0 and bool(_WHERE.search(chain.lead))
             defines = (explains or is_where or cues.defines(words)) and situation.role == Role.CONCLUSION
             placed = situation._replace(role=Role.HYPOTHESIS) if defines and (aside or is_where) else situation
             qualifier = "" if aside else _qualifier([chain for chain, _ in found], qualifies, n)
