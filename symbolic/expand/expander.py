@@ -15,7 +15,7 @@ from symbolic.expand.context import Context
 from symbolic.expand.dependence import Dependence, Operator, Variation
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.families import Families, may_be_member
-from symbolic.expand.matrices import entry, of_any_entries, written_out
+from symbolic.expand.matrices import as_number, entry, of_any_entries, written_out
 from symbolic.expand.matrix_properties import in_entries
 from symbolic.expand.members import Members
 from symbolic.expand.moments import Moments
@@ -226,6 +226,7 @@ class Expander:
     def _call(self, call: t.Call, context: Context) -> Expr:
         definition = self.definitions[call.name]
         args = [self(a, context.in_subscript() if n < definition.indices else context) for n, a in enumerate(call.args)]
+        args = list(map(as_number, args))
         if any(isinstance(arg, t.Matrix) for arg in args):
             raise ExpansionError(f"{call.name} takes numbers, not matrices")
         given = list(zip(definition.parameters, args, call.orders, strict=True))
@@ -242,7 +243,7 @@ class Expander:
         return self._with_values(value, changed, args, context)
 
     def _at(self, bar: t.At, context: Context) -> Expr:
-        values = [self(value, context) for value in bar.values]
+        values = [as_number(self(value, context)) for value in bar.values]
         if any(isinstance(value, t.Matrix) for value in values):
             raise ExpansionError("a bar gives its variables numbers, not matrices")
         given = {_stand_in(var, value, 0): value for var, value in zip(bar.variables, values, strict=True)}

@@ -45,7 +45,7 @@ def written_out(node: Node) -> Node:
         case t.Pow(Matrix() as matrix, exponent) if (power := _small_power(exponent)) is not None:
             return _power(square(matrix), power)
     if all(_size(child) == (1, 1) for child in node.children if isinstance(child, Matrix)):
-        return node.map(lambda child: child.rows[0][0] if isinstance(child, Matrix) else child)
+        return node.map(as_number)
     matrices = [child for child in node.children if isinstance(child, Matrix)]
     if len(matrices) == len(node.children) and len(set(map(_size, matrices))) == 1:
         if isinstance(node, t.Add):
@@ -58,6 +58,11 @@ def written_out(node: Node) -> Node:
         "matrices can be added or set equal when their sizes agree, multiplied, raised to a whole power, "
         r"transposed, or put under \det or tr; write anything else entry by entry"
     )
+
+
+def as_number(node: t.N) -> t.N:
+    """A 1 × 1 matrix as its entry, and anything else as it is."""
+    return node.rows[0][0] if isinstance(node, Matrix) and _size(node) == (1, 1) else node  # type: ignore[return-value]
 
 
 def _small_power(exponent: Expr) -> int | None:
