@@ -11,7 +11,7 @@ from numeric.kernel.witness import Witness
 from symbolic import tree as t
 from symbolic.algebra.rational import TooLarge
 from symbolic.expand import ExpansionError, expand
-from symbolic.expand.matrices import MAX_ORDER
+from symbolic.expand.matrices import MAX_ORDER, Misfit
 from symbolic.expand.sizes import at_sizes, size_variables
 from symbolic.scope import Scope
 from symbolic.tree import Problem, Statement, Var
@@ -37,6 +37,8 @@ def for_provers_and_search(statement: Statement, scope: Scope) -> tuple[tuple[St
     for sizes in islice(_allowed_sizes(variables, scope), _SIZES_TRIED):
         try:
             cases.append(expand(*at_sizes(statement, scope, sizes)))
+        except Misfit:
+            raise
         except ExpansionError as error:
             refusal = error
         if len(cases) == _SIZES_SEARCHED:

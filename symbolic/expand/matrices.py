@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import reduce
 
 from symbolic import tree as t
@@ -13,6 +14,10 @@ from symbolic.tree import Expr, Matrix, Node
 
 MAX_ORDER, MAX_POWER = 8, 64
 NO_SIZE = "nothing says which size of identity `I` is; write it out, or add `real I` if it is a number"
+
+
+class Misfit(ExpansionError):
+    """The operation has no meaning for matrices of these sizes."""
 
 
 def written_out(node: Node) -> Node:
@@ -47,6 +52,10 @@ def written_out(node: Node) -> Node:
     if all(_size(child) == (1, 1) for child in node.children if isinstance(child, Matrix)):
         return node.map(as_number)
     matrices = [child for child in node.children if isinstance(child, Matrix)]
+    if isinstance(node, t.Defined):
+        return t.all_of(t.Defined(entry) for row in matrices[0].rows for entry in row)
+    if isinstance(node, t.Sum | t.Integral | t.Limit) and matrices == [node.body]:
+        return _each(lambda entry: replace(node, body=entry), *matrices)
     if len(matrices) == len(node.children) and len(set(map(_size, matrices))) == 1:
         if isinstance(node, t.Add):
             return _each(lambda *entries: t.Add(entries), *matrices)
@@ -54,7 +63,7 @@ def written_out(node: Node) -> Node:
             first, second = ([entry for row in matrix.rows for entry in row] for matrix in matrices)
             equal = t.And(tuple(t.Compare(a, "=", b) for a, b in zip(first, second, strict=True)))
             return equal if node.op == "=" else t.negate(equal)
-    raise ExpansionError(
+    raise Misfit(
         "matrices can be added or set equal when their sizes agree, multiplied, raised to a whole power, "
         r"transposed, or put under \det or tr; write anything else entry by entry"
     )
@@ -117,12 +126,18 @@ def _with_identity(node: Node) -> Node:
         raise ExpansionError(f"`{name}` may be an identity or a number; write `I`, or add `real {name}`")
     sizes = {int(one.size.value) for one in identities if isinstance(one.size, t.Num)}
     scaled = node.map(lambda child: child.scale if isinstance(child, t.Identity) else child)
+    if isinstance(node, t.Div) and node.denominator in identities:
+        raise ExpansionError("nothing can be divided by the identity matrix; add `real I` if it is a number")
     if not sizes and matrices and isinstance(node, t.Mul):
-        return written_out(scaled)
-    if not sizes and not matrices and isinstance(scaled, t.Add | t.Mul | t.Neg | t.Div):
+        product, ends = written_out(scaled), (node.factors[0], node.factors[-1])
+        # In `x'x I` it is not between two matrices, so nothing has given it a size yet.
+        is_open = as_number(product) is not product and any(end in identities for end in ends)
+        return t.Identity(as_number(product)) if is_open else product  # type: ignore[arg-type]
+    is_power = isinstance(node, t.Pow) and isinstance(node.base, t.Identity)
+    if not sizes and not matrices and (is_power or isinstance(scaled, t.Add | t.Mul | t.Neg | t.Div)):
         if isinstance(node, t.Add) and len(identities) < len(node.terms):
             raise ExpansionError("a number cannot be added to a matrix; multiply it by `I`")
-        return t.Identity(scaled)
+        return t.Identity(scaled)  # type: ignore[arg-type]
     size = min(sizes, default=_size(matrices[0])[0] if matrices else 0)
     if not (sizes or size > 1) or size > MAX_ORDER:
         raise ExpansionError(NO_SIZE)
@@ -149,7 +164,7 @@ def _size(matrix: Matrix) -> tuple[int, int]:
 def square(matrix: Matrix) -> Matrix:
     rows, columns = _size(matrix)
     if rows != columns:
-        raise ExpansionError(f"a {rows} by {columns} matrix has no determinant, inverse or power")
+        raise Misfit(f"a {rows} by {columns} matrix has no determinant, inverse or power")
     return matrix
 
 
@@ -170,7 +185,7 @@ def _product(left: Expr, right: Expr) -> Expr:
         number, other = (left, right) if _size(left) == (1, 1) else (right, left)
         return _product(number.rows[0][0], other)
     if _size(left)[1] != _size(right)[0]:
-        raise ExpansionError("a {} by {} matrix cannot multiply a {} by {} one".format(*_size(left), *_size(right)))
+        raise Misfit("a {} by {} matrix cannot multiply a {} by {} one".format(*_size(left), *_size(right)))
     columns = list(zip(*right.rows, strict=True))
     return Matrix(
         tuple(

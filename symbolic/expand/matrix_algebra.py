@@ -150,9 +150,12 @@ class MatrixAlgebra:
         return self.trace(matrix) if matrix.rows == matrix.columns == ONE else matrix
 
     def _power(self, matrix: Sum, exponent: Expr) -> Value:
-        _require_square(matrix)
-        if not (isinstance(exponent, t.Num) and t.is_integer(exponent) and 0 < abs(exponent.value) <= MAX_POWER):
+        if matrix.rows is not None:
+            _require_square(matrix)
+        if not (isinstance(exponent, t.Num) and t.is_integer(exponent) and abs(exponent.value) <= MAX_POWER):
             raise BeyondTheAlgebra
+        if not exponent.value:
+            return matrix._replace(terms={(): ONE})
         factor: Value = matrix if exponent.value > 0 else self.inverse(matrix)
         return reduce(self.multiply, [factor] * abs(int(exponent.value)))
 

@@ -30,6 +30,6 @@ def _marked(node: Node, names: Names) -> Node:
             kind = names.meanings[size].kind if size in names.meanings else "real"
             given = None if not size else t.as_expr(int(size)) if size.isdigit() else t.Var(size, kind)
             return t.Identity(t.ONE, given, span=node.span, written=name)
-        case t.Div(top, bottom):
-            return t.Div(_marked(top, names), bottom, span=node.span)  # type: ignore[arg-type]
-    return node.map(lambda child: _marked(child, names)) if isinstance(node, _LINEAR) else node
+        case t.Pow(base, t.Num() as power) if t.is_integer(power):
+            return t.Pow(_marked(base, names), power, span=node.span)  # type: ignore[arg-type]
+    return node.map(lambda child: _marked(child, names)) if isinstance(node, _LINEAR | t.Div) else node

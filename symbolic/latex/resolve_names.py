@@ -41,8 +41,11 @@ class NameResolver(ABC):
 
     @contextmanager
     def binding(self, bindings: Iterable[Binding]) -> Iterator[None]:
-        outer = self.bound
-        self.bound = outer | {b.var.name: b for b in bindings if not isinstance(b.var, t.VariedMember)}
+        outer, own = self.bound, {b.var.name: b for b in bindings if not isinstance(b.var, t.VariedMember)}
+        for name in sorted(self.names.sized.intersection(own)):
+            remedy = "use another name for a number; a claim is about all values of a matrix already"
+            raise ReadError(own[name].var.span or Span(0, 0), f"the matrix `{name}` cannot be bound", remedy)
+        self.bound = outer | own
         try:
             yield
         finally:
