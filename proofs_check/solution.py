@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from numeric.precision import ONE_THREAD
 from proofs_check import registry
 from proofs_check.inputs.parameters import read_parameters, unknown
-from proofs_check.models.model import Formula
+from proofs_check.models.model import Formula, Values
 from proofs_check.records.errors import InputError
 from proofs_check.report.values import Evaluation, Solution
 
 if TYPE_CHECKING:
+    from proofs_check.models.printed_form import Reading
     from symbolic.models.derivation import Derivation
 
 DEFAULT_DIGITS, MAX_DIGITS = 30, 10_000
@@ -50,7 +51,11 @@ class ClosedForm:
         """The result as a SymPy equation."""
         import sympy
 
-        return sympy.Eq(self.derivation.result.left, self.derivation.result.right, evaluate=False)
+        last = self.derivation.result
+        right = (
+            last.right if last.otherwise is None else sympy.Piecewise((last.right, last.where), (last.otherwise, True))
+        )
+        return sympy.Eq(last.left, right, evaluate=False)
 
     def latex(self, steps: bool = False) -> str:
         from proofs_check.report.derivation import equation_latex, steps_latex
@@ -64,10 +69,20 @@ class ClosedForm:
         return self.at(params, digits)
 
     def at(self, params: Mapping[str, Any], digits: int = DEFAULT_DIGITS) -> Evaluation:
+        from proofs_check.models.printed_form import beside_certified
+
         with ONE_THREAD:
             value = self.definition.evaluate(read_parameters(self.definition.parameters, params), _checked(digits))
-        numbers = value if isinstance(value, Mapping) else {self.name.partition(".")[2]: value}
-        return Evaluation(self.name, numbers, digits)
+            numbers = value if isinstance(value, Mapping) else {self.name.partition(".")[2]: value}
+            pairs = [beside_certified(name, one, digits) for name, one in self.readings(params, numbers).items()]
+        return Evaluation(self.name, numbers, digits, printed=tuple(filter(None, pairs)))
+
+    def readings(self, params: Mapping[str, Any], numbers: Values) -> dict[str, Reading]:
+        """How the printed form gives each of these numbers. A count of equilibria, or an infinity, has no formula."""
+        read = registry.model(self.name.partition(".")[0]).read
+        given = read_parameters(self.definition.parameters, params)
+        found = {name: n for name, n in numbers.items() if not isinstance(n, int | str)}
+        return {name: replace(read(self.derivation, given, name), certified=n) for name, n in found.items() if read}
 
 
 def formula(name: str) -> ClosedForm:

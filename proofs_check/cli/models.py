@@ -50,8 +50,9 @@ def solve(args: Namespace) -> int:
 
 def _print_values(args: Namespace, found: solution.Evaluation) -> int:
     emit_report(args, found)
-    verdict = found.verdict if isinstance(found, solution.Solution) else None
-    return 1 if verdict is Verdict.MISMATCH else 3 if verdict is Verdict.UNDECIDED else 0
+    # A formula's digits are certified even where mpmath cannot confirm them.
+    unchecked = isinstance(found, solution.Solution) and found.verdict is Verdict.UNDECIDED
+    return 1 if found.verdict is Verdict.MISMATCH else 3 if unchecked else 0
 
 
 def latex(args: Namespace) -> int:

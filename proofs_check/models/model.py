@@ -78,10 +78,14 @@ class Figure:
 
 @dataclass(frozen=True)
 class Model:
-    """`solve(params, digits)` gets parameters that are read and complete, and checks the model's assumptions."""
+    """`solve(params, digits)` gets parameters that are read and complete, and checks the model's assumptions.
+
+    `read(derivation, params, name)` says what a printed formula's names stand for, in the value that `eval` so names.
+    """
 
     summary: str
     parameters: tuple[Parameter, ...]
     solve: Callable[[Params, int], SolvedModel]
     formulas: Mapping[str, Formula] = field(default_factory=dict)
     figures: Mapping[str, Figure] = field(default_factory=dict)
+    read: Callable[[Derivation, Params, str], Any] | None = None

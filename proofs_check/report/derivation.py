@@ -8,13 +8,15 @@ from textwrap import wrap
 from typing import Any
 
 import sympy
+from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
 from proofs_check.report.line_breaking import LINE, broken, is_tall, width, with_plain_brackets
 from proofs_check.report.tex_text import escape
-from symbolic.models.derivation import Derivation, DerivationLine
+from symbolic.models.derivation import Derivation, DerivationError, DerivationLine
 
 CAPTION_LETTERS, ROWS_ON_A_PAGE = 72, 24
+_MARKS = {"derived": "", "primitive": " (primitive)", "definition": " (definition)", "cited": " (cited)"}
 _LONE_LETTER = re.compile(r"(?<![\w'{\\-])((?!^A )[A-Zb-z])(?![\w'\\-])")
 
 
@@ -90,24 +92,62 @@ def _facing_forward(term: Any, absorb_minus: bool) -> Any:
     return sympy.Mul._from_args([number] * (number != 1) + shown)
 
 
+def _latex(expr: Any, room: float = float("inf")) -> str:
+    return with_plain_brackets(_Printer(room).doprint(expr).replace(r"\int\limits", r"\int"))
+
+
+def _sides(step: DerivationLine, room: float) -> str:
+    remainder = f" + o({_latex(step.remainder)})" if step.remainder else ""
+    return f"{_latex(step.left, room)} = {_latex(step.right, room)}{remainder}"
+
+
+def _regime(step: DerivationLine) -> str:
+    if step.where is None:
+        return ""
+    conditions = r" \text{ and } ".join(map(_latex, sympy.And.make_args(step.where)))
+    otherwise = "" if step.otherwise is None else rf", \text{{ and otherwise }} {_latex(step.otherwise)}"
+    return rf"\text{{{'with' if step.root else 'for'} }} {conditions}{otherwise}"
+
+
 def equation_latex(step: DerivationLine, room: float = float("inf")) -> str:
-    text = " = ".join(_Printer(room).doprint(side) for side in (step.left, step.right))
-    return with_plain_brackets(text.replace(r"\int\limits", r"\int"))
+    return r" \quad ".join(filter(None, [_sides(step, room), _regime(step)]))
 
 
-def _caption(why: str) -> list[str]:
+def _text_rows(text: str, letters: int = CAPTION_LETTERS) -> list[str]:
     """Its lone letters are variables."""
-    lines = wrap(why[0].upper() + why[1:] + ":", CAPTION_LETTERS)
-    return [r"  &\text{" + _LONE_LETTER.sub(r"$\1$", escape(line)) + "}" for line in lines]
+    return [r"\text{" + _LONE_LETTER.sub(r"$\1$", escape(line)) + "}" for line in wrap(text, letters)]
+
+
+def _names(step: DerivationLine) -> set[Any]:
+    parts = [part for part in (step.left, step.right, step.where, step.otherwise) if part is not None]
+    symbols = {symbol for part in parts for symbol in part.atoms(sympy.Symbol)}
+    return symbols | {call.func for part in parts for call in part.atoms(AppliedUndef)}
+
+
+def _notation(derivation: Derivation) -> list[str]:
+    """Every name is listed here, unless it is new on the left of a line, whose caption then says what it is."""
+    seen: set[Any] = set()
+    for step in derivation.steps:
+        introduced = step.left.func if isinstance(step.left, AppliedUndef) else step.left
+        if unexplained := _names(step) - seen - {introduced, *derivation.meanings}:
+            raise DerivationError(f"{step.why}: nothing explains {', '.join(sorted(map(str, unexplained)))}")
+        seen |= _names(step)
+    rows = []
+    for name, meaning in derivation.meanings.items():
+        if name in seen:
+            first, *rest = _text_rows(meaning, CAPTION_LETTERS - 12)
+            symbol = _latex(name if isinstance(name, sympy.Symbol) else sympy.Symbol(name.__name__))
+            rows += [rf"  &\qquad {symbol}\colon {first}", *(rf"  &\qquad\qquad {row}" for row in rest)]
+    return [r"  &\text{Notation:}", *rows] if rows else []
 
 
 def steps_latex(derivation: Derivation) -> str:
-    blocks = []
-    for why, steps in groupby(derivation.steps, key=lambda step: step.why):
-        rows = _caption(why)
+    blocks = list(filter(None, [_notation(derivation)]))
+    for (why, kind), steps in groupby(derivation.steps, key=lambda step: (step.why, step.kind)):
+        rows = [f"  &{row}" for row in _text_rows(f"{why[0].upper()}{why[1:]}{_MARKS[kind]}:")]
         for step in steps:
-            first, *rest = broken(equation_latex(step, LINE))
-            rows += [rf"  &\qquad {first}", *(rf"  &\qquad\quad {line}" for line in rest)]
+            first, *rest = broken(_sides(step, LINE))
+            rows += [rf"  &\qquad {first}", *(rf"  &\qquad\quad {line}" for line in (*rest, _regime(step)) if line)]
         blocks.append(rows)
     turn = r" \displaybreak[0]" * (sum(map(len, blocks)) > ROWS_ON_A_PAGE)
     return "\\begin{align*}\n" + f"{turn} \\\\\n".join(" \\\\\n".join(rows) for rows in blocks) + "\n\\end{align*}"

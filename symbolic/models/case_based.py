@@ -51,20 +51,20 @@ def _stationary_weights(payoffs: Payoffs) -> dict[Memories, sp.Expr]:
 @cache
 def outcome(payoffs: Payoffs, profile: Pair) -> Derivation:
     """The long-run probability of a profile, whose actions are 0 for C and 1 for D."""
-    steps = Derivation()
+    steps = Derivation(meanings={epsilon: "the chance that a player trembles"})
     weights = {state: weight for state, weight in _stationary_weights(payoffs).items() if weight != 0}
     symbols = {state: sp.Symbol(f"m_{{{','.join(map(str, state))}}}") for state in weights}
     scale = sp.gcd_list([sp.Poly(weight, epsilon).primitive()[0] for weight in weights.values()])
     why = "Weights that solve the balance equations, indexed by what each player last got from C and from D"
     for state, weight in weights.items():
-        steps.given(why, symbols[state], sp.factor(weight / scale))
+        steps.equals(why, symbols[state], weight / scale)
     chance = sp.Symbol("P_{" + "".join("CD"[action] for action in profile) + "}")
     chances = {symbols[state]: sp.factor(_chance(state, profile)) for state in weights}
     alike = (one * sum(m for m in chances if chances[m] == one) for one in dict.fromkeys(chances.values()))
     average = sp.Add(*alike) / sum(symbols.values())
-    steps.given("Average the chance of the profile over the states", chance, average)
+    steps.define("Average the chance of the profile over the states", chance, average)
     solved = average.xreplace({symbols[state]: weight for state, weight in weights.items()})
     above, below = (_RING.from_sympy(part) for part in solved.as_numer_denom())
     above, below = above.cancel(below)
-    steps.given("Put in the weights", chance, sp.factor(above.as_expr() / below.as_expr()))
+    steps.equals("Put in the weights", chance, above.as_expr() / below.as_expr())
     return steps

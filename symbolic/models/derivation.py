@@ -1,11 +1,14 @@
-"""A derivation in which each step is checked as it is taken."""
+"""A derivation in which each line is checked as it is written, or else is marked as taken without proof."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 import sympy as sp
+
+Kind = Literal["derived", "primitive", "definition", "cited"]
 
 
 class DerivationError(AssertionError):
@@ -14,9 +17,19 @@ class DerivationError(AssertionError):
 
 @dataclass(frozen=True)
 class DerivationLine:
+    """`left = right`, plus o(`remainder`). It holds `where` that is true, and elsewhere `left` is `otherwise`.
+
+    If it has a `root`, it is the equation that determines that symbol.
+    """
+
     why: str
     left: sp.Expr
     right: sp.Expr
+    kind: Kind = "derived"
+    where: sp.Basic | None = None
+    otherwise: sp.Expr | None = None
+    remainder: sp.Symbol | None = None
+    root: sp.Symbol | None = None
 
 
 def _vanishes(expr: sp.Expr) -> bool:
@@ -26,18 +39,45 @@ def _vanishes(expr: sp.Expr) -> bool:
 
 @dataclass
 class Derivation:
-    """Its last step is the result. Symbols are named in LaTeX: `Symbol(r"\\bar\\gamma")`."""
+    """Its last step is the result. `meanings` explains its symbols and functions, which are named in LaTeX."""
 
     steps: list[DerivationLine] = field(default_factory=list)
+    meanings: Mapping[Any, str] = field(default_factory=dict)
 
     @property
     def result(self) -> DerivationLine:
         return self.steps[-1]
 
-    def given(self, why: str, left: sp.Expr, right: sp.Expr) -> sp.Expr:
-        """Records a primitive or a definition, and returns `left - right`."""
-        self.steps.append(DerivationLine(why, sp.S(left), sp.S(right)))
+    def continued(self, *others: Derivation) -> Derivation:
+        """A copy to add to, with the lines of the others that it lacks."""
+        lines = (line for derivation in (self, *others) for line in derivation.steps)
+        return Derivation(list(dict.fromkeys(lines)), self.meanings)
+
+    def _add(self, why: str, left: sp.Expr, right: sp.Expr, kind: Kind = "derived") -> sp.Expr:
+        self.steps.append(DerivationLine(why, sp.S(left), sp.S(right), kind))
         return left - right
+
+    def primitive(self, why: str, left: sp.Expr, right: sp.Expr) -> sp.Expr:
+        """Records an equation of the model itself. Like the next four, it returns `left - right`."""
+        return self._add(why, left, right, "primitive")
+
+    def define(self, why: str, left: sp.Expr, right: sp.Expr) -> sp.Expr:
+        return self._add(why, left, right, "definition")
+
+    def cite(self, why: str, left: sp.Expr, right: sp.Expr) -> sp.Expr:
+        return self._add(why, left, right, "cited")
+
+    def first_order(self, why: str, objective: sp.Expr, choice: sp.Symbol) -> sp.Expr:
+        return self._add(why, objective.diff(choice), sp.S.Zero)
+
+    def put_in(self, why: str, values: Mapping[Any, Any], line: DerivationLine | None = None) -> sp.Expr:
+        """Records a line again, by default the last, with values from other lines in place of their names."""
+        line = line or self.result
+        return self._add(why, line.left.subs(values, simultaneous=True), line.right.subs(values, simultaneous=True))
+
+    def qualify(self, **terms: Any) -> None:
+        """Gives the last line its regime, remainder or root."""
+        self.steps[-1] = replace(self.result, **terms)
 
     def equals(self, why: str, left: sp.Expr, computed: sp.Expr, shown: sp.Expr | None = None) -> sp.Expr:
         """Records `left = shown`, a tidier form of what was computed."""
@@ -49,7 +89,7 @@ class Derivation:
     def rearrange(self, why: str, zero: sp.Expr, left: sp.Expr, right: sp.Expr, factor: sp.Expr = sp.S.One) -> sp.Expr:
         """Records `left = right`, which is the equation `zero = 0` times `factor`, and returns `left - right`."""
         self._check(why, zero * factor - (left - right))
-        return self.given(why, left, right)
+        return self._add(why, left, right)
 
     def solve(self, why: str, zeros: Sequence[sp.Expr], unknowns: Sequence[sp.Expr]) -> dict[sp.Expr, sp.Expr]:
         """Records the one solution of `zeros = 0`, after putting it back in."""

@@ -21,9 +21,33 @@ _TYPICAL = {delta: 0.9, beta: 0.5, q: 0.5, L: 1, H: 2, z: 1}
 _high, _log_income, _noise = sp.symbols(r"B \ell \xi", real=True)
 _variance = sp.Symbol(r"\sigma^2", positive=True)
 _VARIANCES = {_high: q * (1 - q), _log_income: _variance, _noise: 1}
-_LOG_SAVING = sp.log(sp.Symbol("A_L", positive=True)) - d * _high + _log_income
-_NEXT_LOG_INCOME = sp.Symbol(r"\alpha^*", real=True) + beta_star * _LOG_SAVING
-_NEXT_LOG_INCOME += gamma_star * (L + (H - L) * _high) + _noise
+_x, _y, _low_rate, _mean_shock = sp.symbols(r"x y A_L \bar{z}", positive=True)
+_mean_slope, _level, _intercept = sp.symbols(r"\bar{b} k \alpha^*", real=True)
+_LOG_SAVING = sp.log(_low_rate) - d * _high + _log_income
+_NEXT_LOG_INCOME = _intercept + beta_star * _LOG_SAVING + gamma_star * (L + (H - L) * _high) + _noise
+
+_NOTATION = Derivation(
+    meanings={
+        delta: "the discount factor",
+        beta: "the believed elasticity of income to saving",
+        z: "today's taste shock",
+        L: "the low shock",
+        H: "the high shock",
+        q: "the chance of the high shock",
+        _y: "income",
+        _x: "saving",
+        _mean_slope: "the mean slope of the value in log income",
+        _level: "the part of tomorrow's mean value that saving does not affect",
+        _intercept: "the true intercept of log income",
+        beta_star: "the true elasticity",
+        gamma_star: "the effect of the shock on log income",
+        _low_rate: "the share saved at the low shock",
+        _high: "1 at the high shock, and 0 at the low one",
+        _log_income: "today's log income",
+        _noise: "standard normal noise",
+        _variance: "the stationary variance of log income",
+    }
+)
 
 
 def _covariance(first: sp.Expr, second: sp.Expr) -> sp.Expr:
@@ -33,42 +57,41 @@ def _covariance(first: sp.Expr, second: sp.Expr) -> sp.Expr:
 @cache
 def saving_rate() -> Derivation:
     """A_z(β), the share of income saved under the belief β."""
-    steps = Derivation()
-    x, y, rate = sp.symbols("x y A_z", positive=True)
-    mean_slope, level, value = sp.symbols(r"\bar{b} k V", real=True)
-    objective = z * sp.log(y - x) + delta * (level + mean_slope * beta * sp.log(x))
-    steps.given("Guess that the value is affine in log income; saving x is then worth", value, objective)
-    condition = steps.given("This is concave in x, with first-order condition", objective.diff(x), 0)
-    saved = steps.solve("Solve for saving", [condition], [x])[x]
-    slope = steps.equals(
-        "The value is indeed affine in log income, with slope", sp.Symbol("b_z"), y * objective.subs(x, saved).diff(y)
-    )
-    mean_shock = sp.Symbol(r"\bar{z}", positive=True)
-    matching = steps.given("The slope is linear in the shock, so it averages to", mean_slope, slope.subs(z, mean_shock))
-    solved = steps.solve("Solve for the mean slope", [matching], [mean_slope])
-    share = saved.subs(solved) / y
-    share = steps.equals("The share of income saved", rate, share, tidy(share, {**_TYPICAL, mean_shock: 2}, [z]))
-    steps.given("Put in the mean shock", rate, share.subs(mean_shock, (1 - q) * L + q * H))
+    steps, rate = _NOTATION.continued(), sp.Symbol("A_z", positive=True)
+    objective = z * sp.log(_y - _x) + delta * (_level + _mean_slope * beta * sp.log(_x))
+    steps.primitive("Guess that the value is affine in log income; saving x is then worth", sp.Symbol("V"), objective)
+    condition = steps.first_order("This is concave in x, with first-order condition", objective, _x)
+    saved = steps.solve("Solve for saving", [condition], [_x])[_x]
+    why = "The value is indeed affine in log income, with slope"
+    slope = steps.equals(why, sp.Symbol("b_z"), _y * objective.subs(_x, saved).diff(_y))
+    steps.define("The mean shock", _mean_shock, (1 - q) * L + q * H)
+    mean_shock, mean = steps.result.right, slope.subs(z, _mean_shock)
+    matching = steps.define("The slope is linear in the shock, so it averages to", _mean_slope, mean)
+    solved = steps.solve("Solve for the mean slope", [matching], [_mean_slope])
+    steps.define("The share of income saved", rate, _x / _y)
+    share = steps.result.right.subs(_x, saved).subs(solved)
+    steps.equals("Put in saving", rate, share, tidy(share, {**_TYPICAL, _mean_shock: 2}, [z]))
+    steps.put_in("Put in the mean shock", {_mean_shock: mean_shock})
     return steps
 
 
 @cache
 def log_rate_gap() -> Derivation:
     """d = ln(A_L/A_H), in a form that stays defined at β = 0."""
-    steps = Derivation(list(saving_rate().steps))
+    steps = saving_rate().continued()
     rate = steps.result.right
-    steps.given("The logarithm of the rate at L over the rate at H", d, sp.log(rate.subs(z, L) / rate.subs(z, H)))
+    steps.define("The logarithm of the rate at L over the rate at H", d, sp.log(rate.subs(z, L) / rate.subs(z, H)))
     return steps
 
 
 @cache
 def income_variance() -> Derivation:
     """The stationary variance of ln Y, for a strategy with ln(A_L/A_H) = d."""
-    steps = Derivation()
-    law = "Next log income, where B indicates the shock H and d is the log ratio of the saving rates at L and H"
-    steps.given(law, sp.Symbol(r"\ell'", real=True), _NEXT_LOG_INCOME)
-    ahead = _covariance(_NEXT_LOG_INCOME, _NEXT_LOG_INCOME)
-    stationary = steps.given("Its three random terms are independent, and its variance is stationary", _variance, ahead)
+    steps = log_rate_gap().continued()
+    steps.primitive("Next log income", sp.Symbol(r"\ell'", real=True), _NEXT_LOG_INCOME)
+    ahead = _covariance(steps.result.right, steps.result.right)
+    why = "Its three random terms are independent, and its variance is stationary"
+    stationary = _variance - steps.equals(why, _variance, ahead, ahead)
     solved = sp.solve(stationary, _variance, simplify=False, check=False)[0]
     # Factoring would multiply out the square.
     steps.equals("Solve for the variance", _variance, solved, ahead.subs(_variance, 0) / stationary.diff(_variance))
@@ -78,14 +101,14 @@ def income_variance() -> Derivation:
 @cache
 def ols_bias() -> Derivation:
     """β̂ - β*. With normal errors, the least-squares slope β̂ minimises the Kullback-Leibler divergence."""
-    steps = Derivation(list(income_variance().steps))
+    steps = income_variance().continued()
     variance, estimate = steps.result.right, sp.Symbol(r"\hat{\beta}", real=True)
     spread = _covariance(_LOG_SAVING, _LOG_SAVING)
     slope = _covariance(_NEXT_LOG_INCOME, _LOG_SAVING) / spread
-    steps.given("The slope of next log income on log saving", estimate, slope)
+    steps.define("The least-squares slope of next log income on log saving", estimate, slope)
     omitted = tidy((slope - beta_star) * spread, _TYPICAL)
     steps.equals("The omitted shock moves with saving", estimate - beta_star, slope - beta_star, omitted / spread)
-    steps.given("Put in the stationary variance", estimate - beta_star, omitted / spread.subs(_variance, variance))
+    steps.put_in("Put in the stationary variance", {_variance: variance})
     return steps
 
 

@@ -18,10 +18,29 @@ delta, gamma, lam, cov, theta, w, m0 = sp.symbols(r"\delta \bar{\gamma} \bar{\la
 S, I, density = sp.symbols("S I f", real=True)
 
 _x = sp.Symbol("x", real=True)
-_F, _f = sp.Function("F", real=True), sp.Function("f", real=True)
-_MEANINGS = {I: sp.Integral((_x - w) * _f(_x), (_x, w, 1)), S: 1 - _F(w)}
+offer_law, offer_density = sp.Function("F", real=True), sp.Function("f", real=True)
+EXCESS = sp.Integral((_x - w) * offer_density(_x), (_x, w, 1))
 _FIRED_WITH_OFFER = gamma * lam + cov
 _TYPICAL = {delta: 0.9, gamma: 0.2, lam: 0.5, cov: -0.05, theta: 0.4, w: 0.3, m0: 0.3, S: 0.7}
+_accept, _reject, _mean = sp.symbols(r"A U \bar{V}", real=True)
+
+_NOTATION = Derivation(
+    meanings={
+        delta: "the discount factor",
+        gamma: "the mean chance of being fired",
+        lam: "the mean chance of an offer",
+        cov: "the covariance of those two chances",
+        theta: "the believed chance of an offer",
+        _x: "a wage",
+        w: "the reservation wage",
+        offer_law: "the distribution function of offers",
+        offer_density: "the density of offers",
+        _accept: "the value of accepting",
+        _reject: "the value of rejecting",
+        _mean: "the mean value of an offer",
+        m0: "the stationary share of periods in which she rejects",
+    }
+)
 
 
 def equation(derivation: Derivation) -> sp.Expr:
@@ -42,27 +61,27 @@ def slope(expr: sp.Expr) -> sp.Expr:
 
 
 def _written_out(steps: Derivation) -> Derivation:
-    last = steps.result
-    steps.given("Written out, with f the density of offers", last.left.subs(_MEANINGS), last.right.subs(_MEANINGS))
+    steps.put_in("Written out", {line.left: line.right for line in steps.steps if line.left in (S, I)})
+    steps.qualify(root=w)
     return steps
 
 
 @cache
 def _reservation_wage(offer_if_employed: sp.Expr, offer_if_idle: sp.Expr) -> Derivation:
-    steps = Derivation()
-    accept, reject, mean = sp.symbols(r"A U \bar{V}", real=True)
+    steps, accept, reject, mean = _NOTATION.continued(), _accept, _reject, _mean
     later = (1 - gamma) * accept + offer_if_employed * mean + (gamma - offer_if_employed) * reject
-    accepting = steps.given("The value of accepting a wage x", accept, _x + delta * later)
+    accepting = steps.primitive("The value of accepting a wage x", accept, _x + delta * later)
     later = offer_if_idle * mean + (1 - offer_if_idle) * reject
-    rejecting = steps.given("The value of rejecting, which is also that of no offer", reject, delta * later)
+    rejecting = steps.primitive("The value of rejecting, which is also that of no offer", reject, delta * later)
     employed = steps.solve("Accepting is worth more the higher the wage", [accepting], [accept])[accept]
     rise = sp.factor(employed.diff(_x))
-    averaging = steps.given(
-        "Only the excess I of offers over the reservation wage w adds to U", mean, reject + rise * I
+    steps.define("The mean excess of an offer over the reservation wage", I, EXCESS)
+    averaging = steps.primitive(
+        "She accepts just the offers above w, so only that excess adds to U", mean, reject + rise * I
     )
     solved = steps.solve("Solve for the values", [rejecting, averaging], [reject, mean])
     gain = sp.factor((employed.subs(_x, w) - reject).subs(solved))
-    steps.given("At w she is indifferent", gain, 0)
+    steps.define("At w she is indifferent", gain, 0)
     scaled = sp.expand(sp.cancel(gain / rise**2))
     left, right = w * scaled.coeff(w), I * tidy(-scaled.coeff(I), _TYPICAL, [cov])
     steps.rearrange("Clear the denominator", gain, left, right, 1 / rise**2)
@@ -82,9 +101,10 @@ def informed_wage_equation() -> Derivation:
 @cache
 def rejection_rate() -> Derivation:
     """m_0, the stationary share of periods in which she is not employed."""
-    steps = Derivation()
+    steps = _NOTATION.continued()
+    steps.define("The chance that an offer is acceptable", S, 1 - offer_law(w))
     inflow = m0 * lam * S + (1 - m0) * (1 - gamma + _FIRED_WITH_OFFER * S)
-    balance = steps.given("She works if she keeps her job or draws an acceptable offer, with chance S", 1 - m0, inflow)
+    balance = steps.primitive("She works if she keeps her job or draws an acceptable offer", 1 - m0, inflow)
     steps.solve("Solve the balance equation", [balance], [m0])
     return tidied(steps, _TYPICAL, S)
 
@@ -92,14 +112,14 @@ def rejection_rate() -> Derivation:
 @cache
 def best_fit() -> Derivation:
     """θ_Q(m), which minimises the weighted Kullback-Leibler divergence if she never accepts a wage of 0."""
-    steps = Derivation()
+    steps = _NOTATION.continued()
     fired_without = gamma - _FIRED_WITH_OFFER
     employed = _FIRED_WITH_OFFER * sp.log(_FIRED_WITH_OFFER / (gamma * theta))
     employed += fired_without * sp.log(fired_without / (gamma * (1 - theta)))
     idle = lam * sp.log(lam / theta) + (1 - lam) * sp.log((1 - lam) / (1 - theta))
     divergence = (1 - m0) * employed + m0 * idle
-    steps.given("The divergence; the known law of wages cancels", sp.Symbol("K", real=True), divergence)
-    condition = steps.given("Its first-order condition", divergence.diff(theta), 0)
+    steps.define("The divergence; the known law of wages cancels", sp.Symbol("K", real=True), divergence)
+    condition = steps.first_order("Its first-order condition", divergence, theta)
     steps.solve("The divergence is strictly convex, so this is its minimiser", [condition], [theta])
     return tidied(steps, _TYPICAL, cov, lam, gamma)
 
@@ -107,7 +127,7 @@ def best_fit() -> Derivation:
 @cache
 def belief() -> Derivation:
     """θ(w), the belief that a reservation wage leads to."""
-    steps = Derivation([*rejection_rate().steps, *best_fit().steps])
+    steps = rejection_rate().continued(best_fit())
     steps.equals("Put in the stationary law", theta, best_fit().result.right.subs(m0, rejection_rate().result.right))
     return tidied(steps, _TYPICAL)
 
@@ -116,7 +136,7 @@ def belief() -> Derivation:
 def equilibrium_equation() -> Derivation:
     """For w^M, a best reply to the belief that it leads to."""
     optimal, believed = reservation_wage_equation(), belief().result.right
-    steps = Derivation([*belief().steps, *optimal.steps[:-1]])
+    steps = belief().continued(Derivation(optimal.steps[:-1]))
     sides, below = steps.result, sp.denom(believed)
     left, right = sides.left * below, sides.right.subs(theta, believed) * below
     steps.rearrange("In equilibrium she holds that belief", equation(optimal).subs(theta, believed), left, right, below)

@@ -40,4 +40,5 @@ MODEL = Model(
         "stag_hunt_cooperation": _cooperation("the stag hunt", STAG_HUNT),
         "chicken_cooperation": _cooperation("chicken", CHICKEN),
     },
+    read=deferred(f"{__name__}.readings", "read"),
 )

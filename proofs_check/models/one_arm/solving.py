@@ -128,7 +128,9 @@ def _add_large_game(report: _Report, params: Params) -> None:
     if game.start <= walks[1].alone.cutoff:
         raise InputError("the large game assumes p0 > pi_star, so that all enter; raise p0 or leave out players")
     lowest = game.position(bounded(closed_forms.large_game_cutoff(params, 1)).value)
-    rough, fine = (large_games.highest_first_cutoff(walk, lowest, params["players"]) for walk in walks)
+    # More players tell more, so the bound for fewer of them holds too.
+    counted = min(params["players"], large_games.MAX_PLAYERS)
+    rough, fine = (large_games.highest_first_cutoff(walk, lowest, counted) for walk in walks)
     report.values["pi_stage_1_at_most"] = belief_between(game, rough, fine, least_gap=1e-11)
     report.notes.append("With this many players, a symmetric stage-1 cutoff lies between pi_c and pi_stage_1_at_most.")
     if params["exits"] is not None:
@@ -156,5 +158,6 @@ def solve(params: Params, digits: int) -> SolvedModel:
     else:
         report.notes.append("The prior is at most pi_c, so entering cannot pay, whatever the other does.")
     if params["players"] is not None:
-        _add_large_game(report, params)
+        with report.attempt("Part of the large game"):
+            _add_large_game(report, params)
     return SolvedModel(report.values, tuple(report.comparisons), METHOD, tuple(report.notes))

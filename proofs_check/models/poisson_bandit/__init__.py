@@ -62,4 +62,5 @@ MODEL = Model(
             deferred(f"{__name__}.figure", "draw"),
         )
     },
+    read=deferred(f"{__name__}.readings", "read"),
 )

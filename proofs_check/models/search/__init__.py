@@ -30,14 +30,17 @@ _AT_BELIEF = (
     *OFFERS,
 )
 
+# The formulas hold for any covariance. Only the model as a whole assumes its sign.
 check_assumptions = checker(
     {
         "0 <= delta < 1": lambda delta: 0 <= delta < 1,
         "0 < gamma_bar <= 1": lambda gamma_bar: 0 < gamma_bar <= 1,
         "0 < lambda_bar <= 1": lambda lambda_bar: 0 < lambda_bar <= 1,
-        "cov < 0": lambda cov: cov < 0,
         "cov >= -gamma_bar * lambda_bar and cov >= -(1 - gamma_bar) * (1 - lambda_bar), as for any two probabilities": (
             lambda gamma_bar, lambda_bar, cov: -cov <= min(gamma_bar * lambda_bar, (1 - gamma_bar) * (1 - lambda_bar))
+        ),
+        "cov <= min(gamma_bar, lambda_bar) - gamma_bar * lambda_bar, as for any two probabilities": (
+            lambda gamma_bar, lambda_bar, cov: cov <= min(gamma_bar, lambda_bar) - gamma_bar * lambda_bar
         ),
         "0 <= theta <= 1": lambda theta: 0 <= theta <= 1,
         "0 <= w <= 1": lambda w: 0 <= w <= 1,
@@ -89,4 +92,5 @@ MODEL = Model(
             deferred(f"{__name__}.figure", "draw"),
         )
     },
+    read=deferred(f"{__name__}.readings", "read"),
 )

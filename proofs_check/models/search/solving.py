@@ -12,7 +12,7 @@ from numeric.models.search_offers import Offers, beta_offers
 from numeric.roots import BallFunction, Roots, all_roots, ball, certified_root
 from numeric.value import Bounded, NotConverged, Number
 from proofs_check.models.closed_form import on_balls, to_digits
-from proofs_check.models.model import Comparison, Params, SolvedModel
+from proofs_check.models.model import Comparison, Params, SolvedModel, require
 from proofs_check.models.search import check_assumptions
 from proofs_check.records.errors import InputError
 from symbolic.models import search as derived
@@ -60,7 +60,7 @@ def reservation_wage(derivation: Derivation, params: Params, offers: Offers, dig
 def equilibria(params: Params, offers: Offers, digits: int) -> Roots:
     if params["delta"] == 0:  # She accepts every offer, whatever she believes.
         return Roots((Bounded(Fraction(0), Fraction(0)),))
-    if offers.log_concave:
+    if offers.log_concave and params["cov"] <= 0:
         # Then S/I rises with w. So does the equation's left side over its right, and there is one root.
         return Roots((reservation_wage(derived.equilibrium_equation(), params, offers, digits),))
     equation = derived.equation(derived.equilibrium_equation())
@@ -125,6 +125,7 @@ def _solve(params: Params, offers: Offers, search: JobSearch, digits: int) -> So
 
 
 def solve(params: Params, digits: int) -> SolvedModel:
+    require(params["cov"] < 0, "cov < 0")
     check_assumptions(params)
     offers = read_offers(params)
     return within_reach(partial(_solve, params, offers, solver(params, offers)), digits)
