@@ -29,4 +29,8 @@ def assert_caught(paper, monkeypatch, plant, ids):
 def without_a_fault(paper, faults):
     """The entries, other than errata, for which no fault is planted."""
     caught = {id for _, ids in faults.values() for id in ids}
-    return {id for id, entry in registry.paper(paper).entries.items() if not entry.source.erratum} - caught
+    entries = registry.paper(paper).entries
+    # The printed forms and the solutions have tests of their own.
+    return {
+        id for id, entry in entries.items() if not (entry.source.erratum or id.startswith(("printed-", "solve-")))
+    } - caught

@@ -3,16 +3,16 @@
 import json
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
 
 from proofs_check import registry
+from proofs_check.papers.solutions import REFERENCE
 from proofs_check.records.verdict import Verdict
 from proofs_check.solution import formula, solve
 from symbolic.models.derivation import Derivation
 
 
 def reference(model):
-    return json.loads((Path(__file__).parent / "models" / "reference" / f"{model}.json").read_text())
+    return json.loads((REFERENCE / f"{model}.json").read_text())
 
 
 def assert_matches(model, case):
@@ -42,7 +42,7 @@ def plant(monkeypatch, module, name, change, step=-1):
     def wrong(*args):
         steps = list(right(*args).steps)
         steps[step] = replace(steps[step], right=change(steps[step].right))
-        return Derivation(steps)
+        return Derivation(steps, right(*args).meanings)
 
     monkeypatch.setattr(module, name, wrong)
 

@@ -13,17 +13,20 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise, product
+from itertools import count, pairwise, product, takewhile
+from math import sinh
 
-from flint import arb, arb_mat
+from flint import arb, arb_mat, ctx
 
-from numeric.roots import ball, certified_root, sign_at
-from numeric.value import Bounded, NotConverged
+from numeric.roots import ball, certified_root
+from numeric.value import Bounded, NotConverged, exact
 
 DIGITS = 25
 _INTERCEPT = 1  # No result depends on it; it is not 0 so that a dependence would show.
 _NODES = (-1, 0, 1)
-_ROUNDS = 5
+_ROUNDS, _HUMP_STEPS, _SPARE_SIZES = 5, 60, 4
+# A hump is given up once it is so many times further from 0 than it still varies.
+_FLAT = 1000
 
 
 def _interpolation_weights(x: arb) -> list[arb]:
@@ -100,11 +103,51 @@ class Economy:
         """The return that the agent estimates when she acts on `belief`."""
         return self.regression_slope(self.saver.saving_rates(belief))
 
-    def fixed_points(self, grid: Iterable[Fraction]) -> list[Bounded]:
-        """A belief that reproduces itself in each cell of the grid across which the estimate crosses the belief."""
+    @property
+    def _size(self) -> int:
+        """In bits. It limits both the cancellation in an estimate and how near an end a fixed point can be."""
+        numbers = (self.saver.discount, *self.saver.shocks, self.saver.high_chance, self.true_return, self.shock_effect)
+        return sum(max(abs(n.numerator), n.denominator).bit_length() for n in numbers)
 
-        def excess(belief: arb) -> arb:
+    def _belief(self, log_odds: arb) -> arb:
+        """Between 0 and 1/δ."""
+        return 1 / (1 + (-log_odds).exp()) / ball(self.saver.discount)
+
+    def _excess(self, log_odds: arb) -> arb:
+        with ctx.workprec(ctx.prec + _SPARE_SIZES * (self._size + int(abs(float(log_odds))))):
+            belief = self._belief(log_odds)
             return self.estimate(belief) - belief
 
-        signs = [(belief, sign) for belief in sorted(grid) if (sign := sign_at(excess, belief))]
-        return [certified_root(excess, a, b, DIGITS) for (a, left), (b, right) in pairwise(signs) if left != right]
+    def _point(self, log_odds: float) -> tuple[Fraction, Fraction]:
+        """With the excess of the estimate there, or 0 if its sign is unknown."""
+        with ctx.workprec(128):
+            excess = self._excess(arb(log_odds))
+        return Fraction(log_odds), Fraction(0) if excess.contains(0) else exact(excess.mid())
+
+    def _across(self, left: float, right: float, side: int) -> list[tuple[Fraction, Fraction]]:
+        """Follows a hump of the excess towards 0 by ternary search, and gives a point past 0 if it meets one."""
+        for _ in range(_HUMP_STEPS):
+            thirds = (2 * left + right) / 3, (left + 2 * right) / 3
+            first, second = map(self._point, thirds)
+            if past := [point for point in (first, second) if side * point[1] < 0]:
+                return past
+            if min(side * first[1], side * second[1]) > _FLAT * abs(first[1] - second[1]):
+                break
+            left, right = (left, thirds[1]) if side * first[1] < side * second[1] else (thirds[0], right)
+        return []
+
+    def fixed_points(self) -> list[Bounded]:
+        """The beliefs that reproduce themselves, from a grid that crowds both ends and a search of each hump on it."""
+        reach = self._size + 20
+        steps = [*takewhile(lambda step: step < reach, (sinh(n / 2) for n in count(1))), reach]
+        grid = [*(-step for step in reversed(steps)), 0, *steps]
+        points = [self._point(place) for place in grid]
+        heights = [height for _, height in points]
+        for n in range(1, len(grid) - 1):
+            side = 1 if heights[n] > 0 else -1
+            if 0 < side * heights[n] < min(side * heights[n - 1], side * heights[n + 1]):
+                points += self._across(grid[n - 1], grid[n + 1], side)
+        signed = pairwise(sorted(point for point in points if point[1]))
+        roots = [certified_root(self._excess, a, b, DIGITS + 5) for (a, one), (b, other) in signed if one * other < 0]
+        with ctx.workprec(4 * DIGITS + 32):
+            return [Bounded.of_ball(self._belief(ball(root))) for root in roots]

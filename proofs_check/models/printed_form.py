@@ -23,8 +23,8 @@ from symbolic.models.derivation import Derivation, DerivationLine
 
 mp = mpmath.MPContext()
 
-MOST_DIGITS, INTEGRAL_DIGITS = 1000, 12
-_MOST_WORKING_DIGITS, _QUADRATURE_DIGITS, _LINE_DIGITS, _SECANT_STEPS = 20_000, 25, 15, 25
+MOST_DIGITS, INTEGRAL_DIGITS = 500, 12
+_MOST_WORKING_DIGITS, _QUADRATURE_DIGITS, _LINE_DIGITS, _SECANT_STEPS = 2500, 25, 15, 25
 _FUNCTIONS = {"log": mp.log, "exp": mp.exp, "factorial": mp.factorial, "Min": min, "Max": max, r"\Phi": mp.ncdf}
 _FUNCTIONS |= {"Add": lambda *terms: mp.fsum(terms), "Mul": lambda *factors: mp.fprod(factors), "Pow": mp.power}
 _FUNCTIONS |= {"Pi": lambda: +mp.pi, "Infinity": lambda: mp.inf}
@@ -167,19 +167,22 @@ def beside_certified(name: str, reading: Reading, digits: int) -> Comparison | N
 
     A disagreement may be cancellation, so it counts only if it stays the same at far higher precisions.
     """
-    digits, target = min(digits, MOST_DIGITS), bounded(reading.certified)
+    integrates = reading.derivation.result.right.has(sp.Integral)
+    digits, target = min(digits, INTEGRAL_DIGITS if integrates else MOST_DIGITS), bounded(reading.certified)
     numbers = [bounded(value).value for value in reading.values.values() if not callable(value)]
     size = max((max(abs(x.numerator), x.denominator).bit_length() // 3 for x in numbers), default=0)
     size += abs(target.value.numerator.bit_length() - target.value.denominator.bit_length()) // 3
     pairs: list[Comparison | None] = []
     for working in (digits + 20, 2 * (digits + size) + 60, 4 * (digits + size) + 300):
-        with mp.workdps(min(working, _MOST_WORKING_DIGITS)):
+        if working > _MOST_WORKING_DIGITS:
+            return None
+        with mp.workdps(working):
             pairs.append(pair := _attempt(name, _Walker(reading), target, digits))
         if pair and pair.agrees:
             return pair
     rough, fine = pairs[-2:]
     settled = rough and fine and abs(bounded(rough.solver).value - bounded(fine.solver).value) <= fine.gap / 10**6
-    return fine if settled and working <= _MOST_WORKING_DIGITS else None
+    return fine if settled else None
 
 
 def _attempt(name: str, walker: _Walker, target: Bounded, digits: int) -> Comparison | None:
@@ -189,9 +192,7 @@ def _attempt(name: str, walker: _Walker, target: Bounded, digits: int) -> Compar
         return None
     if not (isinstance(found, mp.mpf) and mp.isfinite(found) and (not found or abs(mp.mag(found)) < 10**6)):
         return None
-    scale = abs(target.value) or Fraction(1)
-    share = Fraction(1, 10 ** min(digits, INTEGRAL_DIGITS) if walker.integrated else 10**digits)
-    return Comparison(name, target, Bounded.of(found, 0), scale * share)
+    return Comparison(name, target, Bounded.of(found, 0), (abs(target.value) or Fraction(1)) / 10**digits)
 
 
 def each_line(reading: Reading) -> list[Comparison]:

@@ -7,7 +7,7 @@ from proofs_check.report.derivation import equation_latex, steps_latex
 from proofs_check.report.line_breaking import LINE, broken, width
 from proofs_check.solution import formula
 from symbolic.algebra.sympy_bridge import to_sympy
-from symbolic.models.derivation import Derivation, DerivationLine
+from symbolic.models.derivation import Derivation, DerivationError, DerivationLine
 from tests.reports.viewers import compile_latex
 
 x, y, z = sympy.symbols("x y z", real=True)
@@ -47,8 +47,24 @@ def test_a_fraction_too_wide_for_its_room_gets_a_slash():
     assert equation_latex(step, room=5) == r"z = \left[(x + y) e^{- x}\right] \big/ \left[4 y (1 - z)\right]"
 
 
-def test_a_caption_is_a_sentence_with_its_variables_in_italics():
-    assert r"\text{Save a share $x$:}" in steps_latex(Derivation([DerivationLine("save a share x", x, y)]))
+def test_a_caption_is_a_sentence_that_says_what_is_not_checked():
+    steps = Derivation(meanings={y: "income"})
+    steps.primitive("save a share x", x, y)
+    assert r"\text{Save a share $x$ (primitive):}" in steps_latex(steps) and r"y\colon \text{income}" in steps_latex(
+        steps
+    )
+
+
+def test_a_symbol_that_nothing_explains_is_not_printed():
+    with pytest.raises(DerivationError, match="nothing explains y"):
+        steps_latex(Derivation([DerivationLine("save", x, y)]))
+
+
+def test_regimes_and_remainders_are_printed():
+    assert r"\text{for } p \geq p^{*}_{1}, \text{ and otherwise } s" in formula("poisson-bandit.p_hat_equation").latex(
+        True
+    )
+    assert formula("poisson-bandit.safe_expansion").latex().endswith(r"+ o(\Delta)")
 
 
 def test_every_derivation_fits_the_page(tmp_path):

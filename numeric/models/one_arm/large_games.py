@@ -82,5 +82,7 @@ def _reply_to_count(walk: Walk, cutoff: float, rivals: int) -> float:
 
 def highest_first_cutoff(walk: Walk, lowest: float, players: int) -> float:
     """The counting player's cutoff, at its highest over a grid of the cutoffs that the others might use."""
+    if players > MAX_PLAYERS:
+        raise NotConverged(f"the count of exits is solved for at most {MAX_PLAYERS} players")
     others = np.linspace(lowest, walk.alone.cutoff, RIVAL_CUTOFFS_TRIED)
     return max(_reply_to_count(walk, cutoff, players - 1) for cutoff in others)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, partial
-from itertools import pairwise
 from typing import Any
 
 from numeric.models.growth import DIGITS, Economy, Saver
@@ -16,8 +15,6 @@ from proofs_check.models.growth import check_assumptions
 from proofs_check.models.model import Comparison, Params, SolvedModel, Values
 from symbolic.models import growth as derived
 from symbolic.models.derivation import Derivation
-
-_SCAN_CELLS = 8
 
 
 def _values(params: Params, **more: Fraction) -> dict[Any, Fraction]:
@@ -54,13 +51,6 @@ def solver(params: Params) -> Economy:
     return Economy(saver, params["beta_star"], params["gamma_star"])
 
 
-def _scan_grid(params: Params, found: Roots) -> list[Fraction]:
-    """An even grid, with more points to part fixed points that are close to each other or to an end."""
-    top = 1 / params["delta"]
-    between = [(a + b) / 2 for a, b in pairwise([Fraction(0), *(root.value for root in found.values), top])]
-    return [*between, *(top * Fraction(2 * n + 1, 2 * _SCAN_CELLS + 1) for n in range(_SCAN_CELLS))]
-
-
 def _named(found: Roots) -> dict[str, Number]:
     count = "n_fixed_points" if found.complete else "n_fixed_points_at_least"
     return {count: len(found.values)} | {f"beta_M_{n}": root for n, root in enumerate(found.values, 1)}
@@ -82,7 +72,7 @@ def solve(params: Params, digits: int) -> SolvedModel:
         ),
     )
     found = fixed_points(params, max(digits, DIGITS))
-    named, solved = _named(found), economy.fixed_points(_scan_grid(params, found))
+    named, solved = _named(found), economy.fixed_points()
     theirs: list[Number] = [len(solved), *solved]
     pairs = [Comparison(*item, other) for item, other in zip(named.items(), theirs, strict=False)]
     notes = ["A_L, A_H and beta_hat are those of an agent who acts on the true beta_star."]

@@ -16,7 +16,7 @@ check = checker(
         "0 < chance_low <= 1": lambda chance_low: 0 < chance_low <= 1,
         "1 <= stages <= 200": lambda stages: 1 <= stages <= 200,
         "paths >= 1000": lambda paths: paths >= 1000,
-        "players >= 2": lambda players: players >= 2,
+        "2 <= players <= 10^12": lambda players: 2 <= players <= 10**12,
         "0 <= exits < players": lambda exits, players: 0 <= exits < players,
         "seed >= 0": lambda seed: seed >= 0,
     }
