@@ -67,6 +67,8 @@ FAULTS = {
         ["hmm-consistency"],
     ),
     "a wrong posterior": (changed("posterior", lambda right: 1 - right), ["bayes-formula-derived"]),
+    "a tie in the wrong place": (changed("tying_truth", lambda right: right / 2), ["tying-truth-solver"]),
+    "a bad period too many": (changed("bad_periods", lambda right: right + 1), ["bad-periods-solver"]),
     "an upward drift": (
         wrap(_examples, "Process", drifting),
         ["supermartingale-def", "positive-supermartingale", "ancillary-supermartingale", "ancillary-start"],

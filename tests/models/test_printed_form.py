@@ -39,7 +39,7 @@ def test_every_formula_is_checked_as_printed():
 @pytest.mark.parametrize(
     ("name", "params", "unused"),
     [
-        ("poisson-bandit.safe_expansion", {**TEN_PLAYERS, "p": "0.6", "Delta": "0.01"}, []),
+        ("poisson-bandit.risky_expansion", {**TEN_PLAYERS, "p": "0.6", "Delta": "0.01"}, []),
         ("search.informed_wage_equation", {**MARKET, "cov": "-0.05"}, []),
         ("one-arm.critical_share", {**ARM, "delta": "0.7", "p0": "0.4"}, ["m_H", "m_L"]),
         ("bayes.bad_periods", {"mu": "0.1", "eta": "0.3"}, []),
