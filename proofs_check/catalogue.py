@@ -94,9 +94,13 @@ def crosscheck(
     cases: Iterable[Mapping[str, Any]],
     *,
     method: str,
+    within: float = 1e-5,
     note: str = "",
 ) -> Entry:
-    """`compare(**case)` sets a closed form beside an independent solver, at each of the cases."""
+    """`compare(**case)` sets a closed form beside an independent solver, at each of the cases.
+
+    Their errors may add up to `within` at most, since a broken solver can agree by widening its own error bar.
+    """
     all_cases = list(cases)
 
     def run(seed: int) -> Finding:
@@ -105,6 +109,9 @@ def crosscheck(
             for pair in compare(**case):
                 if not pair.agrees:
                     message = f"{pair.name} differs by {float(pair.gap):.3g}; {float(pair.allowed):.3g} is allowed"
+                    return Finding(Verdict.MISMATCH, method, message, witness=_text(case))
+                if pair.allowed > within:
+                    message = f"{pair.name} is known only to {float(pair.allowed):.3g}, and should be to {within:.3g}"
                     return Finding(Verdict.MISMATCH, method, message, witness=_text(case))
                 gaps.append(pair.gap)
         message = f"{len(gaps)} values agree in {len(all_cases)} cases; the largest gap is {float(max(gaps)):.2g}"

@@ -32,5 +32,7 @@ def without_a_fault(paper, faults):
     entries = registry.paper(paper).entries
     # The printed forms and the solutions have tests of their own.
     return {
-        id for id, entry in entries.items() if not (entry.source.erratum or id.startswith(("printed-", "solve-")))
+        id
+        for id, entry in entries.items()
+        if not (entry.source.erratum or id.startswith(("printed-", "solve-", "domain-")))
     } - caught

@@ -208,5 +208,5 @@ def each_line(reading: Reading) -> list[Comparison]:
                 pairs.append(Comparison(f"the range in {name}", 1, int(applies)))
             if applies or line.otherwise is not None:
                 left, right = exact(walker.value(line.left, bound)), exact(walker.right(line, bound))
-                pairs.append(Comparison(name, left, right, exact(slack) * max(1, abs(left))))
+                pairs.append(Comparison(name, left, right, exact(slack) * max(Fraction(1), abs(left))))
     return pairs

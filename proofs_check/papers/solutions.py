@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from numeric.value import Number, bounded
-from proofs_check.catalogue import Entry, crosscheck
+from proofs_check.catalogue import Entry, crosscheck, instances
 from proofs_check.models.model import Comparison
+from proofs_check.records.errors import InputError
 from proofs_check.report.values import Solution
-from proofs_check.solution import solve
+from proofs_check.solution import formula, solve
 
 Expected = Number | float | str
 
@@ -43,7 +44,25 @@ def reported(
     yield from solution.comparisons
 
 
-def as_in_reference(model: str, place: str, rows: Iterable[int]) -> Entry:
+def domain(name: str, place: str, inside: Mapping[str, Any], allowed: str, refused: str) -> Entry:
+    """The formula takes each `allowed` change to these parameters, such as `a=1,b=2`, and no `refused` one."""
+
+    def as_it_should(change: str, takes: bool) -> bool:
+        try:
+            formula(name).at({**inside, **dict(pair.split("=") for pair in change.split(","))}, 3)
+        except InputError:
+            return not takes
+        return takes
+
+    changes = [(change, takes) for text, takes in ((allowed, True), (refused, False)) for change in text.split()]
+    cases = [{"change": change, "takes": takes} for change, takes in changes]
+    statement = f"`{name}` is evaluated just where the model's assumptions hold"
+    return instances(
+        f"domain-{name.replace('.', '-').replace('_', '-')}", place, statement, as_it_should, lambda: cases
+    )
+
+
+def as_in_reference(model: str, place: str, rows: Iterable[int], **precision: Any) -> Entry:
     def compare(row: int) -> Iterator[Comparison]:
         case: dict[str, Any] = json.loads((REFERENCE / f"{model}.json").read_text(encoding="utf-8"))[row]
         expected = {name: Fraction(text) for name, text in case["values"].items()}
@@ -55,4 +74,4 @@ def as_in_reference(model: str, place: str, rows: Iterable[int]) -> Entry:
 
     statement = f"`solve {model}` gives the values that another program found"
     cases = [{"row": row} for row in rows]
-    return crosscheck(f"solve-{model}", place, statement, compare, cases, method="reference values")
+    return crosscheck(f"solve-{model}", place, statement, compare, cases, method="reference values", **precision)

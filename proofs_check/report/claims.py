@@ -94,7 +94,7 @@ def _card(result: Ruling, require_proof: bool) -> Card:
     known = source.erratum and verdict is not Verdict.ERROR
     fine: Tone = "erratum" if known else "good" if verdict is Verdict.PROVED else "neutral"
     location = f"{source.file}:{source.line}" if source.file and source.line else source.file
-    formula = result.derived or result.read_as
+    formula = result.read_as if result.value is not None else result.derived or result.read_as
     tone = _TONES.get(result.status(require_proof), fine)
     rows = tuple(row for row in _rows(result) if any(row.pieces))
     asked_for_more = result.derived or result.unneeded or result.argument
@@ -153,7 +153,7 @@ def _rows(result: Ruling) -> Iterator[Row]:
         yield Row("statement", (source.statement,))
     elif source.statement.replace(" ", "") != result.read_as.replace(" ", ""):
         yield Row("as transcribed" if source.paper else "as written", (Code(" ".join(source.statement.split())),))
-    yield Row("read as", (Math("" if result.derived else result.read_as),))
+    yield Row("read as", (Math("" if result.derived and result.value is None else result.read_as),))
     yield from (Row("where", (Math(definition),)) for definition in result.definitions)
     yield Row("assuming", _listed(map(Math, result.assumptions), ",  "))
     yield Row("derived", (Math(result.derived), Paste(result.derived)))

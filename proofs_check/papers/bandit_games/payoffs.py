@@ -132,6 +132,7 @@ ENTRIES = [
         lambda **game: solving.by_extrapolation(game, solving.constants(game, 15)),
         [TWO_PLAYERS, FIVE_PLAYERS, TEN_PLAYERS],
         method="the coupled equations at three periods, extrapolated",
+        within=1e-3,
     ),
     _in_the_limit(
         "hkr-ptilde-phat-payoffs",

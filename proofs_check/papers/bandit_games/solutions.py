@@ -16,7 +16,7 @@ from numeric.models.poisson_bandit.lattice import Lattice
 from proofs_check.catalogue import crosscheck
 from proofs_check.models.model import Comparison
 from proofs_check.papers.bandit_games._games import CONCLUSIVE, TWO_PLAYERS
-from proofs_check.papers.solutions import as_in_reference, reported
+from proofs_check.papers.solutions import as_in_reference, domain, reported
 from proofs_check.solution import formula, solve
 
 _TOLERANCE = 1e-9
@@ -59,7 +59,7 @@ def _markov(Delta: Fraction, p: Fraction, selection: str, **params: Any) -> Iter
 _AUTOMATON = {"Delta": Fraction(1, 200), "p_low": Fraction("0.452"), "p_high": Fraction("0.9")}
 
 ENTRIES = [
-    as_in_reference("poisson-bandit", "Trade-Off", (0, 3)),
+    as_in_reference("poisson-bandit", "Trade-Off", (0, 3), within=1e-3),
     crosscheck(
         "solve-poisson-bandit-payoffs",
         "Payoff Functions; Actions",
@@ -67,6 +67,7 @@ ENTRIES = [
         _at_a_belief,
         [{**TWO_PLAYERS, **_AUTOMATON, "p": Fraction(1, 2)}],
         method="the discrete game, solved in floats",
+        within=2e-3,
     ),
     crosscheck(
         "solve-poisson-bandit-markov",
@@ -78,5 +79,13 @@ ENTRIES = [
             for s in ("smallest", "largest")
         ],
         method="backward induction in floats",
+        within=1e-3,
+    ),
+    domain(
+        "poisson-bandit.value",
+        "Setup",
+        {**TWO_PLAYERS, "p": "0.5", "q": "0.4"},
+        "s=0.31 s=1.49 lambda0=0 N=1 lambda1=2,s=2.9",
+        "s=0.3 s=1.5 lambda0=-0.01 N=0 r=0 p=0 p=1 q=1 lambda1=2,s=3",
     ),
 ]

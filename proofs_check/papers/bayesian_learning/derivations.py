@@ -12,7 +12,7 @@ from proofs_check.solution import formula
 
 
 def _value(name: str, **params: Fraction) -> Fraction:
-    [number] = formula(name).evaluate(**params).numbers.values()
+    [number] = formula(name).at(params).numbers.values()
     assert not isinstance(number, str)
     return bounded(number).value
 

@@ -1,5 +1,7 @@
 """Section 4's derivations, as they are printed."""
 
+from typing import Any
+
 from proofs_check.models import growth, monopoly, search
 from proofs_check.papers.derivations import as_printed
 from proofs_check.papers.esponda_pouzo.search import THREE_EQUILIBRIA
@@ -10,7 +12,10 @@ _STRATEGIES = [{**_DEMAND, "sigma_H": sigma} for sigma in (0, "0.3", 1)]
 _SKEWED = {**search.EXAMPLE, "a": 2, "b": "3.5"}
 _AT_WAGE = {"gamma_bar": "0.2", "lambda_bar": "0.6", "cov": "-0.05", "w": "0.3", "a": 2, "b": 5}
 _SAVER = {"delta": "0.9", "beta": "0.6", "L": "1.5", "H": 4, "q": "0.3"}
-_ECONOMIES = [{**growth.EXAMPLE, "q": "0.3"}, {**_SAVER, "beta_star": "0.4", "gamma_star": "-0.5"}]
+_ECONOMIES: list[dict[str, Any]] = [
+    {**growth.EXAMPLE, "q": "0.3"},
+    {**_SAVER, "beta_star": "0.4", "gamma_star": "-0.5"},
+]
 
 ENTRIES = [
     *(

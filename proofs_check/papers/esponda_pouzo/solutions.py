@@ -8,15 +8,15 @@ from typing import Any
 
 from numeric.value import bounded
 from proofs_check.catalogue import crosscheck
-from proofs_check.models import monopoly, search
+from proofs_check.models import growth, monopoly, search
 from proofs_check.models.model import Comparison
 from proofs_check.models.smdp import examples
-from proofs_check.papers.solutions import as_in_reference, reported
+from proofs_check.papers.solutions import as_in_reference, domain, reported
 from proofs_check.solution import solve
 
 _NEARLY_TANGENT = {"delta": "0.9", "beta_star": "0.56479", "gamma_star": "0.09", "L": 1, "H": 50, "q": "0.5"}
 # Distribution functions that are Beta laws, with their shapes.
-_TYPED = [
+_TYPED: list[dict[str, Any]] = [
     {"F": "3 w^2 - 2 w^3", "a": 2, "b": 2},
     {"F": r"\max(w, 2 w - 1)", "a": 1, "b": 1},
     {"F": r"\frac{2}{\pi} \arcsin(\sqrt{w})", "a": "0.5", "b": "0.5"},
@@ -33,8 +33,19 @@ def _monopoly_as_a_finite_problem(H: str) -> Iterator[Comparison]:
     closed = solve("monopoly", {**monopoly.EXAMPLE, "H": H, "delta": "0.9"}).numbers
     sigma, sales = (bounded(closed[name]).value for name in ("sigma_H", "m_S1"))  # type: ignore[arg-type]
     belief = {name: closed[name] for name in ("theta_L", "theta_H")}
-    first = {"sigma(H|0)": sigma, "sigma(L|1)": 1 - sigma, "m(1,H)": sales * sigma, **belief, "perfect": "yes"}
-    about = {"equilibria": 3, "regular": "yes", "correctly_specified": "no", "full_communication": "yes"}
+    first: dict[str, Any] = {
+        "sigma(H|0)": sigma,
+        "sigma(L|1)": 1 - sigma,
+        "m(1,H)": sales * sigma,
+        **belief,
+        "perfect": "yes",
+    }
+    about: dict[str, Any] = {
+        "equilibria": 3,
+        "regular": "yes",
+        "correctly_specified": "no",
+        "full_communication": "yes",
+    }
     yield from reported(
         solve("smdp", examples.monopoly(H=H)), {f"1.{key}": x for key, x in first.items()} | about, 1e-20
     )
@@ -86,5 +97,26 @@ ENTRIES = [
         _investment_with_learning,
         [{"delta": Fraction(4, 5), "mu": Fraction(2, 5)}],
         method="the Bellman equation with beliefs",
+    ),
+    domain(
+        "monopoly.payoff_gap",
+        "Section 4.1",
+        {**monopoly.EXAMPLE, "sigma_H": 0},
+        "H=1.34 H=2.49 sigma_H=1 L=2,H=3",
+        "H=4/3 H=2.5 sigma_H=1.01 sigma_H=-0.01 q1L=1 q0H=0 q0L=0.8 q1H=0.8 L=-1,H=-1.6",
+    ),
+    domain(
+        "search.belief",
+        "Section 4.2",
+        {"gamma_bar": "0.2", "lambda_bar": "0.9", "cov": 0, "w": "0.5"},
+        "cov=-0.08 cov=0.02 w=0 w=1 lambda_bar=0.3,cov=-0.06",
+        "cov=-0.081 cov=0.021 w=1.01 lambda_bar=0.3,cov=-0.061 gamma_bar=0 lambda_bar=1.01 a=0 b=0",
+    ),
+    domain(
+        "growth.ols_bias",
+        "Section 4.3",
+        growth.EXAMPLE,
+        "beta=0 beta=1.11 beta_star=0.99 gamma_star=-1 L=7.9",
+        "beta=10/9 beta=-0.01 beta_star=1 beta_star=0 delta=1 L=8 L=0 q=0 q=1",
     ),
 ]

@@ -166,6 +166,7 @@ ENTRIES = [
         _simulated_value,
         ANY_FAMILY[1:],
         method="simulated play",
+        within=0.5,
         note="As transcribed, the sum's upper limit has i where it means t.",
     ),
     _entry(

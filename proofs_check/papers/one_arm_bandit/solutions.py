@@ -12,8 +12,11 @@ from numeric.models.one_arm.walk import Walk
 from proofs_check.catalogue import crosscheck
 from proofs_check.models.model import Comparison
 from proofs_check.papers.one_arm_bandit._games import PATIENT, SHARP, solved
-from proofs_check.papers.solutions import as_in_reference, reported
+from proofs_check.papers.solutions import as_in_reference, domain, reported
 from proofs_check.solution import solve
+
+# Five standard errors of a simulated payoff.
+_SIMULATED = 0.5
 
 
 def _mixed_entry(**game: Any) -> Iterator[Comparison]:
@@ -38,7 +41,7 @@ def _large_game(players: int, exits: int, **params: Any) -> Iterator[Comparison]
 
 
 ENTRIES = [
-    as_in_reference("one-arm", "Section 1.2", range(3)),
+    as_in_reference("one-arm", "Section 1.2", range(3), within=_SIMULATED),
     crosscheck(
         "solve-one-arm-mixed",
         "Theorem 4",
@@ -46,6 +49,7 @@ ENTRIES = [
         _mixed_entry,
         [{**PATIENT, "p0": Fraction(41, 200)}],
         method="the Bellman equations, solved in floats",
+        within=_SIMULATED,
     ),
     crosscheck(
         "solve-one-arm-large",
@@ -54,5 +58,13 @@ ENTRIES = [
         _large_game,
         [{**SHARP, "players": 8, "exits": 1}],
         method="the binomial likelihood",
+        within=_SIMULATED,
+    ),
+    domain(
+        "one-arm.critical_share",
+        "Section 1.1",
+        PATIENT,
+        "delta=0.01 theta_low=-0.01 p0=0.99",
+        "delta=0 delta=1 theta_low=0 theta_high=0 sigma=0 p0=0 p0=1",
     ),
 ]
