@@ -9,7 +9,7 @@ from proofs_check.choices.peaks import Peak, Piece, peaks, programmes
 from proofs_check.choices.pieces import Gap
 from proofs_check.choices.projection import exists, some
 from proofs_check.choices.region import Region, is_equation
-from proofs_check.choices.stationary import Programme, smooth_where, stationary
+from proofs_check.choices.stationary import Programme, is_linear, smooth_where, stationary
 from symbolic import tree as t
 from symbolic.tree import FALSE, INFINITY, TRUE, Compare, Expr, Statement, Var, compare
 
@@ -20,6 +20,8 @@ class Best(NamedTuple):
     needs: list[Statement]
     strict: bool = False
     doubt: Statement = FALSE
+    # Whether every choice between it and another best one is best too.
+    is_concave: bool = False
 
 
 def where_best(choice: t.Optimal, point: dict[Var, Expr], payoff: Expr, region: Region) -> Best:
@@ -27,7 +29,7 @@ def where_best(choice: t.Optimal, point: dict[Var, Expr], payoff: Expr, region: 
     found = programmes(choice, region)
     needs: list[Statement] = []
     doubts: list[Statement] = []
-    strict = len(found) == 1
+    strict = is_concave = len(found) == 1
     for piece in sorted(found, key=lambda piece: piece.gap is None):
         here, programme = region.given(*needs), piece.programme
         if piece.gap:
@@ -36,11 +38,11 @@ def where_best(choice: t.Optimal, point: dict[Var, Expr], payoff: Expr, region: 
             needs += here.simplified(t.negate(met), hard=True) if piece.gap is Gap.UNDEFINED else []
         elif FALSE not in (outer := here.reduced(piece.outer)):
             own = _against(piece, point, payoff, here.given(*outer))
-            strict = strict and own.strict
+            strict, is_concave = strict and own.strict, is_concave and own.is_concave
             needs += _implication(here.total(outer), own.needs, here)
         if FALSE in needs:
             return Best([FALSE])
-    return Best(needs, strict, t.any_of(doubts))
+    return Best(needs, strict, t.any_of(doubts), is_concave)
 
 
 def _implication(premise: Statement, needs: list[Statement], region: Region) -> list[Statement]:
@@ -56,7 +58,8 @@ def _against(piece: Piece, point: dict[Var, Expr], payoff: Expr, region: Region)
     programme = piece.programme
     shape = _by_concavity(programme, point, region)
     if shape and not shape.needs:
-        return Best([], shape.strict)
+        is_convex = all(isinstance(s, Compare) and is_linear(s.left, programme.chosen) for s in programme.constraints)
+        return Best([], shape.strict, is_concave=is_convex)
     needs = region.simplified(t.all_of(_second_order(programme, point, region)), hard=True)
     if FALSE in needs or (shape and region.given(*needs).simplified(t.all_of(shape.needs), hard=True) == []):
         return Best(needs)
@@ -64,7 +67,7 @@ def _against(piece: Piece, point: dict[Var, Expr], payoff: Expr, region: Region)
     for peak in found:
         here = region.given(*needs)
         if not here.given(peak.when).is_empty():
-            needs += _implication(peak.when, _no_worse(peak, point, payoff, here.given(peak.when)), here)
+            needs += _implication(peak.when, _no_worse(peak, payoff, here.given(peak.when)), here)
         if FALSE in needs:
             return Best([FALSE])
     if is_whole:
@@ -78,7 +81,7 @@ def _against(piece: Piece, point: dict[Var, Expr], payoff: Expr, region: Region)
     return Best([*needs, t.Or((here.total(shape.needs), nothing_better)) if shape else nothing_better])
 
 
-def _no_worse(peak: Peak, point: dict[Var, Expr], payoff: Expr, region: Region) -> list[Statement]:
+def _no_worse(peak: Peak, payoff: Expr, region: Region) -> list[Statement]:
     if peak.value == INFINITY:
         return [FALSE]
     return region.simplified(compare(payoff, ">=", peak.value), hard=True)

@@ -28,64 +28,73 @@ class Candidate(NamedTuple):
 
     case: Case
     payoffs: tuple[Expr, ...]
-    strict: bool
     written: tuple[Statement, ...]
+    strict: bool = False
+    is_concave: bool = False
 
 
 class Alternative(NamedTuple):
     conditions: tuple[Statement, ...]
     payoffs: tuple[Expr, ...] = ()
+    is_rough: bool = False
 
 
 def solutions(unknowns: Sequence[Var], given: Sequence[Statement], region: Region) -> tuple[list[Candidate], Statement]:
     """The candidates, and where they may not be the whole truth. Every choice maximises."""
     choices = [s for s in given if isinstance(s, t.Optimal)]
     plain = [part for s in given if not isinstance(s, t.Optimal) for part in t.conjuncts(s)]
-    sure = [*plain, *(part for choice in choices for part in t.conjuncts(choice.constraint))]
+    identities = [s for s in plain if isinstance(s, t.ForAll)]
+    bounds = _bounds(
+        [*plain, *(part for choice in choices for part in t.conjuncts(choice.constraint))], unknowns, region
+    )
     doubts: list[Statement] = []
     groups = []
-    for condition in (
-        t.all_of(s for s in plain if not isinstance(s, t.ForAll)),
-        *(s for s in plain if isinstance(s, t.ForAll)),
-        *choices,
-    ):
-        bounds = [s for s in sure if _is_bound(s) and not holds_any(s, getattr(condition, "chosen", ()))]
-        around = region.given(*(bounds if isinstance(condition, t.Optimal | t.ForAll) else ()))
-        found = list(_alternatives(condition, around))
-        doubts += [some(unknowns, [*around.since(region), *one.conditions], region) for one, gap in found if gap]
-        groups.append(
-            [one._replace(conditions=(*around.since(region), *one.conditions)) for one, gap in found if not gap]
-        )
-    candidates = []
+    for condition in (t.all_of(s for s in plain if s not in identities), *identities, *choices):
+        known = [s for s in bounds if not holds_any(s, getattr(condition, "chosen", ()))]
+        known = known if isinstance(condition, t.Optimal | t.ForAll) else []
+        found = [
+            (one._replace(conditions=(*known, *one.conditions)), gap)
+            for one, gap in _alternatives(condition, region.given(*known))
+        ]
+        doubts += [some(unknowns, one.conditions, region) for one, gap in found if gap]
+        groups.append(sorted((one for one, gap in found if not gap), key=lambda one: one.is_rough))
+    candidates: list[Candidate] = []
     for system in _systems(groups, Alternative(()), region):
+        # Beside a second best choice of a concave payoff there are smooth ones, which have been found by now.
+        enough = [one for one in candidates if one.strict or (one.is_concave and system.is_rough and len(given) == 1)]
+        tests = [region.total(one.case.conditions) for one in enough if not one.case.free]
+        if tests and region.shows(t.any_of(tests), hard=system.is_rough):
+            break
+        written = tuple(s for s in (*map(unguarded, plain), *system.conditions) if is_equation(s))
         for case in eliminated(region, system.conditions, unknowns):
             payoffs = tuple(t.substitute(payoff, case.values) for payoff in system.payoffs)
-            needs, strict = list[Statement](), False
-            for choice, payoff in zip(choices, payoffs, strict=True):
-                there = region.given(*case.conditions, *needs)
-                best = where_best(*_deviations(choice, case, unknowns), payoff, there)
-                needs += best.needs
-                strict = strict or (best.strict and set(choice.chosen) == set(unknowns))
-                if FALSE in needs:
-                    break
-                if best.doubt != FALSE:
-                    doubts.append(some(case.free, [*case.conditions, best.doubt], region))
-            else:
-                written = tuple(s for s in (*map(unguarded, plain), *system.conditions) if is_equation(s))
-                candidates += [
-                    Candidate(one, tuple(t.substitute(p, one.values) for p in payoffs), strict, written)
-                    for one in _narrowed(case, needs, region)
-                ]
-            # Where the only best choice has been found, the other cases hold no solution.
-            only = [one.case for one in candidates if one.strict and not one.case.free]
-            if only and region.shows(t.any_of(region.total(case.conditions) for case in only)):
-                return candidates, t.any_of(doubts)
+            candidates += _where_all_best(Candidate(case, payoffs, written), choices, unknowns, doubts, region)
     return candidates, t.any_of(doubts)
 
 
-def _is_bound(statement: Statement) -> bool:
-    plain = (Compare, Var, t.Num, t.Add, t.Neg, t.Mul, t.Div)
-    return all(isinstance(node, plain) for node in t.walk(statement)) and not is_equation(statement)
+def _where_all_best(
+    candidate: Candidate, choices: list[t.Optimal], unknowns: Sequence[Var], doubts: list[Statement], region: Region
+) -> Iterator[Candidate]:
+    case, needs = candidate.case, list[Statement]()
+    for choice, payoff in zip(choices, candidate.payoffs, strict=True):
+        best = where_best(*_deviations(choice, case, unknowns), payoff, region.given(*case.conditions, *needs))
+        if FALSE in (needs := [*needs, *best.needs]):
+            return
+        if set(choice.chosen) == set(unknowns):
+            candidate = candidate._replace(strict=best.strict, is_concave=best.is_concave)
+        doubts += [some(case.free, [*case.conditions, best.doubt], region)] if best.doubt != FALSE else []
+    for one in _narrowed(case, needs, region):
+        yield candidate._replace(case=one, payoffs=tuple(t.substitute(p, one.values) for p in candidate.payoffs))
+
+
+def _bounds(sure: list[Statement], unknowns: Sequence[Var], region: Region) -> list[Statement]:
+    """Plain inequalities that every solution meets. Each chooser may take for granted those about the others."""
+    arithmetic = (Compare, Var, t.Num, t.Add, t.Neg, t.Mul, t.Div)
+    plain = [s for s in sure if all(isinstance(node, arithmetic) for node in t.walk(s))]
+    inside, tied = region.given(*plain), t.variables_of(*filter(is_equation, plain))
+    signs = ((t.compare(var, op) for op in (">", ">=")) for var in unknowns if var in tied)  # type: ignore[arg-type]
+    shown = (next((sign for sign in options if inside.shows(sign)), t.TRUE) for options in signs)
+    return t.conjuncts(t.all_of([*(s for s in plain if not is_equation(s)), *shown]))
 
 
 def _alternatives(condition: Statement, region: Region) -> Iterator[tuple[Alternative, Gap | None]]:
@@ -98,7 +107,7 @@ def _alternatives(condition: Statement, region: Region) -> Iterator[tuple[Altern
             if gap is Gap.NOT_KNOWN:
                 yield Alternative((*outer, *programme.constraints)), gap
             for point in () if gap else stationary(programme, region.given(*outer)):
-                yield Alternative((*outer, *point.conditions), (programme.objective,)), None
+                yield Alternative((*outer, *point.conditions), (programme.objective,), point.is_rough), None
 
 
 def _systems(groups: list[list[Alternative]], chosen: Alternative, region: Region) -> Iterator[Alternative]:
@@ -106,7 +115,7 @@ def _systems(groups: list[list[Alternative]], chosen: Alternative, region: Regio
         yield chosen
     elif not region.given(*chosen.conditions).is_empty(hard=False):
         for one in groups[0]:
-            joined = Alternative((*chosen.conditions, *one.conditions), (*chosen.payoffs, *one.payoffs))
+            joined = Alternative((*chosen.conditions, *one.conditions), (*chosen.payoffs, *one.payoffs), one.is_rough)
             yield from _systems(groups[1:], joined, region)
 
 

@@ -64,8 +64,12 @@ def eliminated(region: Region, statements: Sequence[Statement], unknowns: Sequen
 def _cases(region: Region, case: Case) -> Iterator[Case]:
     region.work.ladder.spend(5)
     inside, equations = region, []
-    for statement in sorted(case.conditions, key=lambda s: (is_equation(s), len(conditions(s)))):
-        for part in inside.simplified(statement):
+    for statement in sorted(case.conditions, key=lambda s: (is_equation(s), len(conditions(s)), _size(s))):
+        # An inequality in powers of the unknowns is costly, and will be plainer once they have values.
+        can_wait = not is_equation(statement) and any(
+            not isinstance(atom, Var) and holds_any(atom, case.free) for atom in rational.atoms(statement)
+        )
+        for part in [statement] if can_wait and isinstance(statement, Compare) else inside.simplified(statement):
             if part == FALSE:
                 return
             if is_equation(part) and holds_any(part, case.free):
@@ -78,10 +82,10 @@ def _cases(region: Region, case: Case) -> Iterator[Case]:
             for other in following:
                 yield from _cases(region, other)
             return
-    whole = inside.given(*equations)
-    if not whole.is_empty():
+    bounds = region.reduced(inside.since(region))
+    if FALSE not in bounds and not region.given(*bounds, *equations).is_empty():
         values = {var: rational.factored(inside.normal(value)) for var, value in case.values.items()}
-        yield replace(case, conditions=(*region.reduced(inside.since(region)), *case.equations), values=values)
+        yield replace(case, conditions=(*bounds, *case.equations), values=values)
 
 
 def _linear(case: Case) -> Iterator[tuple[Var, Expr, Expr]]:
@@ -177,14 +181,16 @@ def _by_an_implied_equation(region: Region, case: Case) -> list[Case] | None:
     return None
 
 
-def _size(*nodes: Expr) -> int:
+def _size(*nodes: t.Node) -> int:
     return sum(1 for _ in t.walk(*nodes))
 
 
 def _is_progress(factor: Expr, case: Case, before: int, region: Region) -> bool:
     held = [var for var in case.free if var in t.free_variables(factor)]
+    inversions = (inversion.by_undoing, inversion.by_logarithms)
     return len(held) < before or any(
-        rational.solve_linear(factor, var) or inversion.by_logarithms(factor, var, case.free, region) for var in held
+        rational.solve_linear(factor, var) or any(invert(factor, var, case.free, region) for invert in inversions)
+        for var in held
     )
 
 

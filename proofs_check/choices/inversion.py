@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import lcm
 
+from proofs_check.choices.plain_powers import weights
 from proofs_check.choices.region import Region, holds_any
 from symbolic import tree as t
 from symbolic.algebra import quotient, rational
@@ -107,18 +108,13 @@ def by_logarithms(zero: Expr, var: Var, unknowns: Sequence[Var], region: Region)
         if _carriers(zero, [var]) == [var] and rational.solve_linear(zero, var):
             return [[*needed, compare(zero, "=")]]
     logarithms = _carriers(zero, [var])
-    # One logarithm may stand inside another, so each gives way to a variable first.
-    stand_ins = {atom: Var(f"#{n}") for n, atom in enumerate(logarithms)}
-    linear = t.substitute(rational.normal(zero), stand_ins)
-    weights = [rational.coefficients(linear, name) or [] for name in stand_ins.values()]
-    if any(holds_any(part, list(stand_ins.values())) for weight in weights for part in weight[1:]):
-        return None
-    if not logarithms or not all(_is("ln", a) and len(w) == 2 for a, w in zip(logarithms, weights, strict=True)):
+    slopes = weights(zero, logarithms) if all(_is("ln", atom) for atom in logarithms) else None
+    if not slopes:
         return None
     inside = region.given(*needed)
-    rest = rational.normal(zero - t.add(*(w[1] * a for a, w in zip(logarithms, weights, strict=True))))
-    for unit in (weight[1] for weight in weights if not holds_any(weight[1], [var])):
-        ratios = [rational.normal(weight[1] / unit) for weight in weights]
+    rest = rational.normal(zero - t.add(*(w * a for a, w in zip(logarithms, slopes, strict=True))))
+    for unit in (slope for slope in slopes if not holds_any(slope, [var])):
+        ratios = [rational.normal(slope / unit) for slope in slopes]
         scale = lcm(*(ratio.value.denominator for ratio in ratios if isinstance(ratio, t.Num)))
         if any(isinstance(ratio, t.Num) and abs(ratio.value * scale) > MAX_POWER for ratio in ratios):
             continue

@@ -33,11 +33,10 @@ class Piece(NamedTuple):
 
 
 class Peak(NamedTuple):
-    """Where `when` holds, the payoff reaches or approaches `value`. No choice but `only`, if given, does as well."""
+    """Where `when` holds, the payoff reaches or approaches `value`."""
 
     when: Statement
     value: Expr
-    only: dict[Var, Expr] | None = None
 
 
 def programmes(choice: t.Optimal, region: Region) -> list[Piece]:
@@ -90,8 +89,7 @@ def _peaks(programme: Programme, region: Region) -> tuple[list[Peak], bool]:
             prices = [(t.substitute(price, case.values), s) for price, s in point.prices]
             shape = None if case.free or not point.programme else concave(point.programme, prices, there)
             covered += [when] if shape and not shape.needs else []
-            is_only = shape and shape.strict and (closure in (None, programme))
-            found.append(Peak(when, rational.factored(value), case.values if is_only else None))
+            found.append(Peak(when, rational.factored(value)))
     if is_whole and (ends is not None or (closure and _is_bounded(closure, region))):
         return found, True
     return found, bool(covered) and region.given(nonempty).shows(t.any_of(covered), hard=True)

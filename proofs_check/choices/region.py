@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from proofs_check.choices import evident
 from proofs_check.choices.plain_powers import in_plain_powers
 from proofs_check.choices.store import Budgeted
 from proofs_check.provers.base import CALCULUS, NORMAL, QUICK, Proof, features
@@ -117,13 +118,21 @@ class Region:
 
     def sign(self, expr: Expr, hard: bool = False) -> int:
         """1 or -1 if it is shown to have that sign throughout, and otherwise 0."""
-        if isinstance(expr, t.Num):
-            return (expr.value > 0) - (expr.value < 0)
+        if sign := self._evident_sign(expr):
+            return sign
+        if self._takes_every_value(expr):
+            return 0
         for costly in (False, True)[: 1 + hard]:
             for sign, side in ((1, expr), (-1, -expr)):
                 if self.shows(t.compare(side, ">"), costly):
                     return sign
         return 0
+
+    def _evident_sign(self, expr: Expr) -> int:
+        return evident.sign(expr, self.work.once(("signs", self.facts), lambda: evident.stated_signs(self.facts)))
+
+    def _takes_every_value(self, expr: Expr) -> bool:
+        return any(evident.is_a_line_in(var, expr) for var in t.free_variables(expr) if not self.speaks_of(var))
 
     def is_nonzero(self, expr: Expr) -> bool:
         return expr != ZERO and self.simplified(t.compare(expr, "!=")) == []
@@ -131,8 +140,11 @@ class Region:
     def normal(self, expr: Expr) -> Expr:
         """Equal to it wherever it is defined in the region."""
         if features(expr) & TRANSCENDENTAL:
-            return in_plain_powers(expr, lambda base: self.shows(t.compare(base, ">"), hard=True))
+            return self.work.once(("normal", self.facts, expr), lambda: in_plain_powers(expr, self._is_positive))
         return rational.normal(expr)
+
+    def _is_positive(self, expr: Expr) -> bool:
+        return (self._evident_sign(expr) or self.shows(t.compare(expr, ">"), hard=True)) == 1
 
     def constant_part(self, expr: Expr, variables: Sequence[Var]) -> Expr:
         """Its normal form, without the terms in these variables if their coefficients are zero throughout."""
@@ -204,11 +216,11 @@ class Region:
             return [] if op in ("=", ">=") else [FALSE]
         sign, odd, even = (1 if constant > 0 else -1), [], []
         for factor, power in factors:
-            if known := self.sign(factor, hard):
+            if known := 1 if getattr(factor, "function", "") == "exp" else self.sign(factor, hard):
                 sign *= known ** abs(power)
             elif op in (">", ">=") and power % 2:
                 odd.append(factor)
-            elif power > 0 and not self.shows(t.compare(factor, "!=")):
+            elif power > 0 and (self._takes_every_value(factor) or not self.shows(t.compare(factor, "!="))):
                 even.append(factor)
         if op == "=":
             found = [t.compare(t.multiply(*even), "=") if even else FALSE]
@@ -218,7 +230,8 @@ class Region:
         else:
             found = [t.compare(factor, "!=") for factor in even]
             found += [] if op == "!=" else [t.compare(t.multiply(sign, *odd), op) if odd else t.Truth(sign > 0)]
-        weak = [s for s in found if s != TRUE and not (s != FALSE and op in ("=", ">=") and self.shows(s, hard))]
+        may_hold = op in ("=", ">=") and not (len(odd + even) == 1 and self._takes_every_value(*odd, *even))
+        weak = [s for s in found if s != TRUE and not (s != FALSE and may_hold and self.shows(s, hard))]
         return [FALSE] if FALSE in weak else weak
 
     def reduced(self, statements: Iterable[Statement], hard: bool = False) -> list[Statement]:
@@ -226,7 +239,9 @@ class Region:
         waiting, done = list(dict.fromkeys(part for s in statements for part in t.conjuncts(s))), list[Statement]()
         while waiting:
             statement = waiting.pop()
-            done = [*self.given(*waiting, *done).simplified(statement, hard), *done]
+            # A bound such as x > 0 is worth keeping, though it follows from any statement about ln x.
+            others = (s for s in (*waiting, *done) if conditions(statement) or not conditions(s))
+            done = [*self.given(*others).simplified(statement, hard), *done]
             if FALSE in done:
                 return [FALSE]
         holes = {s.left for s in done if isinstance(s, Compare) and s.op == "!="}

@@ -46,6 +46,7 @@ class Stationary:
     conditions: tuple[Statement, ...]
     programme: Programme | None = None
     prices: tuple[tuple[Expr, Compare], ...] = ()
+    is_rough: bool = False
 
 
 def is_linear(expr: Expr, variables: Sequence[Var]) -> bool:
@@ -80,12 +81,17 @@ def stationary(programme: Programme, region: Region) -> Iterator[Stationary]:
     for test in (rough, t.compare(gap(rough), "=")):
         more = inside.simplified(test)
         if not more:
-            yield Stationary(constraints)
+            yield Stationary(constraints, is_rough=True)
         elif more != [FALSE]:
             own, outer = [s for s in more if holds_any(s, chosen)], [s for s in more if not holds_any(s, chosen)]
             for found in stationary(replace(programme, constraints=(*constraints, *own)), region.given(*outer)):
                 whole = found.programme and replace(found.programme, constraints=_as_given(found.programme, own))
-                yield Stationary((*outer, *found.conditions), whole if test == rough else None, found.prices)
+                yield Stationary(
+                    (*outer, *found.conditions),
+                    whole if test == rough else None,
+                    found.prices,
+                    found.is_rough or test != rough,
+                )
 
 
 def _as_given(programme: Programme, added: Sequence[Statement]) -> tuple[Statement, ...]:
