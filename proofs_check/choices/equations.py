@@ -63,29 +63,34 @@ def eliminated(region: Region, statements: Sequence[Statement], unknowns: Sequen
 
 def _cases(region: Region, case: Case) -> Iterator[Case]:
     region.work.ladder.spend(5)
-    inside, equations = region, []
+    inside, equations, waiting = region, [], []
     for statement in sorted(case.conditions, key=lambda s: (is_equation(s), len(conditions(s)), _size(s))):
         # An inequality in powers of the unknowns is costly, and will be plainer once they have values.
-        can_wait = not is_equation(statement) and any(
-            not isinstance(atom, Var) and holds_any(atom, case.free) for atom in rational.atoms(statement)
-        )
-        for part in [statement] if can_wait and isinstance(statement, Compare) else inside.simplified(statement):
+        can_wait = isinstance(statement, Compare) and statement.op != "=" and bool(_buried(statement, case.free))
+        waiting += [statement] if can_wait else []
+        for part in inside.simplified(t.all_of(conditions(statement)) if can_wait else statement):
             if part == FALSE:
                 return
             if is_equation(part) and holds_any(part, case.free):
                 equations.append(part)
             else:
                 inside = inside.given(part)
-    case = replace(case, conditions=(*inside.since(region), *dict.fromkeys(equations)))
+    case = replace(case, conditions=(*inside.since(region), *waiting, *dict.fromkeys(equations)))
     for step in _STEPS if equations else ():
         if (following := step(inside, case)) is not None:
             for other in following:
                 yield from _cases(region, other)
             return
+    inside = inside.given(*waiting)
     bounds = region.reduced(inside.since(region))
     if FALSE not in bounds and not region.given(*bounds, *equations).is_empty():
         values = {var: rational.factored(inside.normal(value)) for var, value in case.values.items()}
         yield replace(case, conditions=(*bounds, *case.equations), values=values)
+
+
+def _buried(node: t.Node, unknowns: Sequence[Var]) -> set[Var]:
+    """Those that stand under a root, a power or a function."""
+    return set(t.variables_of(*(atom for atom in rational.atoms(node) if not isinstance(atom, Var)))) & set(unknowns)
 
 
 def _linear(case: Case) -> Iterator[tuple[Var, Expr, Expr]]:
@@ -96,7 +101,8 @@ def _linear(case: Case) -> Iterator[tuple[Var, Expr, Expr]]:
         for var in case.free
         if var in t.free_variables(equation) and (solved := rational.solve_linear(equation.left, var))
     ]
-    yield from sorted(found, key=lambda one: (holds_any(one[2], case.free), _size(*one[1:])))
+    buried = _buried(t.And(tuple(case.equations)), case.free)
+    yield from sorted(found, key=lambda one: (holds_any(one[2], case.free), one[0] in buried, _size(*one[1:])))
 
 
 def _by_cramer(region: Region, case: Case) -> list[Case] | None:

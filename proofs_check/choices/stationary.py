@@ -115,12 +115,14 @@ def _smooth(programme: Programme, inside: Region) -> Iterator[Stationary]:
     equal = [s for s in comparisons if s.op == "="]
     weak = [s for s in comparisons if s.op == ">=" and not inside.shows(t.compare(s.left, ">"))]
     slopes = [derivative(programme.objective, var) for var in chosen]
+    # Multipliers that are read from constant slopes have plain signs, which rule most faces out at once.
+    simplest = sorted(range(len(chosen)), key=lambda n: (holds_any(slopes[n], chosen), n))
     for size in range(len(chosen) + 2):
         for tight in ([*equal, *some] for some in combinations(weak, size)):
             on_face = (*constraints, *(t.compare(s.left, "=") for s in tight))
             rows = [[derivative(s.left, var) for var in chosen] for s in tight]
             vanishing: list[Statement] = []
-            for columns in combinations(range(len(chosen)), len(tight)):
+            for columns in combinations(simplest, len(tight)):
                 minor = determinant([[row[n] for n in columns] for row in rows])
                 regular = inside.simplified(t.compare(minor, "!="))
                 if regular == [FALSE]:
@@ -133,7 +135,8 @@ def _smooth(programme: Programme, inside: Region) -> Iterator[Stationary]:
                     for n, slope in enumerate(slopes)
                     if n not in columns
                 ]
-                yield Stationary((*on_face, *vanishing, *regular, *signs, *balanced), programme, paired)
+                if not any(inside.simplified(s) == [FALSE] for s in signs if not holds_any(s, chosen)):
+                    yield Stationary((*on_face, *vanishing, *regular, *signs, *balanced), programme, paired)
                 if not regular:
                     break
                 vanishing.append(t.compare(minor, "="))

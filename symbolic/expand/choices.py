@@ -10,6 +10,7 @@ from symbolic import tree as t
 from symbolic.expand.context import Context
 from symbolic.expand.dependence import Dependence, Operator
 from symbolic.expand.errors import ExpansionError
+from symbolic.expand.matrices import as_number
 from symbolic.expand.moments import Moments
 from symbolic.scope import Scope
 from symbolic.tree import Expr, Node, Var
@@ -34,7 +35,7 @@ def solved(node: Choice, expander: Expanding, context: Context, refuse_moving: C
         raise ExpansionError("a random variable cannot be chosen or solved for; use a name of its own")
     inner = context.binding({var.name: var for var in node.variables})
     written: tuple[Node, ...] = node.conditions if isinstance(node, t.Solution) else (node.domain, node.body)
-    parts = tuple(expander(part, inner) for part in written)
+    parts = tuple(as_number(expander(part, inner)) for part in written)
     if isinstance(node, t.Solution):
         parts = tuple(p if isinstance(p, t.Optimal) else expander.moments.surely(p, inner) for p in parts)
     for part, before in zip(parts, written, strict=True):

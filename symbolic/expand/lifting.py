@@ -124,9 +124,10 @@ def _with_variables(problem: Problem, node: t.Implied, same: list[t.Implied]) ->
         assumed = [met]
     elif _is_needed(problem, same):
         assumed = [met, alone]
-        provisos = [rf"{name} \text{{ exists}}"] * (node.exists != TRUE) + [rf"{name} \text{{ is unique}}"] * (
-            not node.unique
-        )
+        unshown = {"exists": node.exists != TRUE, "is unique": not node.unique}
+        # An assumption on the name says that it has a value.
+        is_assumed = _is_needed(replace(problem, target=TRUE), same)
+        provisos = [rf"{name} \text{{ {what}}}" for what, is_open in unshown.items() if is_open and not is_assumed]
     else:
         assumed, guard = [t.Implies(node.exists, met)] * (node.exists != FALSE), t.all_of([met, alone])
     variables = list(own.values())
@@ -140,7 +141,7 @@ def _with_variables(problem: Problem, node: t.Implied, same: list[t.Implied]) ->
         assumptions=(*(t.substitute(s, values) for s in problem.assumptions), *t.conjuncts(t.all_of(assumed))),
         target=t.substitute(problem.target, values),
         regularity=(*problem.regularity, *irregular),
-        provisos=(*problem.provisos, *provisos),
+        provisos=tuple(dict.fromkeys((*problem.provisos, *provisos))),
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from proofs_check.provers.base import Goal
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.algebra.rational import atoms, coefficients, normal, ordered
 from symbolic.chance import has_finite_moments, is_random
 from symbolic.domain import unguarded
@@ -102,3 +103,21 @@ def random_terms(expr: Expr) -> dict[Monomial, Expr] | None:
             split |= {monomial + (atom,) * power: weight for power, weight in enumerate(weights) if weight != ZERO}
         terms = split
     return None if any(map(is_random, terms.values())) else terms
+
+
+def by_linearity(node: t.Node) -> t.Node:
+    """A moment of a polynomial, in the moments of its terms."""
+    if not isinstance(node, t.Moment):
+        return node
+    first, last = random_terms(node.args[0]), random_terms(node.args[-1])
+    if first is None or last is None:
+        return node
+    if node.operator == "E":
+        return t.add(*(w * t.Moment("E", (t.multiply(*m),)) if m else w for m, w in first.items()))
+    pairs = [
+        (rational.ordered({t.multiply(*a), t.multiply(*b)}), v * w)
+        for a, v in first.items()
+        for b, w in last.items()
+        if a and b
+    ]
+    return t.add(*(weight * t.Moment("Cov" if len(pair) > 1 else "Var", tuple(pair)) for pair, weight in pairs))
