@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from symbolic import tree as t
+from symbolic.algebra.members import as_member
 from symbolic.chance import sure_statement
 from symbolic.domain import side_conditions
 from symbolic.expand import lifting, shapes
@@ -37,6 +38,7 @@ def _assembled(statement: Statement, scope: Scope, expander: Expander) -> Proble
             expander.dependence.add_implicit(replace(rate.system, unknowns=(rate.var,)), motion.residuals[rate.system])
     expander.dependence.refuse_ties()
     expander.members.refuse_other_ranges(target)
+    target = _named_apart(target, assumed, scope)
     for node in t.walk(target):
         if isinstance(node, t.Exists):
             _refuse_no_range(node, assumed)
@@ -109,7 +111,27 @@ def _where_defined(assumption: Statement) -> Statement:
     return replace(assumption, domain=t.all_of([assumption.domain, *filter(t.free_variables, plain)]))
 
 
-def _refuse_no_range(quantifier: t.ForAll | t.Exists, assumptions: Sequence[Statement]) -> None:
+def _named_apart(target: Statement, assumed: Sequence[Statement], scope: Scope) -> Statement:
+    """An assumption may be about a name that it does not show: a member of its family, or a parameter of its law."""
+    families = [node for node in t.walk(*assumed) if isinstance(node, t.Indexed)]
+    in_laws = set(scope.parts_used(*(var for var in t.variables_of(*assumed) if var in scope.laws)))
+    hidden = {var for node in t.walk(target) for var in t.bound_variables(node)} - set(t.variables_of(*assumed))
+    hidden = {var for var in hidden if var in in_laws or any(as_member(var, family) for family in families)}
+    taken = (
+        {node.name for node in t.walk(target, *assumed, *in_laws) if isinstance(node, Var | t.Call)} if hidden else ()
+    )
+
+    def apart(node: t.Node) -> t.Node:
+        if not isinstance(node, t.ForAll | t.Exists) or hidden.isdisjoint(node.variables):
+            return node
+        _refuse_no_range(node, hidden)
+        names = {var: Var(t.primed(var.name, taken), var.kind) for var in hidden.intersection(node.variables)}
+        return node.map(lambda part: t.substitute(part, names))
+
+    return t.rewrite(target, apart) if hidden else target
+
+
+def _refuse_no_range(quantifier: t.ForAll | t.Exists, assumptions: Iterable[t.Node]) -> None:
     taken = {var.name for var in t.variables_of(*assumptions)}
     for var in quantifier.variables:
         if var.name in taken and var not in t.free_variables(quantifier.domain):
