@@ -12,8 +12,8 @@ from symbolic.tree import Span
 CHECKS = ("claim", "erratum", "derive", "evaluate")
 DECLARATIONS = ("real", "integer", "constant", "function", "random")
 REMARKS = ("place", "covers", "note", "result", "gravity")
-KEYWORDS = (*CHECKS, *DECLARATIONS, *REMARKS, "section", "assume", "let", "solve", "implicit", "matrix", "paper")
-KEYWORDS += ("independent", "index")
+_OTHERS = ("section", "assume", "let", "solve", "implicit", "independent", "index", "matrix", "paper")
+KEYWORDS = (*CHECKS, *DECLARATIONS, *REMARKS, *_OTHERS)
 MACRO = "macro"
 
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")

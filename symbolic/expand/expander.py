@@ -11,6 +11,7 @@ from symbolic import tree as t
 from symbolic.chance import constants_outside, has_finite_moments, is_random
 from symbolic.domain import side_conditions
 from symbolic.expand import choices, wording
+from symbolic.expand.behind_moments import BehindMoments
 from symbolic.expand.context import Context
 from symbolic.expand.dependence import Dependence, Operator, Variation
 from symbolic.expand.errors import ExpansionError
@@ -43,6 +44,7 @@ class Expander:
         self.families = Families()
         self.dependence = Dependence(scope)
         self.moments = Moments(scope, self)
+        self._behind = BehindMoments(self.moments)
         self.members = Members(self, self._member)
         self._assuming = False
         self._done: dict[tuple[Node, Context, bool], Node] = {}
@@ -75,7 +77,7 @@ class Expander:
     def vary(self, operator: Operator, variables: Collection[Var], body: Node, written: Node, inside: Context) -> None:
         """Refuses to vary them in the expanded `body` where it is unclear what else moves."""
         self.families.refuse_varying(variables, body)
-        self.moments.refuse_varying(operator, variables, body, written)
+        self._behind.refuse_varying(operator, variables, body, written)
         for var in dict.fromkeys(variables):
             self.dependence.add_variation(Variation(operator, var, body, inside.names, written, self._assuming))
 
@@ -141,7 +143,7 @@ class Expander:
     def _for(self, conclusion: Statement, premise: Statement, context: Context) -> Statement:
         """The premise as it is meant: at every outcome, unless the conclusion is random too."""
         given = self(premise, context)
-        if not is_random(given) or is_random(self(conclusion, context)) or self.moments.is_conditional(conclusion):
+        if not is_random(given) or is_random(self(conclusion, context)) or self._behind.is_conditional(conclusion):
             return given
         return t.all_of(self.moments.surely(part, context) for part in t.conjuncts(given))
 
@@ -234,7 +236,7 @@ class Expander:
         own = {parameter.name: _stand_in(parameter, arg, order) for parameter, arg, order in given}
         by = tuple(own[parameter.name] for parameter, _, order in given for _ in range(order))
         changed = {own[parameter.name]: arg for parameter, arg, _ in given if own[parameter.name] != arg}
-        self.moments.refuse_random_values(dict(zip(definition.parameters, args, strict=True)), definition.body)
+        self._behind.refuse_random_values(dict(zip(definition.parameters, args, strict=True)), definition.body)
         inside = context.in_definition().binding(own).varying(by)
         body = self(definition.body, inside)
         self.vary("call", [*by, *changed], body, call, inside)
@@ -250,7 +252,7 @@ class Expander:
         inside = context.binding({var.name: own for var, own in zip(bar.variables, given, strict=True)})
         body = self(bar.body, inside)
         _refuse_averaging(bar.variables, t.Add((body, bar.body)))
-        self.moments.refuse_random_values(given, bar.body)
+        self._behind.refuse_random_values(given, bar.body)
         self.vary("choice", given, body, bar.body, inside)
         return self._with_values(body, {var: value for var, value in given.items() if var != value}, values, context)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
@@ -13,6 +14,7 @@ from symbolic.chance import indicator, is_indicator, is_random, surely
 from symbolic.domain import Condition, side_conditions, unguarded
 from symbolic.expand.context import Context
 from symbolic.expand.errors import ExpansionError
+from symbolic.expand.matrices import as_number
 from symbolic.latex.printer import latex
 from symbolic.laws import families
 from symbolic.laws.independence import Independences, ancestors, holds_in
@@ -24,6 +26,7 @@ from symbolic.laws.unstated import Forecast, Shielded, Unstated
 from symbolic.scope import Law, Scope
 from symbolic.tree import Expr, Node, Statement, Var, compare
 
+_DATE = re.compile(r"\{?[ijknt]([-+]\d+)?\}?")
 _BOUNDED = frozenset({"Phi", "phi", "sin", "cos", "tanh", "arctan"})
 
 
@@ -47,7 +50,7 @@ class Moments:
     def law_of(self, context: Context, var: Var) -> Law:
         """Its parameters move as the names in a definition do."""
         law, inside = self.laws[var], context.in_moment().in_definition()
-        parts = tuple(self._expand(part, inside) for part in law.parameters)
+        parts = tuple(as_number(self._expand(part, inside)) for part in law.parameters)
         if any(isinstance(part, t.Matrix) for part in parts):
             raise ExpansionError(f"the law of {var.name} takes numbers, not matrices")
         return Law(law.family, parts)
@@ -83,22 +86,25 @@ class Moments:
         return any(var in self.laws or var in named or var in self.forecasts for var in variables)
 
     def value(self, node: t.Moment | t.Statistic, context: Context) -> Expr:
-        inside = context.in_moment()
-        args = [self._inside(arg, inside) for arg in node.args]
-        if isinstance(node, t.Moment) and any(isinstance(arg, t.Matrix) for arg in args):
-            return t.Moment(node.operator, tuple(args), span=node.span)
+        args = [self._inside(arg, context.in_moment()) for arg in node.args]
+        if node.operator == "E" and isinstance(args[0], t.Matrix):
+            return args[0].map(lambda entry: self._of_numbers(node, [entry], context))
+        return self._of_numbers(node, args, context)
+
+    def _of_numbers(self, node: t.Moment | t.Statistic, args: list[Any], context: Context) -> Expr:
         observations, event = self._given(node.given if isinstance(node, t.Statistic) else (), context)
         parts = [*args, event, *(seen for seen, _ in observations)]
         if any(isinstance(part, t.Matrix) for part in parts):
-            raise ExpansionError("a conditional moment of a matrix is not read; take its entries one by one")
+            raise ExpansionError("only `E` takes a matrix, and nothing is conditional on one; use its entries")
         variables = random_variables(*parts)
+        self.refuse_lawless_members(*parts)
         self._note(variables, args if node.operator != "Pr" else [])
         if isinstance(node, t.Moment) and any(map(is_random, args)) and not self.is_constrained(variables):
             return t.Moment(node.operator, tuple(args), span=node.span)
         means, seen = self.means(context), {expr for expr, _ in observations}
         needed = means.space.ranges(means.underlying(*parts))
         is_mean = node.operator in ("E", "Pr") and event == t.TRUE
-        inner, finer = self._means_given.get((args[0], inside.values), (args[0], set()))
+        inner, finer = self._means_given.get((args[0], context.values), (args[0], set()))
         if is_mean and finer and seen <= finer:  # The coarser condition wins.
             needed += [condition for condition in side_conditions(args[0]) if not is_random(condition.statement)]
             args, needed = [inner], [*means.space.ranges(means.underlying(inner)), *needed]
@@ -107,11 +113,11 @@ class Moments:
         except (NoRule, TooLarge):
             return guarded(NOT_KNOWN, needed)
         if is_mean and is_random(value) and all(expr == at for expr, at in observations):
-            self._means_given[value, inside.values] = _in_means(node.operator, args)[1][0], seen
+            self._means_given[value, context.values] = _in_means(node.operator, args)[1][0], seen
         return value
 
     def _inside(self, written: Node, inside: Context) -> Any:
-        return self.at_random_values(self._expand(written, inside))
+        return self.at_random_values(as_number(self._expand(written, inside)))
 
     def at_random_values(self, node: t.N) -> t.N:
         """`w(Y)` is `E[X | Y]`, if `w(y)` is `E[X | Y = y]`."""
@@ -122,12 +128,19 @@ class Moments:
 
         return t.rewrite(node, known) if self.curves else node
 
+    def refuse_lawless_members(self, *nodes: Node) -> None:
+        """A law is given to one name. Another member of its family would pass for a variable with any law."""
+        for node in t.walk(*nodes) if self.laws else ():
+            if isinstance(node, Var | t.Indexed) and node.kind == "random" and node not in self.laws:
+                stem = f"{node.stem}_" if isinstance(node, t.Indexed) else "".join(node.name.partition("_")[:2])
+                for var in (var for var in self.laws if stem.endswith("_") and var.name.startswith(stem)):
+                    if isinstance(node, t.Indexed) or _DATE.fullmatch(var.name.removeprefix(stem)):
+                        raise ExpansionError(
+                            f"the law of {var.name} is its alone, and {latex(node)} has none; "
+                            "name each draw on a `random` line"
+                        )
+
     def _note(self, variables: list[Var], args: Sequence[Node]) -> None:
-        for var in variables:
-            stem = var.name.partition("_")[:2]
-            twins = [other for other in self.laws if other.name.partition("_")[:2] == stem and stem[1]]
-            if var not in self.laws and any(self.scope.labels.get(other.name, set()) & _DATES for other in twins):
-                raise ExpansionError(f"the law of {twins[0].name} is its alone; give {var.name} one on a `random` line")
         self.met.update(var for var in variables if var not in self.forecasts)
         self.averaged.update(var for arg in args for var in _unbounded_in(arg))
 
@@ -233,83 +246,6 @@ class Moments:
             return compare(NOT_KNOWN, "=")
         needed = [*means.space.ranges(variables), *shield.conditions]
         return t.all_of([compare(guarded(t.ZERO, needed), "="), found]) if needed else found
-
-    def is_conditional(self, written: Node) -> bool:
-        """Whether it holds a moment given a random variable, which counts as random even if it comes out constant."""
-        if isinstance(written, t.Moment | t.Statistic):
-            return any(isinstance(each, Expr) for each in getattr(written, "given", ()))
-        found = self.scope.definitions.get(written.name) if isinstance(written, Var | t.Call) else None
-        return any(map(self.is_conditional, (*written.children, *([found.body] if found else []))))
-
-    def refuse_varying(self, operator: str, variables: Collection[Var], body: Node, written: Node) -> None:
-        """What is left of a moment may depend on a name that it does not show."""
-        if not (self.laws or self.forecasts):
-            return
-        names = {t.written_name(var) for var in variables if var.kind != "random"}
-        nodes = list(t.walk(body))
-        hidden = [node for node in nodes if isinstance(node, t.Moment) or node in self.forecasts]
-        hidden += [self.curves[node.name][1] for node in nodes if isinstance(node, t.Call) and node.name in self.curves]
-        for node in hidden:
-            if moved := names.intersection(var.name for var in self._behind(node)):
-                raise ExpansionError(
-                    f"{latex(node)} depends on {min(moved)} in a way that no stated joint law gives; "
-                    "add the missing law or `independent` line"
-                )
-        functions = {node.name for node in nodes if isinstance(node, t.Call)}
-        for var, law in self.laws.items():
-            if law.family == "unknown" and getattr(law.parameters[2], "name", "") in functions:
-                ends = t.variables_of(*self.law_of(Context(), var).parameters[:2])
-                if moved := names.intersection(end.name for end in ends):
-                    raise ExpansionError(
-                        f"{min(moved)} is an end of the range of an unknown law, so it cannot be varied"
-                    )
-        space = self.space(Context())
-        for var in space.stated(random_variables(body)):
-            law = space.law_of(var)
-            moved = names.intersection(other.name for other in t.variables_of(*law.parameters))
-            # A conditional mean is a function of what is observed, which stays put as long as it stays possible.
-            if moved and not (self.is_conditional(written) and (law.family == "N" or operator == "derivative")):
-                raise ExpansionError(
-                    f"the law of {var.name} depends on {min(moved)}, so {var.name} may or may not move with it; "
-                    "state it with moments, or at a given value of the variable"
-                )
-
-    def _behind(self, node: Node) -> Iterator[Var]:
-        """The names that are hidden in its random variables."""
-        for var in t.variables_of(node):
-            if var in self.forecasts:
-                parts = (*self.forecasts[var].factors, *self.forecasts[var].given)
-            else:
-                parts = self.law_of(Context(), var).parameters if var in self.laws else ()
-            yield from t.variables_of(*parts)
-            yield from (name for part in parts for name in self._behind(part))
-
-    def refuse_random_values(self, given: dict[Var, Expr], written: Node) -> None:
-        """A name that a moment holds fixed cannot take a random value, unless it is the value of what is observed."""
-        names = {var.name for var, value in given.items() if var.kind != "random" and is_random(value)}
-        for node in self._used(written) if names else ():
-            if isinstance(node, t.Moment | t.Statistic):
-                equations = [part for each in getattr(node, "given", ()) for part in t.conjuncts(each)]
-                sides = [side for part in equations if getattr(part, "op", "") == "=" for side in part.children]
-                values = {var.name for side in sides for var in t.variables_of(side)}
-                held = {part.name for part in self._used(node, laws=True) if isinstance(part, Var)}
-                if fixed := names & held - values:
-                    raise t.Capture(f"{min(fixed)} is held fixed inside a moment, so it cannot take a random value")
-
-    def _used(self, written: Node, laws: bool = False) -> Iterator[Node]:
-        """Its parts, but for bound variables, and those of the definitions and laws that it uses."""
-        pending = [(written, frozenset[Var]())]
-        for root, own in pending:
-            free = t.free_variables(root) - own
-            for node in (node for node in t.walk(root) if not isinstance(node, Var) or node in free):
-                yield node
-                new = [(part, own) for part in self.laws[node].parameters] if laws and node in self.laws else []  # type: ignore[index]
-                if isinstance(node, Var | t.Call) and (found := self.scope.definitions.get(node.name)):
-                    new.append((found.body, frozenset(found.parameters)))
-                pending += [each for each in new if each not in pending]
-
-
-_DATES = frozenset("tijn")
 
 
 def _has_members(node: Node) -> bool:

@@ -46,6 +46,7 @@ def of_unknown_laws(moments: Moments, *nodes: Node) -> list[Statement]:
 def under_laws(problem: Problem, moments: Moments) -> Problem:
     """No random variable is left if one joint law is determined. Otherwise `unstated` names those that need one."""
     everything = [*problem.assumptions, problem.target]
+    moments.refuse_lawless_members(*everything)
     problem = replace(problem, conventions=tuple(_conventions(problem, moments)))
     variables = moments.met.union(var for var in t.variables_of(*everything) if var.kind == "random")
     if not (moments.is_constrained(variables) or moments.has_conditioned):

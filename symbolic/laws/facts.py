@@ -5,7 +5,7 @@ They take each moment for that of variables with no law, so every marginal, inde
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import combinations_with_replacement
@@ -23,6 +23,9 @@ from symbolic.tree import Compare, Expr, Statement, Var, compare
 
 _MAX_FACTORS = 8
 
+# It may raise `NoRule`.
+Fact = Callable[[], Statement]
+
 
 def facts(statements: Sequence[Statement], assumed: Sequence[Statement], means: Unstated) -> list[Statement]:
     """For the moments and random variables in the statements, of which `assumed` hold at every outcome."""
@@ -37,51 +40,66 @@ def facts(statements: Sequence[Statement], assumed: Sequence[Statement], means: 
     halves = [t.multiply(*half) for factors in products if len(factors) > 2 for half in (factors[::2], factors[1::2])]
     wanted = [*singles, *halves, *(half * half for half in halves)]
     wanted += [a * b for a, b in combinations_with_replacement(singles, 2)]
-    found: list[Statement] = []
+    informations = list(dict.fromkeys(forecast.given for forecast in forecasts.values()))
+    multipliers = [_without(factors, f.factors) for factors in products for f in forecasts.values()]
+    sums = [(each, given) for given in informations for each in given if isinstance(each, t.Add)]
 
-    def add(about: t.Node, fact: Callable[[], Statement]) -> None:
+    def candidates() -> Iterator[tuple[t.Node, Fact]]:
+        """Each fact that may be had, with what it is about."""
+        yield from ((expr, partial(_reduced, expr, means)) for expr in dict.fromkeys(wanted))
+        for var in means.space.stated(var for var in t.variables_of(*statements) if var.kind == "random"):
+            yield from ((var, partial(t.all_of, [bound])) for bound in _support(var, means))
+        for factors in products:
+            bounds = (*_of_marginals(factors, means), *_of_events(factors, means))
+            yield from ((t.multiply(*factors), fact) for fact in (*bounds, *_of_information(factors, products, means)))
+        for each in assumed:
+            if isinstance(each, Compare) and is_random(each):
+                yield from ((each, fact) for fact in _of_assumed(each, filter(None, multipliers), informations, means))
+        yield from (
+            (known, partial(_added_up, known, given, means)) for known, given in sums if has_finite_moments(known)
+        )
+        for var, (factors, given) in forecasts.items():
+            yield from ((t.multiply(*factors), fact) for fact in _of_forecast(var, factors, given, means))
+
+    return _stated(candidates(), means)
+
+
+def _stated(candidates: Iterable[tuple[t.Node, Fact]], means: Unstated) -> list[Statement]:
+    found: list[Statement] = []
+    for about, fact in candidates:
         with suppress(NoRule, TooLarge):
             said = fact()
             needed = [*means.space.ranges(means.underlying(about)), *side_conditions(said)]
             if not (isinstance(said, Compare) and said.left == said.right):
                 found.extend(_where_defined(unguarded(said), needed))
-
-    for expr in dict.fromkeys(wanted):
-        add(expr, lambda: compare(t.Moment("E", (expr,)), "=", means.mean(expr)))  # noqa: B023
-    for var in means.space.stated(var for var in t.variables_of(*statements) if var.kind == "random"):
-        for bound in _support(var, means):
-            add(var, lambda: bound)  # noqa: B023
-    for factors in products:
-        for bound in _of_marginals(factors, means):
-            add(t.multiply(*factors), bound)
-        for bound in (*_of_events(factors, means), *_of_information(factors, products, means)):
-            add(t.multiply(*factors), bound)
-    informations = list(dict.fromkeys(forecast.given for forecast in forecasts.values()))
-    multipliers = [_without(factors, f.factors) for factors in products for f in forecasts.values()]
-    for each in assumed:
-        if isinstance(each, Compare) and is_random(each) and each.op != "!=":
-            gap = unguarded(each.left - each.right)
-            weights = [t.ONE, *filter(None, multipliers)] if each.op == "=" else [t.ONE]
-            for weight, given in [*((w, ()) for w in dict.fromkeys(weights)), *((t.ONE, g) for g in informations)]:
-                if has_finite_moments(gap):
-                    add(gap, lambda: compare(means.mean(gap * weight, given), each.op))  # noqa: B023
-    for given in informations:
-        for each in (each for each in given if isinstance(each, t.Add) and has_finite_moments(each)):
-            add(each, lambda: compare(means.by_its_terms(each, given), "=", each))  # noqa: B023
-    for var, (factors, given) in forecasts.items():
-        for bound in _of_forecast(var, factors, given, means):
-            add(t.multiply(*factors), bound)
     return list(dict.fromkeys(found))
+
+
+def _reduced(expr: Expr, means: Unstated) -> Statement:
+    return compare(t.Moment("E", (expr,)), "=", means.mean(expr))
+
+
+def _added_up(known: Expr, given: Given, means: Unstated) -> Statement:
+    return compare(means.by_its_terms(known, given), "=", known)
+
+
+def _of_assumed(each: Compare, weights: Iterable[Expr], informations: list[Given], means: Unstated) -> Iterator[Fact]:
+    """What holds at every outcome holds on average, given anything; an equation does so with any weight."""
+    gap = unguarded(each.left - each.right)
+
+    def on_average(weight: Expr, given: Given) -> Statement:
+        return compare(means.mean(gap * weight, given), each.op)
+
+    if each.op != "!=" and has_finite_moments(gap):
+        yield from (partial(on_average, t.ONE, given) for given in ((), *informations))
+        yield from (partial(on_average, weight, ()) for weight in dict.fromkeys(weights) if each.op == "=")
 
 
 def about_events(statements: Sequence[Statement], means: Unstated) -> list[Statement]:
     """For the probabilities in the statements, where nothing is declared of any variable."""
-    found: list[Statement] = []
-    for node in t.walk(*statements):
-        for fact in _of_events(node.args, means) if isinstance(node, t.Moment) else ():
-            with suppress(NoRule, TooLarge):
-                found += _where_defined(unguarded(said := fact()), list(side_conditions(said)))
-    return list(dict.fromkeys(found))
+    products = (_factors(n.args[0]) for n in t.walk(*statements) if isinstance(n, t.Moment) and n.operator == "E")
+    bounds = (fact for factors in products for fact in (*_of_events(factors, means), *_of_marginals(factors, means)))
+    return _stated(((t.ONE, fact) for fact in bounds), means)
 
 
 def _where_defined(fact: Statement, needed: list[Condition]) -> Iterator[Statement]:
@@ -121,11 +139,12 @@ def _support(var: Var, means: Unstated) -> list[Statement]:
     return [*map(unguarded, families.support(law, var)), *two_valued]
 
 
-def _of_marginals(factors: Factors, means: Unstated) -> Iterator[Callable[[], Statement]]:
+def _of_marginals(factors: Factors, means: Unstated) -> Iterator[Fact]:
     """Fréchet's bounds for two events; and max(a, b) <= c + (a - c)^+ + (b - c)^+ for every c."""
     whole = t.Moment("E", (t.multiply(*factors),))
     if len(factors) > 1 and all(map(is_indicator, factors)):
-        yield from (lambda factor=factor: compare(whole, "<=", means.mean(factor)) for factor in factors)  # type: ignore[misc]
+        yield from (lambda factor=factor: compare(whole, "<=", means.mean(factor)) for factor in factors)
+        yield lambda: compare(whole, ">=")
         yield lambda: compare(whole, ">=", t.add(*map(means.mean, factors), 1 - len(factors)))
     match factors:
         case (t.Apply("max" | "min" as name, args),) if all(map(means.is_determined, args)):
@@ -136,10 +155,10 @@ def _of_marginals(factors: Factors, means: Unstated) -> Iterator[Callable[[], St
                 return compare(whole, op, t.add(level, *(means.mean(t.apply(name, arg - level, 0)) for arg in args)))
 
             yield beyond
-            yield from (lambda arg=arg: compare(means.mean(arg), op, whole) for arg in args)  # type: ignore[misc]
+            yield from (lambda arg=arg: compare(means.mean(arg), op, whole) for arg in args)
 
 
-def _of_events(factors: Factors, means: Unstated) -> Iterator[Callable[[], Statement]]:
+def _of_events(factors: Factors, means: Unstated) -> Iterator[Fact]:
     """A gap has its sign on the event that it has that sign; and Chebyshev's inequality."""
     match factors:
         case (t.Cases(((Compare(left, op, right), _), *_)) as event,) if is_indicator(event) and op in ("<", ">", "="):
@@ -151,7 +170,7 @@ def _of_events(factors: Factors, means: Unstated) -> Iterator[Callable[[], State
             yield lambda: compare(means.mean(gap * event), ">=")
             yield lambda: compare(means.mean(gap * (1 - event)), "<=")
             yield lambda: t.Implies(compare(means.mean(event), ">"), compare(means.mean(gap * event), ">"))
-            for size in (atom for atom in rational.atoms(gap) if getattr(atom, "function", "") == "abs"):
+            for size in (atom for atom in rational.atoms(gap) if isinstance(atom, t.Apply) and atom.function == "abs"):
                 found = rational.solve_linear(gap, size)
                 if found and not is_random(least := found[0]):
                     yield partial(_chebyshev, size, least, means)
@@ -162,7 +181,7 @@ def _chebyshev(size: t.Apply, least: Expr, means: Unstated) -> Statement:
     return t.Implies(compare(least, ">"), compare(least**2 * beyond, "<=", means.mean(size.args[0] ** 2)))
 
 
-def _of_information(factors: Factors, products: list[Factors], means: Unstated) -> Iterator[Callable[[], Statement]]:
+def _of_information(factors: Factors, products: list[Factors], means: Unstated) -> Iterator[Fact]:
     """The best of some forecasts is on average at most the best of what they forecast."""
     match factors:
         case (t.Apply("max" | "min" | "abs" as name, args) as best,):
@@ -182,7 +201,7 @@ def _of_information(factors: Factors, products: list[Factors], means: Unstated) 
                 )
 
 
-def _of_forecast(var: Var, factors: Factors, given: Given, means: Unstated) -> Iterator[Callable[[], Statement]]:
+def _of_forecast(var: Var, factors: Factors, given: Given, means: Unstated) -> Iterator[Fact]:
     """A conditional mean keeps bounds, and obeys the inequalities of Jensen and of Cauchy and Schwarz."""
 
     def mean(expr: Expr) -> Expr:
@@ -207,4 +226,4 @@ def _of_forecast(var: Var, factors: Factors, given: Given, means: Unstated) -> I
         case (Var() as own,) if means.space.determines([own]) and own not in means.forecasts:
             law = means.space.law_of(own)
             if not random_variables(*law.parameters):
-                yield from (lambda bound=bound: bound for bound in families.support(law, var))  # type: ignore[misc]
+                yield from (lambda bound=bound: bound for bound in families.support(law, var))

@@ -7,17 +7,17 @@ variable at a time is integrated out, between the greatest of its lower bounds a
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import product
 
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.chance import has_finite_moments
 from symbolic.domain import Condition, side_conditions, unguarded
 from symbolic.laws import families, normal
+from symbolic.laws.bounds import as_line, intervals, is_null, over_support
 from symbolic.laws.continuous import between
 from symbolic.laws.discrete import summed
 from symbolic.laws.families import Laws, ancestry, is_discrete, laws_with, leaves
-from symbolic.laws.pieces import Tests, by_regions, guarded, moves, pieces, shown, where
+from symbolic.laws.pieces import Tests, by_regions, guarded, moves, pieces, where
 from symbolic.laws.regions import INFINITIES, NoRule, Region, test
 from symbolic.laws.terms import Term, terms, with_exponentials
 from symbolic.scope import Law
@@ -128,7 +128,7 @@ class Integrator:
         if isinstance(statement, Compare):
             needed = [self.needed(condition, laws) for condition in side_conditions(statement)]
             for x in leaves(laws):
-                if (parts := _over_support(unguarded(statement), x, laws[x])) is not None:
+                if (parts := over_support(unguarded(statement), x, laws[x])) is not None:
                     defined = compare(guarded(ZERO, needed), "=") if any(s != t.TRUE for s, _ in needed) else t.TRUE
                     return t.all_of([defined, *_without_multiples(self.surely(part, laws) for part in parts)])
         failing = t.Cases(((statement, ZERO), (t.TRUE, ONE)))
@@ -149,7 +149,7 @@ class Integrator:
         def difficulty(x: Var) -> tuple[bool | int, ...]:
             own = [each for each in tests if moves(each, [x])]
             rank = families.below(laws[x], x)
-            rough = any(_line(each, x) is None for each in own) or any(base != rank for base, _ in term.rough([x]))
+            rough = any(as_line(each, x) is None for each in own) or any(base != rank for base, _ in term.rough([x]))
             rough |= laws[x].family in ("unknown", "defined") and bool(term.degree(x))
             pinned = is_discrete(laws[x]) and any(getattr(each, "op", "") == "=" for each in own)
             return not pinned, rough, laws[x].family == "N", moves(term.kernel, [x]), len(own)
@@ -163,15 +163,15 @@ class Integrator:
         mine = tuple(each for each in tests if moves(each, [x]))
         if is_discrete(law):
             return self.mean(t.Mul((outside, summed(own, x, law, mine))), rest, others, True)
-        lines = [_line(each, x) for each in mine]
+        lines = [as_line(each, x) for each in mine]
         if None in lines:
-            if any(_is_null(each, x, self.inside(laws)) for each in mine):
+            if any(is_null(each, x, self.inside(laws)) for each in mine):
                 return ZERO
             whole = t.Integral(x, where(mine, own.kernel * families.density(law, x)), *families.ends(law))
             return self.mean(t.Mul((outside, whole)), rest, others, True)
         found = []
         known = self.inside(rest, (*families.allowed(law), *others))
-        for case, lower, upper in _bounds([line for line in lines if line], law, known):
+        for case, lower, upper in intervals([line for line in lines if line], law, known):
             value = between(own, x, law, lower, upper, known.given(case))
             found.append(self.mean(t.Mul((outside, value)), rest, (*others, *case), True))
         return t.add(*found)
@@ -191,8 +191,8 @@ class Integrator:
         match inner, rough:
             case [_], [(t.Apply("Phi", (arg,)) as rank, 1)] if normal.linear_form(arg, noises):
                 z = t.fresh(Var("z"), term.kernel, term.weight, *tests, *_parts(laws))
-                rest = rational.normal(term.weight * term.kernel / rank)
-                return self.mean(rest, laws | {z: Law("N", (ZERO, ONE))}, (*tests, test(z, "<", arg)), True)
+                others = rational.normal(term.weight * term.kernel / rank)
+                return self.mean(others, laws | {z: Law("N", (ZERO, ONE))}, (*tests, test(z, "<", arg)), True)
         if len(set(t.variables_of(*inner)).intersection(noises)) < 2:
             return None
         forms = [form for node in inner for form in _forms_in(node, noises)]
@@ -261,35 +261,6 @@ def _has_kinks(node: t.Node, laws: Laws) -> bool:
     return kinked and not any(map(t.bound_variables, nodes))
 
 
-def _is_null(each: Statement, x: Var, region: Region) -> bool:
-    """Whether it says that a polynomial that is not constant in `x` is 0."""
-    parts = rational.coefficients(each.left, x) if isinstance(each, Compare) and each.op == "=" else None
-    return any(region.sign(part) for part in (parts or ())[1:])
-
-
-def _over_support(statement: Compare, x: Var, law: Law) -> list[Statement] | None:
-    """A polynomial vanishes on an interval if its coefficients do. A line keeps a sign if it has it at the ends."""
-    found = test(statement.left, statement.op, statement.right)
-    if not isinstance(found, Compare):
-        return [found]
-    parts = rational.coefficients(found.left, x)
-    if parts is None or is_discrete(law) or found.op == "!=":
-        return None
-    if found.op == "=":
-        return [shown(test(part.numerator if isinstance(part, t.Div) else part, "=")) for part in parts]
-    if len(parts) == 1:
-        return [shown(found)]
-    if len(parts) > 2 or not families.fills_its_support(law):
-        return None
-    lower, upper = families.ends(law)
-    if lower in INFINITIES and upper in INFINITIES:
-        return [compare(parts[1], "="), compare(parts[0], found.op)]
-    pairs = ((lower, -1), (upper, 1))
-    heights = [side * parts[1] if end in INFINITIES else parts[0] + parts[1] * end for end, side in pairs]
-    strictly = [test(heights[0] + heights[1], ">")] if found.op == ">" else []
-    return [shown(each) for each in (*(test(height, ">=") for height in heights), *strictly)]
-
-
 def _without_multiples(statements: Iterable[Statement]) -> list[Statement]:
     """An equation that has all the factors of another adds nothing."""
     parts = t.conjuncts(t.all_of(statements))
@@ -299,51 +270,3 @@ def _without_multiples(statements: Iterable[Statement]) -> list[Statement]:
     for equation in sorted(equations, key=lambda equation: len(factors[equation])):
         kept += [] if any(factors[other] and factors[other] <= factors[equation] for other in kept) else [equation]
     return [part for part in parts if part in kept or part not in factors]
-
-
-Line = tuple[Expr, Expr, t.Op]
-
-
-def _line(each: Statement, x: Var) -> Line | None:
-    """(a, b, op) for the test a + b x op 0."""
-    parts = rational.coefficients(each.left, x) if isinstance(each, Compare) else None
-    return (parts[0], parts[1], each.op) if isinstance(each, Compare) and parts and len(parts) == 2 else None
-
-
-def _bounds(lines: list[Line], law: Law, region: Region) -> Iterator[tuple[Tests, Expr, Expr]]:
-    """Disjoint cases, each with the interval to which the tests then confine a continuous variable."""
-    signs = [[known] if (known := region.sign(slope)) else [1, -1, 0] for _, slope, _ in lines]
-    for chosen in product(*signs):
-        tests: list[Statement] = []
-        sides: dict[int, list[Expr]] = {1: [families.ends(law)[0]], -1: [families.ends(law)[1]]}
-        for (height, slope, op), sign in zip(lines, chosen, strict=True):
-            tests.append(test(sign * slope, ">") if sign else test(slope, "="))
-            if not sign or op == "=":
-                tests.append(t.FALSE if sign else test(height, op))
-            elif op != "!=":
-                sides[sign].append(rational.normal(-height / slope))
-        lowers, uppers = (
-            [end for end in dict.fromkeys(side) if end not in INFINITIES] or side for side in sides.values()
-        )
-        for lower, upper in product(lowers, uppers):
-            wanted = [*tests, *_beats(lower, lowers, ">"), *_beats(upper, uppers, "<"), test(lower, "<", upper)]
-            if (case := _still_open(wanted, region)) is not None:
-                yield case, lower, upper
-
-
-def _beats(end: Expr, ends: list[Expr], op: t.Op) -> list[Statement]:
-    """A tie goes to the earlier one."""
-    weak: t.Op = ">=" if op == ">" else "<="
-    return [test(end, op if n < ends.index(end) else weak, other) for n, other in enumerate(ends) if other != end]
-
-
-def _still_open(tests: list[Statement], region: Region) -> Tests | None:
-    """Those that do not follow from the earlier ones; or None if they cannot all hold."""
-    kept = []
-    for each in tests:
-        if region.shows(t.negate(each)):
-            return None
-        if not region.shows(each):
-            kept.append(each)
-            region = region.given([each])
-    return tuple(kept)

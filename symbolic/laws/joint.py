@@ -43,8 +43,8 @@ def joint_laws(
     drawn = {**parents, **{var: _random_in(law) for var, law in first.laws}}
     pairs = [pair for pair in combinations(by_name(set(variables) & set(laws)), 2) if _may_be_tied(pair, drawn, lines)]
     for (tie, words), pair in product(_TIES.items(), pairs):
-        sizes = [len(families.outcomes(laws[var]) or ()) for var in pair]
-        if tie in _LEANINGS or max(sizes) < 3 or (tie == "comonotone" and laws[pair[0]] == laws[pair[1]]):
+        counts = [len(families.outcomes(laws[var]) or ()) for var in pair]
+        if tie in _LEANINGS or max(counts) < 3 or (tie == "comonotone" and laws[pair[0]] == laws[pair[1]]):
             share = (compare(_SHARE, ">"), compare(_SHARE, "<", 1)) if tie == "mixed" else ()
             said = words.format(*map(latex, pair))
             if tie in _LEANINGS:

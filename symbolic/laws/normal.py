@@ -45,7 +45,7 @@ class Form(NamedTuple):
 
 
 def linear_form(expr: Expr, variables: Collection[Var]) -> Form | None:
-    slopes = {}
+    slopes: dict[Var, Expr] = {}
     for var in variables:
         parts = rational.coefficients(expr, var) if moves(expr, [var]) else [expr]
         if parts is None or len(parts) > 2 or any(moves(slope, variables) for slope in parts[1:]):

@@ -175,7 +175,7 @@ def pieces(expr: Expr, variables: Collection[Var], region: Region) -> Iterator[t
 
 def tidied(expr: Expr, region: Region) -> Expr:
     """In normal form, and guarded so as to be defined at the same points of the region."""
-    needed = []
+    needed: list[Condition] = []
     for statement, exact in side_conditions(expr):
         if region.shows(t.negate(statement)) and exact and all(earlier.exact for earlier in needed):
             return NOWHERE
@@ -194,7 +194,7 @@ def tidied(expr: Expr, region: Region) -> Expr:
 
 def _converging(statement: Statement) -> Expr | None:
     is_integral = isinstance(statement, t.Defined) and isinstance(statement.expr, t.Integral)
-    return rational.canonical(statement.children[0]) if is_integral else None  # type: ignore[arg-type]
+    return rational.canonical(statement.children[0]) if is_integral else None
 
 
 def by_regions(expr: Expr, region: Region, anything: Callable[[Callable[[Expr], Expr]], bool] | None = None) -> Expr:

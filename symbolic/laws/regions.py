@@ -159,9 +159,9 @@ class Region:
         constant, parts = rational.factors(gap)
         if len(parts) == 1 and parts[0][1] == 1:
             return constant > 0 and parts[0][0] in rational.atoms(gap) - {gap} and self.shows(test(parts[0][0], op))
-        for part, power in parts:
-            if power % 2 == 0:
-                if op == ">" and power > 0 and not self.shows(t.compare(part, "!=")):
+        for part, count in parts:
+            if count % 2 == 0:
+                if op == ">" and count > 0 and not self.shows(t.compare(part, "!=")):
                     return False
             elif not self.shows(t.compare(part, op)):
                 if not self.shows(t.compare(part, t.MIRRORED[op])):

@@ -94,6 +94,6 @@ class Settling:
             case t.Shape(var, expr, domain=domain):
                 return replace(node, expr=self._given(domain, without=[var])(expr))
             case t.Integral() | t.Sum():
-                body = self._given(without=[node.var])(node.body)
-                return replace(node, body=body, lower=self(node.lower), upper=self(node.upper))
+                inside = self._given(without=[node.var])(node.body)
+                return replace(node, body=inside, lower=self(node.lower), upper=self(node.upper))
         return node if t.bound_variables(node) else node.map(self)

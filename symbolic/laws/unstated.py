@@ -271,7 +271,7 @@ def _indicator_of(event: Statement) -> Expr:
             if not isinstance(found := test(left, op, right), Compare):
                 return _indicator_of(found)
             scale = rational.factors(found.left)[0]
-            above, level = (indicator(shown(test(found.left / scale, sign))) for sign in (">", "="))  # type: ignore[arg-type]
+            above, level = (indicator(shown(test(found.left / scale, sign))) for sign in (">", "="))
             beyond = above if scale > 0 else 1 - above - level
             return {">": beyond, ">=": beyond + level, "=": level, "!=": 1 - level}[found.op]
     return indicator(event)

@@ -33,8 +33,11 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
     equations = [fact for fact in goal.facts if getattr(fact, "op", "") == "=" and ladder.effort >= NORMAL]
     if not isinstance(target := goal.target, Compare) or not _integrals(target, *equations):
         return None
-    setting = RangeFacts(goal.facts, ladder, effort=min(ladder.effort, NORMAL))
-    return setting.proof("integration by parts") if in_every_case(lambda case: _holds(target, case), setting) else None
+    comparisons = [fact for fact in goal.facts if isinstance(fact, Compare) and _integrals(fact)]
+    others = tuple(fact for fact in goal.facts if fact not in comparisons)
+    setting = RangeFacts(others, ladder, effort=min(ladder.effort, NORMAL))
+    holds = in_every_case(lambda case: _holds(target, comparisons, case), setting)
+    return setting.proof("integration by parts") if holds else None
 
 
 def _integrals(*nodes: tree.Node) -> list[Integral]:
@@ -49,8 +52,7 @@ def _integrals(*nodes: tree.Node) -> list[Integral]:
     ]
 
 
-def _holds(target: Compare, setting: RangeFacts) -> bool:
-    comparisons = [fact for fact in setting.facts if isinstance(fact, Compare) and _integrals(fact)]
+def _holds(target: Compare, comparisons: list[Compare], setting: RangeFacts) -> bool:
     areas = _Areas(setting, target, comparisons)
     wanted = areas.written(target)
     written = list(map(areas.written, comparisons))
@@ -92,7 +94,11 @@ class _Areas:
         self.places: dict[Expr, int] = {}
         # What is known to equal something plainer.
         self.values: dict[Expr, Expr] = {}
-        for end in sorted(ends, key=cmp_to_key(lambda a, b: setting.sign(a - b))):
+
+        def order(first: Expr, second: Expr) -> int:
+            return setting.sign(first - second)
+
+        for end in sorted(ends, key=cmp_to_key(order)):
             if not self.ends or setting.sign(end - self.ends[-1]):
                 self.ends.append(end)
             elif isinstance(end, Var) and end not in tree.free_variables(self.ends[-1]):
