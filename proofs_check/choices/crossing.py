@@ -7,11 +7,15 @@ from collections.abc import Sequence
 from proofs_check.choices.projection import bound
 from proofs_check.choices.region import Region, holds_any, is_equation
 from proofs_check.provers.base import CALCULUS, features
+from proofs_check.provers.calculus.setting import RangeFacts
+from proofs_check.provers.calculus.unknown_functions import has_value
 from symbolic import tree as t
 from symbolic.algebra.differentiate import derivative, smoothness
 from symbolic.domain import conditions
 from symbolic.tree import INFINITY, Compare, Expr, Statement, Var, compare
 
+# Anything else is continuous wherever it is defined.
+MAY_JUMP = frozenset({"floor", "ceil", "binom", "Cases", "Guarded", "Implied", "Moment", *CALCULUS})
 _INFINITIES: dict[Expr, int] = {INFINITY: 1, -INFINITY: -1}
 
 
@@ -86,7 +90,7 @@ def _by_parts(expr: Expr, var: Var, end: Expr, side: int, region: Region) -> Exp
 def _elementary(expr: Expr, var: Var, end: Expr, side: int, region: Region) -> Expr | None:
     there = t.substitute(expr, {var: end})
     if expr == var or (
-        end not in _INFINITIES and not features(expr) & CALCULUS and all(map(region.shows, conditions(there)))
+        end not in _INFINITIES and not features(expr) & MAY_JUMP and all(map(region.shows, conditions(there)))
     ):
         return there
     limit = t.Limit(var, expr, end, "" if end in _INFINITIES else "+" if side > 0 else "-")
@@ -98,7 +102,7 @@ def _elementary(expr: Expr, var: Var, end: Expr, side: int, region: Region) -> E
 
 
 def _assumed(call: t.Call, var: Var, end: Expr, side: int, region: Region) -> Expr | None:
-    """With no limit assumed there, a function is continuous wherever an assumption speaks of it."""
+    """With no limit assumed there, a function is continuous wherever the assumptions give it a value."""
     moving = [n for n, arg in enumerate(call.args) if holds_any(arg, [var])]
     argument = call.args[moving[0]]
     point = limit_at(argument, var, end, side, region)
@@ -107,7 +111,7 @@ def _assumed(call: t.Call, var: Var, end: Expr, side: int, region: Region) -> Ex
     point = point if point in _INFINITIES else region.normal(point)
     towards = {1: "+", -1: "-", 0: "?"}[side * region.sign(slope)]
 
-    def at(value: Expr) -> Expr:
+    def at(value: Expr) -> t.Call:
         return t.Call(
             call.name, (*call.args[: moving[0]], value, *call.args[moving[0] + 1 :]), call.orders, call.parameters
         )
@@ -121,17 +125,4 @@ def _assumed(call: t.Call, var: Var, end: Expr, side: int, region: Region) -> Ex
                     return value
     if point in _INFINITIES:
         return None
-    return at(point) if _is_spoken_of(call.name, point, region) else None
-
-
-def _is_spoken_of(name: str, point: Expr, region: Region) -> bool:
-    """Whether an assumption takes a function of one variable at this point."""
-    for fact in region.facts:
-        if isinstance(fact, t.ForAll) and len(fact.variables) == 1:
-            is_in_range = region.shows(t.substitute(fact.domain, {fact.variables[0]: point}))
-            calls, place = t.walk(fact.body) if is_in_range else (), fact.variables[0]
-        else:
-            calls, place = () if "Limit" in features(fact) else t.walk(fact), point  # type: ignore[assignment]
-        if any(isinstance(call, t.Call) and (call.name, call.args) == (name, (place,)) for call in calls):
-            return True
-    return False
+    return at(point) if has_value(at(point), RangeFacts(region.facts, region.work.ladder)) else None

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from proofs_check.choices.concavity import concave, curvature
-from proofs_check.choices.crossing import limit_at
+from proofs_check.choices.crossing import MAY_JUMP, limit_at
 from proofs_check.choices.equations import eliminated
 from proofs_check.choices.pieces import Gap, pieces, where_true
 from proofs_check.choices.projection import bound, some
 from proofs_check.choices.region import BeyondReach, Region, holds_any
 from proofs_check.choices.stationary import Programme, is_linear, stationary
-from proofs_check.provers.base import CALCULUS, features
+from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative
@@ -21,7 +21,6 @@ from symbolic.domain import conditions
 from symbolic.tree import FALSE, INFINITY, TRUE, Compare, Expr, Statement, Var, compare
 
 MAX_PIECES = 40
-_MAY_JUMP = {"floor", "ceil", "Implied", "Moment", "Indexed", *CALCULUS}
 
 
 class Piece(NamedTuple):
@@ -71,8 +70,7 @@ def peaks(programme: Programme, region: Region) -> tuple[list[Peak], bool]:
 
 def _peaks(programme: Programme, region: Region) -> tuple[list[Peak], bool]:
     chosen = programme.chosen
-    moving = (atom for atom in rational.atoms(programme.objective) if holds_any(atom, chosen))
-    if not all(isinstance(s, Compare) for s in programme.constraints) or features(*moving) & _MAY_JUMP:
+    if not all(isinstance(s, Compare) for s in programme.constraints) or _may_jump(programme):
         return [], False
     nonempty = some(chosen, programme.constraints, region)
     ends = _ends(programme, nonempty, region) if len(chosen) == 1 else None
@@ -95,16 +93,25 @@ def _peaks(programme: Programme, region: Region) -> tuple[list[Peak], bool]:
     return found, bool(covered) and region.given(nonempty).shows(t.any_of(covered), hard=True)
 
 
+def _may_jump(programme: Programme) -> bool:
+    atoms = (atom for part in (programme.objective, *programme.constraints) for atom in rational.atoms(part))
+    return bool(features(*(atom for atom in atoms if holds_any(atom, programme.chosen))) & MAY_JUMP)
+
+
 def is_attained(line: t.Solution, region: Region) -> bool:
     """Whether the line is one choice of a continuous payoff from a set that is compact and not empty (Weierstrass)."""
     match line.conditions:
-        case (t.Optimal(chosen) as choice,) if set(chosen) == set(line.variables) and not features(choice) & _MAY_JUMP:
+        case (t.Optimal(chosen) as choice,) if set(chosen) == set(line.variables):
             match programmes(choice, region):
                 case [Piece((), programme, None)] if all(
                     getattr(s, "op", "") in (">=", "=") for s in programme.constraints
                 ):
                     is_compact = _closure(programme, region) == programme and _is_bounded(programme, region)
-                    return is_compact and region.shows(some(chosen, programme.constraints, region))
+                    return (
+                        is_compact
+                        and not _may_jump(programme)
+                        and region.shows(some(chosen, programme.constraints, region))
+                    )
     return False
 
 

@@ -29,7 +29,11 @@ def exists(variables: Sequence[Var], statements: Sequence[Statement]) -> t.Exist
 
 def bound(statement: Statement, var: Var, region: Region) -> tuple[int, Expr] | None:
     """For a simplified comparison that is linear in the variable: 1 and its lower bound, or -1 and its upper bound."""
-    parts = rational.coefficients(statement.left, var) if isinstance(statement, Compare) else None
+    parts = (
+        rational.coefficients(statement.left, var)
+        if isinstance(statement, Compare) and statement.right == t.ZERO
+        else None
+    )
     if parts and len(parts) == 2 and (side := region.sign(parts[1], hard=True)):
         return side, rational.factored(-parts[0] / parts[1])
     return None

@@ -189,7 +189,9 @@ class Region:
     def _plainer(self, statement: Statement, hard: bool) -> list[Statement]:
         if statement in self.facts or statement == TRUE:
             return []
-        if isinstance(statement, Compare) and "inf" not in features(statement):
+        if isinstance(statement, Compare):
+            if any(isinstance(atom, t.Limit) or atom == t.INFINITY for atom in rational.atoms(statement)):
+                raise BeyondReach("a limit in it has no closed form")
             try:
                 return self._by_factors(statement, hard)
             except ZeroDenominator:

@@ -11,9 +11,11 @@ from proofs_check.choices.store import Budgeted, Settled, remembered
 from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra.differentiate import NOT_KNOWN, smoothness
+from symbolic.algebra.members import names_in
 from symbolic.domain import conditions, consequences
 from symbolic.expand import expand
 from symbolic.expand.choices import Choice, as_solution, free_names, has_choices
+from symbolic.expand.families import may_be_member
 from symbolic.expand.lifting import only_within
 from symbolic.scope import Scope
 from symbolic.tree import Compare, Expr, Node, Statement, Var
@@ -49,7 +51,9 @@ class Solver:
     def __call__(self, node: Choice, bound: frozenset[str], moving: frozenset[Var]) -> Expr:
         line = replace(node, position=0) if isinstance(node, t.Solution) else node
         own = {var.name for var in node.variables}
-        facts = _bearing_on(line, (s for s in self._assumed if own.isdisjoint(_names(s))))
+        varied = {*own, *bound, *(var.name for var in moving)}
+        about_others = (s for s in self._assumed if own.isdisjoint(_names(s)) and not _may_share_a_family(s, varied))
+        facts = _bearing_on(line, about_others)
         facts = [part for s in facts for part in _lasting(s, {var.name for var in moving})]
         hints = [s for s in facts if not bound.isdisjoint(_names(s))]
         general = _bearing_on(line, (s for s in facts if s not in hints))
@@ -104,10 +108,18 @@ class Solver:
 
 
 def _names(node: Node) -> set[str]:
-    """Its free variables and unknown functions."""
-    return {var.name for var in t.free_variables(node)} | {
-        part.name for part in t.walk(node) if isinstance(part, t.Call)
-    }
+    """Its free variables, families and unknown functions."""
+    return names_in(node) | {part.name for part in t.walk(node) if isinstance(part, t.Call)}
+
+
+def _may_share_a_family(fact: Statement, varied: set[str]) -> bool:
+    """Whether it is about a family of which a member varies, or about a member of a family that varies."""
+    families = [part for part in t.walk(fact) if isinstance(part, t.Indexed)]
+    stems = tuple(
+        f"{stem}_" for stem, mark, rest in (name.partition("_") for name in varied) if mark and rest[:1] in "^'"
+    )
+    is_member = any(var.name.startswith(stems) for var in t.free_variables(fact))
+    return is_member or any(may_be_member(name, family) for name in varied for family in families)
 
 
 def _bearing_on(node: Node, facts: Iterable[Statement]) -> list[Statement]:
