@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-GROUPS = ("verdicts", "identities", "roots", "solvers", "interfaces", "scan", "pdf")
+GROUPS = ("verdicts", "identities", "choices", "roots", "solvers", "interfaces", "scan", "pdf")
 
 # One thread each, as in a worker, so that a row does not depend on the number of cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

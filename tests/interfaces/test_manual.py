@@ -21,12 +21,20 @@ def blocks(page, language):
 def test_commands(page, cli, write, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for text in blocks(page, "claims"):
-        write("monopoly.claims", text)
+        write(named[1] if (named := re.match(r"% (\S+)", text)) else "monopoly.claims", text)
     commands = re.findall(r"^proofs-check (.*)", "".join(blocks(page, "sh")), re.M)
     assert commands
     for command in commands:
         done = cli(*shlex.split(command))
         assert done.status == command.startswith(FINDS_A_SLIP), (command, done.out, done.err)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/choices.md"])
+def test_the_models_are_proved_from_their_payoffs(page, cli, write):
+    for text in blocks(page, "claims"):
+        write("model.claims", text)
+        done = cli("check", "model.claims", "--require-proof", "--timeout", "60")
+        assert done.status == 0, (done.out, done.err)
 
 
 def test_ci_runs_the_test_command_of_the_readme():
