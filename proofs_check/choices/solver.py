@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import repeat
 
 from proofs_check.choices.store import Budgeted, Settled, remembered
 from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra.differentiate import NOT_KNOWN, smoothness
-from symbolic.algebra.members import names_in
+from symbolic.algebra.members import indices, names_in, with_indices
 from symbolic.domain import conditions, consequences
 from symbolic.expand import expand
 from symbolic.expand.choices import Choice, as_solution, free_names, has_choices
@@ -50,6 +51,8 @@ class Solver:
 
     def __call__(self, node: Choice, bound: frozenset[str], moving: frozenset[Var]) -> Expr:
         line = replace(node, position=0) if isinstance(node, t.Solution) else node
+        if isinstance(line, t.Solution) and any(isinstance(var, t.VariedMember) for var in line.variables):
+            return self._of_family(line, node.position, bound, moving)  # type: ignore[union-attr]
         own = {var.name for var in node.variables}
         varied = {*own, *bound, *(var.name for var in moving)}
         about_others = (s for s in self._assumed if own.isdisjoint(_names(s)) and not _may_share_a_family(s, varied))
@@ -70,6 +73,21 @@ class Solver:
         other = NOT_KNOWN if rest.failure else rest.values[getattr(node, "position", 0)]
         return t.Cases(((t.all_of(hints), value), (t.TRUE, other))) if hints else value
 
+    def _of_family(self, line: t.Solution, position: int, bound: frozenset[str], moving: frozenset[Var]) -> Expr:
+        """It is settled once for all indices. An assumption on a bound name becomes a test on that one."""
+        index = t.fresh(Var("i", "integer"), line, *self._assumed)
+        members = [var.member for var in line.variables if isinstance(var, t.VariedMember)]
+        general = replace(line, variables=tuple(var.map(lambda m: with_indices(m, repeat(index))) for var in line.variables))
+        about = (s for s in self._assumed if not any(v.name in self._scope.ranges for v in t.free_variables(s)))
+        facts = [part for s in _bearing_on(general, about) for part in _lasting(s, {var.name for var in moving})]
+        self.used[general] = settled = self._settled(general, facts, bool(moving))
+        if settled.failure:
+            return NOT_KNOWN
+        own = line.variables[position]
+        value = t.substitute(settled.values[position], {index: indices(getattr(own, "member", members[0]))[0]})
+        tests = t.all_of(s for s in facts if not bound.isdisjoint(_names(s)))
+        return value if tests == t.TRUE else t.Guarded(value, tests, exact=False)
+
     def _value(self, node: Choice, line: Choice, settled: Settled) -> Expr:
         self.used[line] = settled
         return node if settled.failure else settled.values[getattr(node, "position", 0)]
@@ -89,12 +107,15 @@ class Solver:
 
     def _worked_out(self, line: Choice, facts: list[Statement], steps: int) -> Settled:
         from proofs_check.choices.cross_check import disagreement
+        from proofs_check.choices.families import settle_family
         from proofs_check.choices.region import BeyondReach, Region, Work
         from proofs_check.choices.settling import settle
 
+        is_family = any(isinstance(var, t.VariedMember) for var in line.variables)
+
         def work() -> Settled:
             try:
-                return settle(line, Region(facts, Work(self._ladder)))
+                return (settle_family if is_family else settle)(line, Region(facts, Work(self._ladder)))  # type: ignore[arg-type]
             except BeyondReach as cause:
                 return Settled(failure=str(cause))
 
@@ -102,7 +123,7 @@ class Solver:
         settled = settled or Settled(failure="its cases were too many or too hard for the time allowed")
         return (
             settled
-            if settled.failure
+            if settled.failure or is_family
             else replace(settled, mismatch=disagreement(line, settled.values, facts, self._ladder))
         )
 

@@ -44,12 +44,6 @@ def counted(bounds: Syntax) -> Iterator[Meaning]:
         yield from counted(part)
 
 
-def letters(syntax: Syntax) -> frozenset[str]:
-    """Those that stand in its subscripts."""
-    own = syntax.value.letters if syntax.kind == "name" else frozenset()
-    return own.union(*map(letters, syntax.parts))
-
-
 def read_range(heads: Sequence[Head], bounds: Syntax, resolver: Resolver) -> list[t.Statement]:
     """Notes the range of each index, and gives what is assumed of the bounds: that there is a first member."""
     lower, upper = resolver.expression(bounds.parts[0]), resolver.extended(bounds.parts[1])

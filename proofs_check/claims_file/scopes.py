@@ -18,6 +18,7 @@ from symbolic.latex.inference import infer
 from symbolic.latex.names import family
 from symbolic.latex.omissions import Omissions, names_used
 from symbolic.latex.resolve_choices import ChoiceResolver
+from symbolic.latex.resolve_indices import subscripted
 from symbolic.latex.resolve_names import Binding
 from symbolic.latex.syntax import Syntax
 from symbolic.scope import Definition, Implicit, Scope
@@ -186,7 +187,8 @@ class ScopeReader:
         head = entry.heads[0]
         name = head.symbol.name
         own, parameters = self._parameters(head)
-        summed = (self._names.summed_over.get(name, set()) & indices.letters(entry.body)) - self._names.meanings.keys()
+        letters = {letter for symbol in subscripted(entry.body) for letter in symbol.letters}
+        summed = (self._names.summed_over.get(name, set()) & letters) - self._names.meanings.keys()
         bindings = [*(Binding(t.Var(index, "integer"), True) for index in summed), *map(Binding, parameters)]
         with self._resolver.binding(bindings):
             definition = Definition(parameters, self._resolver.expression(entry.body), own)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from math import ceil, floor
+from functools import lru_cache
+from itertools import product
+from math import ceil, floor, prod
 from typing import Any
 
 from numeric import kernel
 from numeric.kernel.witness import Witness
-from proofs_check.witness.opening import mapped, statements_of
+from proofs_check.witness.opening import Quantifier, mapped, statements_of
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.domain import conditions
@@ -21,36 +23,54 @@ from symbolic.tree import Expr, N, Node, Problem, Statement, Var
 
 MAX_LENGTH = 40
 
+Numbers = Mapping[Var, Fraction]
 
+
+@lru_cache(maxsize=1 << 14)
 def holds_family(node: Node) -> bool:
-    return any(isinstance(part, t.Indexed) for part in t.walk(node))
+    return isinstance(node, t.Indexed) or any(map(holds_family, node.children))
 
 
-def _integer(expr: Expr) -> int:
-    value = kernel.evaluate(expr, {})
+def _integer(expr: Expr, values: Numbers) -> int:
+    value = kernel.evaluate(expr, values)
     if not isinstance(value, Fraction) or value.denominator != 1 or abs(value) > 100 * MAX_LENGTH:
         raise kernel.Unknown("an index is not a small integer")
     return int(value)
 
 
+def _terms(series: t.Sum | t.Product, values: Numbers, written: Callable[[Any], Any]) -> Expr:
+    indices = range(_integer(series.lower, values), _integer(series.upper, values) + 1)
+    if len(indices) > MAX_LENGTH:
+        raise kernel.Unknown("a sum is too long")
+    terms = tuple(written(t.substitute(series.body, {series.var: t.as_expr(k)})) for k in indices)
+    return t.Add(terms or (t.ZERO,)) if isinstance(series, t.Sum) else t.Mul(terms or (t.ONE,))
+
+
+def _truth(test: Statement, values: Numbers) -> bool | None:
+    if holds_family(test) or not t.free_variables(test) <= values.keys():
+        return None
+    return {kernel.Outcome.TRUE: True, kernel.Outcome.FALSE: False}.get(kernel.truth(test, values))
+
+
+@lru_cache(maxsize=1 << 14)
 def _unrolled(node: Node) -> Node:
-    if isinstance(node, t.Indexed):
-        return node.member(_integer)
-    if isinstance(node, t.Sum | t.Product) and holds_family(node):
-        indices = range(_integer(node.lower), _integer(node.upper) + 1)
-        if len(indices) > MAX_LENGTH:
-            raise kernel.Unknown("a sum is too long")
-        terms = tuple(_unrolled(t.substitute(node.body, {node.var: t.as_expr(k)})) for k in indices)
-        return t.Add(terms or (t.ZERO,)) if isinstance(node, t.Sum) else t.Mul(terms or (t.ONE,))  # type: ignore[arg-type]
-    return node.map(_unrolled) if holds_family(node) else node
+    match node:
+        case t.Indexed():
+            return node.member(lambda index: _integer(index, {}))
+        case t.Sum() | t.Product() if holds_family(node):
+            return _terms(node, {}, _unrolled)
+        case t.Cases(((test, value), *rest)) if (truth := _truth(test, {})) or (truth is False and rest):
+            return _unrolled(value if truth else t.Cases(tuple(rest)))
+        case t.ForAll() | t.Exists() if holds_family(node):
+            return node if (listed := _listed(node, {})) is None else _unrolled(listed)
+    return node.map(_unrolled)
 
 
-def _finite_range(fact: t.ForAll, values: Mapping[Var, Any]) -> range | None:
+def _finite_range(index: Var, domain: Statement, values: Numbers) -> range | None:
     """A short range that holds every index of the domain, from those of its inequalities that are linear."""
-    (index,) = fact.variables
     lowers: list[Fraction] = []
     uppers: list[Fraction] = []
-    for part in t.conjuncts(fact.domain):
+    for part in t.conjuncts(domain):
         if isinstance(part, t.Compare) and part.op[0] in "<>":
             with suppress(kernel.Unknown, kernel.Undefined, rational.TooLarge):
                 positive = part.left - part.right if part.op[0] == ">" else part.right - part.left
@@ -62,47 +82,72 @@ def _finite_range(fact: t.ForAll, values: Mapping[Var, Any]) -> range | None:
     return None
 
 
-def _instances(fact: Statement, values: Mapping[Var, Any], present: Collection[Var]) -> Iterator[Statement]:
+def _listed(quantifier: Quantifier, values: Numbers) -> Statement | None:
+    """A quantifier over a few integers as the conjunction, or disjunction, of all its instances."""
+    variables, domain, body = quantifier.variables, quantifier.domain, quantifier.body
+    is_universal = isinstance(quantifier, t.ForAll)
+    # A quantifier passes over a value at which these are undefined, and a connective does not.
+    if any(var.kind != "integer" for var in variables) or conditions(domain) or (not is_universal and conditions(body)):
+        return None
+    values = {var: value for var, value in values.items() if var not in variables}
+    ranges = [_finite_range(var, domain, values) for var in variables]
+    if None in ranges or prod(map(len, ranges)) > MAX_LENGTH**2:  # type: ignore[arg-type]
+        return None
+    found = []
+    for numbers in product(*ranges):  # type: ignore[arg-type]
+        at = dict(zip(variables, map(t.as_expr, numbers), strict=True))
+        test, instance = t.substitute(domain, at), t.substitute(body, at)
+        if (truth := _truth(test, values)) is not False:
+            found.append(instance if truth else t.Implies(test, instance) if is_universal else t.And((test, instance)))
+    return t.all_of(found) if is_universal else t.any_of(found)
+
+
+def _without_quantifiers(node: Any, values: Numbers) -> Any:
+    """With the instances in place of each quantifier over a few members, also inside a sum."""
+    if not any(isinstance(part, Quantifier) and holds_family(part) for part in t.walk(node)):
+        return node
+    if isinstance(node, Quantifier) and (listed := _listed(node, values)) is not None:
+        return _without_quantifiers(listed, values)
+    if isinstance(node, t.Sum | t.Product):
+        with suppress(kernel.Unknown, kernel.Undefined):
+            return _terms(node, values, lambda term: _without_quantifiers(term, values))
+    return node if t.bound_variables(node) else node.map(lambda child: _without_quantifiers(child, values))
+
+
+def _instances(fact: Statement, present: Collection[Var]) -> Iterator[Statement]:
     if not (isinstance(fact, t.ForAll) and holds_family(fact) and [v.kind for v in fact.variables] == ["integer"]):
         yield fact
         return
     (index,) = fact.variables
     families = [node for node in t.walk(fact.body) if isinstance(node, t.Indexed) and index in t.free_variables(node)]
-    indices: Iterable[int] | None = _finite_range(fact, values)
-    if indices is not None:
-        indices = [
-            k for k in indices if kernel.Outcome.TRUE in kernel.truth(fact.domain, {**values, index: Fraction(k)})
-        ]
-    elif all(family.subscript == (index,) for family in families) and index not in t.free_variables(
+    if any(family.subscript != (index,) for family in families) or index in t.free_variables(
         t.substitute(fact.body, dict.fromkeys(families, t.ZERO))
     ):
-        named = {int(number) for var in present for number in re.findall(r"-?\d{1,9}", var.name)}
-        given = (k for k in sorted(named) if any(f.member(lambda _, k=k: k) in present for f in families))  # type: ignore[misc]
-        indices = list(given) or [1]
-    yield from [fact] if indices is None else (t.substitute(fact.body, {index: t.as_expr(k)}) for k in indices)
+        yield fact
+        return
+    named = {int(number) for var in present for number in re.findall(r"-?\d{1,9}", var.name)}
+    given = (k for k in sorted(named) if any(f.member(lambda _, k=k: k) in present for f in families))  # type: ignore[misc]
+    yield from (t.substitute(fact.body, {index: t.as_expr(k)}) for k in list(given) or [1])
 
 
 def over_members(problem: Problem, values: Mapping[Var, Any], present: Collection[Var]) -> Problem:
-    """The problem with each assumption on all members of a family replaced by instances that are enough for it.
+    """The problem with each statement on all members of a family replaced by instances that are enough for it.
 
-    Over a finite range these are all its instances. Otherwise, if it speaks of one index at a time, they are those at
-    the members that are `present`: every other member can be a copy of one of these.
+    Over a finite range these are all its instances. Otherwise, if it is assumed and speaks of one index at a time, they
+    are those at the members that are `present`: every other member can be a copy of one of these.
     """
-    numbers = {var: value for var, value in values.items() if isinstance(value, Fraction)}
-    return replace(
-        problem, assumptions=tuple(s for fact in problem.assumptions for s in _instances(fact, numbers, present))
-    )
+    numbers = {var: value for var, value in values.items() if isinstance(value, Fraction) and var.kind == "integer"}
+    listed = mapped(problem, lambda statement: _without_quantifiers(statement, numbers))
+    facts = (part for fact in listed.assumptions for part in t.conjuncts(fact))
+    return replace(listed, assumptions=tuple(s for fact in facts for s in _instances(fact, present)))
 
 
-def written_out(problem: Problem, values: Mapping[Var, Fraction]) -> Problem:
-    def unrolled(statement: Statement) -> Statement:
-        return statement if isinstance(statement, t.ForAll) and holds_family(statement) else _unrolled(statement)  # type: ignore[return-value]
-
+def written_out(problem: Problem, values: Numbers) -> Problem:
     fixed = {var: t.Num(n) for var, n in values.items()}
-    plain = written = mapped(problem, lambda statement: unrolled(t.substitute(statement, fixed)))
+    plain = written = mapped(problem, lambda statement: _unrolled(t.substitute(statement, fixed)))  # type: ignore[arg-type,return-value]
     # The instances of one assumption may bring in members of which another speaks.
     for _ in range(2):
-        written = mapped(over_members(plain, {}, t.variables_of(*statements_of(written))), unrolled)
+        written = mapped(over_members(plain, {}, t.variables_of(*statements_of(written))), _unrolled)  # type: ignore[arg-type]
     return written
 
 
@@ -156,4 +201,13 @@ def without_idle_indices(problem: Problem) -> Problem:
         idle = isinstance(fact, t.ForAll) and t.free_variables(fact.body).isdisjoint(fact.variables)
         return [part for inner in t.conjuncts(fact.body) for part in parts(inner)] if idle else [fact]  # type: ignore[attr-defined]
 
-    return replace(problem, assumptions=tuple(part for fact in problem.assumptions for part in parts(fact)))
+    def over_a_range(node: Node) -> Node:
+        match node:
+            case t.ForAll((index,), t.And((t.Compare(lower, "<=", a), t.Compare(b, "<=", upper))), body):
+                ends = t.Compare(lower, "<=", upper)
+                if a == b == index and t.is_integer(lower) and index not in t.variables_of(body, ends):
+                    return node if conditions(ends) else t.Implies(ends, body)
+        return node
+
+    problem = replace(problem, assumptions=tuple(part for fact in problem.assumptions for part in parts(fact)))
+    return replace(problem, target=t.rewrite(problem.target, over_a_range))

@@ -79,6 +79,10 @@ def derivative(expr: Expr, var: Var) -> Expr:
             return t.Guarded(d(value), test, exact)
         case t.Sum(index, body, lower, upper) if index != var:
             return t.Sum(index, d(body), lower, upper)
+        case t.Product(index, body, lower, upper) if index != var:
+            own = t.fresh(index, expr)
+            others = t.Product(index, t.Cases(((compare(index, "!=", own), body), (TRUE, ONE))), lower, upper)
+            return t.Sum(own, t.substitute(d(body), {index: own}) * others, lower, upper)
         case t.Integral(dummy, body, lower, upper):
             inside = t.Integral(dummy, d(body), lower, upper) if dummy != var and _moves(body, var) else ZERO
             ends = [_at_end(body, dummy, end) * d(end) for end in (upper, lower)]
@@ -114,7 +118,7 @@ def _smooth(expr: Expr, var: Var) -> Iterator[Statement]:
         case t.Guarded(value, test):
             yield _steady(test, var)
             yield smoothness(value, var)
-        case t.Sum(index, body, lower, upper):
+        case t.Sum(index, body, lower, upper) | t.Product(index, body, lower, upper):
             finite = not (_is_infinite(lower) or _is_infinite(upper) or _moves(lower, var) or _moves(upper, var))
             inside = t.And((compare(lower, "<=", index), compare(index, "<=", upper)))
             yield _for_all(index, inside, smoothness(body, var)) if finite else FALSE
@@ -127,7 +131,7 @@ def _smooth(expr: Expr, var: Var) -> Iterator[Statement]:
             yield from implied.needed(expr, var, smoothness, _steady)
         case t.Solution() | t.Extremum():
             yield FALSE
-        case t.Product() | t.Limit() | t.Indexed() | t.Apply("factorial" | "binom" | "Gamma"):
+        case t.Limit() | t.Indexed() | t.Apply("factorial" | "binom" | "Gamma"):
             yield FALSE
         case _:
             yield from (smoothness(child, var) for child in expr.children)
@@ -192,6 +196,9 @@ def _steady(test: Statement, var: Var) -> Statement:
             return t.all_of(_steady(arg, var) for arg in args)
         case t.Not(arg):
             return _steady(arg, var)
+        case t.ForAll((index,), t.And((t.Compare(_, "<=", low), t.Compare(high, "<=", _))) as domain, body):
+            if low == high == index and index.kind == "integer" and t.INFINITY not in t.walk(domain):
+                return FALSE if _moves(domain, var) else _for_all(index, domain, _steady(body, var))
     return FALSE
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from symbolic import tree as t
+from symbolic.algebra.differentiate import NOT_KNOWN
 from symbolic.algebra.members import Freeing, as_member, family_name, holds_member, indices, within
 from symbolic.expand.choices import Expanding, free_names
 from symbolic.expand.context import Context
@@ -51,11 +52,15 @@ class Members:
         self._shaped: list[Indexed] = []
 
     def concern(self, node: Node, context: Context) -> bool:
+        if isinstance(node, t.Solution):
+            return any(isinstance(var, t.VariedMember) for var in node.variables)
         return isinstance(node, Freed) or any(self._member(var, node, context) for var in varied_by(node))
 
     def expanded(self, node: Any, context: Context) -> Node:
         if isinstance(node, Freed):
             return self._freeing(node.member, node.var, context).of(self._expand(node.body, context))
+        if isinstance(node, t.Solution):
+            return self._solved(node, context)
         if isinstance(node, t.Derivative) and node.variables[1:]:
             inner = replace(node, variables=node.variables[:-1])
             return self._expand(replace(node, body=inner, variables=node.variables[-1:]), context)
@@ -81,6 +86,29 @@ class Members:
         result = self._expand(replace(node, **changes), inside)
         return self._restored(result, node, member, own, inside) if isinstance(node, t.Derivative) else result
 
+    def _solved(self, line: t.Solution, context: Context) -> Expr:
+        """A line that solves for whole families. Without a solver, or where that fails, nothing is known."""
+        plain = [var for var in line.variables if not isinstance(var, t.VariedMember)]
+        unknowns = tuple(var.map(lambda part: part.map(lambda i: self._expand(i, context.in_subscript()))) for var in line.variables)
+        families = [var.member for var in unknowns if isinstance(var, t.VariedMember)]
+        inner = context.binding({var.name: var for var in plain} | {family_name(member): member for member in families})
+        conditions = tuple(self._expand(condition, inner) for condition in line.conditions)
+        for written, condition in zip(line.conditions, conditions, strict=True):
+            self._expand.vary("choice", plain, condition, written, inner)
+        unsolved = {name: d for name, d in self._scope.definitions.items() if not isinstance(d.body, t.Solution)}
+        assumed = list(replace(self._scope, definitions=unsolved).parts_used(*self._scope.assumptions))
+        for var in unknowns:
+            is_member = isinstance(var, t.VariedMember) and any(as_member(node, var.member) for node in assumed)
+            if is_member or var.name in free_names(self._scope, *self._scope.assumptions):
+                raise ExpansionError(
+                    f"{var.name} is an unknown of a `solve` line, but an assumption is about it; "
+                    "put that under `subject to`, or among the line's conditions"
+                )
+        if t.is_random(t.And(conditions)) or any(var in self._expand.motion.rates for var in t.variables_of(*conditions)):
+            raise ExpansionError("a line that solves for a family cannot hold random variables or implicit functions")
+        solver, expanded = self._scope.solver, replace(line, variables=unknowns, conditions=conditions)
+        return solver(expanded, context.names, context.moving) if solver else NOT_KNOWN
+
     def refuse_other_ranges(self, target: Statement) -> None:
         """A premise on a member is about its own value, and would not confine the variable of a shape in it."""
         for member in self._shaped:
@@ -105,7 +133,7 @@ class Members:
 
     def _member(self, var: Var, node: Node, context: Context) -> Indexed | None:
         """With its indices expanded. `x_1` is a member only beside others whose index is open."""
-        if isinstance(node, t.Solution | t.Near | t.ExistsUnique):
+        if isinstance(node, t.Near | t.ExistsUnique):
             return None
         if isinstance(var, t.VariedMember):
             return var.member.map(lambda index: self._expand(index, context.in_subscript()))

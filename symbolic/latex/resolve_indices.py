@@ -2,7 +2,7 @@ r"""Resolves what `index` lines allow: members of a defined family, sums without
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
@@ -12,6 +12,14 @@ from symbolic.latex.resolve_chance import ChanceResolver
 from symbolic.latex.symbols import Symbol, is_latin
 from symbolic.latex.syntax import Syntax
 from symbolic.tree import Expr, Span
+
+
+def subscripted(syntax: Syntax) -> Iterator[Symbol]:
+    """The names in it that have a subscript."""
+    if syntax.kind == "name" and syntax.value.label:
+        yield syntax.value
+    for part in syntax.parts:
+        yield from subscripted(part)
 
 
 class IndexResolver(ChanceResolver):
@@ -28,6 +36,11 @@ class IndexResolver(ChanceResolver):
         """A declared index keeps to its range wherever it is bound."""
         own = [self.range_of(var) for var in variables if var.name in self.names.indices]
         return domain if set(own) <= set(t.conjuncts(domain)) else t.all_of([*own, domain])
+
+    def as_index(self, var: t.Var, body: Syntax) -> t.Var:
+        """The `i` of `p_i > 0 for all i` is an integer, if a sum runs over `p`."""
+        members = (s for s in subscripted(body) if var.name in s.letters and family(s) in self.names.families)
+        return var if self._is_declared(var.name) or not any(members) else t.Var(var.name, "integer", span=var.span)
 
     def _declared_bounds(self, var: t.Var, item: Syntax) -> tuple[Expr, Expr]:
         if var.name not in self.names.ranges:

@@ -182,6 +182,7 @@ class Resolver(LimitResolver):
     def _quantify(self, head: Syntax, body: Syntax, span: Span, exists: bool = False) -> t.ForAll | t.Exists:
         variables = tuple(self._bound_by(head))
         variables += () if exists else self._second_of_pair(head, variables, body, span)
+        variables = tuple(self.as_index(var, body) for var in variables)
         with self.binding(map(Binding, variables)):
             domain, statement = _joined(self._domain(head), head.span), self._one(body)
         return (t.Exists if exists else t.ForAll)(variables, self.with_ranges(variables, domain), statement, span=span)

@@ -83,11 +83,17 @@ def _closed(node: Node, setting: RangeFacts, exact_only: bool) -> Node:
             return _compared_limit(node, setting, exact_only)
         case Limit():
             return _limit(node, setting, exact_only, _finite_only)
-        case Sum() | Product() | Integral() if not has_fitting_variable(node):
+        case Sum() | Product() | Integral() if not has_fitting_variable(node) or _is_of_unknown_terms(node):
             return node
         case Sum() | Product() | Integral():
             return _ranged(node, setting)
     return node.map(lambda child: closed(child, setting, exact_only or isinstance(node, tree.Defined)))
+
+
+def _is_of_unknown_terms(node: Ranged) -> bool:
+    """Whether each term holds members of its own, so that none cancels against the next."""
+    members = [part for part in tree.walk(node.body) if isinstance(part, tree.Indexed) and moves(part, node.var)]
+    return bool(members) and all(isinstance(index, Var | tree.Num) for part in members for index in part.children)
 
 
 def _with_own_variable(node: Ranged | Limit, setting: RangeFacts) -> Ranged | Limit:
