@@ -555,7 +555,7 @@ class Shape(Statement):
         """The definition, over two or three ordered points, which holds on domains with gaps too."""
         monotone = self.shape in ("increasing", "decreasing")
         taken = {node.name for node in walk(self) if isinstance(node, Var)}
-        stem = self.var.name
+        stem = written_name(self.var)
         while any(f"{stem}^{{({n})}}" in taken for n in (1, 2, 3)):
             stem = f"{{{stem}}}"
         xs = [Var(f"{stem}^{{({n})}}", self.var.kind) for n in range(1, 3 if monotone else 4)]

@@ -98,6 +98,22 @@ def refuse_pairs(statement: t.Node, free: Callable[[t.Node], Collection[t.Var]])
                     raise ReadError(node.span, f"this may run over `{other.name}` too", remedy)
 
 
+def refuse_lone_premise(statement: t.Node, free: Callable[[t.Node], Collection[t.Var]], scope: Scope) -> None:
+    r"""In `x_i = c \implies \sum_k x_k = nc` the premise is meant of all members, but would be read of one."""
+    sides = statement.children if isinstance(statement, t.Implies | t.Iff) else ()
+    for given, other in (sides, sides[::-1])[: 1 + isinstance(statement, t.Iff)] if sides else ():
+        sums = (node for node in scope.parts_used(other) if isinstance(node, t.Sum | t.Product))
+        summed = {node.stem for node in scope.parts_used(*sums) if isinstance(node, t.Indexed)}
+        for part in t.conjuncts(given):  # type: ignore[arg-type]
+            if isinstance(part, t.Compare) and (part.op == "=" or t.ZERO in part.children):
+                members = [side for side in part.children if isinstance(side, t.Indexed) and side.stem in summed]
+                own = [var for var in t.variables_of(*members) if var.name in scope.ranges]
+                if own and not set(own) & set(free(other)):
+                    name = own[0].name
+                    remedy = f"write `(… for all {name})` for all, or `(exists {name}: …)` for some"
+                    raise ReadError(part.span, "this may be said of all members, or of some member", remedy)
+
+
 def index_lines(scope: Scope, show: Callable[..., str]) -> list[str]:
     grouped: dict[tuple[t.Expr, t.Expr], list[str]] = {}
     for name, bounds in scope.ranges.items():

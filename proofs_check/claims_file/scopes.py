@@ -119,6 +119,7 @@ class ScopeReader:
         if entry.line.keyword != "derive":
             self._resolver.claimed = entry.body.span
             statement = self._checked(self._resolver.statement(entry.body))
+            indices.refuse_lone_premise(statement, self._omissions.variables, self._scope)
             return Claim(source, statement, self._scope_of(statement))
         if not entry.heads:
             expression = self._checked(self._resolver.expression(entry.body))

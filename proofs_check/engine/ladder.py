@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 from typing import TypeVar
 
-from proofs_check.engine.rungs import LOGIC, RUNGS
+from proofs_check.engine.rungs import FOR_FAMILIES, LOGIC, RUNGS
 from proofs_check.provers.base import QUICK, Goal, Ladder, OutOfBudget, Proof, Rung, Samples, proof
 from proofs_check.search import plausible
 from symbolic import tree as t
@@ -135,6 +135,7 @@ class ProverLadder:
             # Taking these apart loses nothing, so no other rung need see them whole.
             for rung in [LOGIC] if isinstance(target, t.And | t.Implies | t.ForAll) else self._rungs:
                 wanted = rung.cost <= effort and (not rung.needs or rung.needs & goal.features)
+                wanted = wanted and (rung in FOR_FAMILIES or not goal.is_about_families)
                 if wanted and (found := self._try(rung, goal)):
                     self._proofs[goal] = found
                     return found

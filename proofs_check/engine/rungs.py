@@ -44,6 +44,7 @@ RUNGS = (
     _rung("transcendental.monotone", 17, 5_000, needs=ATOMS),
     _rung("calculus.shape_facts", 18, _WHOLE_BUDGET, _SHAPE),
     _rung("calculus.witnesses", 19, 20_000, _EXISTS),
+    _rung("aggregates.totals", 19, 6_000, frozenset({"Integral"})),
     _rung("structure.copies", 20, 3000, frozenset({"Moment"})),
     _rung("transcendental.kinks", 20, 10_000, needs=frozenset({"Cases", "abs", "max", "min"})),
     _rung("transcendental.tangents", 21, 300, needs=ATOMS),
@@ -56,7 +57,6 @@ RUNGS = (
     _rung("transcendental.factors", 25, 6_000, needs=ATOMS),
     _rung("calculus.closed_forms", 26, 30_000, _RANGES | {"Limit"}),
     _rung("calculus.moving_point", 27, 6_000, frozenset({"Call"})),
-    _rung("aggregates.totals", 27, 6_000, frozenset({"Integral"})),
     _rung("calculus.shape_by_differences", 28, 20_000, _SHAPE),
     _rung("calculus.shape_by_composition", 29, 20_000, _SHAPE),
     _rung("transcendental.derivative_sign", 30, 5_000, needs=ATOMS),
@@ -88,4 +88,9 @@ RUNGS = (
     _rung("competition.products", 72, 600),
     _rung("competition.squares", 74, 1_500),
     _rung("polynomial.smt_long", 98, 8_000),
+)
+
+# The others get their turn once the members of families, and their sums, have been given plain names.
+FOR_FAMILIES = frozenset(
+    rung for rung in RUNGS if any(f".{name}" in rung.module for name in ("logic", "identity", "aggregates", "calculus"))
 )

@@ -32,6 +32,12 @@ class Goal:
     def features(self) -> frozenset[str]:
         return features(self.target, *self.facts)
 
+    @cached_property
+    def is_about_families(self) -> bool:
+        """Whether it becomes a goal in plain numbers once each member and each sum has a name."""
+        is_quantified = bool(features(self.target) & {"Shape", "Exists", "ForAll"})
+        return "Indexed" in self.features and not (is_quantified or self.features & {"Moment", "random"})
+
 
 def features(*nodes: Node) -> frozenset[str]:
     """The node classes and built-in functions that occur, and `power` for any exponent but an integer literal."""

@@ -172,6 +172,8 @@ def _names(*nodes: Node) -> frozenset[Name]:
 
 
 def _may_be_one(first: Name, second: Name) -> bool:
+    if any(isinstance(name, Var) and t.is_fresh(name) for name in (first, second)):
+        return first == second
     if isinstance(first, Var):
         return first.name == second.name if isinstance(second, Var) else may_be_member(first.name, second)
     return may_be_member(second.name, first) if isinstance(second, Var) else first == second
@@ -194,6 +196,12 @@ def _only_names_a_point(
     equation: Equation, variation: Variation, functions: frozenset[str], held: frozenset[Name]
 ) -> bool:
     """Whether it says where the variable stands, as a first-order condition does, and not what moves with it."""
+    families = [name for name in equation.names if isinstance(name, t.Indexed)]
+    if len(families) == 1 and may_be_member(variation.var.name, families[0]):
+        # One member cannot move along an equation that gives all their value, or that holds nothing but them.
+        is_bare = all(name.kind == "integer" for name in equation.names - {*families})
+        if is_bare or any(isinstance(side, t.Indexed) for side in equation.isolated):
+            return True
     if variation.operator == "call":
         if getattr(variation.written, "name", "") in equation.functions:
             return True

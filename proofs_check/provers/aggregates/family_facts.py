@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations, islice, product
 
 from proofs_check.provers.aggregates.normal_form import NormalForms
 from proofs_check.provers.aggregates.place import Extent, Operator, is_of_integers
 from proofs_check.provers.aggregates.substitutions import first_value, spread
-from proofs_check.provers.base import QUICK, Proof, features
+from proofs_check.provers.base import CALCULUS, QUICK, Proof, features
 from proofs_check.provers.known_facts import by_arithmetic
 from proofs_check.provers.structure import universal
 from symbolic import tree as t
@@ -19,11 +20,13 @@ from symbolic.domain import conditions, consequences, plainly_true
 from symbolic.tree import FALSE, TRUE, Expr, Node, Statement, Var
 
 MAX_INSTANCES = 27
+# With more parts, a question is worth a look at some points before it is put.
+_SMALL = 16
 
 
 class FamilyFacts(NormalForms):
     @cached_property
-    def _answers(self) -> dict[Statement, bool]:
+    def _answers(self) -> dict[object, bool]:
         return {}
 
     def holds(self, statement: Statement) -> bool:
@@ -31,14 +34,15 @@ class FamilyFacts(NormalForms):
             return True
         if self.outer and self.var and self.var not in t.free_variables(statement):
             return self.outer.holds(statement)
-        if statement not in self._answers:
+        if (key := (statement, frozenset(self.busy))) not in self._answers and statement not in self._answers:
             self.ladder.spend()
+            before = len(self.passed_over)
             found = self._was_shown(statement) or self._holds(statement)
             # With a fact set aside for the moment, a failure is not final.
-            if not found and self.busy:
-                return False
-            self._answers[statement] = found
-        return self._answers[statement]
+            self._answers[statement if found or len(self.passed_over) == before else key] = found
+        elif statement not in self._answers:
+            self.passed_over.append(key)
+        return self._answers.get(statement, False)
 
     def _was_shown(self, statement: Statement) -> bool:
         return self._answers.get(statement) or bool(self.outer and self.outer._was_shown(statement))
@@ -104,21 +108,30 @@ class FamilyFacts(NormalForms):
     def proves(self, statement: Statement, lemmas: Sequence[Statement] = (), effort: int = QUICK) -> Proof | None:
         """Shows it wherever it is defined. The `lemmas` are known here, and are in normal form."""
         target = self.plain(statement)
-        key = "proving", self, target
-        if key in self.busy:
-            return None
-        with self.working_on(key):
-            facts = self.known_about(target, lemmas)
+        if effort <= QUICK and not lemmas and not features(target) & CALCULUS:
+            simple = [fact for fact in self._usable if not features(fact) & CALCULUS]
+            found = self._from(self.known_about(target, among=simple), target, effort)
+            if found or len(simple) == len(self._usable):
+                return found
+        return self._from(self.known_about(target, lemmas), target, effort)
+
+    def _from(self, facts: list[Statement], target: Statement, effort: int) -> Proof | None:
+        if target in facts:
+            return Proof()
         if effort > QUICK and "Call" in features(target, *facts):
             facts += [s for s in self.facts if isinstance(s, t.ForAll | t.Shape) and not spread(s)[0]]
         *facts, target = in_plain_numbers([*facts, *conditions(target), target])
-        if effort > QUICK and not self.ladder.plausible(facts, target):
+        is_costly = effort > QUICK or sum(1 for _ in t.walk(target)) > _SMALL
+        if is_costly and not self.ladder.plausible(facts, target):
             return None
         return self.asks(facts, target, effort)
 
-    def known_about(self, target: Statement, lemmas: Sequence[Statement] = ()) -> list[Statement]:
+    def known_about(
+        self, target: Statement, lemmas: Sequence[Statement] = (), among: Sequence[Statement] | None = None
+    ) -> list[Statement]:
         """The facts that bear on it, in normal form, with their instances and with what is known of each total."""
-        written = _bearing_on([target, *lemmas], self._usable) if target != FALSE else self._usable
+        among = self._usable if among is None else among
+        written = _bearing_on([target, *lemmas], among) if target != FALSE else among
         ground = [self._normal(fact, fact) for fact in written if not isinstance(fact, t.ForAll | t.Shape)]
         ground = [part for fact in (*ground, *lemmas) for part in t.conjuncts(fact)]
         points = _points(target, *ground)
@@ -150,7 +163,7 @@ class FamilyFacts(NormalForms):
         """A fact takes no part in finding its own normal form."""
         if not features(statement) & {"Sum", "Product", "Integral", "Guarded"}:
             return self.plain(statement)
-        if source in self.busy:
+        if self.is_busy_with(source):
             return TRUE
         with self.working_on(source):
             return self.plain(statement)
@@ -171,28 +184,31 @@ class FamilyFacts(NormalForms):
 
     def sign_of(self, total: Operator) -> Statement:
         """From the sign of its terms."""
-        if not (extent := Extent.of(total)) or (extent.is_continuum and not self.has_members(extent)):
+        if self.outer and self.var and self.var not in t.free_variables(total):
+            return self.outer.sign_of(total)
+        key = "sign", t.substitute(total, dict.fromkeys(self.variables, Var("#")))
+        if not (extent := Extent.of(total)) or self.is_busy_with(key):
             return TRUE
-        for strictly in (True, False):
-            if self._by_parts(total, strictly):
-                return t.compare(total, ">" if strictly else ">=")
-        for strictly in (True, False) if not isinstance(total, t.Product) else ():
-            if self._by_parts(type(total)(total.var, -total.body, total.lower, total.upper), strictly):
-                return t.compare(total, "<" if strictly else "<=")
+        if extent.is_continuum and not self.has_members(extent):
+            return TRUE
+        opposite = None if isinstance(total, t.Product) else replace(total, body=-total.body)
+        with self.working_on(key):
+            for node, op in ((total, ">"), (total, ">="), (opposite, "<"), (opposite, "<=")):
+                if node and self._by_parts(node, op in ("<", ">")):
+                    return t.compare(total, op)  # type: ignore[arg-type]
         return TRUE
 
     def parts_of(self, total: Operator, points: Sequence[Expr]) -> Iterator[Statement]:
         """A sum of terms that are not negative is at least any one of them, and any two."""
         if not points or not isinstance(total, t.Sum) or not (extent := Extent.of(total)):
             return
-        if not self._by_parts(total, False):
+        if getattr(sign := self.sign_of(total), "op", "") not in (">", ">="):
             return
-        inner, body = self.opened(total)
         inside = [point for point in points if self.decide(extent.contains(point))]
         pairs = (pair for pair in combinations(inside, 2) if self.decide(t.Compare(pair[0], "!=", pair[1])))
         for some in (*zip(inside), *pairs):
             part = t.add(*(self.plain(t.substitute(total.body, {total.var: point})) for point in some))
-            strictly = inner.is_positive(body) and self.has_members(extent, len(some) + 1)
+            strictly = sign == t.compare(total, ">") and self.has_members(extent, len(some) + 1)
             yield t.Compare(total, ">" if strictly else ">=", part)
 
 

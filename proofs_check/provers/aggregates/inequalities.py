@@ -20,6 +20,7 @@ from symbolic.algebra import rational
 from symbolic.tree import ONE, ZERO, Compare, Expr, Statement, Var, compare
 
 MAX_MONOMIALS = 14
+MAX_MULTIPLIED = 6
 
 
 class Inequalities:
@@ -80,10 +81,18 @@ class Inequalities:
                         yield compare(value, op if self.inner.is_positive(factor.expr) else ">=")
 
     def _pointwise_terms(self) -> Iterator[tuple[Terms, t.Op]]:
-        for fact in self._pointwise:
+        wholes = (m for m in self.monomials if m not in self.present and not self.extent.is_continuum)
+        parts = [Compare(self._total(m), ">=", m.expr) for m in wholes if self.inner.is_positive(m.expr, False)]
+        signed: list[Terms] = []
+        for fact in (*self._pointwise, *parts):
             is_below = fact.op in ("<", "<=")
             gap = fact.right - fact.left if is_below else fact.left - fact.right
-            yield self.expansion.terms(gap), t.MIRRORED[fact.op] if is_below else fact.op
+            yield (terms := self.expansion.terms(gap)), t.MIRRORED[fact.op] if is_below else fact.op
+            signed += [terms] if len(terms) > 1 and fact.op != "=" else []
+        for first, second in combinations(signed[:MAX_MULTIPLIED], 2):
+            both = collected((a * b, m * n) for m, a in first.items() for n, b in second.items())
+            if both.keys() <= set(self.present):
+                yield both, ">="
         bases = dict.fromkeys(base for m in self.present for base, _ in m.ordered if isinstance(base, t.Add))
         for base in bases:
             yield {**self.expansion.terms(base), Monomial.of([(base, ONE)]): -ONE}, "="

@@ -90,7 +90,7 @@ class NormalForms(Place):
 
     def _member(self, member: t.Indexed) -> Expr:
         for rule in self.substitutions:
-            if rule not in self.busy and (found := rule.at(member)) and self.decide(found[0]):
+            if (found := rule.at(member)) and not self.is_busy_with(rule) and self.decide(found[0]):
                 with self.working_on(rule):
                     return self.plain(found[1]) if found[1] != member else member
         return member

@@ -66,6 +66,7 @@ class Place(ABC):
         # The libraries that answers have rested on, and the facts that are being put in normal form just now.
         self.trusts: set[str] = outer.trusts if outer else set()
         self.busy: set[object] = outer.busy if outer else set()
+        self.passed_over: list[object] = outer.passed_over if outer else []
         self._inner: dict[object, Self] = {}
         self._decided: dict[Statement, bool | None] = {}
 
@@ -76,6 +77,11 @@ class Place(ABC):
     @abstractmethod
     def is_positive(self, expr: Expr, strictly: bool = True) -> bool:
         """Wherever it is defined here."""
+
+    def is_busy_with(self, item: object) -> bool:
+        """What is being worked out cannot be used meanwhile."""
+        self.passed_over += [item] if item in self.busy else []
+        return item in self.busy
 
     def is_defined(self, node: Node) -> bool:
         return all(map(self.holds, conditions(node)))
@@ -95,11 +101,11 @@ class Place(ABC):
         return self._inner[extent]
 
     def unused(self, kind: t.Kind) -> Var:
-        return t.fresh(Var("#k", kind), *self.facts, *([self.var] if self.var else []), *self._variables)
+        return t.fresh(Var("#k", kind), *self.facts, *self.variables)
 
     @property
-    def _variables(self) -> list[Var]:
-        return [*(self.outer._variables if self.outer else ()), *([self.var] if self.var else ())]
+    def variables(self) -> list[Var]:
+        return [*(self.outer.variables if self.outer else ()), *([self.var] if self.var else ())]
 
     @cached_property
     def expansion(self) -> Expansion:

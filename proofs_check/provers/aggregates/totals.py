@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import permutations
+from itertools import chain, permutations, repeat, takewhile, tee
 from weakref import WeakKeyDictionary, proxy
 
 from proofs_check.provers.aggregates.family_facts import FamilyFacts, sure_totals
@@ -11,8 +11,7 @@ from proofs_check.provers.aggregates.inequalities import Inequalities
 from proofs_check.provers.aggregates.monomials import whole
 from proofs_check.provers.aggregates.normal_form import MAX_WRITTEN_OUT
 from proofs_check.provers.aggregates.place import Extent, Operator, is_of_integers
-from proofs_check.provers.base import NORMAL, QUICK, Goal, Ladder, Proof, features, proof
-from proofs_check.provers.structure.logic import prove_each
+from proofs_check.provers.base import NORMAL, QUICK, Goal, Ladder, Proof, proof
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.algebra.members import as_member, indices, neutral
@@ -33,31 +32,41 @@ _PLACES: WeakKeyDictionary[Ladder, list[FamilyFacts]] = WeakKeyDictionary()
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
-    if not _is_for_us(goal):
+    if not _is_for_us(goal, ladder.effort):
         return None
     *facts, target = _with_numbered_members([*goal.facts, goal.target])
-    if same := _one_index_for_two(facts, target):
-        return ladder.prove([t.substitute(s, same) for s in facts], t.substitute(target, same), ladder.effort)
+    return _proof(facts, target, ladder)
+
+
+def _proof(facts: Sequence[Statement], target: Statement, ladder: Ladder) -> Proof | None:
+    if same := _one_index_for_two(facts):
+        facts = [fact for s in facts if not _is_trivial(fact := t.substitute(s, same))]
+        return _proof(facts, t.substitute(target, same), ladder)
     place = _place(facts, ladder)
     if isinstance(target, t.Defined):
         return proof("", trusts=place.trusts) if place.holds(target) else None
     if cases := _cases_of_indices(place, target):
-        return prove_each((((*facts, case), target) for case in cases), ladder, "cases of the indices")
+        parts = list(takewhile(bool, (_proof([*facts, case], target, ladder) for case in cases)))
+        return proof("cases of the indices", *filter(None, parts)) if len(parts) == len(cases) else None
     if place.holds(target):
         return proof(METHOD if sure_totals(target) else "", trusts=place.trusts)
-    for method, lemmas in _lemmas(place, target):
-        if found := place.proves(target, lemmas, min(ladder.effort, NORMAL)):
+    tried, again = tee(_lemmas(place, target))
+    efforts = chain(zip(tried, repeat(min(ladder.effort, NORMAL))), zip(again, repeat(ladder.effort)))
+    for (method, lemmas), effort in efforts:
+        if found := place.proves(target, lemmas, effort):
             return proof(METHOD, proof(method), Proof(found.methods), trusts=place.trusts)
     return None
 
 
-def _is_for_us(goal: Goal) -> bool:
-    if goal.features & {"Moment", "random"} or features(goal.target) & {"Shape", "Exists", "ForAll"}:
+def _is_for_us(goal: Goal, effort: int) -> bool:
+    if goal.features & {"Moment", "random"} or ("Indexed" in goal.features and not goal.is_about_families):
         return False
     if isinstance(goal.target, t.Defined):
         return isinstance(goal.target.expr, t.Sum | t.Product) and bool(Extent.of(goal.target.expr))
-    stated = (s for s in (goal.target, *goal.facts) if not isinstance(s, t.Defined))
-    return "Indexed" in goal.features or "Call" in features(*sure_totals(*stated))
+    calls = [node for node in t.walk(*sure_totals(goal.target)) if isinstance(node, t.Call)]
+    # An integral of a derivative is for the provers that integrate by parts.
+    is_aggregate = bool(calls) and (effort > QUICK or not any(any(call.orders) for call in calls))
+    return goal.is_about_families or is_aggregate
 
 
 def _with_numbered_members(statements: list[Statement]) -> list[Statement]:
@@ -67,13 +76,17 @@ def _with_numbered_members(statements: list[Statement]) -> list[Statement]:
     return [t.substitute(statement, members) for statement in statements]
 
 
-def _one_index_for_two(facts: Sequence[Statement], target: Statement) -> dict[Var, Expr]:
+def _one_index_for_two(facts: Sequence[Statement]) -> dict[Var, Expr]:
     for fact in facts:
         if isinstance(fact, Compare) and fact.op == "=" and is_of_integers(fact):
             for var, value in ((fact.left, fact.right), (fact.right, fact.left)):
                 if isinstance(var, Var) and t.is_integer(value) and var not in t.free_variables(value):
                     return {var: value}
     return {}
+
+
+def _is_trivial(fact: Statement) -> bool:
+    return isinstance(fact, Compare) and fact.op == "=" and fact.left == fact.right
 
 
 def _place(facts: Sequence[Statement], ladder: Ladder) -> FamilyFacts:
