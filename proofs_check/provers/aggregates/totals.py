@@ -130,6 +130,9 @@ def _lemmas(place: FamilyFacts, target: Statement) -> Iterator[tuple[str, list[S
     totals, written = sure_totals(plain, *known), sure_totals(target, *place.facts)
     if not totals or (target == FALSE and is_quick):
         return
+    for node in written:  # It grows, with those that stand inside another and do not move with it.
+        inner = sure_totals(node.body) if place.has_members(Extent.of(node)) else []  # type: ignore[arg-type]
+        written += [one for one in inner if node.var not in t.free_variables(one) and one not in written]
     extents = (extent for extent in dict.fromkeys(map(Extent.of, totals)) if extent and place.has_members(extent))
     ranges = [Inequalities(place, extent, _over(extent, totals), _over(extent, written)) for extent in extents]
     basic = [place.plain(place.sign_of(node)) for node in written if place.plain(node) not in totals]
