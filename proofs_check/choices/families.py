@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 
 from proofs_check.choices.candidates import solutions
 from proofs_check.choices.forms import Row, only_solution
-from proofs_check.choices.region import BeyondReach, Region, holds_any
 from proofs_check.choices.preparation import prepared
+from proofs_check.choices.region import BeyondReach, Region, holds_any
 from proofs_check.choices.settling import settle
 from proofs_check.choices.store import Settled
 from proofs_check.provers.aggregates.family_facts import FamilyFacts, sure_totals
@@ -77,7 +77,9 @@ class _Family:
         by_name = {var.name: own for var, own in self.own.items()}
         if not all(var.name in by_name for var in condition.chosen):
             raise BeyondReach("every member chooses one and the same unknown")
-        objective, constraint = (self._in_aggregates(part, True) for part in (condition.objective, condition.constraint))
+        objective, constraint = (
+            self._in_aggregates(part, True) for part in (condition.objective, condition.constraint)
+        )
         return t.Optimal(tuple(by_name[var.name] for var in condition.chosen), objective, constraint, condition.sense)
 
     def _in_aggregates(self, node: t.N, for_one: bool) -> t.N:
@@ -92,7 +94,7 @@ class _Family:
                     body, is_whole = term, False
             if self.index not in t.free_variables(body):
                 one = self._aggregate(t.substitute(body, {node.var: self.index}), is_whole and for_one)
-                return (one.whole if not for_one else one.others + one.term if is_whole else one.others)  # type: ignore[return-value]
+                return one.whole if not for_one else one.others + one.term if is_whole else one.others  # type: ignore[return-value]
         if t.bound_variables(node) or not node.children or isinstance(node, Indexed):
             raise BeyondReach("the members affect one another otherwise than through sums")
         return node.map(lambda child: self._in_aggregates(child, for_one))
@@ -126,7 +128,9 @@ class _Family:
     def _signs(self) -> Iterator[Statement]:
         """The others' terms have the sign that the constraints give every term."""
         allowed = self.inside.given(*(s.constraint if isinstance(s, t.Optimal) else s for s in self.single))
-        yield from (compare(one.others, ">=") for one in self.aggregates.values() if allowed.shows(compare(one.term, ">=")))
+        yield from (
+            compare(one.others, ">=") for one in self.aggregates.values() if allowed.shows(compare(one.term, ">="))
+        )
 
     def _replies(self) -> list[Row]:
         """One member's unknowns at given aggregates, of which there are never two sets."""
@@ -163,8 +167,13 @@ class _Family:
         tests = self.inside.reduced([*(t.negate(test) for test, _ in rows[:position]), rows[position][0]], hard=True)
         common = [s for s in tests if self.index not in t.free_variables(s)]
         place = FamilyFacts(self.region.work.ladder.prepare([*self.region.facts, *common]), self.region.work.ladder)  # type: ignore[attr-defined]
-        sums = [t.Sum(self.index, t.substitute(one.term, reply), self.lower, self.upper) for one in self.aggregates.values()]
-        totals = [Compare(one.whole, "=", place.plain(total)) for one, total in zip(self.aggregates.values(), sums, strict=True)]
+        sums = [
+            t.Sum(self.index, t.substitute(one.term, reply), self.lower, self.upper) for one in self.aggregates.values()
+        ]
+        totals = [
+            Compare(one.whole, "=", place.plain(total))
+            for one, total in zip(self.aggregates.values(), sums, strict=True)
+        ]
         if any(holds_any(total, unknowns) for total in sure_totals(*totals)):
             raise BeyondReach("its aggregates do not come out of their sums")
         self.region.work.trusts |= place.trusts
@@ -174,7 +183,9 @@ class _Family:
         plain = {var: _first_branch(value) for var, value in values.items()}
         needed = [s for value in plain.values() for s in conditions(value)]
         needed += [t.ForAll((self.index,), self._within(self.index), t.substitute(s, plain)) for s in each]
-        needed[:0] = [s for value in values.values() if isinstance(value, t.Cases) for s in t.conjuncts(value.branches[0][0])]
+        needed[:0] = [
+            s for value in values.values() if isinstance(value, t.Cases) for s in t.conjuncts(value.branches[0][0])
+        ]
         values = plain | {own: t.substitute(value, plain) for own, value in reply.items()}
         return self._result(found, values, [(s, False) for s in dict.fromkeys(needed)])
 
@@ -184,11 +195,18 @@ class _Family:
             return False
         (one,), later = self.aggregates.values(), self._fresh("S")
         cases = [
-            (t.all_of([*(t.negate(s) for s, _ in rows[:n]), test]), t.substitute(one.term, dict(zip(self.own.values(), values, strict=False))))
+            (
+                t.all_of([*(t.negate(s) for s, _ in rows[:n]), test]),
+                t.substitute(one.term, dict(zip(self.own.values(), values, strict=False))),
+            )
             for n, (test, values) in enumerate(rows)
         ]
         pairs = [
-            (self.inside.given(Compare(one.whole, "<", later), low, t.substitute(high, {one.whole: later})), a, t.substitute(b, {one.whole: later}))
+            (
+                self.inside.given(Compare(one.whole, "<", later), low, t.substitute(high, {one.whole: later})),
+                a,
+                t.substitute(b, {one.whole: later}),
+            )
             for low, a in cases
             for high, b in cases
         ]

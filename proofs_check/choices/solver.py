@@ -77,7 +77,9 @@ class Solver:
         """It is settled once for all indices. An assumption on a bound name becomes a test on that one."""
         index = t.fresh(Var("i", "integer"), line, *self._assumed)
         members = [var.member for var in line.variables if isinstance(var, t.VariedMember)]
-        general = replace(line, variables=tuple(var.map(lambda m: with_indices(m, repeat(index))) for var in line.variables))
+        general = replace(
+            line, variables=tuple(var.map(lambda m: with_indices(m, repeat(index))) for var in line.variables)
+        )
         about = (s for s in self._assumed if not any(v.name in self._scope.ranges for v in t.free_variables(s)))
         facts = [part for s in _bearing_on(general, about) for part in _lasting(s, {var.name for var in moving})]
         self.used[general] = settled = self._settled(general, facts, bool(moving))
@@ -85,7 +87,7 @@ class Solver:
             return NOT_KNOWN
         own = line.variables[position]
         value = t.substitute(settled.values[position], {index: indices(getattr(own, "member", members[0]))[0]})
-        tests = t.all_of(s for s in facts if not bound.isdisjoint(_names(s)))
+        tests = t.all_of(s for s in facts if not bound.isdisjoint(_names(s)) or _may_share_a_family(s, set(bound)))
         return value if tests == t.TRUE else t.Guarded(value, tests, exact=False)
 
     def _value(self, node: Choice, line: Choice, settled: Settled) -> Expr:

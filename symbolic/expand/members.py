@@ -89,7 +89,9 @@ class Members:
     def _solved(self, line: t.Solution, context: Context) -> Expr:
         """A line that solves for whole families. Without a solver, or where that fails, nothing is known."""
         plain = [var for var in line.variables if not isinstance(var, t.VariedMember)]
-        unknowns = tuple(var.map(lambda part: part.map(lambda i: self._expand(i, context.in_subscript()))) for var in line.variables)
+        unknowns = tuple(
+            var.map(lambda part: part.map(lambda i: self._expand(i, context.in_subscript()))) for var in line.variables
+        )
         families = [var.member for var in unknowns if isinstance(var, t.VariedMember)]
         inner = context.binding({var.name: var for var in plain} | {family_name(member): member for member in families})
         conditions = tuple(self._expand(condition, inner) for condition in line.conditions)
@@ -104,7 +106,9 @@ class Members:
                     f"{var.name} is an unknown of a `solve` line, but an assumption is about it; "
                     "put that under `subject to`, or among the line's conditions"
                 )
-        if t.is_random(t.And(conditions)) or any(var in self._expand.motion.rates for var in t.variables_of(*conditions)):
+        if t.is_random(t.And(conditions)) or any(
+            var in self._expand.motion.rates for var in t.variables_of(*conditions)
+        ):
             raise ExpansionError("a line that solves for a family cannot hold random variables or implicit functions")
         solver, expanded = self._scope.solver, replace(line, variables=unknowns, conditions=conditions)
         return solver(expanded, context.names, context.moving) if solver else NOT_KNOWN

@@ -427,6 +427,7 @@ class _Printer:
                 return rf"{self.show(expr)} \in \mathbb{{Z}}"
             case t.Defined(expr):
                 verb = "converges" if isinstance(expr, t.Sum | t.Product | t.Integral | t.Limit) else "is finite"
-                verb = "is defined" if node.said_defined else verb
+                is_finite = isinstance(expr, t.Sum | t.Product) and t.INFINITY not in t.walk(expr.lower, expr.upper)
+                verb = "is defined" if node.said_defined or is_finite else verb
                 return rf"{self.show(expr)} \text{{ {verb}}}"
         raise TypeError(f"no LaTeX for {node!r}")

@@ -26,6 +26,7 @@ class ChoiceResolver(Resolver):
         for var in chosen:
             if var.name not in (unknown.name for unknown in unknowns):
                 raise ReadError(var.span, f"`{var.name}` is not an unknown of this line", "list it before `as`")
+        chosen = tuple(next(u for u in unknowns if u.name == var.name) for var in chosen)
         allowed = self.statement(constraint[0]) if constraint else t.TRUE
         return t.Optimal(chosen, self.expression(objective), allowed, syntax.value, span=syntax.span)
 

@@ -56,8 +56,12 @@ class Inequalities:
         return all(self.inner.is_positive(base) for base, _ in monomial.ordered)
 
     def _is_defined(self, monomial: Monomial) -> bool:
-        """Of one whose bases are."""
-        return all((whole(power) or 0) > 0 or self.inner.is_positive(base) for base, power in monomial.ordered)
+        """Of one whose bases are. What divides in a total that has a value is not 0."""
+        divisors = {base for m in self.present for base, power in m.powers if (whole(power) or 0) < 0}
+        return all(
+            (whole(power) or 0) > 0 or (whole(power) and base in divisors) or self.inner.is_positive(base)
+            for base, power in monomial.ordered
+        )
 
     @cached_property
     def _pointwise(self) -> list[Compare]:
@@ -74,7 +78,7 @@ class Inequalities:
                 multiplied = {factor * monomial: weight for monomial, weight in terms.items()}
                 is_shared = factor == UNIT and len(terms) > 1 and not terms.keys().isdisjoint(self.present[1:])
                 if len(terms) > 1 and (value := self._value(multiplied, 2 * is_shared)) is not None:
-                    is_defined = self._is_defined(factor) or (op == "=" and multiplied.keys() <= set(self.present))
+                    is_defined = self._is_defined(factor)
                     if is_defined and op == "=" and not rational.is_zero(value):
                         yield compare(value, "=")
                     elif is_defined and op != "=" and self.inner.is_positive(factor.expr, False):
