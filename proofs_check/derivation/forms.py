@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import permutations
 
@@ -155,19 +156,28 @@ class Workings:
     def tidier(self, written: Sequence[Node], avoid: Sequence[Expr] = ()) -> Tidier:
         """It puts back defined names, unless they are asked for, or hold a choice or a name to `avoid`."""
         definitions = self.scope.definitions
-        values = [Var(name) for name, definition in definitions.items() if not definition.parameters]
+        values: list[Expr] = [Var(name) for name, definition in definitions.items() if not definition.parameters]
+        values += [replace(call, orders=(0,) * len(call.orders)) for call in _moved_calls(written) if call.name in definitions]
         values = [name for name in values if name not in written and not has_choices(self.scope, name)]
         names = {name: unguarded(expand_expression(name, self.scope)) for name in values}
         usable = {
             name: value
             for name, value in names.items()
-            if not features(value) & {"Matrix", *CALCULUS} and t.free_variables(value).isdisjoint(avoid)
+            if not features(value) & {"Matrix", *CALCULUS} - {"Sum"} and t.free_variables(value).isdisjoint(avoid)
         }
         roots = [*(definition.body for definition in definitions.values()), *written, *self.scope.assumptions]
         order = dict.fromkeys(node for node in t.walk(*roots) if isinstance(node, Var))
         sums = (node for node in t.walk(*written) if isinstance(node, t.Add))
         brackets = [node for node in sums if not features(node) & {"Matrix", "Derivative", *CALCULUS}]
         return Tidier(self.is_positive, usable, list(order), brackets)
+
+
+def _moved_calls(written: Sequence[Node]) -> Iterator[t.Call]:
+    """The functions and members of families that are differentiated. A derivative is often shortest in them."""
+    for node in written:
+        inner = node.body if isinstance(node, t.Derivative) else node
+        if isinstance(inner, t.Call) and (inner is not node or any(inner.orders)):
+            yield inner
 
 
 def rates(assumptions: Sequence[Statement]) -> dict[Var, Expr]:
