@@ -17,7 +17,7 @@ from proofs_check.derivation.forms import Workings
 from proofs_check.derivation.systems import System
 from proofs_check.derivation.thresholds import Thresholds
 from proofs_check.engine.referee import judge
-from proofs_check.provers.base import FULL, NORMAL, features
+from proofs_check.provers.base import FULL, NORMAL, QUICK, features
 from proofs_check.records.claim import Claim, Derive
 from proofs_check.records.result import Ruling
 from proofs_check.records.verdict import HOLDS, Finding, Verdict
@@ -28,6 +28,7 @@ from symbolic.latex.printer import authored, latex
 from symbolic.tree import Statement
 
 _SIGNS: dict[t.Op, str] = {">": "positive", "<": "negative", ">=": "never negative", "<=": "never positive"}
+_UNOPPOSED = (Verdict.CONDITIONAL, Verdict.SUPPORTED, Verdict.UNDECIDED)
 
 
 def derivations(request: Derive, seconds: float, seed: int) -> Iterator[Ruling]:
@@ -46,7 +47,12 @@ def answered(request: Derive, seconds: float, seed: int) -> Iterator[tuple[Rulin
         workings = Workings(request.scope, 0.8 * seconds)
         failure = None
         for answer in _proposals(request, workings):
-            result = checked(answer.claimed, effort=FULL if answer.trusts is None else NORMAL)
+            result = checked(answer.claimed, effort=FULL if answer.trusts is None else QUICK)
+            if answer.trusts is not None and result.verdict in _UNOPPOSED:
+                # Elimination loses no solution, so its answer stands if some point meets the assumptions.
+                met = checked(t.Implies(answer.where, t.compare(1, ">")), effort=NORMAL).finding
+                proved = Finding(Verdict.PROVED, "elimination", trusts=tuple(sorted(answer.trusts)))
+                result = replace(result, finding=proved if met.verdict in HOLDS[:2] else met)
             if result.verdict is Verdict.CONDITIONAL and answer.trusts is None:
                 stated = workings.ladder.guarded(partial(where_defined, answer, workings)) or answer
                 if stated != answer and (again := checked(stated.claimed, effort=NORMAL)).verdict is Verdict.PROVED:
@@ -90,9 +96,6 @@ def _proposals(request: Derive, workings: Workings) -> Iterator[Answer]:
 
 
 def _finding(found: Finding, answer: Answer, workings: Workings) -> Finding:
-    """Elimination loses no solution, so its answer stands unless the referee objects."""
-    if answer.trusts is not None and found.verdict in (Verdict.CONDITIONAL, Verdict.SUPPORTED):
-        found = Finding(Verdict.PROVED, "elimination", trusts=tuple(sorted(answer.trusts)))
     if found.verdict not in HOLDS:
         return found
     if answer.where != t.TRUE:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +13,7 @@ from numeric.sampling.floats import Array
 from proofs_check.choices.region import holds_any, is_equation
 from symbolic import tree as t
 from symbolic.algebra.differentiate import derivative
-from symbolic.domain import unguarded
+from symbolic.domain import conditions, unguarded
 from symbolic.tree import Compare, Expr, Statement, Var
 
 _ITERATIONS = 80
@@ -87,6 +88,20 @@ def are_close(first: Array, second: Array) -> Array:
     return (abs(first - second) <= _APART * (abs(first) + abs(second) + _APART)).all(axis=-1)
 
 
+def joined(node: t.Node) -> t.Node:
+    """A solution whose conditions need another one, which is unique, as a member of the solution of both."""
+    if not isinstance(node, t.Implied):
+        return node
+    needed = (s.expr for s in conditions(node.condition) if isinstance(s, t.Defined))
+    inner = next((n for n in needed if isinstance(n, t.Implied) and n.unique and holds_any(n, node.variables)), None)
+    if inner is None or isinstance(inner.condition, t.Or) or isinstance(node.condition, t.Or):
+        return node
+    own = {var: t.fresh(var, node.condition, *node.variables) for var in inner.variables}
+    both = t.all_of([t.substitute(inner.condition, own), with_members(node.condition, inner, list(own.values()))])
+    variables, names = (*node.variables, *own.values()), (*node.names, *inner.names)
+    return joined(replace(node, variables=variables, condition=both, names=names))
+
+
 def innermost(node: t.Node, given: Sequence[Var] | Mapping[Var, object]) -> t.Implied | None:
     """A solved name in it that depends on the given variables alone, and on no other solved name."""
     bound = {var for part in t.walk(node) for var in t.bound_variables(part)}
@@ -104,7 +119,7 @@ def with_members(root: t.N, node: t.Implied, values: Sequence[Expr]) -> t.N:
 def with_roots(root: t.N, given: Mapping[Var, Array], starts: int = 16) -> tuple[t.N, dict[Var, Array]]:
     """With a variable for each solved name, and its values: NaN unless just one solution was found."""
     shape = np.broadcast_shapes(*map(np.shape, given.values()))
-    values = dict(given)
+    root, values = t.rewrite(root, joined), dict(given)
     while node := innermost(root, values):
         flat = {var: np.broadcast_to(values[var], shape).ravel() for var in t.free_variables(node)}
         found = np.vstack([system.roots(flat, starts) for system in systems(node.variables, node.condition)])

@@ -82,7 +82,7 @@ def union(cases: Sequence[Conditions], region: Region) -> Statement:
     if len(cases) < 2:
         return either
     compared = [s for case in cases for s in case if isinstance(s, t.Compare)]
-    options = [t.compare(s.left, op) for s in compared for op in (s.op, ">=", "!=")]  # type: ignore[arg-type]
+    options = [t.compare(s.left, op) for s in compared for op in (s.op, ">=", "!=")]
     shared = [s for s in dict.fromkeys(options) if all(region.given(*case).shows(s, hard=True) for case in cases)]
     if region.given(*shared).shows(either, hard=True) and FALSE not in (hull := region.reduced(shared, hard=True)):
         return t.all_of(hull)

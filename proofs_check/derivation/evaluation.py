@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice, product
 from typing import Any
 
 from flint import ctx
@@ -17,7 +19,7 @@ from numeric.kernel.scalars import ball
 from numeric.roots import bits_for
 from numeric.value import Bounded, Number, bounded, decimal_text, right_digits
 from proofs_check.choices.findings import title
-from proofs_check.derivation.points import BadPoint, Placed, broken, placed
+from proofs_check.derivation.points import PLACEHOLDER, BadPoint, Placed, broken, left_side, placed
 from proofs_check.derivation.roots import Roots
 from proofs_check.engine.attempt import facts_of, with_closed_forms
 from proofs_check.engine.ladder import ProverLadder
@@ -34,9 +36,9 @@ from symbolic.expand.choices import has_choices
 from symbolic.latex.printer import latex
 from symbolic.tree import Expr, Statement
 
-_PLACEHOLDER = t.Var("#")
 _FIRST_BITS, _MOST_QUADRATURE_BITS = 48, 1024
 _STEPS_FOR_A_CLOSED_FORM = 3000
+_MOST_INSTANCES = 20_000
 # Beyond this power of 2, a number's digits take too long to write out.
 _LARGEST_EXPONENT = 10**6
 
@@ -88,15 +90,37 @@ class _Evaluation:
 
     def _is_met(self, assumption: Statement) -> bool:
         """One that holds a name without a value is about that name."""
-        if t.free_variables(assumption) or features(assumption) & {"Call", "Moment"}:
+        if "Indexed" in features(assumption):
+            self._refuse_broken_members(assumption)
+        if t.free_variables(assumption) or features(assumption) & {"Call", "Moment", "Indexed"}:
             return True
         named = self.roots.named(assumption)
         outcome = truth(named, self._given(256), 256)
-        if outcome is Outcome.TRUE or (Outcome.TRUE in outcome and self.ladder.prove((), named, NORMAL)):
+        if Outcome.TRUE in outcome and (outcome.settled or self.ladder.prove((), named, NORMAL)):
             return True
         if Outcome.TRUE not in outcome or self.ladder.prove((), t.negate(named), NORMAL):
             raise broken(self.point.assumed[assumption], {})
-        return "Indexed" in features(assumption) and outcome is Outcome.UNKNOWN
+        return False
+
+    def _refuse_broken_members(self, assumption: Statement) -> None:
+        """An assumption on a whole family is tried at each index that a given member may have."""
+        labels = (re.findall(r"-?\d+", var.name) for var in self.point.values)
+        numbers = {int(digits) for label in labels for text in label for digits in (text, *text.lstrip("-"))}
+        pending = [assumption]
+        while pending:
+            match pending.pop():
+                case t.ForAll(indices, domain, body) if all(index.kind == "integer" for index in indices):
+                    near = sorted({Fraction(number + step) for number in numbers for step in (-1, 0, 1)})
+                    tuples = (
+                        dict(zip(indices, map(t.Num, one), strict=True)) for one in product(near, repeat=len(indices))
+                    )
+                    pending += [t.substitute(t.Implies(domain, body), one) for one in islice(tuples, _MOST_INSTANCES)]
+                case t.Implies(premise, conclusion):
+                    pending += [conclusion] if truth(premise, self.point.values) is Outcome.TRUE else []
+                case t.And(parts):
+                    pending += parts
+                case part if Outcome.TRUE not in truth(part, self.point.values):
+                    raise broken(part, {})
 
     def _refuse_contradiction(self) -> None:
         left = tuple(s for s in self.point.assumed if t.free_variables(s) and "Implied" not in features(s))
@@ -114,6 +138,8 @@ class _Evaluation:
 
     def _undefined(self, condition: Statement = t.FALSE) -> BadPoint:
         said = [*self.roots.remarks, *(f"{title(line)} has {s.remark}" for line, s in self.settled if s.remark)]
+        if not said and isinstance(condition, t.Or):
+            said = ["a power has no value at its base"] if features(condition) & {"IsInteger"} else []
         if not said and isinstance(condition, t.Compare | t.Or):
             said = [f"it needs {latex(condition)}"]
         if not said and features(self.asked, self.point.general) & CALCULUS:
@@ -125,14 +151,14 @@ class _Evaluation:
         if not features(expr) & CALCULUS or "Indexed" in features(expr):
             return [expr]
         expr = t.rewrite(expr, self._shown_to_apply)
-        problem = t.Problem((), t.Compare(expr, "=", _PLACEHOLDER))
+        problem = t.Problem((), t.Compare(expr, "=", PLACEHOLDER))
         found = self.ladder.guarded(lambda: with_closed_forms(problem, self.ladder), _STEPS_FOR_A_CLOSED_FORM)
-        closed = found[0].target if found else None
-        if not (found and isinstance(closed, t.Compare) and closed.right == _PLACEHOLDER and closed.left != expr):
+        closed = left_side(found[0].target) if found else None
+        if not (found and closed and closed != expr):
             return [expr]
         self.methods += found[1].methods
         self.trusts |= found[1].trusts
-        return [closed.left, expr]
+        return [closed, expr]
 
     def _shown_to_apply(self, node: t.Node) -> t.Node:
         """The kernel cannot check a condition on a whole range, as Leibniz's rule has. The provers may."""

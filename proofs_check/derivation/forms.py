@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import permutations
+from typing import Any
 
 from proofs_check.choices import equipped
 from proofs_check.choices.forms import readable
@@ -157,10 +158,12 @@ class Workings:
         """It puts back defined names, unless they are asked for, or hold a choice or a name to `avoid`."""
         definitions = self.scope.definitions
         values: list[Expr] = [Var(name) for name, definition in definitions.items() if not definition.parameters]
-        values += [replace(call, orders=(0,) * len(call.orders)) for call in _moved_calls(written) if call.name in definitions]
+        values += [
+            replace(call, orders=(0,) * len(call.orders)) for call in _moved_calls(written) if call.name in definitions
+        ]
         values = [name for name in values if name not in written and not has_choices(self.scope, name)]
         names = {name: unguarded(expand_expression(name, self.scope)) for name in values}
-        usable = {
+        usable: dict[Any, Expr] = {
             name: value
             for name, value in names.items()
             if not features(value) & {"Matrix", *CALCULUS} - {"Sum"} and t.free_variables(value).isdisjoint(avoid)
@@ -203,8 +206,9 @@ def _over_one_denominator(matrix: t.Matrix, tidy: Tidier) -> Expr:
     cells = (cell.arg if isinstance(cell, t.Neg) else cell for row in matrix.rows for cell in row)
     below = {cell.denominator for cell in cells if isinstance(cell, t.Div)}
     scaled = (
-        t.Mul((1 / common, matrix.map(lambda cell, by=common: tidy(cell * by)))) for common in rational.ordered(below)
-    )  # type: ignore[misc]
+        t.Mul((1 / common, t.Matrix(tuple(tuple(tidy(cell * common) for cell in row) for row in matrix.rows))))
+        for common in rational.ordered(below)
+    )
     return min((matrix, *scaled), key=length)
 
 

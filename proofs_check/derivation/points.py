@@ -22,7 +22,7 @@ from symbolic.latex.printer import latex
 from symbolic.scope import Scope
 from symbolic.tree import Compare, Expr, Statement, Var
 
-_PLACEHOLDER = Var("#")
+PLACEHOLDER = Var("#")
 _NEAR = Fraction(1, 1000)
 
 
@@ -60,13 +60,18 @@ def written_out(tree: t.N, scope: Scope, ladder: ProverLadder) -> tuple[t.N, lis
         cells = [[written_out(cell, scope, ladder) for cell in row] for row in entries(tree, plain)]
         shared = t.all_of(s for row in cells for _, own in row for s in own)
         return t.Matrix(tuple(tuple(value for value, _ in row) for row in cells)), t.conjuncts(shared)  # type: ignore[return-value]
-    statement: Any = Compare(tree, "=", _PLACEHOLDER) if isinstance(tree, Expr) else tree
+    statement: Any = Compare(tree, "=", PLACEHOLDER) if isinstance(tree, Expr) else tree
     problem = in_closed_form(statement, scope, ladder)[0]
-    target: Any = problem.target
-    is_lost = statement is not tree and not (isinstance(target, Compare) and target.right == _PLACEHOLDER)
-    if is_lost or (has_implied(plain, *assumed) and not scope.implicits):
+    if has_implied(plain, *assumed) and not scope.implicits:
         return plain, assumed
-    return target if statement is tree else target.left, list(problem.assumptions)
+    found: Any = problem.target if statement is tree else left_side(problem.target) or plain
+    return found, list(problem.assumptions)
+
+
+def left_side(closed: Statement) -> Expr | None:
+    """What has become of E in `E = #`, unless the equation has been rearranged."""
+    is_whole = isinstance(closed, Compare) and closed.right == PLACEHOLDER and not holds_any(closed.left, [PLACEHOLDER])
+    return closed.left if is_whole else None  # type: ignore[attr-defined]
 
 
 def entries(written: Expr, matrix: t.Matrix) -> list[list[Expr]]:
@@ -91,6 +96,10 @@ def refuse_broken(numbers: Mapping[Var, Expr], scope: Scope) -> None:
         if var.kind == "integer" and not t.is_integer(value):
             raise BadPoint(f"{var.name} is an integer, so it cannot be {latex(value)}")
     expander = expander_for(scope)
+    for var in (var for var in numbers if var.name in scope.ranges):
+        lower, upper = scope.ranges[var.name]
+        if Outcome.TRUE not in truth(expander(within := t.Chain((lower, var, upper), ("<=", "<="))), numbers):
+            raise broken(within, {name: numbers[name] for name in t.variables_of(within) if name in numbers})
     for written in (s for s in scope.assumptions if not has_choices(scope, s)):
         for part in expander.assumed([written]):
             if Outcome.TRUE not in truth(part, numbers) and not t.is_random(part):
@@ -104,6 +113,8 @@ def broken(assumption: Statement, values: Mapping[Var, Expr]) -> BadPoint:
 
 def placed(expr: Expr, point: Sequence[tuple[Var, Expr]], scope: Scope, ladder: ProverLadder, early: bool) -> Placed:
     """The numbers may go into choices `early`. Otherwise each is solved as it is for a claim."""
+    if random := next((var for var, _ in point if var.kind == "random"), None):
+        raise BadPoint(f"{random.name} is random, so it cannot be given a value; condition on it, inside a moment")
     numbers = given_numbers(point, scope)
     refuse_broken(numbers, scope)
     unknowns = {var for system in scope.implicits for var in system.unknowns}

@@ -17,7 +17,10 @@ from symbolic import tree as t
 from symbolic.domain import conditions, unguarded
 from symbolic.expand import ExpansionError, expand
 from symbolic.expand.problem import expander_for
+from symbolic.latex.printer import latex
 from symbolic.tree import FALSE, Expr, Statement, Var
+
+_NO_RANGE = {"ForAll", "Exists", "Shape", "Moment"}
 
 
 class _Solution(NamedTuple):
@@ -34,7 +37,11 @@ class System:
         if absent := [var for var in unknowns if var not in t.free_variables(self.worked)]:
             raise ExpansionError(f"no equation holds {absent[0].name}; name only the unknowns before `from`")
         self.region = Region((s for s in workings.facts if not holds_any(s, unknowns)), workings.region.work)
-        self.ranges = [s for s in workings.facts if holds_any(s, unknowns) and isinstance(s, t.Compare)]
+        self.ranges = [s for s in workings.facts if holds_any(s, unknowns) and not features(s) & _NO_RANGE]
+        others = t.free_variables(self.worked).difference(unknowns)
+        for tie in (s for s in self.ranges if is_equation(s) and holds_any(s, others) and not workings.scope.implicits):
+            remedy = "define one of them by `let`, or list it among the equations and the unknowns"
+            raise ExpansionError(f"the assumption {latex(tie)} ties an unknown to a name that is held fixed; {remedy}")
         self.tidy = workings.tidier([written], avoid=unknowns)
 
     @property

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cmp_to_key
-from itertools import combinations, groupby, pairwise
+from itertools import combinations, groupby, pairwise, product
 
 from proofs_check.choices.equations import eliminated
 from proofs_check.choices.pieces import where_true
@@ -15,6 +15,8 @@ from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.domain import conditions
 from symbolic.tree import FALSE, TRUE, Compare, Expr, Statement, Var
+
+_MOST_SIGNS = 3
 
 # A lower end, an upper end, and whether a statement holds there: between them, or at the point if they are equal.
 Cell = tuple[Expr | None, Expr | None, bool]
@@ -29,7 +31,8 @@ class Thresholds:
         written, worked = self.system.written, self.system.worked
         parts = [part for part, gap in where_true(worked, self.region) if not gap and not part.is_empty()]
         cases = [self.region.reduced(part.since(self.region), hard=True) for part in parts]
-        whole = self._intervals(worked, [s for case in cases for s in case])
+        comparisons = [s for case in cases for s in case]
+        whole = self._intervals(worked, comparisons)
         one_by_one = t.any_of(t.all_of(map(self._bounds, case)) for case in cases)
         for bounds in dict.fromkeys(filter(None, [whole, one_by_one])):
             if isinstance(bounds, t.Truth):
@@ -38,6 +41,8 @@ class Thresholds:
                 yield Answer(said, said, remark=f"it holds for {values} of {self.var.name} that the assumptions allow")
             elif self._is_solved(bounds):
                 yield Answer(t.Iff(written, bounds), bounds)
+        if whole is None and (split := self._by_signs(worked, comparisons)):
+            yield Answer(t.Iff(written, split[0]), *split)
 
     def _is_solved(self, bounds: t.Node) -> bool:
         if isinstance(bounds, Compare | t.Chain):
@@ -48,15 +53,15 @@ class Thresholds:
         if not isinstance(comparison, Compare) or self.var not in t.free_variables(comparison):
             return []
         real = Var(self.var.name)
-        ranges = (s for s in self.system.ranges if s.op != "=")  # type: ignore[attr-defined]
+        ranges = (s for s in self.system.ranges if not is_equation(s))
         given = [t.substitute(s, {self.var: real}) for s in (t.compare(comparison.left, "="), *ranges)]
         cases = [case for case in eliminated(self.system.region, given, [real]) if not case.free]
         wide = [case for case in cases if not any(map(is_equation, case.conditions))]
         return [case.values[real] for case in wide or cases]
 
-    def _intervals(self, statement: Statement, comparisons: Sequence[Statement]) -> Statement | None:
+    def _intervals(self, statement: Statement, comparisons: Sequence[Statement], given: Sequence[Statement] = ()) -> Statement | None:
         """Between neighbouring roots it holds throughout or not at all, if the roots keep their order."""
-        plausible, facts = self.workings.ladder.plausible, self.workings.facts
+        plausible, facts = self.workings.ladder.plausible, (*self.workings.facts, *given)
         roots = list(dict.fromkeys(root for s in comparisons for root in self._roots(s)))
         is_below = {(a, b): plausible(facts, Compare(a, "<=", b)) for a in roots for b in roots if a != b}
         if not all(is_below[a, b] or is_below[b, a] for a, b in combinations(roots, 2)):
@@ -98,20 +103,26 @@ class Thresholds:
         return self.workings.layouts(root, self.system.tidy)[0]
 
     def _bounds(self, comparison: Statement) -> Statement:
-        """For one simplified comparison. Where its slope may have either sign, each sign is a case."""
-        tidy = self.system.tidy
-        if not isinstance(comparison, Compare) or self.var not in t.free_variables(comparison):
-            return self.workings.condition(comparison, tidy)
-        if found := self._intervals(comparison, [comparison]):
-            return found
-        match rational.coefficients(comparison.left, self.var):
-            case [constant, slope]:
-                root = self._shown(-constant / slope)
-                ways = ((">", comparison.op), ("<", t.MIRRORED[comparison.op]))
-                signs = ((self.region.reduced([t.compare(slope, sign)], hard=True), op) for sign, op in ways)  # type: ignore[arg-type]
-                return t.any_of(
-                    t.all_of([Compare(self.var, op, root), self.workings.condition(t.all_of(sign), tidy)])
-                    for sign, op in signs
-                    if FALSE not in sign
-                )
-        return comparison
+        if self.var not in t.free_variables(comparison):
+            return self.workings.condition(comparison, self.system.tidy)
+        return self._intervals(comparison, [comparison]) or comparison
+
+    def _by_signs(self, statement: Statement, comparisons: Sequence[Statement]) -> tuple[Statement, Statement] | None:
+        """A case for each sign of what a slope or the order of two roots turns on; and that none of those is 0."""
+        own = [s for s in comparisons if isinstance(s, Compare) and self.var in t.free_variables(s)]
+        factors = (factor for s in own for factor, _ in rational.factors(s.left)[1])
+        slopes = [parts[-1] for factor in factors if (parts := rational.coefficients(factor, self.var))]
+        gaps = [a - b for a, b in combinations(dict.fromkeys(root for s in own for root in self._roots(s)), 2)]
+        turning = dict.fromkeys(factor for value in (*slopes, *gaps) for factor, _ in rational.factors(value)[1])
+        unsigned = [factor for factor in turning if not self.region.sign(factor, hard=True)]
+        if not 0 < len(unsigned) <= _MOST_SIGNS:
+            return None
+        cases = []
+        for signs in product(*([t.compare(factor, ">"), t.compare(factor, "<")] for factor in unsigned)):
+            if not self.region.given(*signs).is_empty():
+                if (bounds := self._intervals(statement, comparisons, signs)) is None:
+                    return None
+                shown = (self.workings.condition(sign, self.system.tidy) for sign in signs)
+                cases += [t.all_of([bounds, *shown])] * (bounds != FALSE)
+        where = (self.workings.condition(t.compare(factor, "!="), self.system.tidy) for factor in unsigned)
+        return t.any_of(cases), t.all_of(where)
