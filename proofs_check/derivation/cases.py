@@ -32,10 +32,11 @@ def expression_answers(asked: Expr, workings: Workings) -> Iterator[Answer]:
 
 def where_defined(answer: Answer, workings: Workings) -> Answer:
     """The same, on the conditions under which it has a meaning, as an author would state them."""
-    needed = conditions(workings.worked_out(answer.claimed))
+    needed = conditions(workings.worked_out(answer.statement))
     if workings.zeros or not all(isinstance(condition, t.Compare) for condition in needed):
         return answer
-    where = t.all_of(workings.region.reduced(needed, hard=True))
+    region = workings.region.given(workings.worked_out(answer.where))
+    where = t.all_of(region.reduced(needed, hard=True))
     tidy = workings.tidier([answer.statement])
     return answer._replace(where=t.all_of([answer.where, *(workings.condition(s, tidy) for s in t.conjuncts(where))]))
 

@@ -17,6 +17,7 @@ from proofs_check.derivation.powers import gathered, without_logarithms
 from proofs_check.engine.attempt import facts_of, in_closed_form
 from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import CALCULUS, NORMAL, features
+from proofs_check.provers.structure.means import by_linearity
 from symbolic import tree as t
 from symbolic.algebra import powers, rational
 from symbolic.algebra.implied import residuals
@@ -136,7 +137,7 @@ class Workings:
 
     def variants(self, value: Expr) -> Iterator[Expr]:
         if "Moment" in features(value):
-            value = t.rewrite(value, _by_linearity)
+            value = t.rewrite(value, by_linearity)
         value = t.rewrite(value, self._settled)
         yield t.rewrite(value, without_logarithms)
         with suppress(rational.TooLarge):
@@ -225,23 +226,3 @@ def eliminated(zeros: Sequence[Expr], unknowns: Sequence[Var]) -> tuple[dict[Var
         rest = [rational.normal(t.substitute(other, {var: value})) for other in rest if other is not zero]
         solved = {known: rational.normal(t.substitute(old, {var: value})) for known, old in solved.items()}
         solved[var] = value
-
-
-def _by_linearity(node: Node) -> Node:
-    """A moment of a polynomial, in the moments of its terms."""
-    from proofs_check.provers.structure.means import random_terms
-
-    if not isinstance(node, t.Moment):
-        return node
-    first, last = random_terms(node.args[0]), random_terms(node.args[-1])
-    if first is None or last is None:
-        return node
-    if node.operator == "E":
-        return t.add(*(w * t.Moment("E", (t.multiply(*m),)) if m else w for m, w in first.items()))
-    pairs = [
-        (rational.ordered({t.multiply(*a), t.multiply(*b)}), v * w)
-        for a, v in first.items()
-        for b, w in last.items()
-        if a and b
-    ]
-    return t.add(*(weight * t.Moment("Cov" if len(pair) > 1 else "Var", tuple(pair)) for pair, weight in pairs))

@@ -20,6 +20,7 @@ from symbolic.expand.problem import expander_for
 from symbolic.latex.printer import latex
 from symbolic.tree import FALSE, Expr, Statement, Var
 
+_STEPS_TO_SIMPLIFY = 150
 _NO_RANGE = {"ForAll", "Exists", "Shape", "Moment"}
 
 
@@ -98,12 +99,19 @@ class System:
             equal = (form for form in layouts if inside.shows(t.Compare(self._expanded(form), "=", raw), hard=True))
             values[var] = next(equal, raw)
         plain = {var: self._expanded(value) for var, value in values.items()}
-        defined = self.region.reduced((s for value in plain.values() for s in conditions(value)), hard=True)
+        defined = self._reduced([s for value in plain.values() for s in conditions(value)])
         there = self.region.given(*defined, *(t.substitute(s, plain) for s in self.ranges))
-        needs = [s for s in case.conditions if not there.shows(s, hard=True)]
-        if needs and there.shows(t.substitute(self.worked, plain), hard=True):
+        needs = [s for s in case.conditions if not self._is_plain(there, s)]
+        if needs and self._is_plain(there, t.substitute(self.worked, plain)):
             needs = []
-        return _Solution(self.region.reduced([*defined, *needs], hard=True), values)
+        return _Solution(self._reduced([*defined, *needs]), values)
+
+    def _is_plain(self, region: Region, statement: Statement) -> bool:
+        return bool(self.workings.ladder.guarded(lambda: region.shows(statement, hard=True), _STEPS_TO_SIMPLIFY))
+
+    def _reduced(self, statements: list[Statement]) -> list[Statement]:
+        found = self.workings.ladder.guarded(lambda: self.region.reduced(statements, hard=True), 4 * _STEPS_TO_SIMPLIFY)
+        return self.region.reduced(statements) if found is None else found
 
     def _expanded(self, form: t.N) -> t.N:
         return expander_for(self.workings.scope)(form)

@@ -86,6 +86,8 @@ class Thresholds:
             *conditions(root), *(t.substitute(s, {self.var: root}) for s in self.system.ranges)
         )
         at_root = t.substitute(statement, {self.var: root})
+        if FALSE in there.reduced(conditions(at_root)):
+            return False
         if there.shows(at_root, hard=True) or there.shows(t.negate(at_root), hard=True):
             return there.shows(at_root, hard=True)
         return any(isinstance(node, Compare) and node.op in ("<=", ">=") for node in t.conjuncts(statement))
