@@ -53,9 +53,10 @@ class System:
                 arrived = (abs(step) <= _CLOSE * (abs(x) + _CLOSE)).all(axis=-1, keepdims=True)
                 if (arrived | np.isnan(step) | (reach < _CLOSE)).all():
                     break
-                there = at(self.zeros, x - reach * step)
+                trial = np.where(np.isfinite(step), x - reach * step, x)
+                there = at(self.zeros, trial)
                 better = abs(there).sum(axis=-1, keepdims=True) < abs(residual).sum(axis=-1, keepdims=True)
-                x, residual = np.where(better, x - reach * step, x), np.where(better, there, residual)
+                x, residual = np.where(better, trial, x), np.where(better, there, residual)
                 reach = np.where(better, np.minimum(1, 2 * reach), reach / 4)
             x = np.where(arrived, x - step, np.nan)
             for statement in self.rest:

@@ -133,7 +133,7 @@ class Workings:
             )
             options = [rational.normal(t.substitute(best, {atom: line[0]})) for atom, line in solved if line]
             best = min([best, *options], key=length)
-        return list(dict.fromkeys([value, best]))
+        return list(dict.fromkeys([value, best, _in_whole_sums(value)]))
 
     def variants(self, value: Expr) -> Iterator[Expr]:
         if "Moment" in features(value):
@@ -190,6 +190,18 @@ def rates(assumptions: Sequence[Statement]) -> dict[Var, Expr]:
     known = [part for s in assumptions for part in t.conjuncts(getattr(s, "conclusion", s))]
     equations = [unguarded(s) for s in known if isinstance(s, t.Compare) and is_equation(s)]
     return eliminated([e.left - e.right for e in equations], unknown)[0]
+
+
+def _in_whole_sums(value: Expr) -> Expr:
+    """A sum over j ≠ i as the whole sum less a term, if the whole sum is there too."""
+    sums = [node for node in t.walk(value) if isinstance(node, t.Sum)]
+    same: dict[Expr, Expr] = {}
+    for part, whole in permutations(sums, 2):
+        match part.body:
+            case t.Cases(((t.Compare(index, "!=", skipped), term), (t.TRUE, t.ZERO))) if index == part.var:
+                if whole == replace(part, var=whole.var, body=t.substitute(term, {index: whole.var})):
+                    same[part] = whole - t.substitute(term, {index: skipped})
+    return t.substitute(value, same)
 
 
 def _chained(both: t.And) -> Statement:
