@@ -26,7 +26,7 @@ def read_claims(text: str, file: str = "", only: str = "*") -> list[Item]:
     document = _document(text, file)
     items = FileReader(document, only).read(document.lines())
     if not items:
-        cause = "has no `claim`, `erratum` or `derive` line" if text.strip() else "is empty"
+        cause = "has no `claim`, `erratum`, `derive` or `evaluate` line" if text.strip() else "is empty"
         raise InputError(f"{file or '<text>'}: the file {cause}; add a line such as `claim x^2 \\ge 0`")
     return items
 

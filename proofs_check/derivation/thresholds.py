@@ -59,7 +59,9 @@ class Thresholds:
         wide = [case for case in cases if not any(map(is_equation, case.conditions))]
         return [case.values[real] for case in wide or cases]
 
-    def _intervals(self, statement: Statement, comparisons: Sequence[Statement], given: Sequence[Statement] = ()) -> Statement | None:
+    def _intervals(
+        self, statement: Statement, comparisons: Sequence[Statement], given: Sequence[Statement] = ()
+    ) -> Statement | None:
         """Between neighbouring roots it holds throughout or not at all, if the roots keep their order."""
         plausible, facts = self.workings.ladder.plausible, (*self.workings.facts, *given)
         roots = list(dict.fromkeys(root for s in comparisons for root in self._roots(s)))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", "docs/tutorial.md", "docs/commands.md", "docs/pdf.md"]
+PAGES = ["README.md", "docs/tutorial.md", "docs/commands.md", "docs/derive.md", "docs/pdf.md"]
 # These show a slip being found.
 FINDS_A_SLIP = ("scan examples/manuscript", r"prove '\sum", "check monopoly.claims")
 

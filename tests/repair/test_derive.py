@@ -132,6 +132,7 @@ MATRIX = "let A = \\begin{pmatrix} a & b \\\\ c & d \\end{pmatrix}\n"
             r"k = \left(\frac{\alpha}{r}\right)^{\frac{1}{1 - \alpha}} \text{ and } "
             r"c = \left(\frac{\alpha}{r}\right)^{\frac{\alpha}{1 - \alpha}}",
         ),
+        ("assume x > 0 or x < -5\nderive x from x^2 = 4", "x = 2"),
         ("assume c > 0\nderive x from x^2 = c, x > 0", r"x = \sqrt{c}"),
     ],
 )
@@ -196,6 +197,10 @@ def test_an_inequality_becomes_a_threshold(scope, name, inequality, bounds):
     assert verdict(f"{scope}\nclaim {inequality} \\iff {bounds}") == "proved"
 
 
+def test_a_pole_is_no_part_of_the_bounds():
+    assert r"\frac{b - a}{b} \le x < 1" in derive(r"derive x from \frac{a}{1 - x} \ge b").derived
+
+
 def test_a_slope_of_either_sign_gives_two_cases():
     derived = derive("derive x from b x > 1").derived
     assert r"x > \frac{1}{b} \text{ and } b > 0" in derived and r"x < \frac{1}{b} \text{ and } b < 0" in derived
@@ -209,6 +214,7 @@ def test_a_slope_of_either_sign_gives_two_cases():
         ("solve L as M: L maximises L^2\nderive M", "vacuous", "has no solution"),
         (MONOPOLY + "derive q^*", "undecided", "the solution of R'(q^*) = c"),
         ("assume x > 0, a > 0\nderive x from x + a = 0", "proved", "there is no solution"),
+        ("assume p = a - q\nderive q from p q = q^2", "error", "ties an unknown"),
         ("assume a > 0, a < 0\nderive x from x = a", "vacuous", "no values meet"),
         ("assume 0 < z < 1, z^3 + z = 1\nderive z", "undecided", "no closed form"),
         (

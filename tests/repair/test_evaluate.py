@@ -60,6 +60,9 @@ VALUES = {
     "solve x as h: x + \\int_0^x e^{-t^3} dt = 1\nevaluate h": lambda: mp.findroot(
         lambda x: x + mp.quad(lambda t: mp.exp(-(t**3)), [0, x]) - 1, 0.5
     ),
+    "solve w as w^*: w = 1 + \\int_w^\\infty e^{-z^3} dz; w > 0\nevaluate w^*": lambda: mp.findroot(
+        lambda w: 1 + mp.gammainc(mp.mpf(1) / 3, w**3) / 3 - w, 1
+    ),
     NESTED + "evaluate X": lambda: 3 - mp.findroot(lambda y: 2 * y + mp.exp(y) - 3, 0.6),
     "random X \\sim N(0, 4)\nevaluate E[X \\mid X > k] at k = 1": lambda: 2 * mp.npdf(half()) / mp.ncdf(-half()),
 }
