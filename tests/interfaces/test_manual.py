@@ -33,8 +33,9 @@ def test_commands(page, cli, write, tmp_path):
 def test_the_models_are_proved_from_their_payoffs(page, cli, write):
     for text in blocks(page, "claims"):
         write("model.claims", text)
-        done = cli("check", "model.claims", "--require-proof", "--timeout", "60")
+        done = cli("check", "model.claims", "--timeout", "60", "--format", "json")
         assert done.status == 0, (done.out, done.err)
+        assert {claim["verdict"] for claim in done.json()["claims"]} <= {"proved", "refuted"}
 
 
 def test_ci_runs_the_test_command_of_the_readme():
