@@ -92,7 +92,7 @@ def _bounds(sure: list[Statement], unknowns: Sequence[Var], region: Region) -> l
     arithmetic = (Compare, Var, t.Num, t.Add, t.Neg, t.Mul, t.Div)
     plain = [s for s in sure if all(isinstance(node, arithmetic) for node in t.walk(s))]
     inside, tied = region.given(*plain), t.variables_of(*filter(is_equation, plain))
-    signs = ((t.compare(var, op) for op in (">", ">=")) for var in unknowns if var in tied)  # type: ignore[arg-type]
+    signs = ((t.compare(var, op) for op in (">", ">=")) for var in unknowns if var in tied)
     shown = (next((sign for sign in options if inside.shows(sign)), t.TRUE) for options in signs)
     return t.conjuncts(t.all_of([*(s for s in plain if not is_equation(s)), *shown]))
 
@@ -144,4 +144,4 @@ def _narrowed(case: Case, needs: list[Statement], region: Region) -> Iterator[Ca
                 yield merged
                 continue
             for op in (">", "="):
-                yield from _narrowed(merged.replacing(edge, []), [replace(edge, op=op)], region)  # type: ignore[arg-type]
+                yield from _narrowed(merged.replacing(edge, []), [replace(edge, op=op)], region)

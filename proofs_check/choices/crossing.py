@@ -34,9 +34,8 @@ def has_root(var: Var, statements: Sequence[Statement], region: Region) -> bool:
     lower, upper = (_tightest([end for towards, end in lines if towards == side], side, region) for side in (1, -1))
     if lower is None or upper is None:
         return False
-    inside = region.given(
-        *(compare(var, op, end) for op, end in ((">", lower), ("<", upper)) if end not in _INFINITIES)
-    )  # type: ignore[arg-type]
+    ends = ((lower, compare(var, ">", lower)), (upper, compare(var, "<", upper)))
+    inside = region.given(*(beyond for end, beyond in ends if end not in _INFINITIES))
     has_room = lower in _INFINITIES or upper in _INFINITIES or region.shows(compare(lower, "<", upper), hard=True)
     needed = (*conditions(zero), smoothness(zero, var), *(s for s in own if s != equations[0]))
     if not has_room or not all(inside.shows(s, hard=True) for s in needed):

@@ -200,7 +200,7 @@ def _has_one_at_most(free: Sequence[Var], statements: list[Statement], region: R
         if all(interval.shows(s, hard=True) for s in (*conditions(zero), smoothness(zero, var))):
             if interval.sign(derivative(zero, var), hard=True):
                 return True
-            if any(crosses_one_way(zero, var, op, interval, region) for op in ("<", ">")):  # type: ignore[arg-type]
+            if any(crosses_one_way(zero, var, op, interval, region) for op in ("<", ">")):
                 return True
     others = {var: t.fresh(var, *free, *statements, *region.facts) for var in free}
     both = region.given(*statements, *(t.substitute(s, others) for s in statements))

@@ -58,7 +58,7 @@ def _without_holes(statements: list[Statement], chosen: tuple[Var, ...], region:
     statements = region.reduced(statements)
     hole = next((s for s in statements if isinstance(s, Compare) and s.op == "!=" and holds_any(s, chosen)), None)
     for op in (">", "<") if hole else ():
-        yield from _without_holes([replace(s, op=op) if s is hole else s for s in statements], chosen, region)  # type: ignore[call-arg]
+        yield from _without_holes([replace(s, op=op) if s is hole else s for s in statements], chosen, region)
     if not hole and FALSE not in statements and not region.given(*statements).is_empty():
         yield statements
 

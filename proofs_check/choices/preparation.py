@@ -92,7 +92,7 @@ def _few_values(var: t.Var, choice: t.Optimal, region: Region) -> Statement:
     """That the integer is one of a list, or `FALSE` if no short list is found."""
     allowed = region.given(choice.constraint)
     written = (node.value for node in t.walk(choice.constraint, *region.facts) if isinstance(node, t.Num))
-    numbers = sorted({int(value) + step for value in (0, *written) for step in (-1, 0, 1)})
+    numbers = sorted({int(value) + step for value in (t.ZERO.value, *written) for step in (-1, 0, 1)})
     lowest = next((n for n in reversed(numbers) if allowed.shows(compare(var, ">=", n))), None)
     highest = next((n for n in numbers if allowed.shows(compare(var, "<=", n))), None)
     if lowest is None or highest is None or highest - lowest > MAX_LISTED:

@@ -234,7 +234,7 @@ class Region:
             found += [] if op == "!=" else [t.compare(t.multiply(sign, *odd), op) if odd else t.Truth(sign > 0)]
         may_hold = op in ("=", ">=") and not (len(odd + even) == 1 and self._takes_every_value(*odd, *even))
         weak = [s for s in found if s != TRUE and not (s != FALSE and may_hold and self.shows(s, hard))]
-        return [FALSE] if FALSE in weak else weak
+        return [FALSE] if FALSE in weak else [*weak]
 
     def reduced(self, statements: Iterable[Statement], hard: bool = False) -> list[Statement]:
         """The same conjunction within the region, with each part simplified by the others."""

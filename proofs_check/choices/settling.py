@@ -85,7 +85,7 @@ def _maximum(line: t.Solution, choice: t.Optimal, region: Region) -> tuple[list[
 
 def _supremum(line: t.Solution, choice: t.Optimal, region: Region) -> tuple[list[Row], Statement]:
     found: list[Peak] = []
-    undefined, doubts = [], []
+    undefined, doubts = list[Statement](), list[Statement]()
     for outer, programme, gap in programmes(choice, region):
         if gap:
             (undefined if gap is Gap.UNDEFINED else doubts).append(

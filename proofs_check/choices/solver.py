@@ -70,7 +70,7 @@ class Solver:
         rest = self._settled(line, general, moves, _STEPS_FOR_THE_REST)
         value = self._value(node, line, self._settled(line, [*general, *hints], moves))
         value = only_within(value, as_solution(line).names, t.all_of(hints))
-        other = NOT_KNOWN if rest.failure else rest.values[getattr(node, "position", 0)]
+        other = node if rest.failure else rest.values[getattr(node, "position", 0)]
         return t.Cases(((t.all_of(hints), value), (t.TRUE, other))) if hints else value
 
     def _of_family(self, line: t.Solution, position: int, bound: frozenset[str], moving: frozenset[Var]) -> Expr:
@@ -163,4 +163,5 @@ def _lasting(fact: Statement, moving: set[str]) -> list[Statement]:
     ):
         return []
     above, below = Compare(fact.left, ">", fact.right - _MARGIN), Compare(fact.left, "<", fact.right + _MARGIN)
-    return {">=": [above], "<=": [below], "=": [above, below]}.get(fact.op, [fact])
+    widened: dict[str, list[Statement]] = {">=": [above], "<=": [below], "=": [above, below]}
+    return widened.get(fact.op, [fact])

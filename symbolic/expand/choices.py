@@ -97,3 +97,16 @@ def as_solution(node: Choice) -> t.Solution:
     choice = t.Optimal(node.variables, node.body, node.domain, "min" if node.operator[-3:] in ("min", "inf") else "max")
     names = (f"{{{name}}}^*" if "^" in name else f"{name}^*" for name in map(t.written_name, node.variables))
     return t.Solution(node.variables, (choice,), 0, tuple(names))
+
+
+def at_their_arguments(node: t.N, scope: Scope, bound: frozenset[Var] = frozenset()) -> t.N:
+    """A line that was too hard for all values of an argument may be easy at the value that the argument now has."""
+    if scope.solver is None or not any(isinstance(part, Choice) for part in t.walk(node)) or isinstance(node, Choice):
+        return node
+    match node:
+        case t.Cases((usual, (t.TRUE, (t.Solution() | t.Extremum()) as rest))) if bound.isdisjoint(
+            t.free_variables(rest)
+        ):
+            return t.Cases((usual, (t.TRUE, scope.solver(rest, frozenset(), frozenset()))))  # type: ignore[return-value]
+    inner = bound.union(t.bound_variables(node))
+    return node.map(lambda child: at_their_arguments(child, scope, inner))

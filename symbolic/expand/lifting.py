@@ -118,7 +118,8 @@ def _with_variables(problem: Problem, node: t.Implied, same: list[t.Implied]) ->
     met, other = t.substitute(node.condition, own), _copy(node, *own.values())
     same_tuple = t.all_of(t.Compare(other[var], "=", own[var]) for var in node.variables)
     alone = TRUE if node.unique else t.ForAll(tuple(other.values()), t.substitute(node.condition, other), same_tuple)
-    assumed, provisos, guard = [], [], TRUE
+    guard: Statement = TRUE
+    assumed, provisos = [], []
     name = ", ".join(node.names)
     if node.exists == TRUE and node.unique:
         assumed = [met]

@@ -9,7 +9,7 @@ from symbolic import tree as t
 from symbolic.algebra.members import as_member
 from symbolic.chance import sure_statement
 from symbolic.domain import side_conditions
-from symbolic.expand import lifting, shapes
+from symbolic.expand import choices, lifting, shapes
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.expander import Expander, Simplifier
 from symbolic.expand.motion import Motion
@@ -57,6 +57,7 @@ def _assembled(statement: Statement, scope: Scope, expander: Expander) -> Proble
         shapes.refuse_pinned(target.var, assumed)
         return shapes.shape_along_solutions(target, assumed, equations, motion)
     target = _freed(lifting.spelt_out(shapes.with_domains(target, plain, equations, expander)), assumed + equations)
+    target = choices.at_their_arguments(target, scope)
     return lifting.lifted(Problem((*assumed, *equations, *motion.equations()), target))
 
 
