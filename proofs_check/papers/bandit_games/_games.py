@@ -22,6 +22,8 @@ FIVE_PLAYERS = _game(1, 1, "1.5", "0.2", 1, 5)
 TEN_PLAYERS = _game("0.5", 1, 2, "0.05", 1, 10)
 EFFICIENT = _game("0.1", 1, "1.25", "0.6", 1, 5)
 SMALL_NEWS = _game(1, "0.995", 1, "0.99", 1, 2)
+# No parameter is 1, so that a product cannot pass for a quotient.
+UNEVEN = [_game("1.7", "1.3", "1.1", low, 2, 3) for low in ("0.4", 0)]
 CONCLUSIVE = [_game(1, 1, 2, 0, 1, players) for players in (2, 3, 5)]
 
 

@@ -1,10 +1,10 @@
 """The derivations, as they are printed."""
 
-from proofs_check.papers.bandit_games._games import CONCLUSIVE, EFFICIENT, TEN_PLAYERS
+from proofs_check.papers.bandit_games._games import EFFICIENT, TEN_PLAYERS, UNEVEN
 from proofs_check.papers.derivations import as_printed
 
 # p̂ is strictly between the two cutoffs, at the lower one, and at the upper one.
-_REGIMES = (TEN_PLAYERS, EFFICIENT, CONCLUSIVE[1])
+_REGIMES = (UNEVEN[0], EFFICIENT, UNEVEN[1])
 _ALONE = [{name: value for name, value in game.items() if name != "N"} for game in _REGIMES]
 _BELIEFS = ("0.05", "0.6")
 _PERIODS = [{**game, "p": p, "Delta": "0.01"} for game in _REGIMES for p in _BELIEFS]

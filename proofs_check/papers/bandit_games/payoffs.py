@@ -10,7 +10,7 @@ from numeric.models.poisson_bandit import planners, symmetric
 from numeric.models.poisson_bandit.lattice import Floats, Solution
 from proofs_check.catalogue import Entry, Fails, crosscheck, instances, result
 from proofs_check.models.poisson_bandit import solving
-from proofs_check.papers.bandit_games._games import FIVE_PLAYERS, TEN_PLAYERS, TWO_PLAYERS
+from proofs_check.papers.bandit_games._games import FIVE_PLAYERS, TEN_PLAYERS, TWO_PLAYERS, UNEVEN
 from proofs_check.papers.bandit_games._rows import COARSE, NOISE, Row, at_most, equal, vanishes
 
 _METHOD = "the discrete game, solved in floats"
@@ -74,7 +74,7 @@ def _worst_solves_its_equation(row: Row) -> bool | Fails:
 
 
 def _at_one_period(id: str, place: str, statement: str, holds: Callable[[Row], bool | Fails], note: str = "") -> Entry:
-    games = [TWO_PLAYERS, FIVE_PLAYERS, TEN_PLAYERS]
+    games = [TWO_PLAYERS, FIVE_PLAYERS, TEN_PLAYERS, UNEVEN[0]]
     return instances(
         id, place, statement, lambda **game: holds(Row(game, 2 * COARSE)), lambda: games, method=_METHOD, note=note
     )
@@ -130,7 +130,7 @@ ENTRIES = [
         "Construction of Equilibria",
         "The discrete game's threshold tends to p̂",
         lambda **game: solving.by_extrapolation(game, solving.constants(game, 15)),
-        [TWO_PLAYERS, FIVE_PLAYERS, TEN_PLAYERS],
+        [TWO_PLAYERS, FIVE_PLAYERS, TEN_PLAYERS, UNEVEN[0]],
         method="the coupled equations at three periods, extrapolated",
         within=1e-3,
     ),
