@@ -6,6 +6,7 @@ from math import perm
 
 from symbolic import tree as t
 from symbolic.algebra import rational
+from symbolic.domain import side_conditions
 from symbolic.laws.families import below, density, ends, root
 from symbolic.laws.pieces import exp, moves
 from symbolic.laws.regions import INFINITIES, Region
@@ -162,8 +163,19 @@ def _gumbel(term: Term, x: Var, law: Law, bounds: Bounds, region: Region) -> Exp
 
 
 def _general(term: Term, x: Var, law: Law, bounds: Bounds, region: Region) -> Expr | None:
-    """F(x) is uniform."""
+    """F(x) is uniform. A running integral goes by parts, so that no integral lies within another."""
     rank = below(law, x)
+    match term:
+        case Term(_, ((t.Integral(var, body, start, stop) as running, 1),), t.ZERO) if (
+            rank is not None
+            and law.family == "unknown"
+            and {start, stop, *bounds}.isdisjoint(INFINITIES)
+            and [end for end in (start, stop) if moves(end, [x])] == [x]
+            and not (side_conditions(body) or (var != x and moves(body, [x])))
+        ):
+            first, last = (t.Mul((t.substitute(running, {x: end}), below(law, end) or ZERO)) for end in bounds)
+            rest = t.Integral(x, t.substitute(body, {var: x}) * rank, *bounds)
+            return t.Add((last, t.Neg(first), rest if start == x else t.Neg(rest)))
     if term.exponent != ZERO or rank is None or [base for base, k in term.factors if k > 0] != [rank]:
         return None
     if len(term.factors) > 1:

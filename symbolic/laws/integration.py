@@ -146,6 +146,9 @@ class Integrator:
         if not laws:
             return where(tests, term.weight * term.kernel)
 
+        # A change of variable may put a divisor into any test that moves, so those that guard it must come first.
+        tests = tuple(sorted(tests, key=lambda each: moves(each, laws)))
+
         def difficulty(x: Var) -> tuple[bool | int, ...]:
             own = [each for each in tests if moves(each, [x])]
             rank = families.below(laws[x], x)

@@ -114,6 +114,12 @@ def test_independent_draws(law, formula):
     assert found == pytest.approx(OF_THREE[formula](*on_a_grid(*[(CONTINUOUS | DISCRETE)[law]] * 3)), rel=1e-2)
 
 
+def test_a_slope_of_zero_leaves_a_mean_defined():
+    x, noise = on_a_grid(CONTINUOUS["Exp(a)"], stats.norm())
+    found = value("random X \\sim Exp(a)\nrandom Y \\sim N(4 k X/3, 1)", r"E[Y \mathbf{1}\{X - Y < 1\} \mid |Y| \le X]")
+    assert found == pytest.approx(((x + noise) * (noise > -1))[abs(x + noise) <= x].mean(), rel=1e-2)
+
+
 LIKELIHOODS = [
     ("N(a, b)", "N(k X, a)", "2", lambda x: stats.norm.pdf(2, K * x, sqrt(A))),
     ("N(a, b)", "U[X - 1, X + 2]", "2", lambda x: 0 < x < 3),
