@@ -38,6 +38,8 @@ SLIPS = [
         "a sign",
     ),
     (r"So \[ (y - b)^\top P (y - b) = y^\top P y %s 2 b^\top P y + b^\top P b \]", "+", "-", "1 × 1"),
+    (r"Thus \[ \ln \frac{a}{b} + c \ln(a b) = (1 + c) \ln a + (c - 1) %s b \]", "", r"\ln", "lost logarithm"),
+    (r"\[ X^\top (y - X b) = 0 \] Thus \[ X^\top X b = X%s y \]", "", r"^\top", "lost transpose"),
     (r"It follows that $(a + b)^2 - (a - b)^2 = %s a b$.", "2", "4", "a number"),
 ]
 

@@ -169,6 +169,8 @@ def _solution(
         value = -ring.expr(coefficients[0]) / lead
         if is_matrix(lead) or (not is_matrix(atom) and atom != preferred and is_matrix(value)):
             continue
+        if is_matrix(atom) and _hides_matrix(value):
+            continue
         nonzero = (*divided, *([] if isinstance(lead, t.Num) else [lead]))
         if not cost[0]:
             return atom, value, nonzero
@@ -176,6 +178,13 @@ def _solution(
         if inner is not None and (found := _solution(inner, None, stated, inversions - 1)):
             return found[0], found[1], nonzero + found[2]
     return None
+
+
+def _hides_matrix(value: Expr) -> bool:
+    """Whether a term of a matrix's value is a capital or a call that would pass for a number, and so commute."""
+    terms = (term for term in (value.terms if isinstance(value, t.Add) else (value,)) if not is_matrix(term))
+    symbols = (quantity for term in terms for quantity in atoms.quantities(term))
+    return any(atoms.in_role(q, atoms.ARGUMENT) or atoms.stem_of(atoms.name_of(q)).isupper() for q in symbols)
 
 
 def _cannot_vanish(factor: quotient.Poly, ring: rational.Ring) -> bool:

@@ -139,9 +139,15 @@ class Weighing:
             return len(self.slip.edit.path) == 1 or bool(premises)
         if edit.kind in (changes.TRANSPOSE, changes.FUNCTION):
             return True
+        if edit.kind == changes.LOST_TRANSPOSE:
+            # Whoever transposes a matrix once does not take it to be symmetric.
+            sides = filter(None, (self.reading.left, self.reading.right))
+            return edit.new not in t.walk(*sides) and not any(edit.new in t.walk(p.left, p.right) for p in premises[:1])
         if edit.kind == changes.LOST_TERM:
             gap = atoms.quantities(edit.new.children[-1])
-            return not (len(gap) > 1 and gap <= self.target.quantities and len(edit.old.children) > 2)
+            # A term that is set to 0 goes everywhere, so its symbols must still stand on the side that lost it.
+            side = (self.target.left, self.target.right)[edit.path[0]]
+            return not (gap and gap <= atoms.quantities(side) and self._size >= 12) or len(premises) > 1
         if edit.kind in (changes.LOST_FACTOR, changes.EXTRA_FACTOR):
             if edit.kind == changes.EXTRA_FACTOR and atoms.size(edit.old) - atoms.size(edit.new) > 6:
                 return True
@@ -178,8 +184,15 @@ class Weighing:
         premises, side = self.slip.support.premises, (self.reading.left, self.reading.right)[edit.path[0]]
         if _MARK.findall(names[0]) != _MARK.findall(names[1]):
             # A value that is put in for a symbol replaces it everywhere.
-            return bool(self.target.link.rank) and not premises and edit.new in atoms.parts_of(side)
-        is_relabelled = names[0] != names[1] and edit.kind == changes.INDEX and "_" in names[0] and not premises
+            is_bare = not _MARK.search(names[0]) and len(premises) <= 1 and self._size >= 9
+            is_stranger = is_bare and not self.facts.knows(edit.old) and self.target.link.cue.stance == Stance.DERIVED  # type: ignore[arg-type]
+            is_beside = edit.new in atoms.parts_of(side) or (
+                is_bare and edit.new in self.target.quantities and not self.target.link.rank
+            )
+            return is_stranger or (is_beside and (is_bare or bool(self.target.link.rank) and not premises))
+        is_relabelled = (
+            names[0] != names[1] and edit.kind == changes.INDEX and "_" in names[0] and not premises and bool(gone)
+        )
         # X and x may be a random variable and its value.
         is_recased = (
             names[0] != names[1]

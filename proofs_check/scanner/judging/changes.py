@@ -11,10 +11,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.matrices import is_matrix
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.algebra.edits import likeness
@@ -23,6 +25,7 @@ from symbolic.tree import ONE, Call, Expr, Num, Var
 SIGN, NUMBER, EXPONENT, UPSIDE_DOWN = "a sign", "a number", "an exponent", "a fraction upside down"
 NAME, INDEX, PRIME, FUNCTION, CONDITION = "a name", "an index", "a derivative", "a function", "a lost condition"
 LOST_FACTOR, EXTRA_FACTOR, COMPLEMENT, LOST_TERM = "a lost factor", "an extra factor", "a complement", "a lost term"
+LOST_LOG, LOST_TRANSPOSE = "a lost logarithm", "a lost transpose"
 TRANSPOSE, SWAP, RELATION = "a transpose", "two symbols swapped", "the relation"
 PLAIN = (SIGN, NUMBER, EXPONENT, UPSIDE_DOWN)
 _TWO = t.as_expr(2)
@@ -33,13 +36,15 @@ Change = tuple[float, str, float | None, Callable[[], Expr]]
 
 @dataclass
 class Spot:
-    """A part of a formula. `names` could have been meant in place of a symbol, and `factors` have been left out."""
+    """A part of a formula. `names` could have been meant in place of a symbol, and `factors` or `terms` left out."""
 
     node: Any
     parent: Any
     value: Callable[[Expr], float]
     names: Sequence[Expr]
     factors: Sequence[Expr]
+    terms: Sequence[Expr] = ()
+    has_logarithms: bool = False
 
     @property
     def conditioned(self) -> list[Call]:
@@ -109,12 +114,15 @@ class Spot:
             yield 1.6, CONDITION, None, _made(atoms.symbol, barred, (), (*node.args, *conditions))
         if node.name.endswith("^{-1}"):
             yield 1.8, EXPONENT, None, lambda: replace(node, name=node.name.removesuffix("^{-1}"))
+        elif any(atoms.name_of(other) == node.name + "^{-1}" for other in self.names):
+            yield 1.8, EXPONENT, None, lambda: replace(node, name=node.name + "^{-1}")
 
     def _has_slopes(self, node: Call) -> bool:
         return any(isinstance(name, Call) and name.name == node.name and any(name.orders) for name in self.names)
 
     def _of_any(self, node: Any, now: float) -> Iterator[Change]:
         parent, is_base = self.parent, isinstance(self.parent, t.Pow) and self.node is self.parent.base
+        is_absolute = isinstance(node, t.Apply) and node.function == "abs"
         if isinstance(node, t.Neg) or is_base:
             return
         if not isinstance(parent, t.Neg | t.Mul | t.Div):
@@ -123,6 +131,22 @@ class Spot:
             return
         if not isinstance(node, Num | t.Pow | t.Mul | atoms.Binder):
             yield 1.8, EXPONENT, now * now, lambda: t.Pow(node, _TWO)
+        if self.has_logarithms and (is_absolute or is_name(node) or isinstance(node, t.Div)):
+            yield 2.2, LOST_LOG, math.log(now) if now > 0 else math.nan, lambda: t.apply("ln", node)
+        if is_matrix(node) and (
+            is_name(node) or isinstance(node, t.Add) or isinstance(node, t.Mul) and isinstance(parent, t.Mul)
+        ):
+            yield 1.7, EXPONENT, None, lambda: t.Pow(node, t.Neg(ONE))
+            if atoms.name_of(parent) != atoms.TRANSPOSE:
+                yield 1.7, LOST_TRANSPOSE, None, lambda: atoms.operator(atoms.TRANSPOSE, [node])
+        if isinstance(node, t.Add):
+            for term, sign in product(self.terms, (1, -1)):
+                yield (
+                    2.7,
+                    LOST_TERM,
+                    now + sign * self.value(term),
+                    _made(t.Add, (*node.terms, term if sign > 0 else t.Neg(term))),
+                )
         if isinstance(node, Var) and parent is not None:
             yield 2.2, COMPLEMENT, 1 - now, lambda: t.Add((ONE, t.Neg(node)))
         # A factor goes with a whole term, and into the upper or lower half of a fraction.

@@ -17,7 +17,7 @@ from proofs_check.scanner.algebra.asking import is_elementary
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.points import Point, is_pointwise
 from proofs_check.scanner.judging import changes
-from proofs_check.scanner.judging.changes import Spot, is_name
+from proofs_check.scanner.judging.changes import Change, Spot, is_name
 from proofs_check.scanner.judging.facts import BEYOND_REACH, prepared
 from proofs_check.scanner.reading.links import Moves
 from symbolic import tree as t
@@ -25,7 +25,10 @@ from symbolic.algebra.edits import Edit
 from symbolic.tree import Compare, Expr, Node
 
 MAX_NAMES, MAX_BRACKETS, MAX_SIZE = 16, 5, 300
+MAX_TERMS = 16
 MAX_DEEP_EDITS, MAX_DEEP_COST = 30, 2.35
+
+_LOSSES = (changes.LOST_LOG, changes.LOST_TRANSPOSE, changes.EXPONENT)
 
 Path = tuple[int, ...]
 Fits = Callable[[float], bool]
@@ -46,6 +49,12 @@ class Edits:
         self.names = [p for p in parts if is_name(p) and p in held and not _is_internal(p)][:MAX_NAMES]
         brackets = [p for p in parts if isinstance(p, t.Add) and atoms.size(p) <= 5 and p.terms[0] == t.ONE]
         self.factors: list[Any] = [*filter(_may_be_lost, self.names), *brackets[:MAX_BRACKETS]]
+        sums = (part for part in parts if isinstance(part, t.Add))
+        terms = (term.arg if isinstance(term, t.Neg) else term for part in sums for term in part.terms)
+        self.terms = [term for term in dict.fromkeys(terms) if atoms.quantities(term) and not _is_internal(term)][
+            :MAX_TERMS
+        ]
+        self.has_logarithms = any(isinstance(part, t.Apply) and part.function == "ln" for part in parts)
 
     def applied(self, edit: Edit) -> tuple[Expr, Expr]:
         edited = edit.applied(self.root)
@@ -83,7 +92,9 @@ class Edits:
             self._visit((*path, 0), node.args[0], parent, wanted, fits)
             return
         is_arithmetic = _is_arithmetic(node)
-        for cost, kind, value, build in Spot(node, parent, self._value, self.names, self.factors).changes():
+        for cost, kind, value, build in Spot(
+            node, parent, self._value, self.names, self.factors, self.terms, self.has_logarithms
+        ).changes():
             is_known = value is not None and (is_arithmetic or kind == changes.SIGN or not is_matrix(node))
             if fits(value if is_known and value is not None else self._value(build())):
                 self._found.append(Edit(cost, kind, path, node, build()))
@@ -115,10 +126,14 @@ class Edits:
             other = atoms.parts_of(self.root.children[1 - path[0]])
             if top not in other and not _needs_engine(top, self.root):
                 for inner, node, parent in _inside((), top):
-                    spot = Spot(node, parent, lambda _: 1.0, [*self.names, *_bound_kin(top)], ())
+                    spot = Spot(
+                        node, parent, lambda _: 1.0, [*self.names, *_bound_kin(top)], (), (), self.has_logarithms
+                    )
                     # What was copied across is less likely to be wrong than what is new.
                     extra = 0.6 * (node in other and parent in other)
-                    options += [(c[0] + extra, c, path, inner, top, node, fits) for c in spot.changes()]
+                    options += [
+                        (c[0] + extra - _restores(c, other), c, path, inner, top, node, fits) for c in spot.changes()
+                    ]
         options.sort(key=lambda option: option[0])
         for rank, (cost, kind, _, build), path, inner, top, node, fits in options[:MAX_DEEP_EDITS]:
             edit = Edit(cost, kind, inner, node, build())
@@ -135,6 +150,11 @@ def _needs_engine(top: Node, root: Node) -> bool:
 
 def _is_closable(node: Any) -> bool:
     return node.var in t.free_variables(node.body) and is_elementary(node.body, node.var)
+
+
+def _restores(change: Change, other: frozenset[Node]) -> float:
+    """An edit that gives back a part of the other side is tried first."""
+    return 1.0 if change[1] in _LOSSES and (new := change[3]()).children and new in other else 0.0
 
 
 def _is_idle(node: Node) -> bool:

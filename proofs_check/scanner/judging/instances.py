@@ -136,11 +136,17 @@ def _particular(fact: Fact, named: tuple[tuple[str, Expr], ...]) -> Fact | None:
         return None
     if any(quantity in pairs for quantity in dated):
         pairs |= {q: ZERO if any(q.orders) else pairs.get(q, Var(key_of(q))) for q in dated}
+    # An index goes from all its symbols or from none, or else a lost subscript would pass for a special value.
+    dropped = {i for old, new in pairs.items() for i in atoms.in_role(old, INDEX) if not atoms.in_role(new, INDEX)}
+    if any(isinstance(i, Var) and i in dropped for q in fact.quantities - set(pairs) for i in atoms.in_role(q, INDEX)):
+        return None
     return _substituted(fact, tuple(pairs.items())) if pairs else None
 
 
 def _may_become(old: Expr, new: Expr, is_subject: bool) -> bool:
     name = atoms.name_of(new)
+    if r"\bar" in atoms.name_of(old) and r"\bar" not in name:
+        return False
     if isinstance(old, Call) and old.parameters == (ARGUMENT,) and old.orders[0] and not _is_dated(old):
         return new == Var(old.name + "'" * old.orders[0])
     if isinstance(old, Call) and isinstance(new, Var) and "_" not in name.removesuffix("_{ss}"):

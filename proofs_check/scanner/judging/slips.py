@@ -62,13 +62,14 @@ class SlipFinder:
     def _in_run(self, run: Sequence[Stage], deep: bool) -> Iterator[Slip]:
         # One edit can mend two stray symbols at most: the one that was written, and the one that was meant.
         stray = self.target.lone.difference([atoms.ELLIPSIS], *(premise.quantities for premise in run[-1].premises))
-        if len(stray) > 2 or (not run[1:] and len(_one_sided(self.target)) > 3):
+        if _count(stray) > 2 or (not run[1:] and _count(_one_sided(self.target)) > 3):
             return
         found = next(((stage, point) for stage in reversed(run) if (point := self.point(stage))), None)
         if found is None:
             return
         self.deducer.check_clock()
-        deep = deep and self.target.link.cue.stance == Stance.DERIVED and self._stays_small(found[0])
+        is_chance = not run[1:] and any(map(_is_chance, self.target.quantities))
+        deep = deep and (is_chance or self.target.link.cue.stance == Stance.DERIVED) and self._stays_small(found[0])
         edits = self.edits.promising(found[1], deep)[: 3 * MAX_TRIED]
         candidates = []
         for edit in edits or self._lost_terms(run[-1]):
@@ -120,6 +121,15 @@ class SlipFinder:
 def _is_direct(run: Sequence[Stage], group: Sequence[Sequence[Stage]]) -> bool:
     """Whether it is worth the costly edits inside sums."""
     return not run[SHORT_RUN:] and (run is group[0] or run[1].premises[0].how == BY_COMPONENTS)
+
+
+def _is_chance(quantity: Expr) -> bool:
+    return atoms.CHANCE in atoms.name_of(quantity)
+
+
+def _count(quantities: frozenset[Expr]) -> float:
+    """One conditional probability makes two joint ones."""
+    return sum(0.5 if _is_chance(quantity) else 1 for quantity in quantities)
 
 
 def _one_sided(target: Fact) -> frozenset[Expr]:

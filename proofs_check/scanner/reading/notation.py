@@ -186,8 +186,9 @@ class Notation:
                         family(part) for part in _letters([item]) if item.kind == "name" or part.text not in GREEK
                     )
                     marked.update(family(part) for part in letters if is_capital(part))
-        marked.update(family(item) for side in sides for item in _multiplied(side, marked | usage.matrices))
-        usage.matrices |= {key for key in marked if key.rstrip("_") not in MEANS | {"E", "T", "N", r"\Delta"}}
+        marked = {key for key in marked if key.rstrip("_") not in MEANS | {"E", "T", "N", r"\Delta"}}
+        beside = {family(item) for side in sides for item in _multiplied(side, marked | usage.matrices)}
+        usage.matrices |= marked | (beside - set("ijtT"))
 
     def _is_transposed(self, item: Item, following: Item | None, usage: Usage) -> bool:
         if not (item.above or item.primes):
@@ -221,11 +222,14 @@ class Notation:
 
 
 def _multiplied(side: list[Item], matrices: set[str]) -> Iterator[Item]:
-    """A scalar is written before a matrix, so a letter that ends a term after one is a vector."""
+    """A scalar is written before a matrix, so a letter that ends a term after one is a vector. So is one added to it."""
     for row in rows_in(side, scripts=False) if matrices else ():
-        for term in split(row, "+", "-"):
+        terms = split(row, "+", "-")
+        if any(is_capital(item) and family(item) in matrices for term in terms for item in term[:1]):
+            yield from (term[0] for term in terms if len(term) == 1 and is_letter(term[0]) and not term[0].above)
+        for term in terms:
             if len(term) > 1 and is_capital(term[-2]) and family(term[-2]) in matrices:
-                yield from (item for item in term[-1:] if is_letter(item) and not item.above and item.text not in "ijt")
+                yield from (item for item in term[-1:] if is_letter(item) and not item.above)
 
 
 def _letters(row: list[Item]) -> Iterator[Item]:
