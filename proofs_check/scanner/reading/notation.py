@@ -222,7 +222,7 @@ class Notation:
 
 
 def _multiplied(side: list[Item], matrices: set[str]) -> Iterator[Item]:
-    """A scalar is written before a matrix, so a letter that ends a term after one is a vector. So is one added to it."""
+    """A scalar is written before a matrix, so a letter that follows one, or is added to one, is none."""
     for row in rows_in(side, scripts=False) if matrices else ():
         terms = split(row, "+", "-")
         if any(is_capital(item) and family(item) in matrices for term in terms for item in term[:1]):
