@@ -136,7 +136,11 @@ def _cut(statement: Sequence[Lexeme], lead: str) -> list[Chain]:
         if text == ROW:
             # A remark at the end of a row does not end the chain that the next row carries on.
             chain = main if main.relations and _next_sign(statement, at) in _JOINERS else chain
-        elif levels[at] > 0 or _is_decimal_point(statement, at):
+        elif levels[at] <= 0 and _parts_thousands(statement, at):
+            continue
+        elif (
+            levels[at] > 0 or _is_decimal_point(statement, at) or (_is_in_number(statement, at) and chain.sides[0][1:])
+        ):
             side += [lexeme] * (text not in _SPACE)
         elif text in RELATIONS:
             if side or not chain.relations:
@@ -169,7 +173,22 @@ def _next_sign(statement: Sequence[Lexeme], at: int) -> str:
 
 
 def _is_decimal_point(statement: Sequence[Lexeme], at: int) -> bool:
-    return statement[at].text == "." and any(p.text.isdigit() and not p.spaced for p in statement[at + 1 : at + 2])
+    following = (part for part in statement[at + 1 : at + 2] if not part.spaced)
+    return statement[at].text == "." and any(part.text.isdigit() or part.text == r"\bar" for part in following)
+
+
+def _is_in_number(statement: Sequence[Lexeme], at: int) -> bool:
+    """Whether it is a comma with digits close on both sides."""
+    is_between = statement[at].text == "," and 0 < at < len(statement) - 1 and statement[at - 1].text.isdigit()
+    is_close = is_between and statement[at + 1].text.isdigit() and not statement[at + 1].spaced
+    return is_close and statement[at - 2].text not in "^_" and not any(p.text == r"\dots" for p in statement[at:])
+
+
+def _parts_thousands(statement: Sequence[Lexeme], at: int) -> bool:
+    digits = [part.text.isdigit() for part in statement[at + 1 : at + 5]]
+    if not _is_in_number(statement, at) or [*digits, False][:4] != [True, True, True, False]:
+        return False
+    return statement[at - 1].text != "0" or statement[at - 2].text.isdigit()
 
 
 def _separates(chain: Chain, space: str, following: str, relation_follows: bool) -> bool:

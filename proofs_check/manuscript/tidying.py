@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from symbolic.latex import layout
 from symbolic.latex.lexemes import Lexeme, Stream, braced, spelled
-from symbolic.latex.vocabulary import ALIASES, TEXT, commands, words
+from symbolic.latex.vocabulary import ALIASES, LETTERS, TEXT, commands, words
 
 ROW, GAP, CELL, LABEL, WORDS, DEFINED = "\\\\", r"\quad", r"\cell", r"\label ", r"\words ", r"\equiv"
 
@@ -69,7 +69,10 @@ class _Tidier:
         text, stream = lexeme.text, self.stream
         if text in _IGNORED or text == "$" or (text == "{" and self._is_empty_group()):
             return
-        if text in layout.SIZES:
+        if text == "{" and stream.peek() == "," and stream.peek(1) == "}":
+            self._keep(stream.take(), ",")
+            stream.take()
+        elif text in layout.SIZES:
             if stream.skip(".") and text.endswith(("right", "r")):
                 self._open_ended()
         elif text + stream.touching() in (":=", "=:") or (text == ":" and stream.peek() == "="):
@@ -165,13 +168,21 @@ class _Tidier:
             said = " ".join(re.sub("[{}~]", " ", said).split())
             if position % 2 or (len(piece) == 1 and piece[0].text[1:].isalpha()):
                 parts += piece
-            elif len(pieces) > 1 or not said[:1].isalnum() or self._is_connective(said):
+            elif len(pieces) > 1 or not said[:1].isalnum() or self._is_connective(said) or self._is_remark(piece, said):
                 parts += [command._replace(text=WORDS + said)] if said else []
             else:
                 style = r"\mathbf" if command.text == r"\textbf" else r"\mathrm"
                 letters = [command._replace(text=letter) for letter in said if letter.isalnum()]
                 parts += [command._replace(text=style), *braced(letters, command.span)]
         self.stream.put_back(parts)
+
+    def _is_remark(self, piece: list[Lexeme], said: str) -> bool:
+        """Words or a unit that end a row, set off from a complete formula."""
+        last = self.kept[-1].text if self.kept else "="
+        is_complete = last.isalnum() or last in (")", "]", "}", "&", GAP, r"\}") or last in LETTERS
+        is_set_off = piece[0].spaced or piece[0].text in ("~", "\\ ") or " " in said or last in ("&", GAP)
+        is_last = self.stream.peek() in ("", ROW, ",", ".", r"\end", r"\label", r"\nonumber", r"\tag")
+        return is_complete and is_set_off and is_last and any(part.text == "=" for part in self.kept[:-2])
 
     def _is_connective(self, said: str) -> bool:
         in_script = [part.text for part in self.kept[-2:]] in (["_", "{"], ["^", "{"]) or (

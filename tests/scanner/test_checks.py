@@ -63,6 +63,10 @@ def test_the_slip_is_suspect_and_the_right_formula_is_not(text, wrong, right, wo
         r"Its density is \[ f(x) = \frac{2}{\sqrt{2\pi}} e^{-x^2/2} \]",
         r"If the first weight is zero, then \[ g = 1 - r \] If instead the second is, it follows that \[ r = g - 1 \]",
         r"\section{A} \[ p = \frac{d}{1-\beta} \] \section{B} Now we get \[ p = \frac{\beta d}{1-\beta} \]",
+        r"So \[ \frac{1}{2} = 0,5 \]",
+        r"So \[ \frac{1}{3} = 0.\overline{3} \]",
+        r"To first order, \[ (1 + r)(1 + g) = 1 + r + g \]",
+        r"Since $P$ is idempotent, \[ (I - P)(I - P) = I - P \]",
         r"Thus \[ \foo (a + b)^2 = \foo (a^2 - 2ab + b^2) \]",
     ],
 )

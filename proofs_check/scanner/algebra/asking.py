@@ -84,7 +84,8 @@ def _closed(node: Any) -> Closed | None:
         problem = t.Problem(assumed, t.compare(node, "=", Var("y")))
         ladder = ProverLadder(SECONDS)
         found = ladder.guarded(partial(with_closed_forms, problem, ladder), STEPS)
-        value = found[0].target.children[0] if found else node
+        answer = found and found[0].target
+        value = answer.left if isinstance(answer, t.Compare) and answer.right == Var("y") else node
         if any(isinstance(part, atoms.Binder) for part in t.walk(value)):
             return None
         conditions = list(assumed)

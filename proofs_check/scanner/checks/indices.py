@@ -185,8 +185,8 @@ def _escaped(each: Statement, n: int, sides: list[_Letters]) -> Iterator[Remark]
     known = {item.text for item in _all(each.sides[n - 1])}
     pairs = (pair for row in rows_in(each.sides[n]) for pair in zip(row, row[1:], strict=False))
     applied = [b for a, b in pairs if is_letter(a) and a.text not in known and b.kind == "bracket"]
-    inside, everywhere = (Counter(item.text for item in _all(row)) for row in (applied, each.sides[n]))
-    dummies = {name for name, count in inside.items() if count >= everywhere[name]}
+    inside = set(map(id, _all(applied)))
+    dummies = {name for name, first in sides[n].free.items() if id(first) in inside}
     for name in sorted(sides[n - 1].summed & sides[n].free.keys() - dummies):
         if not any(name in side.free for side in sides[:n]):
             said = f"the index {name} is summed over on the left, yet stands free on the right"

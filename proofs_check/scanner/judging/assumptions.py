@@ -5,17 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from proofs_check.scanner.algebra import atoms, moments, normal
+from proofs_check.scanner.algebra import asking, atoms, moments, normal
 from proofs_check.scanner.algebra.derivatives import carried_out
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.ranges import is_unranged
 from proofs_check.scanner.algebra.system import System
 from proofs_check.scanner.judging.deduction import Support
+from proofs_check.scanner.judging.facts import Fact, Facts, is_in_scope
 from proofs_check.scanner.reading.links import Reading
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.tree import Compare, Expr, Statement
 
+MAX_STATED = 12
 _INDICES = frozenset(map(t.Var, "ijt"))
 _HOLDS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
 
@@ -45,18 +47,47 @@ def _is_nonzero(factor: Expr, support: Support) -> bool:
     return is_never or base in (*support.positive, atoms.PLUS_OR_MINUS)
 
 
-def are_denied(reading: Reading, support: Support, system: System) -> bool:
-    """Whether the premises fix a value at which a condition fails, as β = 2 does for a geometric series."""
-    for condition in conditions(reading, support) if support.premises else ():
-        if isinstance(condition, Compare) and system.pins(gap := condition.left - condition.right):
-            value = next(system.points(gap)).value(gap)
-            if (math.copysign(1, value) if value else 0) not in _HOLDS[condition.op]:
-                return True
-    return False
+def objection(reading: Reading, target: Fact, support: Support, system: System, facts: Facts) -> str:
+    """Why the paper itself denies something that the confirmation would take for granted, if it does."""
+    link, needed = target.link, [each for each in conditions(reading, support) if isinstance(each, Compare)]
+    is_exact = link.relation == "=" and not link.cue.approximate
+    if is_exact and any(p.link.relation == r"\approx" and p.link.display != link.display for p in support.premises):
+        return "it follows only from an approximation"
+    for symbol, by in _held_fixed(reading):
+        known = (fact for fact in facts.about([symbol]) if fact.subject == symbol and is_in_scope(fact, target))
+        if any(by in atoms.parts_of(fact.right) for fact in known):
+            return f"it holds if {shown(symbol)} is constant, but that depends on {shown(by)}"
+    recent = [f for f in facts.inequalities[-MAX_STATED:] if f.link.section == link.section and is_in_scope(f, target)]
+    for condition in needed:
+        gap = condition.left - condition.right
+        stated = [
+            t.compare(fact.difference, ">" if fact.link.relation in "<>" else ">=")
+            for fact in recent
+            if fact.quantities and fact.quantities <= atoms.quantities(gap)
+        ]
+        is_pinned = bool(support.premises) and system.pins(gap)
+        value = next(system.points(gap)).value(gap) if is_pinned else 0
+        if is_pinned and (math.copysign(1, value) if value else 0) not in _HOLDS[condition.op]:
+            return f"it needs {shown(condition)}, which fails at these values"
+        if stated and condition.op != "!=" and asking.proves(stated[-1:], t.negate(condition)):
+            return f"it needs {shown(condition)}, against what the paper states"
+    return ""
+
+
+def _held_fixed(reading: Reading) -> Iterator[tuple[Expr, Expr]]:
+    """Each plain symbol that a total derivative treats as a constant, with the variable."""
+    for node in t.walk(*filter(None, (reading.left, reading.right))):
+        if isinstance(node, t.Derivative) and not node.partial and node.variables[0] in atoms.parts_of(node.body):
+            by = node.variables[0]
+            for symbol in atoms.ordered(atoms.quantities(node.body)):
+                if isinstance(symbol, t.Var) and symbol != by and (symbol, by) not in reading.moves:
+                    yield symbol, by
 
 
 def in_words(reading: Reading, support: Support) -> Iterator[str]:
     yield from map(shown, conditions(reading, support))
+    if fixed := dict.fromkeys(shown(symbol) for symbol, _ in _held_fixed(reading)):
+        yield rf"{', '.join(fixed)} \text{{ constant under each derivative}}"
     sides = _sides(reading)
     left = [node for side in sides for node in t.walk(normal.normalised(side)) if isinstance(node, atoms.Binder)]
     if any(isinstance(node, t.Limit) for node in left):

@@ -63,7 +63,7 @@ class Weighing:
         try:
             if not self._is_natural() or self._only_cancels() or self._is_slight():
                 return Belief.NONE
-            is_sure = not self._may_be_innocent() and self._was_meant_to_follow()
+            is_sure = not (link.cue.appeals or self._may_be_innocent()) and self._was_meant_to_follow()
         except BEYOND_REACH:
             return Belief.NONE
         return Belief.ALARM if is_sure else Belief.HUNCH
@@ -145,6 +145,9 @@ class Weighing:
             return edit.new not in t.walk(*sides) and not any(edit.new in t.walk(p.left, p.right) for p in premises[:1])
         if edit.kind == changes.LOST_TERM:
             gap = atoms.quantities(edit.new.children[-1])
+            added = t.walk(edit.new.children[-1])
+            if edit.path[0] == 0 or any(isinstance(part, atoms.Binder) or atoms.is_operator(part) for part in added):
+                return True
             # A term that is set to 0 goes everywhere, so its symbols must still stand on the side that lost it.
             side = (self.target.left, self.target.right)[edit.path[0]]
             return not (gap and gap <= atoms.quantities(side) and self._size >= 12) or len(premises) > 1
@@ -270,6 +273,7 @@ class Weighing:
         )
         if len(premises) > 2 and self._size < 10 and all(map(self._age, premises)):
             return False
+        premises = tuple(premise for premise in premises if not premise.link.aside) or premises
         is_announced = link.cue.stance == Stance.DERIVED or (self._size >= 8 and link.cue.stance == Stance.NEUTRAL)
         return is_announced and any(self._age(premise) <= reach and self._is_beside(premise) for premise in premises)
 

@@ -23,6 +23,7 @@ from symbolic.tree import Expr, Var
 RECENT, PER_NAME = 10, 4
 # What exact algebra raises on a formula that is too large, or that divides by zero.
 BEYOND_REACH = (TooLarge, ZeroDivisionError, OverflowError, RecursionError)
+_ORDERS = ("O", "o", r"\mathcal{O}")
 _COUNTERS = frozenset(map(Var, "ijt"))
 _CONDITIONAL = re.compile(r"\b(if|when|whenever|unless|provided|at|as|otherwise)\b")
 
@@ -91,9 +92,22 @@ def fact_of(link: Link, reading: Reading) -> Fact | None:
     return None
 
 
+def is_indeterminate(reading: Reading) -> bool:
+    """Whether it holds O(n), or infinity as a term, which need not equal themselves."""
+
+    def holds(node: t.Node) -> bool:
+        if isinstance(node, t.Call) and atoms.stem_of(node.name) in _ORDERS and atoms.in_role(node, atoms.ARGUMENT):
+            return True
+        if isinstance(node, t.Add | t.Mul | t.Div) and not {t.INFINITY, t.Neg(t.INFINITY)}.isdisjoint(node.children):
+            return True
+        return any(map(holds, [node.body] if isinstance(node, atoms.Binder) else node.children))
+
+    return any(map(holds, filter(None, (reading.left, reading.right))))
+
+
 def usable(link: Link, reading: Reading) -> Fact | None:
     """The link as a premise, if it can be one."""
-    fact = None if link.unknown else fact_of(link, reading)
+    fact = None if link.unknown or is_indeterminate(reading) else fact_of(link, reading)
     if fact is None or fact.quantities <= _COUNTERS or atoms.ELLIPSIS in fact.quantities:
         return None
     return None if t.INFINITY in (fact.left, fact.right) else fact

@@ -66,7 +66,7 @@ def _matched(fact: Fact, own: Call, wanted: Call) -> Fact | None:
         )
         if needs < has or (needs > has and not (is_free or (isinstance(old, Var) and not any(own.orders)))):
             return None
-        if needs > has and wanted in fact.quantities:
+        if needs > has and (wanted in fact.quantities or fact.link.cue.at_point):
             return None
         steps += [old] * (needs - has)
         letters = t.variables_of(old)

@@ -12,7 +12,7 @@ from proofs_check.scanner.judging import assumptions, densities, inequalities, r
 from proofs_check.scanner.judging.belief import Belief, Weighing, could_be_slip
 from proofs_check.scanner.judging.changes import INDEX, NUMBER, PLAIN, SIGN
 from proofs_check.scanner.judging.deduction import Deducer, OutOfTime, Stage, Support, seems_zero
-from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, fact_of, usable
+from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, fact_of, is_indeterminate, usable
 from proofs_check.scanner.judging.judgement import AGREES, Judgement
 from proofs_check.scanner.judging.premises import Chooser, Policy
 from proofs_check.scanner.judging.slips import Slip, SlipFinder
@@ -100,6 +100,8 @@ class Judge:
         if link.unknown:
             names = ", ".join(f"`{name}`" for name in link.unknown)
             return Judgement(link, Status.NEEDS_CONTEXT, first, f"nothing defines {names}")
+        if is_indeterminate(first):
+            return Judgement(link, Status.NEEDS_CONTEXT, first, "it reckons with infinity or an order of magnitude")
         targets = [(reading, fact) for reading in link.readings if (fact := fact_of(link, reading))]
         if not targets:
             return Judgement(link, Status.NEEDS_CONTEXT, first, "too large, or it divides by zero")
@@ -113,8 +115,9 @@ class Judge:
                 if is_bound
                 else self._equation(target, chooser, runs, brief)
             ):
-                if assumptions.are_denied(reading, support, self.deducer.last_stage(support.premises).system):
-                    return Judgement(link, Status.NEEDS_CONTEXT, reading, "a closed form fails at these values")
+                system = self.deducer.last_stage(support.premises).system
+                if objection := assumptions.objection(reading, target, support, system, self.facts):
+                    return Judgement(link, Status.NEEDS_CONTEXT, reading, objection)
                 return Judgement(link, Status.CONFIRMED, reading, support=support)
         if any(_is_rounded(target, reading, runs) for (reading, target), runs in zip(targets, tried, strict=True)):
             return Judgement(link, Status.NEEDS_CONTEXT, first, "it holds up to rounding")
@@ -227,7 +230,10 @@ class Judge:
             stage = self.deducer.last_stage(around.premises)
             message = "the sides before and after this one agree with each other, but not with it"
         elif target.link.cue.stance == Stance.DERIVED and refuting.only_rewrites(target):
-            message, is_sure = "this step only rearranges its symbols, yet its sides differ", bool(target.link.rank)
+            message, is_sure = (
+                "this step only rearranges its symbols, yet its sides differ",
+                bool(target.link.rank and not target.link.cue.appeals),
+            )
         else:
             return None
         values = refuting.counterexample(target.difference, stage, self.seed)

@@ -11,11 +11,18 @@ from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.tree import Expr
 
+# A whole number under one of these may be in degrees.
+_ANGULAR = ("sin", "cos", "tan")
 MAX_SIZE = 250
 
 
 def is_arithmetic(target: Fact) -> bool:
     """Whether it holds numbers alone, and is more than the `1 = 0` that ends a proof by contradiction."""
+    angles = (
+        part.args[0] for part in t.walk(target.difference) if isinstance(part, t.Apply) and part.function in _ANGULAR
+    )
+    if any(isinstance(angle, t.Num) and angle.value > 6 for angle in angles):
+        return False
     is_closed = not target.quantities and not t.free_variables(target.difference)
     return (
         is_closed

@@ -27,10 +27,15 @@ _POSITED = _pattern(
     r"subject to|s\.t\.|where\s*$|normali[sz]|modif|replac|introduc|alternativ|if\b|whereas|otherwise|similarly|"
     r"analogous|likewise|wrong|incorrect|mistake"
 )
-_APPROXIMATE = _pattern(r"approximat|lineari[sz]|taylor|first[- ]order (expansion|in)|neglect|ignor|roughly|dropping")
+_APPROXIMATE = _pattern(
+    r"approximat|to (first|second|leading)[- ]order\b(?! cond)|"
+    r"lineari[sz]|taylor|first[- ]order (expansion|in)|neglect|ignor|roughly|dropping"
+)
 _CONDITION = _pattern(r"first[- ]order|F\.?O\.?N?\.?C|optimality condition|derivative.{0,60}(to|equal) zero")
 _OPTIMUM = _pattern(r"ma?[xi]n?imi[sz]|best[- ]re|reaction|optimal|differentiat|with respect to")
 _DENSITY = _pattern(r"densit|mass function|p\.?[dm]\.?f\b|(?<!cumulative )(probability )?distribution\b(?! function)")
+_AT_POINT = _pattern(r"at (the|an?|this) (\w+ )?(optimum|maximum|minimum|point|threshold|cutoff|steady state)")
+_PROPERTY = _pattern(r"idempoten|orthogonal|orthonormal|nilpotent|unitary|modulo")
 _EXPLAINS = re.compile(r"^[\s,.(]*(where|with|since|because|using|as|in which|here)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(rf"(?<![ei]\.[ge])(?<!\b[Ee]q)[.?]\s+(?=[A-Z])|{PARAGRAPH}")
 
@@ -43,11 +48,15 @@ class Stance(IntEnum):
 
 @dataclass(frozen=True)
 class Cue:
+    """`at_point` is for what holds at one value only, and `appeals` for a property that algebra does not know."""
+
     stance: Stance = Stance.NEUTRAL
     approximate: bool = False
     optimum: bool = False
     cited: tuple[str, ...] = ()
     density: bool = False
+    at_point: bool = False
+    appeals: bool = False
 
 
 def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
@@ -66,7 +75,13 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
     if _CONDITION.search(sentence) and stance == Stance.NEUTRAL:
         stance = Stance.DERIVED
     optimum = is_condition or (stance > Stance.POSITED and bool(_OPTIMUM.search(sentence)))
-    return Cue(stance, bool(_APPROXIMATE.search(prose[-200:])), optimum, cited, bool(_DENSITY.search(prose[-200:])))
+    return Cue(
+        stance,
+        bool(_APPROXIMATE.search(prose[-200:])),
+        optimum,
+        cited,
+        *(bool(words.search(prose[-200:])) for words in (_DENSITY, _AT_POINT, _PROPERTY)),
+    )
 
 
 def explains(prose: str) -> bool:

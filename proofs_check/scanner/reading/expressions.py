@@ -60,6 +60,8 @@ class Reader:
 
     def term(self, row: list[Item]) -> Expr:
         """A product, up to the next plus or minus."""
+        if _is_mixed_number(row):
+            raise ReadError(row[0].span, "this may be a mixed number or a product", "")
         factors = [self.factor(row)]
         while row and not row[0].is_sign(*_SIGNS):
             if row[0].is_sign("/"):
@@ -234,6 +236,12 @@ class Reader:
             return read()
         finally:
             self.names.bound = outer
+
+
+def _is_mixed_number(row: list[Item]) -> bool:
+    is_whole_term = len(row) == 2 or (len(row) > 2 and row[2].is_sign(*_SIGNS))
+    is_pair = is_whole_term and row[0].kind == "number" and row[0].is_plain and row[1].text == r"\frac"
+    return is_pair and all(spell(part).isdigit() for part in row[1].parts)
 
 
 def product(factors: Sequence[Expr]) -> Expr:

@@ -83,6 +83,12 @@ def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
         before, after = [*prose[each.display : each.display + 2], ""][:2]
         around = ("", "") if each.formula.displayed else (before[-40:], after)
         notation.observe(each.sides, each.formula.section, each.aside and not each.chain.relations, *around)
+        if each.aside and not each.chain.relations and len(each.sides[0]) == 1:
+            notation.declare(
+                each.sides[0][0],
+                each.formula.section,
+                " $ ".join(p[:80] for p in prose[each.display + 1 : each.display + 6]),
+            )
     notation.conclude()
     return notation
 

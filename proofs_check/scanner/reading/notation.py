@@ -19,6 +19,10 @@ _MOMENT = re.compile(r"\\(?:math(?:rm|bb|sf|bf)\{)?(var|cov)\}?$", re.IGNORECASE
 _NOISE = commands("epsilon varepsilon")
 _CAPITAL = re.compile(r"(^|[{\\])[A-Z]")
 _COMPLEX = re.compile(r"imaginary|complex (number|plane|root|conj|eigen|val|var|exp)|Fourier|characteristic func")
+_DECLARED = re.compile(
+    r"(?:\s*(?:,|and|, and)\s*\$)*\s*(?:be|is|are|denotes?)\s+(?:(?!of\b|in\b|for\b)[\w$-]+\s+){0,4}?"
+    r"(?:(?P<matrix>matri)|(?P<random>random va)|function)"
+)
 _DOT = re.compile(r"\\(d?d)ot\{(.*)\}$")
 _MATRIX_WORD = re.compile(r"\b(matri(x|ces)|vectors?)\b")
 
@@ -115,6 +119,16 @@ class Notation:
             for row in rows_in(side, scripts=False):
                 self._observe_row(row, usage, is_mention and len(side) == 1)
         self._observe_matrices(sides, usage, before, after)
+
+    def declare(self, name: Item, section: int, after: str) -> None:
+        """As in "Let A and B be matrices". In the words `after` the name, each formula stands as `$`."""
+        kind = _DECLARED.match(after) if is_letter(name) else None
+        if kind and kind["matrix"]:
+            self.sections[section].matrices.add(family(name))
+        elif kind and kind["random"]:
+            self.random.add(name.text)
+        elif kind and not self.whole.bare[family(name)]:
+            self.whole.called[family(name)] += 1
 
     def _observe_row(self, row: list[Item], usage: Usage, is_mention: bool) -> None:
         for at, item in enumerate(row):

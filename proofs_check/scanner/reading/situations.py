@@ -25,7 +25,8 @@ _SENTENCE = rf"(?:{PARAGRAPH}|[.:;)]\s)[\s*_-]*"
 _CASE = re.compile(
     rf"{_SENTENCE}(?:But |And |Finally,? |Similarly,? |Now,? |Next,? |Second,? |However,? |Conversely,? )?"
     r"(?P<word>[Ii]f|[Ww]hen|Case|For the case|In the (?:\w+ )?case|Otherwise|Suppose|Assume)\b"
-    r"|\b(?P<rival>instead|on the other hand|in contrast|by contrast|alternatively)\b"
+    r"|\b(?P<rival>instead|on the other hand|in contrast|by contrast|alternatively|"
+    r"impossible|absurd|a contradiction|contradicts)\b"
 )
 _FULL_STOP = re.compile(r"[.?]\s")
 _TURN = re.compile(
