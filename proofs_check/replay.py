@@ -166,4 +166,5 @@ def _is_same(written: t.Statement, stated: t.Statement) -> bool:
     """But for names that the paper may have redefined, as by `\\renewcommand{\\phi}{\\varphi}`."""
     first, second = ([node for node in t.walk(one) if isinstance(node, t.Var)] for one in (written, stated))
     macros = {a: b for a, b in zip(first, second, strict=False) if a.name.startswith("\\") and a not in second}
-    return latex(t.rewrite(written, lambda node: macros.get(node, node))) == latex(stated)
+    renamed = t.rewrite(written, lambda node: macros.get(node, node))
+    return renamed == stated or latex(renamed) == latex(stated)

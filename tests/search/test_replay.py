@@ -131,3 +131,9 @@ def test_an_earlier_spelling_of_an_accent_is_read():
 def test_a_finding_of_a_program_is_skipped():
     entry = {"verdict": "refuted", "paper": "search", "script": "", "read_as": "", "witness": {"x": "1"}}
     assert replay({"claims": [entry]})[0].status == "skipped"
+
+
+def test_a_statement_about_being_defined_is_that_of_its_script():
+    statement = r"\arg\max_{z} (a z - a z^2) is defined"
+    entry = {"verdict": "refuted", "statement": statement, "script": f"claim {statement}", "witness": {"a": "0"}}
+    assert [result.status for result in replay({"claims": [entry]})] == ["holds"]
