@@ -5,7 +5,7 @@ from __future__ import annotations
 from numeric.literal import methods
 from numeric.literal.environment import By, Environment, value
 from numeric.literal.expressions import product
-from numeric.literal.names import differentiated
+from numeric.literal.names import differentiated, named
 from numeric.literal.reals import Real, Undefined, Unsure, mp, total, whole
 from symbolic import tree as t
 
@@ -31,7 +31,7 @@ def _sum_or_product(node: t.Sum | t.Product, env: Environment) -> Real:
 
 def _as_function(node: t.Integral | t.Limit, env: Environment) -> methods.Function:
     inner = env._replace(probing=True)
-    return lambda x: value(node.body, inner.binding(node.var.name, x, By.MOVED))
+    return lambda x: value(node.body, inner.binding(named(node.var, env).name, x, By.MOVED))
 
 
 @value.register
@@ -64,14 +64,16 @@ def _derivative(node: t.Derivative, env: Environment) -> Real:
         raise Unsure("it is unclear which implicit functions move")
     for var, number in [(var, value(var, env)) for var in held]:
         env = env.binding(var.name, number, By.MOVED)
-    return differentiated(node.body, node.variables, env)
+    return differentiated(node.body, [named(var, env) for var in node.variables], env)
 
 
 @value.register
 def _bar(node: t.At, env: Environment) -> Real:
     if any(var.kind == "random" for var in node.variables):
         raise Unsure("a bar on a random variable")
-    for var, number in zip(node.variables, [value(given, env) for given in node.values], strict=True):
+    for var, number in zip(
+        [named(var, env) for var in node.variables], [value(given, env) for given in node.values], strict=True
+    ):
         env = env.binding(var.name, number, By.PARAMETER)
     return value(node.body, env)
 

@@ -134,6 +134,10 @@ class Environment(NamedTuple):
         inner = self.without(By.INDEX) if indices else self
         return inner._replace(indices={**self.indices, **indices}, parameters=frozenset(var.name for var in parameters))
 
+    def in_subscript(self) -> Environment:
+        """The sums around a definition bind its subscripts, unless something inside it has bound the name again."""
+        return self._replace(bound={**self.indices, **self.bound}) if self.indices else self
+
     def noted(self, x: Real) -> Real:
         """Beside a very large or very small number, a gap can hide below the noise."""
         if not self.probing and not is_matrix(x) and x and abs(mp.mag(x)) > _EXTREME_BITS:

@@ -57,8 +57,13 @@ def _label(index: Real) -> str:
 
 @value.register
 def _indexed(node: t.Indexed, env: Environment) -> Real:
-    labels = [part if isinstance(part, str) else _label(value(part, env)) for part in node.subscript]
-    return value(_member(node.stem, labels, node.suffix, node.kind), env)
+    return value(_member_at(node, env), env)
+
+
+def _member_at(node: t.Indexed, env: Environment) -> t.Var:
+    inner = env.in_subscript()
+    labels = [part if isinstance(part, str) else _label(value(part, inner)) for part in node.subscript]
+    return _member(node.stem, labels, node.suffix, node.kind)
 
 
 @cache
@@ -132,7 +137,8 @@ def settle(env: Environment) -> None:
 
 @value.register
 def _call(call: t.Call, env: Environment) -> Real:
-    args = [value(arg, env) for arg in call.args]
+    count = getattr(call, "index_count", 0)
+    args = [value(arg, env.in_subscript() if n < count else env) for n, arg in enumerate(call.args)]
     if definition := env.scope.definitions.get(call.name):
         inner = env.in_definition(definition.parameters)
     elif definition := env.point.functions.get(call.name):
@@ -148,6 +154,16 @@ def _call(call: t.Call, env: Environment) -> Real:
         if call.name in env.scope.definitions:
             raise
         raise Unsure(f"the instance of {call.name} does not reach this far") from None
+
+
+@value.register
+def _varied_member(var: t.VariedMember, env: Environment) -> Real:
+    return value(var.member, env)
+
+
+def named(var: t.Var, env: Environment) -> t.Var:
+    """The plain name of a member that is varied."""
+    return _member_at(var.member, env) if isinstance(var, t.VariedMember) else var
 
 
 def differentiated(body: t.Expr, variables: Sequence[t.Var], env: Environment) -> Real:

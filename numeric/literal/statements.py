@@ -199,6 +199,8 @@ def _restrictions(node: t.Shape, env: Environment) -> list[tuple[t.Statement, En
 
 @holds.register
 def _shape(node: t.Shape, env: Environment) -> bool:
+    if isinstance(node.var, t.VariedMember):
+        raise Unsure("the range of one member of a family")
     var, restrictions = node.var, _restrictions(node, env)
     here = value(var, env)
     graph = []

@@ -165,6 +165,11 @@ class _Family:
             raise BeyondReach("its members may be in different cases, and no two solutions were ruled out")
         reply = dict(zip(self.own.values(), rows[position][1], strict=False))
         tests = self.inside.reduced([*(t.negate(test) for test, _ in rows[:position]), rows[position][0]], hard=True)
+        # That the others' terms are not negative follows, once each member's own is not.
+        for one in self.aggregates.values():
+            term = t.substitute(one.term, reply)
+            rest = [s for s in tests if s not in self.inside.simplified(compare(one.whole - term, ">="))]
+            tests = rest if self.inside.given(*rest).shows(compare(term, ">=")) else tests
         common = [s for s in tests if self.index not in t.free_variables(s)]
         place = FamilyFacts(self.region.work.ladder.prepare([*self.region.facts, *common]), self.region.work.ladder)  # type: ignore[attr-defined]
         sums = [

@@ -153,6 +153,13 @@ def _edges(quantifier: t.ForAll | t.Exists) -> Iterator[tuple[Expr, int]]:
                     yield edge, side
 
 
+def _degrees(quantifier: t.ForAll | t.Exists) -> Iterator[Expr]:
+    """The r of an identity such as F(tx, ty) = t^r F(x, y)."""
+    for node in t.walk(quantifier.body) if getattr(quantifier.body, "op", "") == "=" else ():
+        if isinstance(node, t.Pow) and node.base in quantifier.variables and not calls(node):
+            yield from [node.exponent] if t.free_variables(node.exponent).isdisjoint(quantifier.variables) else []
+
+
 def candidates(name: str, statements: Sequence[Statement], rng: Random) -> Iterator[Template]:
     """Families for one unknown function, plainest first."""
     binders = [node for node in t.walk(*statements) if t.bound_variables(node) and name in calls(node)]
@@ -164,4 +171,7 @@ def candidates(name: str, statements: Sequence[Statement], rng: Random) -> Itera
     family = _Family(calls(*statements)[name], total, bounded, rng)
     for edge, side in dict.fromkeys(edge for node in quantifiers for edge in _edges(node)) if not total else ():
         yield from family.steep_at(edge, side)
+    for degree in dict.fromkeys(degree for node in quantifiers for degree in _degrees(node)) if not total else ():
+        yield family.spanned([t.multiply(*(x ** (degree / len(family.xs)) for x in family.xs))])
+        yield family.spanned([x**degree for x in family.xs])
     yield from family.candidates(pointwise=not quantifiers)

@@ -22,6 +22,7 @@ from symbolic.tree import FALSE, TRUE, Expr, Node, Statement, Var
 MAX_INSTANCES = 27
 # With more parts, a question is worth a look at some points before it is put.
 _SMALL = 16
+_WEAK: dict[t.Op, t.Op] = {"<": "<=", "<=": "<=", ">": ">=", ">=": ">="}
 
 
 class FamilyFacts(NormalForms):
@@ -118,7 +119,7 @@ class FamilyFacts(NormalForms):
     def _from(self, facts: list[Statement], target: Statement, effort: int) -> Proof | None:
         if target in facts:
             return Proof()
-        if effort > QUICK and "Call" in features(target, *facts):
+        if effort > QUICK and universal.applications(*in_plain_numbers([*facts, target])):
             facts += [s for s in self.facts if isinstance(s, t.ForAll | t.Shape) and not spread(s)[0]]
         *facts, target = in_plain_numbers([*facts, *conditions(target), target])
         is_costly = effort > QUICK or sum(1 for _ in t.walk(target)) > _SMALL
@@ -199,17 +200,17 @@ class FamilyFacts(NormalForms):
         return TRUE
 
     def parts_of(self, total: Operator, points: Sequence[Expr]) -> Iterator[Statement]:
-        """A sum of terms that are not negative is at least any one of them, and any two."""
+        """A sum of terms of one sign is at least as far from 0 as any one of them, and as any two."""
         if not points or not isinstance(total, t.Sum) or not (extent := Extent.of(total)):
             return
-        if getattr(sign := self.sign_of(total), "op", "") not in (">", ">="):
+        if not isinstance(sign := self.sign_of(total), t.Compare):
             return
         inside = [point for point in points if self.decide(extent.contains(point))]
         pairs = (pair for pair in combinations(inside, 2) if self.decide(t.Compare(pair[0], "!=", pair[1])))
         for some in (*zip(inside), *pairs):
             part = t.add(*(self.plain(t.substitute(total.body, {total.var: point})) for point in some))
-            strictly = sign == t.compare(total, ">") and self.has_members(extent, len(some) + 1)
-            yield t.Compare(total, ">" if strictly else ">=", part)
+            strictly = sign.op in ("<", ">") and self.has_members(extent, len(some) + 1)
+            yield t.Compare(total, sign.op if strictly else _WEAK[sign.op], part)
 
 
 def _bearing_on(nodes: Sequence[Node], facts: Sequence[Statement]) -> list[Statement]:

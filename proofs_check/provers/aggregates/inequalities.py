@@ -14,7 +14,7 @@ from proofs_check.provers.aggregates.family_facts import FamilyFacts
 from proofs_check.provers.aggregates.monomials import UNIT, Monomial, Terms, collected, whole
 from proofs_check.provers.aggregates.normal_form import NoForm
 from proofs_check.provers.aggregates.place import Extent, Operator
-from proofs_check.provers.base import NORMAL, features
+from proofs_check.provers.base import NORMAL, QUICK, features
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.tree import ONE, ZERO, Compare, Expr, Statement, Var, compare
@@ -155,19 +155,24 @@ class Inequalities:
         ]  # type: ignore[arg-type]
         domain = t.all_of(Compare(point, op, end) for op, end in bounds)  # type: ignore[arg-type]
         facts = [s for s in self.place.facts if not features(s) & {"Indexed", "Sum", "Product", "Integral"}]
-        for shape, op in (("convex", ">="), ("concave", "<=")):
-            if self.place.asks(facts, t.Shape(point, curve, shape, False, domain), NORMAL):  # type: ignore[arg-type]
+        efforts = (QUICK,) if "Call" in features(curve) else (QUICK, NORMAL)
+        for effort, (shape, op) in product(efforts, (("convex", ">="), ("concave", "<="))):
+            if self.place.asks(facts, t.Shape(point, curve, shape, False, domain), effort):  # type: ignore[arg-type]
                 yield t.substitute(domain, {point: mean})
                 yield Compare(average, op, t.substitute(curve, {point: mean}))  # type: ignore[arg-type]
                 return
 
     def monotone(self) -> Iterator[Statement]:
         """Where x_k <= y_k throughout, S(m(x)) against S(m(y)), if the two are in one order at every point."""
-        for fact, monomial in product(self._pointwise, self.present):
+        for fact, monomial, kept in product(self._pointwise, self.present, (0, 1)):
             for x, bound in (fact.children, fact.children[::-1]):
                 if not isinstance(x, t.Indexed | t.Call) or bound == ZERO:
                     continue
-                other = t.substitute(monomial.expr, {x: bound})  # type: ignore[dict-item]
+                # One factor x may stay as it is, as the first does in x ln x <= x ln S(x).
+                rest = monomial / Monomial.of([(x, t.as_expr(kept))])
+                other = x**kept * t.substitute(rest.expr, {x: bound})
+                if x not in t.walk(monomial.expr):
+                    continue
                 if other == monomial.expr or not self.inner.is_defined(other):
                     continue
                 if (value := self._value(self.expansion.terms(other))) is not None:

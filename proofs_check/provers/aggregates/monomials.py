@@ -125,7 +125,8 @@ class Expansion:
         weight, monomial = ONE + ZERO, UNIT
         for factor, count in factors:
             own, part = self.product(factor)
-            weight = weight * own**count if count > 0 else weight / own**-count
+            if own != ONE:
+                weight = weight * own**count if count > 0 else weight / own**-count
             monomial *= part**count
         return weight, monomial
 

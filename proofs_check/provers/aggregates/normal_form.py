@@ -78,6 +78,8 @@ class NormalForms(Place):
                 return self._cases(test, value, rest)
             case t.Implies(premise, conclusion) if is_of_integers(premise) and self.decide(premise) is not None:
                 return self.plain(conclusion) if self.decide(premise) else TRUE
+            case t.Implies(t.Defined(t.Sum() | t.Product()) as premise, conclusion) if self.holds(premise):
+                return self.plain(conclusion)
             case t.Sum() | t.Product() | t.Integral() if extent := Extent.of(node):
                 self.ladder.spend()
                 try:

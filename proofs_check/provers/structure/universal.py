@@ -81,7 +81,9 @@ def _with_derivatives(fact: t.ForAll, order: int) -> Iterator[Statement]:
             for var in fact.variables:
                 if var.kind == "real" and all(is_open(part, var) for part in t.conjuncts(fact.domain)):
                     smooth = t.all_of([smoothness(left, var), smoothness(right, var)])
-                    if smooth == t.TRUE and not any(isinstance(node, t.Guarded) for node in t.walk(fact)):
+                    # The domain itself may say that the sides are smooth, as t > 0 does of t^r.
+                    is_smooth = set(t.conjuncts(smooth)) <= set(t.conjuncts(fact.domain))
+                    if is_smooth and not any(isinstance(node, t.Guarded) for node in t.walk(fact)):
                         once = t.Compare(derivative(left, var), "=", derivative(right, var))
                         yield from _with_derivatives(replace(fact, body=once), order - 1) if order > 1 else [once]
 
