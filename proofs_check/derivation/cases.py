@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from proofs_check.choices.forms import NOWHERE
-from proofs_check.choices.pieces import Gap, pieces
+from proofs_check.choices.pieces import Gap, formulas, pieces
 from proofs_check.choices.region import Region, is_equation
 from proofs_check.derivation.answers import Answer
 from proofs_check.derivation.forms import Workings
@@ -14,7 +14,7 @@ from proofs_check.provers.base import features
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.algebra.tidy import length
-from symbolic.domain import conditions
+from symbolic.domain import conditions, unguarded
 from symbolic.tree import FALSE, TRUE, Expr, Statement
 
 Conditions = list[Statement]
@@ -43,9 +43,10 @@ def where_defined(answer: Answer, workings: Workings) -> Answer:
 
 def _in_cases(asked: Expr, value: Expr, workings: Workings) -> Iterator[Answer]:
     region, tidy = workings.region, workings.tidier([asked])
-    parts = [(part, formula) for part, formula in pieces(value, region) if not part.is_empty()]
+    found = _around_names(asked, value, region) if workings.zeros else pieces(value, region)
+    parts = [(part, formula) for part, formula in found if not part.is_empty()]
     rows = _merged([(part.since(region), formula) for part, formula in parts if not isinstance(formula, Gap)], region)
-    if not rows or not any(workings.is_closed(formula, asked) for formula in rows):
+    if not rows or not all(workings.is_closed(formula, asked) for formula in rows):
         return
     is_whole = not any(isinstance(formula, Gap) for _, formula in parts)
     where = TRUE if is_whole else union([one for group in rows.values() for one in group], region)
@@ -59,6 +60,15 @@ def _in_cases(asked: Expr, value: Expr, workings: Workings) -> Iterator[Answer]:
             branches[-1] = (TRUE, branches[-1][1])
         statement = t.Compare(asked, "=", t.Cases(tuple(branches)) if branches[1:] else chosen[0])
         yield Answer(statement, statement, workings.condition(where, tidy))
+
+
+def _around_names(asked: Expr, value: Expr, region: Region) -> Iterator[tuple[Region, Expr | Gap]]:
+    """Where a name without a closed form has a value is left to the referee. A derivative leaves out the corners."""
+    for part, formula in formulas(unguarded(value), region):
+        weak = [s for s in part.since(region) if isinstance(s, t.Compare) and s.op == ">="]
+        edges = weak if isinstance(asked, t.Derivative) else []
+        yield part.given(*(t.compare(s.left, ">") for s in edges)), formula
+        yield from ((part.given(t.compare(s.left, "=")), Gap.NOT_KNOWN) for s in edges)
 
 
 def _merged(rows: list[tuple[Conditions, Expr]], region: Region) -> dict[Expr, list[Conditions]]:

@@ -173,7 +173,7 @@ class _Evaluation:
         if any(settled.mismatch for _, settled in self.settled):
             return
         goal = bits_for(digits)
-        if any(features(forms[0]) & {"Sum", "Integral"} for forms in self.cells):
+        if any(_is_quadrature(node) for forms in self.cells for node in t.walk(forms[0])):
             rising = [_FIRST_BITS << n for n in range(6) if 3 * (_FIRST_BITS << n) < 2 * goal]
             levels = [bits for bits in (*rising, goal - 16, 2 * goal) if bits <= _MOST_QUADRATURE_BITS]
         else:
@@ -266,8 +266,14 @@ class _Evaluation:
         unsolved = [f"{title(line)} was not solved: {s.failure}" for line, s in self.settled if s.failure]
         if self.cause.endswith(" has no value"):
             raise BadPoint(f"{self.cause}; give one after `at`")
+        if self.cause == "a closed form may not apply":
+            self.cause = "a derivative or a solution in it was not shown to exist at this point"
         causes = [*unsolved, *self.roots.doubts, f"no digit could be certified: {self.cause}"]
         return Finding(Verdict.UNDECIDED, message=causes[0])
+
+
+def _is_quadrature(node: t.Node) -> bool:
+    return isinstance(node, t.Integral) or (isinstance(node, t.Sum) and node.upper == t.INFINITY)
 
 
 def _typeset(decimal: str) -> str:

@@ -91,7 +91,7 @@ class Workings:
         left = features(value)
         if left & {"Solution", "Extremum"} or (left & CALCULUS and "Derivative" not in features(asked)):
             return False
-        return not (isinstance(asked, Var | t.Call) and value == asked)
+        return not (isinstance(asked, Var | t.Call) and asked in t.walk(value))
 
     def layouts(self, value: Expr, tidy: Tidier) -> list[Expr]:
         """Shortest first, and the value itself last."""

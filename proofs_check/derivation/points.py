@@ -162,14 +162,17 @@ def _determined(
         return {}, []
     if random := next((var for var in missing if var.kind == "random"), None):
         raise BadPoint(f"{random.name} is random, so it has no one value; give it a law, and take a moment")
-    equations = [s for s in assumed if is_equation(getattr(s, "conclusion", s))]
+    counts = {s: sum(map(is_equation, t.conjuncts(getattr(s, "conclusion", s)))) for s in assumed}
+    equations = [s for s in assumed if counts[s]]
     unknowns = missing
     while (more := t.variables_of(*unknowns, *(s for s in equations if holds_any(s, unknowns)))) != unknowns:
         unknowns = more
     own = [s for s in equations if holds_any(s, unknowns)]
     loose = [var for var in missing if var not in t.variables_of(*own)]
-    if loose or len(own) < len(unknowns) or any(isinstance(node, t.Call) for node in t.walk(*own)):
+    if loose or sum(counts[s] for s in own) < len(unknowns) or any(isinstance(node, t.Call) for node in t.walk(*own)):
         names = [var.name for var in loose or unknowns if not var.name.startswith(r"\frac")]
+        if not names:
+            raise BadPoint("the equations do not determine the derivative of the implicit function")
         verb = "have" if names[1:] else "has"
         raise BadPoint(f"{', '.join(names)} {verb} no value; give one after `at`, as in `at {names[0]} = 1`")
     used = [s for s in assumed if holds_any(s, unknowns) and t.free_variables(s) <= set(unknowns)]

@@ -73,6 +73,9 @@ class Roots:
             shown = (_near(root, given) for root in sorted(found, key=lambda root: root.centre)[:_MOST_SHOWN])
             self.remarks.append(f"the conditions on {name} have several solutions, near {' and '.join(shown)}")
             return NOWHERE
+        if found and node.moves:
+            self.doubts.append(f"{name} was not shown to stay the only solution nearby, so it may have no derivative")
+            return NOT_KNOWN
         if found and all(self._has_no_other(system, found[0]) for system in ways):
             return found[0]
         if not found and all(self._shows(system.parts, t.FALSE) for system in ways):

@@ -215,6 +215,11 @@ def test_a_slope_of_either_sign_gives_two_cases():
         (MONOPOLY + "derive q^*", "undecided", "the solution of R'(q^*) = c"),
         ("assume x > 0, a > 0\nderive x from x + a = 0", "proved", "there is no solution"),
         ("assume p = a - q\nderive q from p q = q^2", "error", "ties an unknown"),
+        (
+            "assume a > 0\nsolve x as z: x maximises \\ln(1 + x) - a e^x subject to x \\ge 0\nderive z",
+            "undecided",
+            "no closed form",
+        ),
         ("assume a > 0, a < 0\nderive x from x = a", "vacuous", "no values meet"),
         ("assume 0 < z < 1, z^3 + z = 1\nderive z", "undecided", "no closed form"),
         (

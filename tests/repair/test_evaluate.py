@@ -63,6 +63,9 @@ VALUES = {
     "solve w as w^*: w = 1 + \\int_w^\\infty e^{-z^3} dz; w > 0\nevaluate w^*": lambda: mp.findroot(
         lambda w: 1 + mp.gammainc(mp.mpf(1) / 3, w**3) / 3 - w, 1
     ),
+    "implicit p(t), q(t): q = e^{-p - t}, q = 2 p\nevaluate \\frac{dq}{dt} at t = 1": lambda: mp.diff(
+        lambda t: 2 * mp.lambertw(mp.exp(-t) / 2), 1
+    ),
     NESTED + "evaluate X": lambda: 3 - mp.findroot(lambda y: 2 * y + mp.exp(y) - 3, 0.6),
     "random X \\sim N(0, 4)\nevaluate E[X \\mid X > k] at k = 1": lambda: 2 * mp.npdf(half()) / mp.ncdf(-half()),
 }
@@ -145,6 +148,10 @@ def test_a_root_is_not_given_unless_it_is_the_only_one():
     """The second root lies beyond 10^10, where no search looks."""
     result = evaluate("solve x as y: x e^{-x/10^9} = \\frac{1}{2}\nevaluate y")
     assert result.verdict in ("undecided", "error") and not result.derived
+
+
+def test_a_root_that_is_alone_at_one_point_only_has_no_derivative():
+    assert not evaluate("solve x as y: x e^x = a\nevaluate \\frac{dy}{da} at a = 0").derived
 
 
 @pytest.mark.parametrize(
