@@ -50,10 +50,10 @@ def _proof(facts: Sequence[Statement], target: Statement, ladder: Ladder) -> Pro
         return proof("cases of the indices", *filter(None, parts)) if len(parts) == len(cases) else None
     if place.holds(target):
         return proof(METHOD if sure_totals(target) else "", trusts=place.trusts)
-    tried, again = tee(_lemmas(place, target))
+    tried, again = tee(lemmas(place, target))
     efforts = chain(zip(tried, repeat(min(ladder.effort, NORMAL))), zip(again, repeat(ladder.effort)))
-    for (method, lemmas), effort in efforts:
-        if found := place.proves(target, lemmas, effort):
+    for (method, given), effort in efforts:
+        if found := place.proves(target, given, effort):
             return proof(METHOD, proof(method), Proof(found.methods), trusts=place.trusts)
     return None
 
@@ -121,7 +121,7 @@ def _cases_of_indices(place: FamilyFacts, target: Statement) -> list[Statement]:
     return []
 
 
-def _lemmas(place: FamilyFacts, target: Statement) -> Iterator[tuple[str, list[Statement]]]:
+def lemmas(place: FamilyFacts, target: Statement) -> Iterator[tuple[str, list[Statement]]]:
     """Sets of facts to try, the plainest first."""
     plain, is_quick = place.plain(target), place.ladder.effort <= QUICK
     if not is_quick:
