@@ -224,6 +224,8 @@ class _Family:
         )
 
     def _result(self, found: Settled, values: dict[Var, Expr], guards: list[tuple[Statement, bool]]) -> Settled:
+        if "Implied" in features(*values.values()):
+            raise BeyondReach("its solution has no closed form")
         results = []
         for var in self.line.variables:
             value = values[self.own.get(var, var)]  # type: ignore[call-overload]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from symbolic.tree import Expr, Var
+from symbolic.tree import Expr, Indexed, Var
 
 
 class Context(NamedTuple):
@@ -23,6 +23,11 @@ class Context(NamedTuple):
     @property
     def names(self) -> frozenset[str]:
         return frozenset(name for name, _ in self.values)
+
+    @property
+    def solves_for_a_family(self) -> bool:
+        """Its sums are then left whole, however short."""
+        return any(isinstance(value, Indexed) and name.endswith(f"_{value.suffix}") for name, value in self.values)
 
     def value_of(self, var: Var) -> Expr | None:
         """No binder reaches a random variable inside a moment."""

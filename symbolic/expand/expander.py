@@ -289,7 +289,7 @@ class Expander:
             name: self(getattr(node, name), context) for name in ("lower", "upper", "point") if hasattr(node, name)
         }
         is_series, is_quantifier = isinstance(node, t.Sum | t.Product), isinstance(node, t.ForAll | t.Exists)
-        if is_series:
+        if is_series and not context.solves_for_a_family:
             first, last = _whole(outside["lower"]), _whole(outside["upper"])
             if first is not None and last is not None and last - first < MAX_UNROLLED:
                 return self._unrolled(node, range(first, last + 1), context)

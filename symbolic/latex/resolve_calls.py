@@ -54,9 +54,14 @@ class CallResolver(RelativeResolver):
             raise ReadError(
                 item.span, r"`\Delta` may be a change or a factor", r"add `real \Delta`, or name the change"
             )
-        if following and following.kind not in ("times", "slash") and not self._is_declared(symbol.name):
+        is_defined = isinstance(value, t.DefinedMember)
+        if (
+            following
+            and following.kind not in ("times", "slash")
+            and not (is_defined or self._is_declared(symbol.name))
+        ):
             self._refuse_operator(symbol, exponent, item.span)
-        if bracket and not isinstance(value, t.Const):
+        if bracket and not (is_defined or isinstance(value, t.Const)):
             self._refuse_call(symbol, exponent, bracket, item.span)
         if exponent is None:
             return value, at + 1

@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-import proofs_check
 from numeric.literal import Point, answer, real
 from proofs_check.claims_file import read_claims, read_claims_file, standalone
 from proofs_check.engine.ladder import ProverLadder
+from proofs_check.engine.referee import judge
 from proofs_check.provers.aggregates import totals
 from proofs_check.provers.aggregates.family_facts import FamilyFacts
 from proofs_check.provers.base import NORMAL
@@ -41,11 +41,12 @@ def test_a_standalone_script_reads_back_as_its_claim():
 
 
 @pytest.mark.parametrize("name", ["f-concave", "f-world-income", "f-many-members", "f-falling", "f-unlike-firms"])
-def test_a_witness_replays(name, tmp_path):
+def test_a_witness_replays(name):
     (item,) = (item for item in read_claims_file(TEXTBOOK) if item.source.id == name)
-    (tmp_path / "one.claims").write_text(standalone(item))
-    (tmp_path / "report.json").write_text(proofs_check.check(tmp_path / "one.claims", timeout=SECONDS).render("json"))
-    assert [one.status for one in replay(tmp_path / "report.json")] == ["holds"]
+    ruling = judge(item, SECONDS)
+    entry = {"verdict": "refuted", "script": ruling.script, "witness": ruling.finding.witness}
+    (found,) = replay({"claims": [entry]})
+    assert found.status == "holds", found.reason
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,10 @@ def test_a_normal_form_has_the_written_value(written):
 @pytest.mark.parametrize(
     ("method", "written"),
     [
-        ("facts summed over the range", r"\left(\sum_k x_k^2\right) + \left(\sum_k x_k\right) + \sum_k \frac{x_k}{1 + x_k}"),
+        (
+            "facts summed over the range",
+            r"\left(\sum_k x_k^2\right) + \left(\sum_k x_k\right) + \sum_k \frac{x_k}{1 + x_k}",
+        ),
         ("facts summed over the range", r"\left(\sum_k x_k \sum_l y_l d_{kl}\right) + \sum_{k=1}^{n-1} x_k"),
         ("Cauchy-Schwarz", r"\left(\sum_k x_k y_k\right) + \left(\sum_k x_k^2\right) + \sum_k y_k^2"),
         ("the inequality of the means", r"\left(\sum_k y_k \ln x_k\right) + \left(\sum_k y_k\right) + \sum_k x_k y_k"),
@@ -126,7 +130,9 @@ def test_each_lemma_holds(method, written):
     problem, ladder.effort = expand(read.statement, read.scope), NORMAL
     place = FamilyFacts(ladder.prepare(problem.assumptions), ladder)
     lemmas = next(found for name, found in totals.lemmas(place, problem.target) if name == method)
-    for lemma in lemmas:
-        gap = t.Add((lemma.left, t.Neg(lemma.right)))
-        signed = {"=": t.Neg(t.apply("abs", gap)), "<": t.Neg(gap), "<=": t.Neg(gap)}.get(lemma.op, gap)
-        holds_at_small_sizes(t.compare(signed, ">", 0 if lemma.op in ("<", ">") else t.Fraction(-1, 10**9)))
+    for lemma in t.conjuncts(t.all_of(lemmas)):
+        slack = t.Fraction(0 if lemma.op in ("<", ">") else 1, 10**9)
+        if lemma.op[0] != "<":
+            holds_at_small_sizes(t.compare(lemma.left, ">", lemma.right - slack))
+        if lemma.op[0] != ">":
+            holds_at_small_sizes(t.compare(lemma.left, "<", lemma.right + slack))
