@@ -17,7 +17,7 @@ from symbolic.domain import conditions, consequences
 from symbolic.expand import expand
 from symbolic.expand.choices import Choice, as_solution, free_names, has_choices
 from symbolic.expand.families import may_be_member
-from symbolic.expand.lifting import has_implied, only_within
+from symbolic.expand.lifting import only_within
 from symbolic.scope import Scope
 from symbolic.tree import Compare, Expr, Node, Statement, Var
 
@@ -88,9 +88,7 @@ class Solver:
         own = line.variables[position]
         value = t.substitute(settled.values[position], {index: indices(getattr(own, "member", members[0]))[0]})
         tests = t.all_of(s for s in facts if not bound.isdisjoint(_names(s)) or _may_share_a_family(s, set(bound)))
-        if has_implied(value) and conditions(tests):
-            return NOT_KNOWN
-        return value if tests == t.TRUE else t.Guarded(only_within(value, line.names, tests), tests, exact=False)
+        return value if tests == t.TRUE else t.Guarded(value, tests, exact=False)
 
     def _value(self, node: Choice, line: Choice, settled: Settled) -> Expr:
         self.used[line] = settled
