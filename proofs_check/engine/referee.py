@@ -33,7 +33,7 @@ from symbolic.tree import Problem, Statement
 
 _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.ERROR)
 # The costliest provers pause after so many steps, so that the last search gets its turn.
-_STEPS_IN_A_TURN = 10_000
+_STEPS_IN_A_TURN, _STEPS_IN_A_GLANCE = 10_000, 1000
 # FLINT's precision belongs to the process, and whatever the caller has set must not change a verdict.
 _DEFAULT_BITS = 53
 _LAWS_AFTER_A_PROOF = 2
@@ -130,9 +130,7 @@ class _Case:
         )
 
     def _round(self, effort: int) -> Finding | None:
-        # A failing proof about an unknown distribution function takes far longer than finding one that refutes it.
-        first = NORMAL if any(law.family == "unknown" for law in self.scope.laws.values()) else effort
-        if self.searched < first < FULL and effort < FULL and (refutation := self._search(first)):
+        if self.searched < effort < FULL and (refutation := self._search(effort)):
             return refutation
         if self.closed is None:
             self.closed, self.closing = in_closed_form(*self.restated, self.ladder, self.written)
@@ -141,7 +139,11 @@ class _Case:
         assert self.closed is not None
         if not self.defined and (void := contradiction(self.closed, self.ladder, min(effort, NORMAL))):
             return self._vacuous(*void)
-        finished = self._prove(effort, _STEPS_IN_A_TURN if effort == FULL else None)
+        # A failing proof about an unknown distribution function takes far longer than finding one that refutes it.
+        is_brief = effort == QUICK and any(law.family == "unknown" for law in self.scope.laws.values())
+        finished = self._prove(effort, _STEPS_IN_A_TURN if effort == FULL else _STEPS_IN_A_GLANCE if is_brief else None)
+        if is_brief and not self._proved and (refutation := self._search(NORMAL)):
+            return refutation
         if effort == FULL and not (self._proved and self.defined):
             if refutation := self._search(FULL):
                 return refutation

@@ -18,6 +18,7 @@ from proofs_check.provers.calculus.distributions import distributions, with_valu
 from proofs_check.provers.calculus.linearity import outer_operators
 from proofs_check.provers.calculus.pieces import Range, has_fitting_variable
 from proofs_check.provers.calculus.setting import INFINITIES, NoMethod, RangeFacts, at
+from proofs_check.provers.structure.piecewise import pieces, piecewise_parts, with_piece
 from symbolic import tree
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative, smoothness
@@ -53,6 +54,9 @@ def _integrals(*nodes: tree.Node) -> list[Integral]:
 
 
 def _holds(target: Compare, comparisons: list[Compare], setting: RangeFacts) -> bool:
+    while (part := next(piecewise_parts(target), None)) is not None and (found := pieces(part)):
+        (test, value), (_, otherwise) = found
+        target = with_piece(target, part, value if setting.decide(test) else otherwise)
     areas = _Areas(setting, target, comparisons)
     wanted = areas.written(target)
     written = list(map(areas.written, comparisons))
@@ -62,9 +66,9 @@ def _holds(target: Compare, comparisons: list[Compare], setting: RangeFacts) -> 
     facts = [*plain, *written, *(f for f in setting.facts if _is_about_others(f, areas))]
 
     def shows(known: list[Statement]) -> bool:
-        found = setting.ladder.prove(known, wanted, setting.effort)
-        setting.used.extend([found] if found else [])
-        return found is not None
+        shown = setting.ladder.prove(known, wanted, setting.effort)
+        setting.used.extend([shown] if shown else [])
+        return shown is not None
 
     if isinstance(wanted, Compare) and rational.is_zero(unguarded(wanted.left - wanted.right)):
         return target.op in ("=", "<=", ">=")

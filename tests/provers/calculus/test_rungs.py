@@ -27,7 +27,10 @@ ONLY_BY = {
     "shape_by_differences": "integer n\nassume n \\ge 1\n" + r"claim \sum_{k=1}^n \frac{1}{k} is strictly concave in n",
     "shape_by_composition": "function f(x)\nassume f''(x) > 0 for all x\n" + r"claim \max(f(z), f(-z)) is convex in z",
     "linearity": "function f(x)\n" + r"claim \int_a^b 2f(x)\,dx = -2\int_b^a f(x)\,dx",
-    "termwise": "function f(x)\nassume a < b\n" + r"claim \int_a^b (f(x)^2 + 1)\,dx > 0",
+    "termwise": "function f(x)\ninteger n\nassume n \\ge 1\n" + r"claim \sum_{k=1}^n (f(k)^2 + 1) > 0",
+    "areas": "random v \\sim F on [0, 1]\nassume 0 < x < 1\n" + r"claim \int_0^x y\,dF(y) < x F(x)",
+    "moving_point": "function F(x)\nlet J(x) = x F'(x) + F(x) - 1\nassume J'(x) > 0 for all x\n"
+    "assume J(r) = 0, r < p\nclaim p \\cdot (1 - F(p)) < r \\cdot (1 - F(r))",
     "shape_by_definition": "assume z^2 \\ge 1\n" + r"claim \exp(z - \frac{1}{2z}) is increasing in z",
     "induction": "integer n\nassume n \\ge 1\n" + r"claim \sum_{k=1}^n k \cdot k! = (n+1)! - 1",
 }
