@@ -77,9 +77,8 @@ class _Family:
         by_name = {var.name: own for var, own in self.own.items()}
         if not all(var.name in by_name for var in condition.chosen):
             raise BeyondReach("every member chooses one and the same unknown")
-        objective, constraint = (
-            self._in_aggregates(part, True) for part in (condition.objective, condition.constraint)
-        )
+        objective = self._in_aggregates(condition.objective, True)
+        constraint = self._in_aggregates(condition.constraint, True)
         return t.Optimal(tuple(by_name[var.name] for var in condition.chosen), objective, constraint, condition.sense)
 
     def _in_aggregates(self, node: t.N, for_one: bool) -> t.N:

@@ -35,8 +35,12 @@ class Goal:
     @cached_property
     def is_about_families(self) -> bool:
         """Whether it becomes a goal in plain numbers once each member and each sum has a name."""
-        is_quantified = bool(features(self.target) & {"Shape", "Exists", "ForAll"})
-        return "Indexed" in self.features and not (is_quantified or self.features & {"Moment", "random"})
+        is_plain = not (self.features & {"Moment", "random"} or _is_quantified(self.target))
+        return "Indexed" in self.features and is_plain
+
+
+def _is_quantified(node: Node) -> bool:
+    return isinstance(node, Statement) and (bool(tree.bound_variables(node)) or any(map(_is_quantified, node.children)))
 
 
 def features(*nodes: Node) -> frozenset[str]:

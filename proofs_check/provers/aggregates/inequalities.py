@@ -150,10 +150,8 @@ class Inequalities:
         return [n for n in own if self.expansion.moves(n) and self.inner.is_defined(n)]
 
     def _at_the_mean(self, curve: Expr, point: Var, x: Expr, mean: Expr, average: Expr) -> Iterator[Statement]:
-        bounds = [
-            (op, end) for op, end in ((">", ZERO), (">=", ZERO), ("<", ONE)) if self.inner.holds(Compare(x, op, end))
-        ]  # type: ignore[arg-type]
-        domain = t.all_of(Compare(point, op, end) for op, end in bounds)  # type: ignore[arg-type]
+        bounds = (compare(point, ">"), compare(point, ">="), compare(point, "<", 1))
+        domain = t.all_of(bound for bound in bounds if self.inner.holds(t.substitute(bound, {point: x})))
         facts = [s for s in self.place.facts if not features(s) & {"Indexed", "Sum", "Product", "Integral"}]
         efforts = (QUICK,) if "Call" in features(curve) else (QUICK, NORMAL)
         for effort, (shape, op) in product(efforts, (("convex", ">="), ("concave", "<="))):
@@ -170,7 +168,7 @@ class Inequalities:
                     continue
                 # One factor x may stay as it is, as the first does in x ln x <= x ln S(x).
                 rest = monomial / Monomial.of([(x, t.as_expr(kept))])
-                other = x**kept * t.substitute(rest.expr, {x: bound})
+                other = x**kept * t.substitute(rest.expr, {x: bound})  # type: ignore[dict-item]
                 if x not in t.walk(monomial.expr):
                     continue
                 if other == monomial.expr or not self.inner.is_defined(other):

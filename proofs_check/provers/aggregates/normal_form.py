@@ -118,7 +118,7 @@ class NormalForms(Place):
             return self.total(body, extent)
         if inner.is_positive(body):
             return t.apply("exp", self.total(_logarithm(body), extent))
-        test, term = TRUE, body
+        test, term = t.all_of(()), body
         while isinstance(term, t.Cases) and term.branches[1:] == ((TRUE, t.ONE),):
             test, term = t.all_of([test, term.branches[0][0]]), term.branches[0][1]
         term = inner.given(test, about=inner.var).plain(term)

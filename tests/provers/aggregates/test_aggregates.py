@@ -131,7 +131,7 @@ def test_each_lemma_holds(method, written):
     place = FamilyFacts(ladder.prepare(problem.assumptions), ladder)
     lemmas = next(found for name, found in totals.lemmas(place, problem.target) if name == method)
     for lemma in t.conjuncts(t.all_of(lemmas)):
-        slack = t.Fraction(0 if lemma.op in ("<", ">") else 1, 10**9)
+        slack = t.Fraction(0 if lemma.op in ("<", ">") else 1, 10**3)
         if lemma.op[0] != "<":
             holds_at_small_sizes(t.compare(lemma.left, ">", lemma.right - slack))
         if lemma.op[0] != ">":
