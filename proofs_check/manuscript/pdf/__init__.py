@@ -4,7 +4,7 @@
 |---|---|
 | The file's glyphs and rules | `reading`, `content`, `fonts`, `faces`, `symbols` |
 | Formulas | `pieces`, `rules`, `stacking`, `rows`, `tables`, `spelling` |
-| The page | `lines`, `furniture`, `layout`, `displays`, `prose`, `writing` |
+| The page | `graphs`, `lines`, `furniture`, `figures`, `layout`, `displays`, `prose`, `writing` |
 
 The PDF libraries load only in the worker.
 """

@@ -13,13 +13,16 @@ from proofs_check.manuscript.pdf.faces import PLAIN, Face
 from proofs_check.manuscript.places import UNREADABLE
 
 # The kinds of atom. A WORD is letters of a text font, which may be prose or mathematics. A PIECE is part of a tall
-# bracket, and a BRACE part of a horizontal brace. A DRAWING is any other ink.
+# bracket, and a BRACE part of a horizontal brace. A CURVE is an open line that is not level or upright, and a
+# DRAWING any other ink.
 WORD, NAME, DIGIT, MARK, SIGN, RELATION = "word", "name", "digit", "mark", "sign", "relation"
 FENCE, OPERATOR, ROOT, ACCENT, PIECE, BRACE = "fence", "operator", "root", "accent", "piece", "brace"
-RULE, DRAWING, BUILT, UNKNOWN = "rule", "drawing", "built", "unknown"
+RULE, CURVE, DRAWING, BUILT, UNKNOWN = "rule", "curve", "drawing", "built", "unknown"
 
 # The height of fraction bars and of the middle of brackets, in ems. Fonts differ by a few hundredths.
 AXIS = 0.25
+# How far the baselines of a displayed fraction lie above and below the axis, in ems, in most fonts.
+FRACTION_SHIFTS = (0.427, 0.936)
 # dvips rounds positions to its pixels, and lets them drift.
 JITTER = 0.45
 # A script is smaller than this share of its base. Fonts that are scaled to match each other differ less.

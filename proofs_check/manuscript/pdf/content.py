@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
-from proofs_check.manuscript.pdf.atoms import ACCENT, DRAWING, RULE, WORD, Atom
+from proofs_check.manuscript.pdf.atoms import ACCENT, CURVE, DRAWING, RULE, WORD, Atom
 from proofs_check.manuscript.pdf.fonts import SPACE, Font, Glyph
 
 Matrix = tuple[float, float, float, float, float, float]
@@ -202,6 +203,8 @@ class Painter:
         is_level = is_straight and atom.height + pen <= THICKEST and atom.right - atom.left > atom.height + pen
         if is_level and len(path) <= 5:
             atom.kind, atom.top, atom.bottom = RULE, atom.top + pen / 2, atom.bottom - pen / 2
+        elif pen and len(path) > 1 and path[0] != path[-1] and not _is_square(path):
+            atom.kind = CURVE
         # A short brace has rules of next to no length.
         if atom.kind == RULE or not is_straight or max(atom.height, atom.right - atom.left) > THICKEST:
             (self.atoms if atom.kind == RULE else self.drawings).append(atom)
@@ -217,6 +220,10 @@ class Painter:
             return self.drawings.append(frame)
         own = embedded["/Resources"] if "/Resources" in embedded else resources  # noqa: SIM401
         return self._run(embedded.get_data(), own, replace(state, matrix=matrix), depth + 1)
+
+
+def _is_square(path: list[list[float]]) -> bool:
+    return all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(path))
 
 
 def _matrix(numbers: Any) -> Matrix:

@@ -70,6 +70,9 @@ def passages(lines: list[Line]) -> Iterator[Line | Display]:
 def _is_same_display(last: Line, line: Line) -> bool:
     if line.atoms[0].kind in (RELATION, SIGN) and line.atoms[0].tex != "-" or last.atoms[-1].kind in (RELATION, SIGN):
         return True
+    # A scrap that stands far to the side, with no sign to join it on, is a label.
+    if len(line.atoms) < 3 and line.atoms[0].kind != SIGN and line.left > last.right + 3 * line.size:
+        return False
     return extra_space(last, line) < (0.95 if line.atoms[0].tex == "-" else 0.6)
 
 
@@ -79,13 +82,12 @@ def _states_something(block: list[Line]) -> bool:
     atoms = [atom for line in block for atom in line.atoms]
     if any(line.has_relation for line in block):
         return not all(len(line.atoms) < 9 and _is_near_ink(line, 1.2 * line.size) for line in block)
-    is_table = any(
-        sum(b.left - a.right > 0.9 * line.size for a, b in zip(line.atoms, line.atoms[1:], strict=False)) > 1
-        for line in block
-    )
+    is_table = any(line.columns > 2 for line in block)
     is_label = any(_is_near_ink(line, 1.5 * line.size) for line in block)
     return (
-        not is_table and not is_label and sum(len(atom.tex) > 8 and 3 or 1 for atom in atoms if atom.kind != MARK) > 2
+        not is_table
+        and not is_label
+        and sum(3 if len(atom.tex + atom.above) > 8 else 1 for atom in atoms if atom.kind != MARK) > 2
     )
 
 

@@ -24,6 +24,7 @@ _CODECS = {"/WinAnsiEncoding": "cp1252", "/MacRomanEncoding": "mac_roman"}
 _BUILT_IN = (freetype.FT_ENCODING_ADOBE_CUSTOM, freetype.FT_ENCODING_ADOBE_STANDARD)
 _UNSCALED = freetype.FT_LOAD_NO_SCALE
 _LIGATURES = {27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl"}
+_MASK = re.compile(rb"/W (\d+)\s+/H (\d+)\s+/IM true\s+/BPC 1\s+/D ?\[1 0\]\s+ID\s(.*)", re.DOTALL)
 # No bracket of the ordinary size is this tall, in ems.
 _TALL = 1.12
 
@@ -85,6 +86,8 @@ class Font:
 
     def _meaning(self, code: int, name: str) -> tuple[str, str]:
         text = "" if name else self._characters.get(code, "")
+        if self.is_bitmap and re.fullmatch("[1A-Z]", chr(code)) and self._is_double_struck:
+            return rf"\mathbb{{{chr(code)}}}", atoms.NAME
         if self.is_bitmap:
             name, text = "", _LIGATURES.get(code, chr(code) if code < 127 else "")
         elif not name and not text and not self.is_wide:
@@ -150,6 +153,16 @@ class Font:
                 with suppress(freetype.FT_Exception):
                     return freetype.Face(io.BytesIO(self._descriptor[key].get_data()))
         return None
+
+    @cached_property
+    def _is_double_struck(self) -> bool:
+        """Whether the bitmap of the font's `1` has a hollow stem, as the indicator of `bbm` has."""
+        drawing = _entry(self._font["/CharProcs"], "/" + self._differences.get(ord("1"), ""))
+        if not (mask := _MASK.search(drawing.get_data()) if drawing else None):
+            return False
+        height, step = int(mask[2]), (int(mask[1]) + 7) // 8
+        rows = (mask[3][n * step : (n + 1) * step] for n in range(height // 2, 3 * height // 4))
+        return {len(re.findall("1+", f"{int.from_bytes(row):b}")) for row in rows} == {2}
 
     @cached_property
     def _indices(self) -> bytes:

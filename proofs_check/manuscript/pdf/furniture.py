@@ -7,6 +7,7 @@ from collections import Counter
 
 from proofs_check.manuscript.pdf.atoms import RULE
 from proofs_check.manuscript.pdf.lines import Line, Page
+from proofs_check.manuscript.pdf.spelling import spell
 
 _PAGE_NUMBER = re.compile(r"(page|[A-Z]{1,2})?[-. ]*(\d+|[ivxl]+)( ?(of|/) ?\d+)?[- ]*", re.IGNORECASE)
 # The share of the page's height, at its top and at its foot, in which heads and numbers stand.
@@ -16,7 +17,7 @@ _RIM = 0.2
 def clear(pages: list[Page]) -> None:
     _drop_heads(pages)
     for page, following in zip(pages, pages[1:], strict=False):
-        if page.width > page.height and _glyphs(page) <= _glyphs(following):
+        if page.width > page.height and (_glyphs(page) <= _glyphs(following) or _is_overlay(page, following)):
             page.lines = []
     for page in pages:
         _mark_footnotes(page)
@@ -24,6 +25,14 @@ def clear(pages: list[Page]) -> None:
 
 def _glyphs(page: Page) -> set[tuple[str, str, str, int, int]]:
     return {(a.tex, a.below, a.above, round(a.left), round(a.y)) for line in page.lines for a in line.atoms}
+
+
+def _is_overlay(page: Page, following: Page) -> bool:
+    """An overlay may change some words, and move the rest. It keeps the title and every formula."""
+    texts = {(spell(line.atoms, page.setting), round(line.left)) for line in following.lines}
+    kept = [(spell(line.atoms, page.setting), round(line.left)) in texts for line in page.lines]
+    is_whole = all(is_kept or not line.signs for is_kept, line in zip(kept, page.lines, strict=True))
+    return bool(kept) and kept[0] and is_whole and sum(kept) > 0.7 * len(kept)
 
 
 def _drop_heads(pages: list[Page]) -> None:

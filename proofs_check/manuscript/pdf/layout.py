@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from proofs_check.manuscript.pdf.atoms import BUILT, FENCE, MARK, NAME, OPERATOR, RELATION, SIGN, UNKNOWN, WORD, Atom
+from proofs_check.manuscript.pdf.figures import is_caption
 from proofs_check.manuscript.pdf.lines import END_OF_PROOF, Line, Page, is_tag
 from proofs_check.manuscript.pdf.margins import HANG, Margins, extra_space
 from proofs_check.manuscript.pdf.spelling import is_word, plain
@@ -12,7 +13,7 @@ from proofs_check.manuscript.pdf.tags import place_beside, place_near, take_tag
 
 _LABEL = re.compile(r"\(?(\d{1,2}(\.\d+)*|[a-zA-Z]|[ivxIVX]{1,4})[.)]|\[\w+\]")
 _BULLETS = (r"\bullet", r"\text{--}", r"\circ", "*", r"\cdot", r"\star", r"\diamond")
-_CAPTION = re.compile(r"(Fig(ure|\.)|Table|Panel|Algorithm|Notes?|Source)\b", re.IGNORECASE)
+_FULL_STOP = re.compile(r"[.?!]['\")]*$")
 
 
 def find_displays(page: Page, margins: Margins) -> None:
@@ -48,7 +49,7 @@ def _is_mathematical(line: Line) -> bool:
     atoms = line.atoms
     if atoms[0].face.typewriter and atoms[-1].face.typewriter or atoms[0].tex in END_OF_PROOF:
         return False
-    if line.words and atoms[0].kind == WORD and _CAPTION.match(atoms[0].tex):
+    if is_caption(line):
         return False
     return line.signs > 0 or (not line.words and any(not atom.is_bare or atom.tex in ("/", r"\{") for atom in atoms))
 
@@ -90,6 +91,10 @@ def _is_worded_display(above: Line | None, line: Line, below: Line | None, margi
     is_clear = extra_space(above, line) > 0.15 and extra_space(line, below) > 0.15
     if is_tall and is_clear and not is_word(line.atoms[0], line.page.setting):
         return True
+    if is_word(line.atoms[0], line.page.setting) and line.words > 4 * line.signs and line.columns == 1 and not is_tall:
+        return False
+    if is_clear and _is_wide_display(above, line, is_tall, margins):
+        return True
     if margins.indent(line) < 2.2 or (margins.is_right(line.right) and not (is_after_display and is_clear)):
         return False
     if is_word(line.atoms[0], line.page.setting) and line.words > 5 and not margins.is_centred(line):
@@ -101,6 +106,14 @@ def _is_worded_display(above: Line | None, line: Line, below: Line | None, margi
     )
     is_set_off = is_after_display or is_tall or max(extra_space(above, line), extra_space(line, below)) > 0.3
     return is_set_off and not is_flush and (line.signs * 2 >= line.words or is_tall or is_clear)
+
+
+def _is_wide_display(above: Line | None, line: Line, is_tall: bool, margins: Margins) -> bool:
+    """Of a line that is set off, and too wide to show an indent. No paragraph starts in the midst of a sentence."""
+    is_led_to = above and above.words and extra_space(above, line) < 99 and not _FULL_STOP.search(above.text)
+    if margins.is_overfull(line) or (is_led_to and (is_tall or line.columns > 1)):
+        return True
+    return margins.is_just_centred(line) and bool(is_led_to or 2 * line.signs >= line.words or line.columns > 1)
 
 
 def _is_display_style(atom: Atom, line: Line) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from proofs_check.manuscript.pdf.atoms import (
     AXIS,
@@ -21,6 +22,7 @@ from proofs_check.manuscript.pdf.atoms import (
     Atom,
 )  # fmt: skip
 from proofs_check.manuscript.pdf.faces import PLAIN, Face
+from proofs_check.manuscript.pdf.graphs import without_labels
 from proofs_check.manuscript.pdf.marginalia import TextBlock
 from proofs_check.manuscript.pdf.pieces import assembled
 from proofs_check.manuscript.pdf.rows import rows
@@ -29,6 +31,8 @@ from proofs_check.manuscript.pdf.spelling import Type, is_word, plain
 from proofs_check.manuscript.pdf.stacking import line_of
 
 END_OF_PROOF = (r"\square", r"\blacksquare")
+# The share of a slide's height that its head or its foot takes, and the largest size of their print, in points.
+_SLIDE_RIM, _TINY = 0.1, 6.1
 _MATHEMATICAL = {NAME, SIGN, RELATION, OPERATOR, BUILT, UNKNOWN}
 _TAG_SIGNS = {"*": "*", r"\star": "*", r"\dagger": "dagger", r"\ddagger": "ddagger", "-": "-"}
 
@@ -85,6 +89,11 @@ class Line:
         return self
 
     @property
+    def columns(self) -> int:
+        """How many stretches wide gaps part it into."""
+        return 1 + sum(b.left - a.right > 0.9 * self.size for a, b in pairwise(self.atoms))
+
+    @property
     def text(self) -> str:
         """Roughly as it reads."""
         atoms = self.atoms
@@ -93,19 +102,29 @@ class Line:
 
 
 class Compositor:
-    """Learns how the paper is set as its pages go by."""
+    """Learns how the paper is set: its type from a `survey` of all pages, and its spacing as they go by."""
 
     def __init__(self) -> None:
         self._letters: Counter[tuple[float, Face]] = Counter()
         self._block = TextBlock()
+        self._has_math_stops = False
         self._steps: Counter[float] = Counter()
         self._shifts: Counter[tuple[float, float]] = Counter()
+
+    def survey(self, width: float, height: float, atoms: list[Atom]) -> None:
+        self._has_math_stops = self._has_math_stops or any(a.tex in ".," and a.face.alphabet == "" for a in atoms)
+        words = [atom for atom in atoms if atom.kind == WORD and len(atom.tex) > 2]
+        # The small print at the top and foot of a slide may be most of its words.
+        rim = _SLIDE_RIM * height * (width > height)
+        words = [word for word in words if rim < -word.y < height - rim and word.size > _TINY * bool(rim)] or words[:1]
+        self._letters.update([(round(word.size, 2), word.face) for word in words])
 
     def page(self, number: int, width: float, height: float, atoms: list[Atom], drawings: list[Atom]) -> Page:
         # Slides move what they have not yet uncovered off the page.
         atoms = [atom for atom in atoms if -height < atom.y < 0 and -width < atom.left < 2 * width]
         setting = self._setting(atoms)
-        atoms, drawings = _without_frames(self._block.inside(number, atoms, setting), drawings, setting)
+        atoms = without_labels(self._block.inside(number, atoms, setting), drawings, setting.size)
+        atoms, drawings = _without_frames(atoms, drawings, setting)
         page = Page(number, width, height, setting, drawings)
         for row in rows(with_rules(assembled(atoms), setting), setting) if atoms else ():
             if row[0].kind == RULE:
@@ -116,7 +135,6 @@ class Compositor:
 
     def _setting(self, atoms: list[Atom]) -> Type:
         words = [atom for atom in atoms if atom.kind == WORD and len(atom.tex) > 2][::3]
-        self._letters.update([(round(atom.size, 2), atom.face) for atom in words])
         steps = [
             round(a.y - b.y, 1) for a, b in zip(words, words[1:], strict=False) if a.size < a.y - b.y < 2.6 * a.size
         ]
@@ -129,7 +147,7 @@ class Compositor:
         )
         # A page that is mostly displays has few plain steps from one line to the next.
         usual = [step for step, count in self._steps.items() if count * 3 >= max(self._steps.values())]
-        return Type(size, face, has_math_italic, min(usual, default=1.2 * size), self._shifts)
+        return Type(size, face, has_math_italic, self._has_math_stops, min(usual, default=1.2 * size), self._shifts)
 
 
 def _without_frames(atoms: list[Atom], drawings: list[Atom], setting: Type) -> tuple[list[Atom], list[Atom]]:

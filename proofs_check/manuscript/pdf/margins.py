@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from proofs_check.manuscript.pdf.lines import Line, Page
+from proofs_check.manuscript.pdf.spelling import is_word
 
 # Letters hang into the margin by up to this many points.
 HANG = 2.5
@@ -30,9 +31,16 @@ class Margins:
         right = min((x for x in self.rights if x > line.right), default=line.right)
         return abs((right - line.right) / line.size - self.indent(line)) < 3
 
+    def is_just_centred(self, line: Line) -> bool:
+        """To within a point, as a line of prose is only by chance."""
+        left = max((x for x in self.lefts if x < line.left - HANG), default=None)
+        right = min((x for x in self.rights if x > line.right + HANG), default=None)
+        return left is not None and right is not None and abs(line.left - left - (right - line.right)) < 1.2
+
     def indent(self, line: Line) -> float:
-        """In ems."""
-        return (line.left - max((x for x in self.lefts if x < line.left + HANG), default=line.left)) / line.size
+        """In ems. Slides may have too little prose to show a margin, so there any line that opens with a word does."""
+        lefts = self.lefts or [other.left for other in line.page.lines if is_word(other.atoms[0], line.page.setting)]
+        return (line.left - max((x for x in lefts if x < line.left + HANG), default=line.left)) / line.size
 
 
 def _frequent(places: list[float]) -> list[int]:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pypdf import PageObject, PdfReader
 from pypdf.errors import DependencyError
 
-from proofs_check.manuscript.pdf import MAX_PAGES, Printed, furniture
+from proofs_check.manuscript.pdf import MAX_PAGES, Printed, figures, furniture
 from proofs_check.manuscript.pdf.atoms import RULE, UNKNOWN, WORD, Atom
 from proofs_check.manuscript.pdf.content import Matrix, Painter
 from proofs_check.manuscript.pdf.displays import Display, passages
@@ -82,7 +84,9 @@ def _passages(data: bytes) -> tuple[list[Line | Display], list[Notice]]:
     margins = Margins(pages)
     for page in pages:
         find_displays(page, margins)
+        figures.mark_tables(page)
     lines = [line for page in pages for line in page.lines]
+    figures.set_floats_aside(lines)
     text = list(passages([line for line in lines if not line.in_footnote]))
     notes = list(passages([line for line in lines if line.in_footnote]))
     notices += _missing(lines)
@@ -109,23 +113,33 @@ def _missing(lines: list[Line]) -> list[Notice]:
 
 def _pages(reader: PdfReader) -> tuple[list[Page], list[Notice]]:
     painter, compositor = Painter(), Compositor()
-    pages, faults, total = [], dict[int, str](), 0
+    pages, painted, faults, total = [], [], dict[int, str](), 0
     for number, source in enumerate(reader.pages, 1):
-        try:
+        with _noting_fault(faults, number):
             width, height = _paint(source, painter)
             total += len(painter.atoms)
             _check(painter, width * height)
-            pages.append(compositor.page(number, width, height, painter.atoms, painter.drawings))
-        except InputError as error:
-            faults[number] = str(error)
-        except Exception as error:
-            faults[number] = f"it is damaged ({type(error).__name__}: {str(error)[:80]})"
+            compositor.survey(width, height, painter.atoms)
+            painted.append((number, width, height, painter.atoms, painter.drawings))
         if total > MAX_ATOMS:
             raise InputError(f"the PDF has more than {MAX_ATOMS:,} words and signs; split it")
+    for one in painted:
+        with _noting_fault(faults, one[0]):
+            pages.append(compositor.page(*one))
     if not any(page.lines for page in pages):
         cause = next(iter(faults.values()), "it holds no text")
         raise InputError(f"no page of the PDF can be read: {cause}; ask for the LaTeX source, or a PDF typeset from it")
     return pages, [Notice(Place(page=number), f"the page is not read: {fault}") for number, fault in faults.items()]
+
+
+@contextmanager
+def _noting_fault(faults: dict[int, str], number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        faults[number] = str(error)
+    except Exception as error:
+        faults[number] = f"it is damaged ({type(error).__name__}: {str(error)[:80]})"
 
 
 def _paint(page: PageObject, painter: Painter) -> tuple[float, float]:

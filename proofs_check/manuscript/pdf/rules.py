@@ -6,13 +6,14 @@ Braces are taken alike. Narrow rules go first, so a rule finds those inside its 
 from __future__ import annotations
 
 from bisect import bisect_left
-from itertools import chain
+from itertools import chain, pairwise, takewhile
 
 from proofs_check.manuscript.pdf.atoms import (
     ACCENT,
     BRACE,
     BUILT,
     FENCE,
+    FRACTION_SHIFTS,
     JITTER,
     NAME,
     OPERATOR,
@@ -63,6 +64,25 @@ def _shows_axis(atoms: list[Atom], start: int, rule: Atom, size: float) -> bool:
     """Whether the last large atom, before any scripts and limits, stands on the axis; or a root's bar lies over it."""
     before = next((a for a in atoms[max(start - 20, 0) : start][::-1] if a.loose or a.size > SMALLER * size), rule)
     return _is_on_axis(rule, (before, rule), size) or (before.kind == RULE and before.left < rule.left - JITTER)
+
+
+def _shows_axis_after(atoms: list[Atom], end: int, rule: Atom, size: float) -> bool:
+    """Whether a letter under its accent stands on the axis, or the bar of the next fraction does."""
+    after = list(takewhile(lambda atom: atom.left > rule.right, atoms[end : end + LONGEST_PART]))
+    letter = next((atom for atom in after if atom.kind != ACCENT), rule)
+    bar = next((at for at, atom in enumerate(after) if atom.kind == RULE), 0)
+    is_level = bar > 0 and abs(after[bar].y - rule.y) < 0.1 and after[bar - 1].bottom > rule.y
+    return is_level or _is_on_axis(rule, (rule, letter), size)
+
+
+def _has_usual_shifts(rule: Atom, upper: list[Atom], lower: list[Atom], setting: Type) -> bool:
+    """Whether both rows stand just where TeX puts the parts of a displayed fraction."""
+    one, other = line_of(upper), line_of(lower)
+    shifts = [FRACTION_SHIFTS, *(pair for pair, count in setting.fraction_shifts.items() if count > 1)]
+    return not (one.loose or other.loose) and any(
+        max(abs(one.y - rule.y - up * one.size), abs(rule.y - other.y - down * one.size)) < 0.012 * one.size
+        for up, down in shifts
+    )
 
 
 def _is_on_axis(rule: Atom, beside: tuple[Atom, Atom], size: float) -> bool:
@@ -148,6 +168,7 @@ def _build(atoms: list[Atom], at: int, setting: Type) -> tuple[int, int, Atom] |
                     is_over
                     and size > SMALLER * setting.size
                     and not (_is_on_axis(rule, beside, size) or _shows_axis(atoms, first, rule, size))
+                    and not (_shows_axis_after(atoms, end, rule, size) or _has_usual_shifts(rule, row, lower, setting))
                 ):
                     return None
                 return first, end, _fraction(rule, row, lower, setting)
@@ -180,6 +201,9 @@ def _is_lined(rule: Atom, part: list[Atom], side: int, setting: Type) -> bool:
     if not part:
         return False
     size = line_of(part).size or setting.size
+    # The rule under a running head spans both its ends.
+    if rule.right - rule.left > 20 * size and any(b.left - a.right > 2 * size for a, b in pairwise(part)):
+        return False
     return part[0].left - rule.left < 0.2 * size and _gap(rule, part, side) < 3 * rule.height + 0.14 * size
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from proofs_check.manuscript.pdf.atoms import (
@@ -53,16 +54,19 @@ _CITING = re.compile(
     r"by|from|using|see|eqs?|equations?|lemma|theorem|proposition|corollary|assumption|definition", re.IGNORECASE
 )
 _FUNCTIONS = re.compile("({0})({0})?".format("|".join(sorted(FUNCTIONS, key=len, reverse=True))))
+_TYPED_NAMES = re.compile("[Vv]ar|[Cc]ov|[Cc]orr|[Pp]rob|Pr|log|ln|exp|det|max|min|sin|cos|Beta")
 _EXTREMUM = re.compile(r"\\(max|min|sup|inf|lim|operatorname)")
+_BOLD = re.compile(r"\\(boldsymbol|mathbf)\{(\\?\w+)\}")
 _PRIMES = re.compile(r"(?:\\prime ?)+")
 
 
 class Type(NamedTuple):
-    """How a page is set: the size and face of its prose, and whether its variables have an italic font of their own."""
+    """How a page is set: the size and face of its prose, and whether variables and stops have a font of their own."""
 
     size: float
     face: Face
     has_math_italic: bool
+    has_math_stops: bool
     leading: float
     # How far the parts of the paper's displayed fractions have stood above and below their bars, in ems.
     fraction_shifts: Counter[tuple[float, float]]
@@ -88,6 +92,7 @@ def spelled(row: Sequence[Atom], setting: Type) -> list[tuple[str, Atom]]:
     size = max(atom.size for atom in row) or setting.size
     gaps = [0.0, *((atom.left - last.right) / size for last, atom in zip(row, row[1:], strict=False)), 0.0]
     prose, sizes = _prose(row, gaps, setting), _sizes(row)
+    within_names = _within_names(row, gaps)
     result = []
     for at, atom in enumerate(row):
         last = row[at - 1]
@@ -108,7 +113,7 @@ def spelled(row: Sequence[Atom], setting: Type) -> list[tuple[str, Atom]]:
         is_padding = any(part.kind == RELATION and part.tex not in ARROWS for part in (atom, last)) and gaps[at] < 1.5
         if gaps[at] > WIDE_SPACE and not is_padding and not (last.below and _EXTREMUM.match(last.tex)):
             text = r" \quad " + text
-        elif at and not _touches(last, atom, gaps[at]):
+        elif at and not _touches(last, atom, gaps[at]) and at not in within_names:
             text = " " + text
         result.append((text, atom))
     return result
@@ -133,6 +138,13 @@ def _touches(last: Atom, atom: Atom, gap: float) -> bool:
     is_call = atom.tex in ("(", "[") and last.kind not in (SIGN, RELATION, MARK) and not atom.loose
     is_inside = (last.tex in ("(", "[") or atom.tex in (")", "]")) and not (last.loose or atom.loose)
     return is_call or is_inside or atom.tex in (",", ";") or (last.tex, atom.tex) in ((":", "="), ("=", ":"))
+
+
+def _within_names(row: Sequence[Atom], gaps: Sequence[float]) -> set[int]:
+    """The later letters of `Var` or `log`, typed as variables. They stay together, as they stood in the source."""
+    letters = "".join(atom.tex if len(atom.tex) == 1 else " " for atom in row)
+    spans = (range(match.start() + 1, match.end()) for match in _TYPED_NAMES.finditer(letters))
+    return {at for span in spans if all(row[n - 1].is_bare and gaps[n] < 0.25 for n in span) for at in span}
 
 
 def _is_in_number(row: Sequence[Atom], gaps: Sequence[float], at: int, setting: Type) -> bool:
@@ -179,6 +191,9 @@ def _prose(row: Sequence[Atom], gaps: Sequence[float], setting: Type) -> list[bo
                 prose[at:end] = [all(part.is_bare for part in row[at:end])] * (end - at)
             prose[at] |= atom.tex in "aA" and prose[at + 1] and (at == 0 or prose[at - 1])
         prose[at] |= at > 0 and prose[at - 1] and atom.tex.startswith(r"\text{") and atom.is_bare
+        # A formula's own stops come from its italic font.
+        if at and prose[at - 1] and atom.tex in (".", ",") and atom.is_bare and gaps[at] < WORD_SPACE:
+            prose[at] |= atom.face == row[at - 1].face and setting.has_math_stops
         if at and prose[at] and row[at - 1].tex in (r"\text{-}", r"\text{--}") and row[at - 1].is_bare:
             prose[at - 1] = setting.has_math_italic
     for start, end in _remarks(row, gaps, prose):
@@ -233,7 +248,8 @@ def _sizes(row: Sequence[Atom]) -> dict[int, str]:
 def _nucleus(atom: Atom, setting: Type) -> str:
     if atom.kind in _STRAYS or atom.tex in (r"\not", r"\mapstochar"):
         return doubt(_STRAYS.get(atom.kind, "a stroke crosses nothing"))
-    if not _is_trusted(atom, setting) and (atom.kind in (WORD, DIGIT) or atom.face.name == "bitmaps"):
+    is_nameless = atom.face.name == "bitmaps" and r"\mathbb" not in atom.tex
+    if not _is_trusted(atom, setting) and (atom.kind in (WORD, DIGIT) or is_nameless):
         name = re.sub(r"[^A-Za-z0-9. -]", "", atom.face.name)
         return doubt("a glyph is a bitmap without a name" if name == "bitmaps" else f"the font {name} is not known")
     if atom.kind != WORD:
@@ -256,6 +272,8 @@ def _letters(atom: Atom, setting: Type) -> str:
     if face.bold and not setting.face.bold:
         command = r"\boldsymbol" if face.italic else r"\mathbf"
         return " ".join(f"{command}{{{part}}}" for part in ([text] if is_word(atom, setting) else text))
+    if face.italic and not setting.has_math_italic and _TYPED_NAMES.fullmatch(text):
+        return text
     if face.italic:
         return rf"\mathit{{{text}}}" if setting.has_math_italic and len(text) > 1 else " ".join(text)
     command = r"\mathtt" if face.typewriter else r"\mathsf" if face.sans and not setting.face.sans else r"\mathrm"
@@ -263,6 +281,16 @@ def _letters(atom: Atom, setting: Type) -> str:
 
 
 def _scripted(nucleus: str, atom: Atom) -> str:
+    # Bold scripts of a bold letter are those of `\bm{x_t}`.
+    scripts = atom.below + atom.above
+    if (
+        scripts
+        and (bold := _BOLD.fullmatch(nucleus))
+        and _BOLD.search(scripts)
+        and not _BOLD.sub("", scripts).strip(" ,+-")
+    ):
+        below, above = (_BOLD.sub(r"\2", script) for script in (atom.below, atom.above))
+        return rf"\{bold[1]}{{{_scripted(bold[2], replace(atom, below=below, above=above))}}}"
     above, primes = atom.above, ""
     if above and (match := _PRIMES.match(above)):
         above, primes = above[match.end() :].strip(), "'" * match[0].count("\\")

@@ -97,6 +97,8 @@ def by_name(name: str, face: Face) -> tuple[str, str] | None:
         return None
     if name in _MEANINGS or len(name) == 1:
         return by_character(name, face)
+    if name in ("dotlessi", "dotlessj") and face.alphabet == "":
+        return rf"\{name[-1]}math", atoms.NAME
     if re.fullmatch("bb[A-Zk]", name):
         return rf"\mathbb{{{name[2]}}}", atoms.NAME
     if name.endswith(".not"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from proofs_check.manuscript.pdf.atoms import BUILT, RELATION, SIGN, SMALLER, Atom, doubt, joined
+from proofs_check.manuscript.pdf.atoms import BUILT, FRACTION_SHIFTS, RELATION, SIGN, SMALLER, Atom, doubt, joined
 from proofs_check.manuscript.pdf.spelling import Type, is_word, spell
 from proofs_check.manuscript.pdf.stacking import line_of
 
@@ -12,8 +12,6 @@ _MATRICES = {("(", ")"): "pmatrix", ("[", "]"): "bmatrix", (r"\{", r"\}"): "Bmat
 _MATRICES |= {(r"\|", r"\|"): "Vmatrix", (r"\{", "."): "cases"}
 # The space at the edge of an `array`, which the matrix environments take away, in points.
 _ARRAY_MARGIN = 4
-# How far the baselines of a displayed binomial lie above and below the axis, in ems, in most fonts.
-_BINOMIAL_SHIFTS = (0.427, 0.936)
 _SLACK = 0.16
 # The least gap between the entries of a matrix, in ems.
 _COLUMN_GAP = 0.78
@@ -86,7 +84,7 @@ def _is_binomial(lines: list[list[Atom]], axis: float, setting: Type) -> bool | 
     if upper.loose or lower.loose:
         return False
     size, up, down = max(upper.size, lower.size), upper.y - axis, axis - lower.y
-    shifts = [_BINOMIAL_SHIFTS, *(pair for pair, _ in setting.fraction_shifts.most_common(1))]
+    shifts = [FRACTION_SHIFTS, *(pair for pair, _ in setting.fraction_shifts.most_common(1))]
     as_fraction = any(max(abs(up - a * size), abs(down - b * size)) < _SLACK for a, b in shifts)
     inks = [
         (max(a.top for a in line) - y, y - min(a.bottom for a in line))

@@ -29,7 +29,7 @@ def take_tag(line: Line, margins: Margins) -> None:
     if atoms[0].tex == "(" and not line.tag:
         at = next((n for n, atom in enumerate(atoms[:-1], 1) if atom.tex == ")"), 0)
         tag, gap = is_tag(atoms[:at]), (atoms[at].left - atoms[at - 1].right) / size
-        if tag and gap > (2 if line.words > 3 else 0.9) and margins.indent(line) < 0.5:
+        if tag and gap > (2 if line.words > 3 else 0.9 if line.words else 0.7) and margins.indent(line) < 0.5:
             line.tag, line.atoms = tag, atoms[at:]
     if line.tag:
         margins.last_tag = line.tag
