@@ -70,6 +70,10 @@ def passages(lines: list[Line]) -> Iterator[Line | Display]:
 def _is_same_display(last: Line, line: Line) -> bool:
     if line.atoms[0].kind in (RELATION, SIGN) and line.atoms[0].tex != "-" or last.atoms[-1].kind in (RELATION, SIGN):
         return True
+    # What comes back to the last row, or starts over it, has come apart from it.
+    is_within = last.left < line.left < last.right + 2 * line.size
+    if last.page is line.page and is_within and 0 <= line.y - last.y < 3 * line.size:
+        return True
     # A scrap that stands far to the side, with no sign to join it on, is a label.
     if len(line.atoms) < 3 and line.atoms[0].kind != SIGN and line.left > last.right + 3 * line.size:
         return False
@@ -123,11 +127,15 @@ def _display(block: list[Line]) -> Display:
         _align(rows)
     found = _DOUBT.search("".join(text for row in rows for text, _ in row))
     cause = found[1] if found else ""
-    if not cause and any(line.broken for line in block):
+    if not cause and any(line.broken or _is_stray_script(line, block) for line in block):
         cause = "its parts overlap, or stand in no order that is known"
     if not cause and any(_is_near_ink(line, 0) or _is_ruled(line) for line in block):
         cause = "something is drawn in it"
     return Display(block, rows, cause, ends_proof)
+
+
+def _is_stray_script(line: Line, block: list[Line]) -> bool:
+    return not (line.has_relation or line.words) and line.size < 0.8 * max(other.size for other in block)
 
 
 def _is_ruled(line: Line) -> bool:

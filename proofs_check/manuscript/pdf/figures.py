@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from proofs_check.manuscript.pdf.atoms import RELATION, RULE, SIGN, WORD
 from proofs_check.manuscript.pdf.lines import Line, Page
+from proofs_check.manuscript.pdf.margins import extra_space
 
 _CAPTION = re.compile(r"(Fig(ure|\.)|Table|Panel|Algorithm|Notes?|Source)\b", re.IGNORECASE)
 _FLOAT = re.compile(r"(Fig(ure|\.)|Table) ?[A-Z]?[\dIVX]", re.IGNORECASE)
@@ -34,17 +35,24 @@ def mark_tables(page: Page) -> None:
 
 
 def set_floats_aside(lines: list[Line]) -> None:
-    """Where a display goes on under a float at the top of a page, the float waits for it, as a footnote does."""
-    text = [line for line in lines if not line.in_footnote]
-    for at, line in enumerate(text):
-        first = line.atoms[0]
-        if not (line.displayed and first.kind in (RELATION, SIGN)) or (first.tex == "-" and line.has_relation):
+    """Where a display goes on past a float, on the next page or column, the float waits for it as a footnote does."""
+    last, between = None, list[Line]()
+    for line in lines:
+        if line.in_footnote:
             continue
-        start = at
-        while start > max(at - _LONGEST_FLOAT, 0) and text[start - 1].page is line.page and text[start - 1].y > line.y:
-            start -= 1
-        above = text[start:at]
-        is_float = any(_FLOAT.match(other.text) for other in above[:1] + above[-4:])
-        if start and text[start - 1].displayed and is_float and not any(o.displayed and o.has_relation for o in above):
-            for other in above:
+        first = line.atoms[0]
+        goes_on = line.displayed and first.kind in (RELATION, SIGN) and not (first.tex == "-" and line.has_relation)
+        if last and goes_on and _is_float(last, between, line):
+            for other in between:
                 other.in_footnote = True
+        if line.displayed and (goes_on or line.tag or (line.columns < 3 and (line.has_relation or line.signs > 2))):
+            last, between = line, []
+        else:
+            between.append(line)
+
+
+def _is_float(before: Line, lines: list[Line], after: Line) -> bool:
+    if not 0 < len(lines) < _LONGEST_FLOAT or not any(_FLOAT.match(line.text) for line in lines):
+        return False
+    gaps = extra_space(before, lines[0]), extra_space(lines[-1], after)
+    return min(gaps) > 0.5 and max(gaps) == float("inf")

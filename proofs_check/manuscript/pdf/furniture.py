@@ -15,12 +15,19 @@ _RIM = 0.2
 
 
 def clear(pages: list[Page]) -> None:
+    for page in pages:
+        page.lines = [line for line in page.lines if not _is_slide_rim(line)]
     _drop_heads(pages)
     for page, following in zip(pages, pages[1:], strict=False):
-        if page.width > page.height and (_glyphs(page) <= _glyphs(following) or _is_overlay(page, following)):
+        if page.is_slide and (_glyphs(page) <= _glyphs(following) or _is_overlay(page, following)):
             page.lines = []
     for page in pages:
         _mark_footnotes(page)
+
+
+def _is_slide_rim(line: Line) -> bool:
+    page = line.page
+    return page.is_slide and line.size < 0.6 * page.setting.size and not 0.1 < -line.y / page.height < 0.9
 
 
 def _glyphs(page: Page) -> set[tuple[str, str, str, int, int]]:

@@ -6,13 +6,12 @@ import re
 
 from proofs_check.manuscript.pdf.atoms import BUILT, FENCE, MARK, NAME, OPERATOR, RELATION, SIGN, UNKNOWN, WORD, Atom
 from proofs_check.manuscript.pdf.figures import is_caption
-from proofs_check.manuscript.pdf.lines import END_OF_PROOF, Line, Page, is_tag
+from proofs_check.manuscript.pdf.lines import BULLETS, END_OF_PROOF, Line, Page, is_tag
 from proofs_check.manuscript.pdf.margins import HANG, Margins, extra_space
 from proofs_check.manuscript.pdf.spelling import is_word, plain
 from proofs_check.manuscript.pdf.tags import place_beside, place_near, take_tag
 
 _LABEL = re.compile(r"\(?(\d{1,2}(\.\d+)*|[a-zA-Z]|[ivxIVX]{1,4})[.)]|\[\w+\]")
-_BULLETS = (r"\bullet", r"\text{--}", r"\circ", "*", r"\cdot", r"\star", r"\diamond")
 _FULL_STOP = re.compile(r"[.?!]['\")]*$")
 
 
@@ -27,9 +26,18 @@ def find_displays(page: Page, margins: Margins) -> None:
         if line.signs and not line.tag:
             take_tag(line, margins)
         label = _label(line)
-        if label or line.opens_footnote or not _is_mathematical(line):
-            starts += [line.left, line.atoms[label].left] * bool(label or line.words > 2)
-        elif line.tag or (line.words > 2 and _is_worded_display(above, line, below, margins)):
+        if label or line.opens_item or line.opens_footnote or not _is_mathematical(line):
+            starts += [line.left, line.atoms[label].left] * bool(label or line.opens_item or line.words > 2)
+            # In the midst of a paragraph, "(2) shows" is a reference.
+            if label and (extra_space(above, line) > 0.15 or not is_word(line.atoms[label], page.setting)):
+                line.opens_item = True
+                if not (is_word(line.atoms[label], page.setting) and is_tag(line.atoms[:label])):
+                    line.atoms = line.atoms[label:]
+        elif (
+            line.tag
+            or _is_centred_on_slide(line)
+            or (line.words > 2 and _is_worded_display(above, line, below, margins))
+        ):
             line.displayed = True
         elif line.words > 2:
             starts.append(line.left)
@@ -65,7 +73,7 @@ def _label(line: Line) -> int:
         if gap > 0.14:
             is_bullet = (
                 count == 1
-                and (atom.tex in _BULLETS or atom.kind == UNKNOWN or atom.face.name == "bitmaps")
+                and (atom.tex in BULLETS or atom.kind == UNKNOWN or atom.face.name == "bitmaps")
                 and gap > 0.4
             )
             is_counter = (
@@ -76,6 +84,14 @@ def _label(line: Line) -> int:
             )
             return count * bool(not line.tag and (is_bullet or (is_counter and _LABEL.fullmatch(text))))
     return 0
+
+
+def _is_centred_on_slide(line: Line) -> bool:
+    """In the frame, or in a list of one or two levels, each of which takes 2 em."""
+    page, shift = line.page, line.left + line.right - line.page.width
+    is_centred = any(abs(shift - 2 * level * page.setting.size) < 2 for level in range(3))
+    is_inside = line.left > 0.17 * page.width and line.size < 1.1 * page.setting.size
+    return page.is_slide and line.has_relation and is_centred and is_inside
 
 
 def _is_worded_display(above: Line | None, line: Line, below: Line | None, margins: Margins) -> bool:

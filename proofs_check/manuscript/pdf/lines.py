@@ -33,6 +33,7 @@ from proofs_check.manuscript.pdf.stacking import line_of
 END_OF_PROOF = (r"\square", r"\blacksquare")
 # The share of a slide's height that its head or its foot takes, and the largest size of their print, in points.
 _SLIDE_RIM, _TINY = 0.1, 6.1
+BULLETS = (r"\bullet", r"\text{--}", r"\circ", "*", r"\cdot", r"\star", r"\diamond", r"\triangleright")
 _MATHEMATICAL = {NAME, SIGN, RELATION, OPERATOR, BUILT, UNKNOWN}
 _TAG_SIGNS = {"*": "*", r"\star": "*", r"\dagger": "dagger", r"\ddagger": "ddagger", "-": "-"}
 
@@ -45,6 +46,10 @@ class Page:
     setting: Type
     drawings: list[Atom]
     lines: list[Line] = field(default_factory=list)
+
+    @property
+    def is_slide(self) -> bool:
+        return self.width > self.height
 
 
 @dataclass(slots=True, eq=False)
@@ -65,6 +70,7 @@ class Line:
     broken: bool = False
     tag: str = ""
     displayed: bool = False
+    opens_item: bool = False
     opens_footnote: bool = False
     in_footnote: bool = False
 
@@ -191,6 +197,8 @@ def _add(page: Page, row: list[Atom]) -> None:
     last = page.lines[-1] if page.lines else None
     if last and _is_footnote_mark(last, line):
         page.lines[-1], line.opens_footnote = line, True
+    elif last and _is_item_mark(last, line):
+        page.lines[-1], line.opens_item = line, True
     elif not last or is_tag(line.atoms) or is_tag(last.atoms) or not _is_fragment(last, line):
         page.lines.append(line)
     # A stop after a block of rows stands at the height of the block's middle.
@@ -203,6 +211,14 @@ def _is_footnote_mark(mark: Line, line: Line) -> bool:
     is_raised = 0 < mark.y - line.y < line.size / 2 and -1 < line.left - mark.right < line.size
     is_small = mark.size < SMALLER * line.size and line.size < 0.95 * line.page.setting.size
     return is_raised and is_small and all(atom.kind in (DIGIT, SIGN) for atom in mark.atoms) and line.words > 0
+
+
+def _is_item_mark(mark: Line, line: Line) -> bool:
+    """Slides raise their bullets, and set an item's number in a ball."""
+    is_mark = all(atom.kind == DIGIT for atom in mark.atoms) and mark.size < SMALLER * line.size
+    is_mark |= len(mark.atoms) == 1 and (mark.atoms[0].kind == UNKNOWN or mark.atoms[0].tex in BULLETS)
+    is_beside = 0.35 < (line.left - mark.right) / line.size < 1.3 and 0 <= mark.y - line.y < 0.3 * line.size
+    return is_mark and is_beside and len(mark.atoms) < 3 and line.size > 0.7 * line.page.setting.size
 
 
 def _is_fragment(last: Line, line: Line) -> bool:

@@ -44,8 +44,12 @@ class Margins:
 
 
 def _frequent(places: list[float]) -> list[int]:
-    counts = Counter(map(round, places))
-    return [x for x, count in counts.items() if count + counts[x + 1] + counts[x - 1] >= 0.1 * len(places) <= 4 * count]
+    counts, least = Counter(map(round, places)), max(2, 0.1 * len(places))
+    return [
+        x
+        for x, count in counts.items()
+        if count + counts[x + 1] + counts[x - 1] >= least and 0.1 * len(places) <= 4 * count
+    ]
 
 
 def extra_space(upper: Line | None, lower: Line | None) -> float:

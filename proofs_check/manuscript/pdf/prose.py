@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 
 from proofs_check.manuscript.pdf.atoms import DIGIT, FENCE, MARK, RELATION, SIGN, UNKNOWN, WORD, Atom
 from proofs_check.manuscript.pdf.lines import END_OF_PROOF, Line, is_tag
@@ -22,7 +22,8 @@ def paragraph(lines: list[Line], tags: Container[str]) -> Iterator[tuple[str, Li
     atoms = [atom for atom, _ in placed]
     gaps = [1.0, *((b.left - a.right) / line.size for (a, _), (b, line) in zip(placed, placed[1:], strict=False)), 1.0]
     texts = _words(placed, gaps, tags)
-    for is_prose, group in groupby(range(len(atoms)), lambda at: texts[at] is not None):
+    breaks = list(accumulate((_is_break(*pair) for pair in pairwise(placed)), initial=0))
+    for (is_prose, _), group in groupby(range(len(atoms)), lambda at: (texts[at] is not None, breaks[at])):
         run = list(group)
         start, end = (run[0], run[0]) if is_prose else _formula(atoms, gaps, run[0], run[-1] + 1)
         for at in run:
@@ -51,6 +52,13 @@ def _strung(lines: list[Line]) -> list[tuple[Atom, Line]]:
         shift = placed[-1][0].right + 0.27 * line.size - atoms[0].left if placed else 0
         placed += [(replace(atom, left=atom.left + shift, right=atom.right + shift), line) for atom in atoms]
     return placed
+
+
+def _is_break(one: tuple[Atom, Line], other: tuple[Atom, Line]) -> bool:
+    """TeX breaks a formula only at a sign. Any other end of a line ends it, as in a list or a table."""
+    (last, line), (first, following) = one, other
+    goes_on = last.kind in (SIGN, RELATION) or last.tex in (",", "/", *OPENERS) or first.kind == RELATION
+    return line is not following and not (goes_on or first.tex in ("+", r"\times", *CLOSERS))
 
 
 def _is_divided(head: Atom, tail: Atom) -> bool:

@@ -172,6 +172,10 @@ def _build(atoms: list[Atom], at: int, setting: Type) -> tuple[int, int, Atom] |
                 ):
                     return None
                 return first, end, _fraction(rule, row, lower, setting)
+        # Under an integral sign, the line belongs to the lower limit.
+        if is_under and run[0].kind == OPERATOR and len(upper) == 1 and len(run) > 1 and _is_drop(run[0], run[1]):
+            upper, start = _nearest(atoms, at, run[1:], 1, setting)
+            is_under = bool(upper)
         if is_over and is_under:
             is_over = abs(_gap(rule, lower, -1) - 3 * rule.height) < abs(_gap(rule, upper, 1) - 3 * rule.height)
     if not (is_over or is_under):

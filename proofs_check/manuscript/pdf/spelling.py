@@ -287,7 +287,7 @@ def _scripted(nucleus: str, atom: Atom) -> str:
         scripts
         and (bold := _BOLD.fullmatch(nucleus))
         and _BOLD.search(scripts)
-        and not _BOLD.sub("", scripts).strip(" ,+-")
+        and not _BOLD.sub("", scripts).strip(" ,+-0123456789")
     ):
         below, above = (_BOLD.sub(r"\2", script) for script in (atom.below, atom.above))
         return rf"\{bold[1]}{{{_scripted(bold[2], replace(atom, below=below, above=above))}}}"

@@ -153,7 +153,10 @@ def with_limits(atoms: list[Atom], setting: Type, rows: Rows) -> list[Atom]:
         at += 1
         is_under = at < count and atoms[at].size < atom.size and atoms[at].top < atom.bottom + JITTER
         is_over = (
-            result and atom.kind != WORD and result[-1].bottom > atom.top - JITTER and result[-1].right > atom.left
+            result
+            and atom.kind != WORD
+            and result[-1].bottom > atom.top - _reach(atom)
+            and result[-1].right > atom.left
         )
         if atom.kind == OPERATOR or ((is_under or is_over) and atom.kind in (WORD, RELATION, NAME)):
             following = atoms[at : at + LONGEST_RUN]
@@ -171,6 +174,11 @@ def with_limits(atoms: list[Atom], setting: Type, rows: Rows) -> list[Atom]:
                 atom = _with_limits(atom, lower, upper, setting, rows)
         result.append(atom)
     return result
+
+
+def _reach(base: Atom) -> float:
+    """How far its ink may reach into what stands over it. An arrow's head is taller than TeX takes it to be."""
+    return JITTER + 0.15 * base.size * (base.tex in (r"\to", r"\implies", r"\iff"))
 
 
 def _pair(first: Atom, second: Atom) -> Atom | None:
@@ -193,7 +201,12 @@ def _limit(base: Atom, nearby: list[Atom], side: int, setting: Type) -> list[Ato
     left, right, gap, count = 1e9, -1e9, 1e9, 0
     for n, atom in enumerate(nearby, 1):
         distance = atom.bottom - base.top if side > 0 else base.bottom - atom.top
-        if distance < -JITTER or distance > 3 * em or atom.size > SMALLER * em or atom.kind == RULE:
+        if (
+            distance < -(_reach(base) if side > 0 else JITTER)
+            or distance > 3 * em
+            or atom.size > SMALLER * em
+            or atom.kind == RULE
+        ):
             break
         if (base.kind == NAME and atom.tex not in _EFFECTS) or (n == 1 and atom.kind == OPERATOR):
             break

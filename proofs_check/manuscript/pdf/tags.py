@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from proofs_check.manuscript.pdf.lines import Line, Page, is_tag
-from proofs_check.manuscript.pdf.margins import Margins
+from proofs_check.manuscript.pdf.margins import HANG, Margins
 
 _NUMBER = re.compile(r"[A-Z]{0,3}[.-]?\d{1,3}([.-]\d{1,3})*[.-]?[a-z]?'*")
 
@@ -58,7 +58,7 @@ def place_near(tag: Line, page: Page) -> None:
     )
     is_left = (
         after < len(page.lines)
-        and tag.right < page.lines[after].left + tag.size
+        and tag.left < page.lines[after].left + HANG
         and page.lines[after].y > tag.y - 3 * tag.size
     )
     step = (

@@ -97,6 +97,7 @@ class Writer:
             return self._put(f"\n\\{command}{{{title}}}\n\n", place_of(line))
         if self._opens_paragraph(line):
             self._flush("\n\n")
+            self._put("\\item " * line.opens_item)
             first = line.atoms[0]
             is_upright = first.kind == WORD and not first.face.italic and not line.in_footnote
             if name := _environment(line):
@@ -108,7 +109,7 @@ class Writer:
 
     def _opens_paragraph(self, line: Line) -> bool:
         last, first = self._last, line.atoms[0]
-        if not last or _environment(line) or _heading(line, last) or first.tex == r"\bullet":
+        if not last or _environment(line) or _heading(line, last) or line.opens_item:
             return True
         if first.kind == WORD and first.tex[0].islower():
             return False
@@ -125,7 +126,7 @@ def _environment(line: Line) -> str:
     """The theorem or proof that this line opens. Its head is in bold, capitals or italics."""
     first = line.atoms[0]
     head = _HEAD.match(line.text) if first.kind == WORD and first.tex[0].isupper() else None
-    if not head or line.size > 1.3 * line.page.setting.size:
+    if not head or not 0.7 < line.size / line.page.setting.size <= 1.3:
         return ""
     name, face = head[1].lower(), first.face
     is_marked = face.bold or face.capitals or head[1].isupper() or line.text.rstrip(".:") == head[0]
