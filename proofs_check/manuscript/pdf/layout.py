@@ -28,11 +28,8 @@ def find_displays(page: Page, margins: Margins) -> None:
         label = _label(line)
         if label or line.opens_item or line.opens_footnote or not _is_mathematical(line):
             starts += [line.left, line.atoms[label].left] * bool(label or line.opens_item or line.words > 2)
-            # In the midst of a paragraph, "(2) shows" is a reference.
-            if label and (extra_space(above, line) > 0.15 or not is_word(line.atoms[label], page.setting)):
-                line.opens_item = True
-                if not (is_word(line.atoms[label], page.setting) and is_tag(line.atoms[:label])):
-                    line.atoms = line.atoms[label:]
+            if label:
+                _open_item(above, line, label)
         elif (
             line.tag
             or _is_centred_on_slide(line)
@@ -84,6 +81,15 @@ def _label(line: Line) -> int:
             )
             return count * bool(not line.tag and (is_bullet or (is_counter and _LABEL.fullmatch(text))))
     return 0
+
+
+def _open_item(above: Line | None, line: Line, label: int) -> None:
+    """The label is dropped where a formula would take it in. Before words it may be a reference, or a heading's."""
+    first, setting = line.atoms[label], line.page.setting
+    is_formula = not (is_word(first, setting) or (line.words and (first.face.bold or first.tex in ("A", "a"))))
+    line.opens_item = is_formula or line.atoms[0].tex in BULLETS or 0.15 < extra_space(above, line) < 99
+    if is_formula:
+        line.atoms = line.atoms[label:]
 
 
 def _is_centred_on_slide(line: Line) -> bool:

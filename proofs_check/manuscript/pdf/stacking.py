@@ -97,7 +97,9 @@ def _with_accent(accent: Atom, row: list[Atom], before: Atom, setting: Type) -> 
     if len(row) == 1 and first.kind == WORD and (is_prose or (accent.tex in (r"\acute", r"\grave") and is_in_word)):
         whole = joined(first.tex, WORD, row, first)
     else:
-        whole = joined(f"{accent.tex}{{{spell(row, setting)}}}", NAME, row, line_of(row))
+        is_dotless = first.tex == "i" and first.face.italic and first.top - first.y < 0.55 * first.size
+        body = r"\imath" if is_dotless and len(row) == 1 and first.is_bare else spell(row, setting)
+        whole = joined(f"{accent.tex}{{{body}}}", NAME, row, line_of(row))
     whole.top, whole.order = max(whole.top, accent.top), min(whole.order, accent.order)
     return whole
 
