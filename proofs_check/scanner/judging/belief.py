@@ -85,7 +85,7 @@ class Weighing:
         is_named = not link.rank and atoms.is_symbol(self.reading.left)  # type: ignore[arg-type]
         if is_named and (edit.new == self.reading.left or (edit.path[:1] == (0,) and edit.kind != changes.PRIME)):
             return False
-        indices = (i for q in atoms.quantities(edit.new) for i in atoms.in_role(q, atoms.INDEX))  # type: ignore[arg-type]
+        indices = (i for q in atoms.quantities(edit.new) for i in atoms.in_role(q, atoms.INDEX))
         held = frozenset().union(_bound(self.reading), t.free_variables(self.target.difference), [TIME])
         if edit.kind == changes.LOST_FACTOR and not all(t.free_variables(index) <= held for index in indices):
             return False

@@ -116,7 +116,7 @@ class Edits:
         own = [name for name in self.names if name in atoms.quantities(node)] if atoms.size(node) <= 25 else []
         for a, b in combinations(own, 2):
             if (changes.kinship(a, b) or (0, ""))[1] == changes.INDEX:
-                swapped = t.substitute(node, {a: b, b: a})  # type: ignore[dict-item]
+                swapped = t.substitute(node, {a: b, b: a})
                 self._found += [Edit(1.9, changes.SWAP, path, node, swapped)] * fits(self._value(swapped))
 
     def _look_inside(self) -> None:
@@ -180,7 +180,7 @@ def _bound_kin(top: Node) -> list[Expr]:
         q for q in atoms.ordered(atoms.quantities(top)) if isinstance(q, t.Call) and len(indices) > 1
     ]
     pairs = [(a, b) for a in atoms.ordered(frozenset(indices)) for b in atoms.ordered(frozenset(indices - {a}))]
-    return [t.substitute(member, {a: b}) for member in members for a, b in pairs if a in member.args][:6]
+    return [t.substitute(member, {a: b}) for member in members for a, b in pairs if a in member.children][:6]
 
 
 def _is_arithmetic(node: Node) -> bool:
