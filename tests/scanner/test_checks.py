@@ -67,6 +67,8 @@ def test_the_slip_is_suspect_and_the_right_formula_is_not(text, wrong, right, wo
         r"So \[ \frac{1}{3} = 0.\overline{3} \]",
         r"To first order, \[ (1 + r)(1 + g) = 1 + r + g \]",
         r"Since $P$ is idempotent, \[ (I - P)(I - P) = I - P \]",
+        r"So \[ -\log\frac{1}{2^4} = 4 \]",
+        r"So \[ V N_t = -D I V_t + V N_t \]",
         r"Thus \[ \foo (a + b)^2 = \foo (a^2 - 2ab + b^2) \]",
     ],
 )

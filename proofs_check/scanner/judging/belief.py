@@ -44,6 +44,9 @@ def could_be_slip(target: Fact) -> bool:
     link = target.link
     if link.relation == r"\equiv" and not link.rank or link.cue.approximate or atoms.IMAGINARY in target.quantities:
         return False
+    # Among numbers, a logarithm may be to the base 2 or 10.
+    if not target.quantities and "\\log" in link.transcript and "\\log_" not in link.transcript:
+        return False
     is_substantial = link.cue.stance > Stance.POSITED or atoms.size(target.difference) >= 14
     return is_substantial and t.INFINITY not in (target.left, target.right)
 
@@ -98,6 +101,8 @@ class Weighing:
         slip, (old, new) = self.slip, self._change
         edit, premises = slip.edit, slip.support.premises
         if edit.kind != changes.SIGN and seems_zero(new, self.deducer.last_stage(premises)):
+            return True
+        if edit.kind == changes.LOST_TERM and not _essential(old) <= _essential(new):
             return True
         if edit.kind == changes.LOST_FACTOR and _essential(new) != atoms.quantities(new):
             return True
