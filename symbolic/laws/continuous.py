@@ -173,9 +173,9 @@ def _general(term: Term, x: Var, law: Law, bounds: Bounds, region: Region) -> Ex
             and [end for end in (start, stop) if moves(end, [x])] == [x]
             and not (side_conditions(body) or (var != x and moves(body, [x])))
         ):
-            first, last = (t.Mul((t.substitute(running, {x: end}), below(law, end) or ZERO)) for end in bounds)
+            before, after = (t.Mul((t.substitute(running, {x: end}), below(law, end) or ZERO)) for end in bounds)
             rest = t.Integral(x, t.substitute(body, {var: x}) * rank, *bounds)
-            return t.Add((last, t.Neg(first), rest if start == x else t.Neg(rest)))
+            return t.Add((after, t.Neg(before), rest if start == x else t.Neg(rest)))
     if term.exponent != ZERO or rank is None or [base for base, k in term.factors if k > 0] != [rank]:
         return None
     if len(term.factors) > 1:
