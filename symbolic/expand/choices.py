@@ -104,8 +104,8 @@ def at_their_arguments(node: t.N, scope: Scope, bound: frozenset[Var] = frozense
     if scope.solver is None or not any(isinstance(part, Choice) for part in t.walk(node)) or isinstance(node, Choice):
         return node
     match node:
-        case t.Cases((usual, (t.TRUE, (t.Solution() | t.Extremum()) as rest))) if bound.isdisjoint(
-            t.free_variables(rest)
+        case t.Cases((usual, (t.TRUE, (t.Solution() | t.Extremum()) as rest))) if not any(
+            var in bound or var.kind == "random" for var in t.free_variables(rest)
         ):
             return t.Cases((usual, (t.TRUE, scope.solver(rest, frozenset(), frozenset()))))  # type: ignore[return-value]
     inner = bound.union(t.bound_variables(node))

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import filterfalse
 
 from symbolic import tree as t
-from symbolic.domain import side_conditions
+from symbolic.algebra.rational import TooLarge
+from symbolic.domain import conditions, side_conditions
+from symbolic.laws.settling import region_of
 from symbolic.tree import FALSE, TRUE, Expr, Node, Problem, Statement, Var
 
 
@@ -72,10 +76,10 @@ def _copy(node: t.Implied, *beside: Node) -> dict[Var, Var]:
 
 
 def _liftable(node: Node, bound: frozenset[Var] = frozenset()) -> Iterator[t.Implied]:
-    """Those that hold no bound variable, inner ones first."""
+    """Those that hold no bound variable and are not random, inner ones first."""
     for child in node.children if has_implied(node) else ():
         yield from _liftable(child, bound.union(t.bound_variables(node)))
-    if isinstance(node, t.Implied) and bound.isdisjoint(t.free_variables(node)):
+    if isinstance(node, t.Implied) and bound.isdisjoint(t.free_variables(node)) and not t.is_random(node):
         yield node
 
 
@@ -131,10 +135,16 @@ def _with_variables(problem: Problem, node: t.Implied, same: list[t.Implied]) ->
         provisos = [rf"{name} \text{{ {what}}}" for what, is_open in unshown.items() if is_open and not is_assumed]
     else:
         assumed, guard = [t.Implies(node.exists, met)] * (node.exists != FALSE), t.all_of([met, alone])
-    variables = list(own.values())
-    values: dict[Node, Expr] = {
-        n: variables[n.position] if guard == TRUE else t.Guarded(variables[n.position], guard) for n in same
-    }
+    guards = [(guard, True)]
+    # An assumption would exclude the points at which an argument is undefined, as b = 0 is for X(1/b).
+    if needed := _of_arguments(node, problem.assumptions):
+        for condition in reversed(needed):
+            assumed = [t.Implies(condition, part) for part in t.conjuncts(t.all_of(assumed))]
+        sure = [s for s, exact in side_conditions(node.condition) if exact and s in needed]
+        guards += [(t.all_of(s for s in needed if s not in sure), False), (t.all_of(sure), True)]
+    values: dict[Node, Expr] = {n: list(own.values())[n.position] for n in same}
+    for test, exact in (pair for pair in guards if pair[0] != TRUE):
+        values = {n: t.Guarded(value, test, exact) for n, value in values.items()}
     # A solution that is the only one at a point may not be so nearby, and then it has no derivative there.
     irregular = [FALSE] * any(n.moves and not n.unique for n in same)
     return replace(
@@ -144,6 +154,23 @@ def _with_variables(problem: Problem, node: t.Implied, same: list[t.Implied]) ->
         regularity=(*problem.regularity, *irregular),
         provisos=tuple(dict.fromkeys((*problem.provisos, *provisos))),
     )
+
+
+def _of_arguments(node: t.Implied, assumptions: tuple[Statement, ...]) -> list[Statement]:
+    """The side conditions of its parts that hold no unknown, but for those that the other assumptions plainly give."""
+
+    def found(part: Node, bound: frozenset[Var]) -> Iterator[Statement]:
+        if isinstance(part, Expr) and bound.isdisjoint(t.free_variables(part)):
+            yield from conditions(part)
+        else:
+            yield from (s for child in part.children for s in found(child, bound.union(t.bound_variables(part))))
+
+    own = frozenset(node.variables)
+    needed = dict.fromkeys(s for part in (node.exists, node.condition) for s in found(part, own))
+    with suppress(TooLarge):
+        plain = [s for s in assumptions if needed and not has_implied(s)]
+        return list(filterfalse(region_of(plain).shows, needed))
+    return list(needed)
 
 
 def _is_needed(problem: Problem, same: list[t.Implied]) -> bool:
