@@ -135,7 +135,7 @@ class FamilyFacts(NormalForms):
         written = _bearing_on([target, *lemmas], among) if target != FALSE else among
         ground = [self._normal(fact, fact) for fact in written if not isinstance(fact, t.ForAll | t.Shape)]
         ground = [part for fact in (*ground, *lemmas) for part in t.conjuncts(fact)]
-        points = _points(target, *ground)
+        points = points_of(target, *ground)
         for fact in written:
             ground += self.instances(fact, points, [target, *ground]) if isinstance(fact, t.ForAll) else ()
         signs = [self.sign_of(total) for total in _outermost(target, *ground) if isinstance(total, Operator)]
@@ -251,7 +251,7 @@ def sure_totals(*nodes: Node) -> list[Operator]:
     return list(dict.fromkeys(found))
 
 
-def _points(*nodes: Node) -> list[Expr]:
+def points_of(*nodes: Node) -> list[Expr]:
     members = (node for node in _outermost(*nodes) if isinstance(node, t.Indexed))
     own = (index for member in members for index in indices(member))
     return list(dict.fromkeys(index for index in own if t.is_integer(index) and is_of_integers(index)))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, permutations, repeat, takewhile, tee
 from weakref import WeakKeyDictionary, proxy
 
-from proofs_check.provers.aggregates.family_facts import FamilyFacts, sure_totals
+from proofs_check.provers.aggregates.family_facts import FamilyFacts, points_of, sure_totals
 from proofs_check.provers.aggregates.inequalities import Inequalities
 from proofs_check.provers.aggregates.monomials import whole
 from proofs_check.provers.aggregates.normal_form import MAX_WRITTEN_OUT
@@ -136,6 +136,7 @@ def lemmas(place: FamilyFacts, target: Statement) -> Iterator[tuple[str, list[St
     extents = (extent for extent in dict.fromkeys(map(Extent.of, totals)) if extent and place.has_members(extent))
     ranges = [Inequalities(place, extent, _over(extent, totals), _over(extent, written)) for extent in extents]
     basic = [place.plain(place.sign_of(node)) for node in written if place.plain(node) not in totals]
+    basic += [place.plain(part) for node in written for part in place.parts_of(node, points_of(plain))]
     basic += [*_peeled(place, totals), *(s for one in ranges for s in (*one.summed_facts(), *one.exchanged()))]
     if basic := [fact for fact in dict.fromkeys(basic) if fact != t.TRUE]:
         yield "facts summed over the range", basic
