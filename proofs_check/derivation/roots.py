@@ -62,6 +62,9 @@ class Roots:
         return given
 
     def _only_root(self, node: t.Implied, ways: list[System]) -> Root | t.Expr:
+        # A case that does not apply here says nothing of the line's solutions.
+        if any(not t.free_variables(s) and truth(s, {}) is Outcome.FALSE for s in t.conjuncts(node.condition)):
+            return NOWHERE
         name, found = ", ".join(node.names), list[Root]()
         given = self.values(BITS + SPARE_BITS)
         for root in (root for system in ways for root in self._roots(system, given)):

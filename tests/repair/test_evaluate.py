@@ -136,6 +136,7 @@ def test_a_matrix_has_a_value_in_each_cell():
         ("solve x as y: e^x = a x\nevaluate y at a = 4", "several solutions"),
         ("solve x as y: e^x = a x\nevaluate y at a = 1", "no solution"),
         ("implicit p(t): p^2 = t\nevaluate p at t = 2", "several solutions"),
+        ("assume a > 0\nsolve x as X(a): x e^x = a\nevaluate X(-0.2)", "several solutions"),
     ],
 )
 def test_a_point_without_a_value_says_why(text, cause):
