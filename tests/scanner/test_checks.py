@@ -69,6 +69,11 @@ def test_the_slip_is_suspect_and_the_right_formula_is_not(text, wrong, right, wo
         r"Since $P$ is idempotent, \[ (I - P)(I - P) = I - P \]",
         r"So \[ -\log\frac{1}{2^4} = 4 \]",
         r"So \[ V N_t = -D I V_t + V N_t \]",
+        r"So \[ 2 \cdot 10^9 \cdot 16 \cdot 32 = 10^{12} \]",
+        r"So \[ F = \frac{s_1^2/v_1^2}{s_2^2/v_2^2} = \frac{s_1^2}{s_2^2} \]",
+        r"We used $f(x) = x^2 + 2 y^2$. We stretch it via \[ f(x) = 0.1 x^2 + 2 y^2 \]",
+        r"So \[ c = \frac{\sum_{i=1}^n x_i - n \bar{x}}{1 + \sum_{i=1}^n x_i}"
+        r" = \frac{n\bar{x} - n\bar{x}}{1 + \sum_{i=1}^n x_i} \]",
         r"Thus \[ \foo (a + b)^2 = \foo (a^2 - 2ab + b^2) \]",
     ],
 )

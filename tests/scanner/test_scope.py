@@ -78,6 +78,12 @@ def test_what_was_assumed_is_shown(step, assumed, scan):
     assert assumed in " ".join(found.assumes)
 
 
+def test_a_range_over_a_set_is_shown_as_it_was_written(scan):
+    (step,) = scan(r"\[ \int_{A} f(x) dx = \sum_{j \ne i} a_j \]")
+    assert r"\int_A" in step.read_as
+    assert r"\ne i" in step.read_as
+
+
 def test_an_unknown_command_is_named(scan):
     assert r"nothing defines `\foo`" in str(scan(r"\[ \foo x = x \foo \]"))
 

@@ -38,6 +38,7 @@ def printable(node: Any) -> Any:
 
 def _filled(template: str, indices: list[t.Expr]) -> str:
     name = re.split("[¦¶]", template.lstrip(atoms.MATRIX + atoms.RANDOM + atoms.OPAQUE))[0]
+    name = re.sub(r"(\\[A-Za-z]+)(?=[#@])", r"\1 ", name)
     for index in indices:
         name = name.replace(SLOT, re.sub(r" ?([-+]) ?", r"\1", shown(index)) + " " * shown(index)[1:].isalpha(), 1)
     return re.sub(r"([_^])\{(\w)\}", r"\1\2", name)

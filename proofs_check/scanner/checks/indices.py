@@ -42,7 +42,9 @@ class _Letters:
                 continue
             if variable := _variable_of(row, at):
                 self.others.append((item, variable, list(row[at + 1 : _end_of_integral(row, at)])))
-            binds = item.text in BIG | MEANS | {"E"} or (item.kind == "sign" and item.text.startswith(r"\big"))
+            binds = item.text in BIG | MEANS | {"E"} or (
+                item.kind == "sign" and item.text.startswith((r"\big", r"\cup", r"\cap"))
+            )
             named = {part.text for part in _all(item.below)} if binds or item.kind == "bracket" else set()
             is_loose = in_script and not item.upright or not (item.below or item.upright or _is_in_word(row, at))
             if is_letter(item) and item.text not in bound and is_loose:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -18,10 +19,17 @@ _MATRIX_NAMED = re.compile(r"\s*(\w+ )?matrix\s*")
 
 def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
     shapes: dict[str, Shape] = {}
+    declared = {
+        pair for pair_of in zip([None, *statements], statements, strict=False) for pair in _declared(*pair_of).items()
+    }
+    counts = Counter(name for name, _ in declared)
     for before, each in zip([None, *statements], statements, strict=False):
         if before and before.situation.passage != each.situation.passage:
             shapes = shapes if before.formula.heading == each.formula.heading else {}
-        shapes |= _declared(before, each)
+        # A name that is given two sizes is reused for another matrix.
+        shapes |= {name: size for name, size in _declared(before, each).items() if counts[name] == 1}
+        if any(item.is_sign(r"\otimes") for side in each.sides for row in rows_in(side) for item in row):
+            continue
         for row in (row for side in each.sides for row in rows_in(side, scripts=False)) if shapes else ():
             for first, second in zip(row, row[1:], strict=False):
                 a, b = _shape(first, shapes), _shape(second, shapes)

@@ -92,6 +92,8 @@ class Weighing:
         held = frozenset().union(_bound(self.reading), t.free_variables(self.target.difference), [TIME])
         if edit.kind == changes.LOST_FACTOR and not all(t.free_variables(index) <= held for index in indices):
             return False
+        if edit.kind == changes.LOST_FACTOR and link.rank and link.head in edit.new.children:
+            return False
         if edit.kind in _RENAMING and t.free_variables(edit.old) & _bound(self.reading) - t.free_variables(edit.new):
             return bool(t.free_variables(edit.new) & _bound(self.reading) - t.free_variables(edit.old))
         return atoms.ELLIPSIS not in self.slip.fact.quantities
@@ -207,6 +209,16 @@ class Weighing:
             and len({atoms.stem_of(name).lower() for name in names}) == 1
             and edit.kind == changes.NAME
         )
+        # Two numbered values that cancel once they are equal may well be assumed so.
+        is_numbered = (
+            all(isinstance(index, Num) for index in atoms.in_role(edit.old, atoms.INDEX)) and edit.old.children
+        )
+        if (
+            is_numbered
+            and not premises
+            and edit.new not in _essential(self.slip.fact.left) | _essential(self.slip.fact.right)
+        ):
+            return False
         if is_relabelled or is_recased or (self._uses_own_chain() and names[0] != names[1]):
             return False
         if edit.kind == changes.NAME:
@@ -297,8 +309,14 @@ class Weighing:
         if len(premises) > 2 and sum(self._age(premise) > 3 * NEAR for premise in premises) > 1:
             return False
         beyond = [premise for premise in premises if not self._is_beside(premise)]
-        if any(p.subject is not None and p.subject == self.target.subject and not p.how for p in beyond):
+        if any(premise.repaired for premise in premises):
             return False
+        # A second value for the same thing may be that of another model, unless a value was just put into the first.
+        for rival in (p for p in premises if p.left == self.target.left and not p.how and not link.rank):
+            is_evaluated = not beyond and any(p is not rival and self._age(p) <= 1 for p in premises)
+            is_derived = link.cue.stance == Stance.DERIVED and not rival.link.aside
+            if rival in beyond or not (is_derived or is_evaluated):
+                return False
         return len(beyond) < len(premises) or all(p.link.section == link.section for p in beyond) or bool(link.rank)
 
 

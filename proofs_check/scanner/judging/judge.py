@@ -24,6 +24,8 @@ from symbolic import tree as t
 from symbolic.tree import Num
 
 MAX_EXPLANATIONS = 12
+# Numbers from this size on are often rounded without a word.
+LARGE = 1e5
 Runs = list[list[Stage]]
 
 
@@ -73,6 +75,7 @@ class Judge:
             return Judgement(stated, Status.CONFIRMED if is_shown else Status.NEEDS_CONTEXT, reading, AGREES, support)
         found = self._mended(target, reading, [run], None)
         is_against = found and found.slip and end in found.support.premises and found.slip.edit.kind in PLAIN
+        is_against = is_against and found and found.slip and found.slip.edit.path[0] == 1
         message = "this statement agrees with its proof only after one edit"
         return (
             replace(found, link=stated, status=Status.SUSPECT, message=message, hunch=False)
@@ -230,10 +233,8 @@ class Judge:
             stage = self.deducer.last_stage(around.premises)
             message = "the sides before and after this one agree with each other, but not with it"
         elif target.link.cue.stance == Stance.DERIVED and refuting.only_rewrites(target):
-            message, is_sure = (
-                "this step only rearranges its symbols, yet its sides differ",
-                bool(target.link.rank and not target.link.cue.appeals),
-            )
+            message = "this step only rearranges its symbols, yet its sides differ"
+            is_sure = bool(target.link.rank) and refuting.has_free_symbols(target)
         else:
             return None
         values = refuting.counterexample(target.difference, stage, self.seed)
@@ -269,7 +270,7 @@ class Judge:
             reading = replace(reading, right=slip.written[1])
         is_asserted = slip or judgement.status != Status.SUSPECT
         if link.rank and is_asserted and (whole := usable(link, replace(reading, left=link.head))):
-            self.facts.add(replace(whole, derived=is_confirmed or bool(slip)))
+            self.facts.add(replace(whole, derived=is_confirmed or bool(slip), repaired=bool(slip)))
 
 
 def _is_deduction(link: Link) -> bool:
@@ -293,6 +294,9 @@ def _explanations(link: Link, later: Sequence[Link]) -> list[Fact]:
 
 
 def _is_rounded(target: Fact, reading: Reading, runs: Runs) -> bool:
+    point = None if target.quantities else next(runs[0][0].system.points(target.difference), None) if runs else None
+    if point and abs(point.value(target.right)) >= LARGE:
+        return abs(point.value(target.difference)) <= 0.05 * abs(point.value(target.right))
     written = t.walk(*filter(None, (reading.left, reading.right)))
     places = [node.places for node in written if isinstance(node, Num) and node.places]
     points = (next(run[-1].system.points(target.difference), None) for run in runs if places)

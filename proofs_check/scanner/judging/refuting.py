@@ -45,6 +45,14 @@ def only_rewrites(target: Fact) -> bool:
     return rational.atoms(sides[0]) == rational.atoms(sides[1])
 
 
+def has_free_symbols(target: Fact) -> bool:
+    """Whether it holds plain letters only. A mean or a sum may be tied to the others without a word."""
+    parts = rational.atoms(target.difference)
+    return not target.link.cue.appeals and all(
+        isinstance(p, t.Var) and "{" not in p.name.partition("_")[0] for p in parts
+    )
+
+
 def counterexample(difference: Expr, stage: Stage, seed: int) -> tuple[str, ...] | None:
     """Values that the engine has verified. A sum or an expectation counts as a value of its own."""
     gap = rational.normal(stage.system.reduce(difference))

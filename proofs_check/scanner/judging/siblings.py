@@ -19,7 +19,7 @@ from proofs_check.scanner.reading.situations import Role
 from proofs_check.scanner.status import Status
 from symbolic.latex.vocabulary import ACCENTS
 
-MAX_SIGNS, MAX_CHANGED = 400, 7
+MAX_SIGNS, MAX_CHANGED, CLOSING_DISPLAYS = 400, 7, 2
 _SIGN = re.compile(r"\\[A-Za-z]+|\\.|[^\s{}]")
 _SILENT = (r"\cdot", r"\mathrm", r"\operatorname", r"\text")
 _ALIKE = {"[": "(", "]": ")", r"\{": "(", r"\}": ")", r"\mid": "|", r"\log": r"\ln", r"\top": "T"}
@@ -93,7 +93,12 @@ def _against_proof(stated: Judgement, proof: Sequence[Judgement], links: Sequenc
     if stated.message == AGREES or any(_signs(line.link.written[1]) == _signs(link.written[1]) for line in lines):
         return
     ends = [a for a, b in zip(lines, [*lines[1:], None], strict=False) if not b or b.link.position != a.link.position]
-    for line in ends[-1:]:
+    closing = sorted({line.link.display for line in proof})[-CLOSING_DISPLAYS:]
+    for line in (
+        line
+        for line in ends[-1:]
+        if line.link.display in closing and line.link.display != proof[0].link.display or len(closing) == 1
+    ):
         changes = _differences(link.written[1], line.link.written[1])
         is_open = line.status != Status.SUSPECT and not _abbreviates(link, line.link, links)
         if is_open and _is_small(changes, len(_signs(link.written[1]))):

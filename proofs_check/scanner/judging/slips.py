@@ -65,7 +65,8 @@ class SlipFinder:
         if _count(stray) > 2 or (not run[1:] and _count(_one_sided(self.target)) > 3):
             return
         found = next(((stage, point) for stage in reversed(run) if (point := self.point(stage))), None)
-        if found is None:
+        # A link that seems true, though no proof was found, needs no repair.
+        if found is None or found[1].value(self.target.difference) == 0:
             return
         self.deducer.check_clock()
         is_chance = not run[1:] and any(map(_is_chance, self.target.quantities))

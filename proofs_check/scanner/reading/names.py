@@ -189,7 +189,7 @@ class Names:
             made = []
             for item in row:
                 text = item.text
-                if item.kind == "name" and text == own:
+                if item.kind == "name" and own and text == own:
                     text = atoms.OWN
                 elif item.kind == "name" and (text in self.bound or (text in self.notation.indices and text.islower())):
                     indices.append(self.variable(text))
