@@ -39,7 +39,8 @@ def test_the_models_are_proved_from_their_payoffs(page, cli, write):
 
 
 def test_ci_runs_the_test_command_of_the_readme():
-    assert blocks("README.md", "sh")[1] in (ROOT / ".ci/run").read_text(encoding="utf-8")
+    [command] = (block for block in blocks("README.md", "sh") if "pytest" in block)
+    assert command in (ROOT / ".ci/run").read_text(encoding="utf-8")
 
 
 def test_python_examples(capsys):
