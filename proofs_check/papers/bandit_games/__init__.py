@@ -10,7 +10,7 @@ PAPER = Paper(
         "Lower bound on payoffs",
         "Upper bound on payoffs",
         "Trade-off (it holds from one belief p̂ on)",
-        "Trade-off (the limit is efficient just if j(p_N*) ≤ p_1*)",
+        "Trade-off (p̂ = p_N* just if j(p_N*) ≤ p_1*), if λ0 > 0",
         "Trade-off (p̂ = p_1* just if λ0 = 0)",
         "Construction (the best equilibria stop at p̂)",
         "Proposition (asymmetric equilibria do no better, in the limit)",

@@ -165,7 +165,7 @@ ENTRIES = [
         method=_BALLS,
         note="With the slack's concavity, this makes p̂ the only root in the range.",
     ),
-    result("Trade-off (the limit is efficient just if j(p_N*) ≤ p_1*)"),
+    result("Trade-off (p̂ = p_N* just if j(p_N*) ≤ p_1*), if λ0 > 0"),
     lemma(
         "hkr-iff-efficient",
         _TRADE_OFF,
@@ -181,12 +181,12 @@ ENTRIES = [
         "Trade-Off; Concluding Remarks",
         "The limit is efficient once λ0 is close enough to λ1",
         _efficient_with_small_news,
-        lambda: [{"r": Fraction(1), "players": 2, "nearest": _NEARLY_ONE}],
+        lambda: [{"r": Fraction(2), "players": 2, "nearest": _NEARLY_ONE}],
         method=_BALLS,
         erratum="result",
-        trusts=("FLINT", "the derived equation for p̂", "that ratios up to 1 - 1e-20 count as close"),
-        note="Small news is not enough: the players must also be patient. With r = λ1 and two players the limit stays "
-        "inefficient at λ0/λ1 = 0.9, 0.99 and so on up to 1 - 1e-20. The condition j(p_N*) ≤ p_1* itself is right.",
+        trusts=("FLINT", "the derived equation for p̂", "hkr-never-efficient for the other ratios"),
+        note="Small news is not enough: the players must also be patient. If r ≥ N λ1 the limit is inefficient "
+        "at every λ0. The slides' formal condition, j(p_N*) ≤ p_1*, is right; only its gloss in words is not.",
     ),
     lemma(
         "hkr-small-news",

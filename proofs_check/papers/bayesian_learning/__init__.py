@@ -8,7 +8,7 @@ PAPER = Paper(
     ("bayes",),
     results=(
         "Theorem (consistency)",
-        "Theorem (De Gunst and Shcherbakova)",
+        "Theorem (De Gunst and Shcherbakova), as the slides quote it",
         "Theorem (Berk)",
         "A uniform rate, for finitely many models",
         "Oscillation in beliefs",

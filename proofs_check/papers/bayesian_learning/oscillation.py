@@ -120,7 +120,7 @@ ENTRIES = [
         examples=25,
         note="The central limit theorem and the Hewitt-Savage law then give it an upper limit of 1.",
     ),
-    result("Theorem (De Gunst and Shcherbakova)"),
+    result("Theorem (De Gunst and Shcherbakova), as the slides quote it"),
     instances(
         "hmm-consistency-printed",
         _HIDDEN,

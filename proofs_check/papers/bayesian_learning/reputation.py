@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from fractions import Fraction
+from math import inf, log
 from pathlib import Path
 from typing import Any
 
 from hypothesis import strategies as st
 
-from numeric.models.bayes.divergence import Law
+from numeric.models.bayes.divergence import Law, divergence
 from numeric.models.bayes.reputation import Reputation
 from proofs_check.catalogue import AtMost, Fails, instances, lemma, result, unchecked
 from proofs_check.models.closed_form import evaluate_exactly
@@ -48,6 +49,19 @@ def _bad_periods(game: Reputation, prior: Fraction, periods: int) -> Fraction:
 def _horizon(game: Reputation) -> int:
     """Beliefs branch only under a mixed commitment."""
     return 7 if max(game.commitment) == 1 else 3
+
+
+def _few_bad_periods(game: Reputation, prior: Fraction) -> tuple[AtMost, AtMost]:
+    """A short horizon cannot near the bound for a mixed commitment, so that is set beside the count that implies it.
+
+    Each bad period spends its forecast's divergence from the commitment, out of a total of -ln μ.
+    """
+    bound, affordable = game.bad_period_bound(prior), 0.0
+    if max(game.commitment) < 1:
+        nearest = (game.commitment[0] + side * game.margin for side in (-1, 1))
+        costs = (float(divergence(game.commitment, (p, 1 - p))) for p in nearest if 0 < p < 1)
+        affordable = -log(prior) / min(costs, default=inf)
+    return AtMost(_bad_periods(game, prior, _horizon(game)), bound), AtMost(affordable, bound)
 
 
 def _bound_is_attained(prior: Fraction) -> bool | Fails:
@@ -100,12 +114,12 @@ ENTRIES = [
         "few-bad-periods",
         _OUTLINE,
         "The mean number of bad periods is at most k",
-        lambda game, prior: AtMost(_bad_periods(game, prior, _horizon(game)), game.bad_period_bound(prior)),
+        _few_bad_periods,
         {"game": _GAMES, "prior": MIDDLING},
         examples=25,
         method=_ADVERSARY,
         note="k is ln μ / ln(1 - η) rounded down for a pure commitment, and -ln μ / (2η²) rounded up otherwise.",
-        hard=lambda: [_ATTAINED],
+        hard=lambda: [_ATTAINED, {**_ATTAINED, "game": replace(PRODUCT_CHOICE, commitment=law("11/20", "9/20"))}],
     ),
     instances(
         "few-bad-periods-tight",

@@ -157,6 +157,7 @@ ENTRIES = [
         lambda world, t: COUNTERS[world].get(t) == (WORLDS[:t].count(world) if WORLDS[t - 1] == world else None),
         lambda: ({"world": world, "t": t} for world in COUNTERS for t in range(1, len(WORLDS) + 1)),
         exhaustive=True,
+        covers="instances",
         trusts=("the table as typed in",),
     ),
     instances(
@@ -167,6 +168,7 @@ ENTRIES = [
         lambda: ({"payoffs": DILEMMA, "perception": seen} for seen in _PRIVATE[:2]),
         method=_EXACT,
         exhaustive=True,
+        covers="instances",
         trusts=("exact fractions", "numeric.models.case_based"),
         note="One example proves it.",
     ),

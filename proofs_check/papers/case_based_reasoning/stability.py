@@ -173,6 +173,7 @@ ENTRIES = [
         lambda payoffs: all(Chain.recurrent(game(payoffs)).outcomes(Fraction(0)).values()),
         lambda: [{"payoffs": _PENNIES}],
         exhaustive=True,
+        covers="instances",
         trusts=("exact fractions", "numeric.models.case_based"),
         note="Each pays someone less than the mixed value, so the maximin must be the one over pure actions.",
     ),

@@ -28,7 +28,7 @@ PAPER = Paper(
         "Lemma 5 (beliefs concentrate)",
         "Theorem 2 (steady states are equilibria)",
         "Section 5 (a steady state that is no equilibrium)",
-        "Proposition 2(i) (stability exhausts learning)",
+        "Proposition 2(i) (stability exhausts learning), stated for any prior",
         "Proposition 2(ii) (so does equilibrium)",
         "Proposition 3 (perfection refines it)",
         "Theorem 3 (a perfect equilibrium exists)",

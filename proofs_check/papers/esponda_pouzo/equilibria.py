@@ -261,7 +261,7 @@ ENTRIES = [
         examples=25,
         hard=hard.among(hard.staying_or_leaving),
     ),
-    result("Proposition 2(i) (stability exhausts learning)"),
+    result("Proposition 2(i) (stability exhausts learning), stated for any prior"),
     instances(
         "prop-2-i-printed",
         "Proposition 2(i)",

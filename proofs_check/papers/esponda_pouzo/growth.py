@@ -16,6 +16,7 @@ from symbolic.models import growth as derived
 
 NO_EQUILIBRIUM = {"delta": "1/2", "beta_star": "1/10", "gamma_star": "1", "L": "1", "H": "3", "q": "1/2"}
 TWO_EQUILIBRIA = {"delta": "0.9", "beta_star": "0.6", "gamma_star": "0.1", "L": "1", "H": "50", "q": "0.5"}
+_IMPATIENT = {"delta": "1/4", "beta_star": "9/10", "gamma_star": "-1", "L": "1", "H": "5", "q": "1/2"}
 _NEGATIVE = POSITIVE.map(lambda x: -x)
 
 
@@ -85,7 +86,7 @@ ENTRIES = [
         _EQUILIBRIUM,
         "The saving rates, the estimate and every fixed point agree with the solver",
         partial(comparisons, "growth"),
-        [EXAMPLE, NO_EQUILIBRIUM, TWO_EQUILIBRIA, {**EXAMPLE, "gamma_star": "-0.5"}],
+        [EXAMPLE, NO_EQUILIBRIUM, TWO_EQUILIBRIA, {**EXAMPLE, "gamma_star": "-0.5"}, _IMPATIENT],
         method=_METHOD,
     ),
     lemma(
@@ -105,6 +106,7 @@ ENTRIES = [
         lambda: [TWO_EQUILIBRIA],
         method=_ISOLATION,
         exhaustive=True,
+        covers="instances",
         trusts=("FLINT", "numeric.roots", "the derived estimate"),
     ),
 ]

@@ -121,6 +121,7 @@ ENTRIES = [
         lambda: [THREE_EQUILIBRIA],
         method="isolation of roots in ball arithmetic",
         exhaustive=True,
+        covers="instances",
         trusts=("FLINT", "numeric.roots", "the derived equation"),
     ),
     lemma(

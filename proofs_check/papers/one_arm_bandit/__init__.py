@@ -23,6 +23,6 @@ PAPER = Paper(
         "Lemmas 13 and 14 (the continuation payoff)",
         "Lemma 15 (translates)",
         "Lemma 17 (an active rival is the best news)",
-        "Lemma 18 (with a high arm she may stay for ever)",
+        "Lemma 18 (with a high arm she may stay for ever), stated for any prior",
     ),
 )

@@ -214,7 +214,7 @@ ENTRIES = [
         "The status at m turns on the belief and cutoff at m - 1, and an exit at m tells the same from m + 1 on",
         _status_looks_one_stage_back,
     ),
-    result("Lemma 18 (with a high arm she may stay for ever)"),
+    result("Lemma 18 (with a high arm she may stay for ever), stated for any prior"),
     lemma(
         "rsv-lemma18-bound",
         "Proof of Lemma 18",

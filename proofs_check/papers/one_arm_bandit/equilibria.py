@@ -284,7 +284,7 @@ ENTRIES = [
         lambda found: _ordered(active=found.active[_SHOWN].max(), dropped=found.dropped[_AFTER_ENTRY]),
         note="The exit must have a positive chance. When both enter, the cutoff after an exit at stage 0 is arbitrary.",
     ),
-    result("Lemma 18 (with a high arm she may stay for ever)"),
+    result("Lemma 18 (with a high arm she may stay for ever), stated for any prior"),
     _entry(
         "rsv-stay-forever",
         "Section 2.4",
