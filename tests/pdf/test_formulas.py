@@ -42,6 +42,7 @@ LOOK_ALIKES = [
     r"y = {x^{a}}^{b} + x^{a^{b}} + x^{a b} + x_{a^{b}} c + x'_{t}",
     r"y = \underbrace{a + b}_{> 0} + \overbrace{c d}^{= 0} + \frac{\underbrace{a + b}_{z}}{c}",
     r"y \overset{d}{=} \sum_{\substack{i = 1 \\ i \ne j}}^{n} x_{i} + \ln \ln x + 1{,}000",
+    r"y = \widetilde{x}_{i, t} + \widetilde{t}_{i, t}",
     r"x \not\subset y \cong z \mapsto \mathbf{A} \mathfrak{g}",
 ]
 

@@ -48,6 +48,12 @@ def test_wide_displays_with_words():
     assert_displays(printed(body), share, rule)
 
 
+def test_a_wide_fraction_that_opens_with_a_name():
+    posterior = r"\mathrm{Prob}(q | w) = \frac{" + " + ".join(["p(w) f(w)"] * 5) + "}{1 - p(w)}"
+    body = rf"{FILLER} \subsubsection{{When $\sigma = 0$}} {FILLER} The laws imply \[ {posterior} \] {FILLER}"
+    assert_displays(printed(body), posterior)
+
+
 def test_a_number_on_the_left_of_a_first_row():
     body = rf"{FILLER} \begin{{multline}} V = a + b + c + d \\ - e - f \end{{multline}} {FILLER}"
     (found,), _ = listed(typeset(body, SETUP._replace(preamble="", options="12pt"), "amsart"))

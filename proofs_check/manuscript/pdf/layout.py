@@ -4,7 +4,19 @@ from __future__ import annotations
 
 import re
 
-from proofs_check.manuscript.pdf.atoms import BUILT, FENCE, MARK, NAME, OPERATOR, RELATION, SIGN, UNKNOWN, WORD, Atom
+from proofs_check.manuscript.pdf.atoms import (
+    BUILT,
+    DIGIT,
+    FENCE,
+    MARK,
+    NAME,
+    OPERATOR,
+    RELATION,
+    SIGN,
+    UNKNOWN,
+    WORD,
+    Atom,
+)
 from proofs_check.manuscript.pdf.figures import is_caption
 from proofs_check.manuscript.pdf.lines import BULLETS, END_OF_PROOF, Line, Page, is_tag
 from proofs_check.manuscript.pdf.margins import HANG, Margins, extra_space
@@ -54,7 +66,8 @@ def _is_mathematical(line: Line) -> bool:
     atoms = line.atoms
     if atoms[0].face.typewriter and atoms[-1].face.typewriter or atoms[0].tex in END_OF_PROOF:
         return False
-    if is_caption(line):
+    # A numbered heading may hold a formula.
+    if is_caption(line) or (line.words and atoms[0].kind == DIGIT and atoms[0].face.bold and atoms[1].tex == "."):
         return False
     return line.signs > 0 or (not line.words and any(not atom.is_bare or atom.tex in ("/", r"\{") for atom in atoms))
 
@@ -133,7 +146,7 @@ def _is_worded_display(above: Line | None, line: Line, below: Line | None, margi
 def _is_wide_display(above: Line | None, line: Line, is_tall: bool, margins: Margins) -> bool:
     """Of a line that is set off, and too wide to show an indent. No paragraph starts in the midst of a sentence."""
     is_led_to = above and above.words and extra_space(above, line) < 99 and not _FULL_STOP.search(above.text)
-    if margins.is_overfull(line) or (is_led_to and (is_tall or line.columns > 1)):
+    if margins.is_overfull(line) or (is_led_to and (is_tall or line.columns > 1 or line.signs > 4 * line.words)):
         return True
     return margins.is_just_centred(line) and bool(is_led_to or 2 * line.signs >= line.words or line.columns > 1)
 
@@ -152,6 +165,9 @@ def _is_display(above: Line | None, line: Line, below: Line | None, is_flush: bo
     opens_with_word = is_word(first, line.page.setting) and first.is_bare
     if line.size > 1.15 * line.page.setting.size and line.words:
         return False
+    is_clear = min(space, extra_space(line, below)) > 0.3
+    if is_clear and line.has_relation and _is_tall(line) and _is_wide_display(above, line, True, margins):
+        return True
     if not is_flush:
         runs_on = above and not above.displayed and space < 0.1 and -2 < (line.left - above.left) / line.size < 3.5
         is_sentence = opens_with_word and margins.indent(line) < 2.2

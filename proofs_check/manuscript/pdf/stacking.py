@@ -75,6 +75,8 @@ def _accented(accent: Atom, following: list[Atom], setting: Type, rows: Rows) ->
         right, top = max(right, atom.right), max(top, atom.top)
         if top > accent.bottom + 0.15 * em or atom.left < first.left - JITTER:
             break
+        if atom.size < SMALLER * em and any(_is_next_to(atom, other) for other in following[count : count + 1]):
+            continue
         if accent.bottom - top < 0.4 * em and (
             not first.loose or width > min(0.5 * (right - first.left), 1.3 * setting.size)
         ):
@@ -88,6 +90,11 @@ def _accented(accent: Atom, following: list[Atom], setting: Type, rows: Rows) ->
     ):
         return 1, [first]
     return (-best[1], found[0]) if len(found) == 1 else None
+
+
+def _is_next_to(atom: Atom, other: Atom) -> bool:
+    """An accent never ends between two such glyphs of one script."""
+    return atom.size == other.size and abs(atom.y - other.y) < 0.1 and abs(other.left - atom.right) < JITTER
 
 
 def _with_accent(accent: Atom, row: list[Atom], before: Atom, setting: Type) -> Atom:
