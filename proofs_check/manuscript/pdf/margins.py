@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from proofs_check.manuscript.pdf.lines import Line, Page
 from proofs_check.manuscript.pdf.spelling import is_word
@@ -39,7 +39,9 @@ class Margins:
 
     def indent(self, line: Line) -> float:
         """In ems. Slides may have too little prose to show a margin, so there any line that opens with a word does."""
-        lefts = self.lefts or [other.left for other in line.page.lines if is_word(other.atoms[0], line.page.setting)]
+        lefts: Sequence[float] = self.lefts or [
+            other.left for other in line.page.lines if is_word(other.atoms[0], line.page.setting)
+        ]
         return (line.left - max((x for x in lefts if x < line.left + HANG), default=line.left)) / line.size
 
 
