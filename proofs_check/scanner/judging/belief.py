@@ -11,25 +11,22 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import Any
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.judging import changes
 from proofs_check.scanner.judging.deduction import Deducer, seems_zero
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, prepared
+from proofs_check.scanner.judging.intent import Intent, outline
 from proofs_check.scanner.judging.slips import Slip
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Reading
 from proofs_check.scanner.reading.names import TIME
 from symbolic import tree as t
 from symbolic.algebra import rational
-from symbolic.tree import Expr, Node, Num
+from symbolic.tree import Expr, Num
 
 MAX_PREMISES = 5
-# Displays further back than this are not what a step is usually derived from, unless it cites them.
-NEAR = 4
-_RENAMING = (changes.NAME, changes.INDEX, changes.SWAP)
 # Whoever writes a bar, a hat or a star means to.
 _MARK = re.compile(r"\\(bar|underline|hat|tilde|check)|[*']")
 
@@ -66,7 +63,7 @@ class Weighing:
         try:
             if not self._is_natural() or self._only_cancels() or self._is_slight():
                 return Belief.NONE
-            is_sure = not (link.cue.appeals or self._may_be_innocent()) and self._was_meant_to_follow()
+            is_sure = not (link.cue.appeals or self._may_be_innocent()) and Intent(self.target, self.slip).is_shown()
         except BEYOND_REACH:
             return Belief.NONE
         return Belief.ALARM if is_sure else Belief.HUNCH
@@ -75,10 +72,6 @@ class Weighing:
     def _change(self) -> tuple[Expr, Expr]:
         old, new = (prepared(node, self.reading.moves) for node in (self.slip.edit.old, self.slip.edit.new))  # type: ignore[arg-type]
         return old, new
-
-    @property
-    def _size(self) -> int:
-        return sum(map(atoms.size, self.slip.written))
 
     def _is_natural(self) -> bool:
         edit, written = self.slip.edit, self.slip.written
@@ -94,7 +87,9 @@ class Weighing:
             return False
         if edit.kind == changes.LOST_FACTOR and link.rank and link.head in edit.new.children:
             return False
-        if edit.kind in _RENAMING and t.free_variables(edit.old) & _bound(self.reading) - t.free_variables(edit.new):
+        if edit.kind in changes.RENAMING and t.free_variables(edit.old) & _bound(self.reading) - t.free_variables(
+            edit.new
+        ):
             return bool(t.free_variables(edit.new) & _bound(self.reading) - t.free_variables(edit.old))
         return atoms.ELLIPSIS not in self.slip.fact.quantities
 
@@ -121,7 +116,7 @@ class Weighing:
 
     def _is_slight(self) -> bool:
         """Whether the link is so short that some edit was bound to fit."""
-        slip, size = self.slip, self._size
+        slip, size = self.slip, self.slip.size
         if len(slip.support.premises) > MAX_PREMISES or size < 3 or (slip.edit.cost > 2.45 and size < 9):
             return True
         sets_value = isinstance(self.reading.right, Num) and size < 6
@@ -133,14 +128,14 @@ class Weighing:
         premises = self.slip.support.premises
         if outline(self.slip.written[0]) == outline(self.slip.written[1]):
             return True
-        if self._is_special_case() or (edit.kind in _RENAMING and any("first-order" in p.how for p in premises)):
+        if self._is_special_case() or (edit.kind in changes.RENAMING and any("first-order" in p.how for p in premises)):
             return True
         # Which root is meant may be all that the sign says.
         if edit.kind == changes.SIGN and premises[1:] and any(map(_has_root, premises)):
             return True
         explained = self.slip.fact.quantities.union(*(premise.quantities for premise in premises))
         gone = self.target.quantities - explained - {atoms.ELLIPSIS}
-        if edit.kind in _RENAMING:
+        if edit.kind in changes.RENAMING:
             return not self._is_mistaken_name(gone)
         if edit.kind == changes.CONDITION:
             return len(self.slip.edit.path) == 1 or bool(premises)
@@ -157,7 +152,7 @@ class Weighing:
                 return True
             # A term that is set to 0 goes everywhere, so its symbols must still stand on the side that lost it.
             side = (self.target.left, self.target.right)[edit.path[0]]
-            return not (gap and gap <= atoms.quantities(side) and self._size >= 12) or len(premises) > 1
+            return not (gap and gap <= atoms.quantities(side) and self.slip.size >= 12) or len(premises) > 1
         if edit.kind in (changes.LOST_FACTOR, changes.EXTRA_FACTOR):
             if edit.kind == changes.EXTRA_FACTOR and atoms.size(edit.old) - atoms.size(edit.new) > 6:
                 return True
@@ -194,7 +189,7 @@ class Weighing:
         premises, side = self.slip.support.premises, (self.reading.left, self.reading.right)[edit.path[0]]
         if _MARK.findall(names[0]) != _MARK.findall(names[1]):
             # A value that is put in for a symbol replaces it everywhere.
-            is_bare = not _MARK.search(names[0]) and len(premises) <= 1 and self._size >= 9
+            is_bare = not _MARK.search(names[0]) and len(premises) <= 1 and self.slip.size >= 9
             is_stranger = is_bare and not self.facts.knows(edit.old) and self.target.link.cue.stance == Stance.DERIVED  # type: ignore[arg-type]
             is_beside = edit.new in atoms.parts_of(side) or (
                 is_bare and edit.new in self.target.quantities and not self.target.link.rank
@@ -225,107 +220,14 @@ class Weighing:
             # Two symbols that both stay in the link are not thought equal.
             is_put_in = self.target.link.rank and premises and all(premise.subject for premise in premises)
             if is_put_in and atoms.in_role(edit.old, atoms.ARGUMENT) and edit.old.children == edit.new.children:
-                return _MARK.search(names[0]) is None and self._size >= 12
+                return _MARK.search(names[0]) is None and self.slip.size >= 12
             is_known = all(self.facts.knows(q) for q in gone)
-            return not gone or (is_known and not self.slip.support.premises and self._size >= 12)
+            return not gone or (is_known and not self.slip.support.premises and self.slip.size >= 12)
         return all(self.facts.has_met(q) for q in gone) or not self.slip.support.premises
-
-    def _age(self, fact: Fact) -> int:
-        is_cited = not set(fact.link.labels).isdisjoint(self.target.link.cue.cited)
-        return 0 if is_cited else abs(self.target.link.position - fact.link.position)
-
-    def _was_meant_to_follow(self) -> bool:
-        link, premises, size = self.target.link, self.slip.support.premises, self._size
-        is_derived = link.cue.stance == Stance.DERIVED
-        if not premises:
-            is_condition = not link.rank and any(map(_is_bare, (self.target.left, self.target.right)))
-            if not link.rank and len(self.target.quantities) == 1 and size < 14:
-                return False
-            is_closed = not self.target.quantities or self.slip.edit.kind == changes.SIGN and size > 12
-            is_recursion = self.slip.edit.kind == changes.INDEX and TIME in t.free_variables(self.slip.edit.old)
-            is_short = min(map(atoms.size, self.slip.written)) < (7 if is_recursion else 4 * (not link.rank))
-            if self.slip.edit.kind in _RENAMING and is_short:
-                return False
-            return (
-                size >= (4 if link.rank else 6)
-                and (is_derived or size >= 10)
-                and (is_closed or not is_condition or self._has_operator())
-            )
-        if not self._are_in_reach(premises):
-            return False
-        # Among plain numbers, some edit will often happen to fit.
-        values = [premise for premise in premises if len(premise.quantities) == 1]
-        if any(self._age(premise) > NEAR for premise in values) or (len(values) == len(premises) and not is_derived):
-            return False
-        if min(map(self._age, premises)) > NEAR and not (is_derived and size >= 8 or size >= 20):
-            return False
-        kind = self.slip.edit.kind
-        if kind not in changes.PLAIN and not link.rank and not self._is_close_enough(premises):
-            return False
-        if kind == changes.NUMBER and len(premises) > 2 and not atoms.quantities(self.target.right):
-            return False
-        stated = [outline(t.Compare(premise.left, "=", premise.right)) for premise in premises]
-        if outline(t.Compare(self.slip.fact.left, "=", self.slip.fact.right)) in stated:
-            # It differs from an earlier equation in one place: a misquotation, or a variant on purpose.
-            if self.slip.edit.kind == changes.NAME or not (premises[0].how or self._is_beside(premises[0])):
-                return False
-            return is_derived and size >= (5 if premises[0].how else 8) or size >= 30 and link.cue.stance > 0
-        return is_derived or size >= 5
-
-    def _is_close_enough(self, premises: tuple[Fact, ...]) -> bool:
-        """For an edit that a special case, or a second expression for the same thing, could explain."""
-        link, kind = self.target.link, self.slip.edit.kind
-        is_second = len(premises) == 1 and premises[0].left == self.target.left and not premises[0].how
-        is_scaled = kind in (changes.LOST_FACTOR, changes.EXTRA_FACTOR) and len(self.slip.edit.path) == 1
-        if is_second and (kind == changes.NAME or is_scaled):
-            return False
-        reach = NEAR if kind in (changes.INDEX, changes.PRIME) else 2
-        lost = (
-            atoms.quantities(self.slip.edit.new) - atoms.quantities(self.slip.edit.old)
-            if kind == changes.LOST_FACTOR
-            else ()
-        )
-        premises = tuple(
-            premise for premise in premises if all(q in premise.quantities or isinstance(q, t.Var) for q in lost)
-        )
-        if len(premises) > 2 and self._size < 10 and all(map(self._age, premises)):
-            return False
-        premises = tuple(premise for premise in premises if not premise.link.aside) or premises
-        is_announced = link.cue.stance == Stance.DERIVED or (self._size >= 8 and link.cue.stance == Stance.NEUTRAL)
-        return is_announced and any(self._age(premise) <= reach and self._is_beside(premise) for premise in premises)
-
-    def _has_operator(self) -> bool:
-        return any(isinstance(part, t.Derivative | atoms.Binder) for part in t.walk(*self.slip.written))
-
-    def _is_beside(self, premise: Fact) -> bool:
-        return not self._age(premise) or premise.link.situation.passage == self.target.link.situation.passage
-
-    def _are_in_reach(self, premises: tuple[Fact, ...]) -> bool:
-        """Whether they belong to the link's own model and case."""
-        link = self.target.link
-        if link.aside and any(premise.link.display != link.display for premise in premises):
-            return False
-        # Several distant equations at once are likely to belong to another model.
-        if len(premises) > 2 and sum(self._age(premise) > 3 * NEAR for premise in premises) > 1:
-            return False
-        beyond = [premise for premise in premises if not self._is_beside(premise)]
-        if any(premise.repaired for premise in premises):
-            return False
-        # A second value for the same thing may be that of another model, unless a value was just put into the first.
-        for rival in (p for p in premises if p.left == self.target.left and not p.how and not link.rank):
-            is_evaluated = not beyond and any(p is not rival and self._age(p) <= 1 for p in premises)
-            is_derived = link.cue.stance == Stance.DERIVED and not rival.link.aside
-            if rival in beyond or not (is_derived or is_evaluated):
-                return False
-        return len(beyond) < len(premises) or all(p.link.section == link.section for p in beyond) or bool(link.rank)
 
 
 def _has_root(fact: Fact) -> bool:
     return any(isinstance(part, t.Root) for part in atoms.parts_of(fact.difference))
-
-
-def _is_bare(side: Expr) -> bool:
-    return isinstance(side, Num) or atoms.is_symbol(side)
 
 
 def _is_plain_factor(atom: Expr) -> bool:
@@ -348,14 +250,3 @@ def _essential(expr: Expr, in_equation: bool = False) -> frozenset[Expr]:
     parts = rational.factors(expr)[1]
     kept = [part for part, power in parts if not in_equation or (power > 0 and isinstance(part, t.Add))]
     return frozenset().union(*map(atoms.quantities, kept))
-
-
-def outline(node: Any) -> Any:
-    """The same for trees that differ only in the order of their terms, factors or sides."""
-    if not isinstance(node, Node) or not node.children or isinstance(node, Num):
-        return repr(node)
-    parts = [outline(child) for child in node.children]
-    commutes = isinstance(node, t.Add | t.Mul | t.Compare)
-    return (
-        f"{type(node).__name__}{atoms.name_of(node)}{getattr(node, 'orders', '')}{sorted(parts) if commutes else parts}"
-    )

@@ -28,6 +28,7 @@ LOST_FACTOR, EXTRA_FACTOR, COMPLEMENT, LOST_TERM = "a lost factor", "an extra fa
 LOST_LOG, LOST_TRANSPOSE = "a lost logarithm", "a lost transpose"
 TRANSPOSE, SWAP, RELATION = "a transpose", "two symbols swapped", "the relation"
 PLAIN = (SIGN, NUMBER, EXPONENT, UPSIDE_DOWN)
+RENAMING = (NAME, INDEX, SWAP)
 _TWO = t.as_expr(2)
 
 # The cost, the kind, the new value if it is known without the new part, and how to build that part.

@@ -12,9 +12,9 @@ from itertools import islice
 from proofs_check.scanner.algebra import asking, atoms
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.judging import changes
-from proofs_check.scanner.judging.belief import outline
 from proofs_check.scanner.judging.deduction import Deducer, Stage, Support, seems_zero
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, is_in_scope
+from proofs_check.scanner.judging.intent import outline
 from proofs_check.scanner.judging.slips import Slip, SlipFinder
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Reading

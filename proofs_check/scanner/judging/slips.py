@@ -35,6 +35,10 @@ class Slip:
     support: Support
 
     @property
+    def size(self) -> int:
+        return sum(map(atoms.size, self.written))
+
+    @property
     def cost(self) -> float:
         """The left side of a later link has been seen to hold, so the slip is likelier on the right."""
         is_settled = self.fact.link.rank > 0 and self.edit.path[:1] == (0,)
