@@ -182,7 +182,8 @@ class _Tidier:
         is_complete = last.isalnum() or last in (")", "]", "}", "&", GAP, r"\}") or last in LETTERS
         is_set_off = piece[0].spaced or piece[0].text in ("~", "\\ ") or " " in said or last in ("&", GAP)
         is_last = self.stream.peek() in ("", ROW, ",", ".", r"\end", r"\label", r"\nonumber", r"\tag")
-        return is_complete and is_set_off and is_last and any(part.text == "=" for part in self.kept[:-2])
+        is_unit = last.isdigit() and said.islower() and len(said) > 2 and self.stream.peek() not in ("(", "[", r"\left")
+        return is_complete and is_set_off and (is_last or is_unit) and any(part.text == "=" for part in self.kept[:-2])
 
     def _is_connective(self, said: str) -> bool:
         in_script = [part.text for part in self.kept[-2:]] in (["_", "{"], ["^", "{"]) or (

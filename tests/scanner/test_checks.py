@@ -74,6 +74,9 @@ def test_the_slip_is_suspect_and_the_right_formula_is_not(text, wrong, right, wo
         r"We used $f(x) = x^2 + 2 y^2$. We stretch it via \[ f(x) = 0.1 x^2 + 2 y^2 \]",
         r"So \[ c = \frac{\sum_{i=1}^n x_i - n \bar{x}}{1 + \sum_{i=1}^n x_i}"
         r" = \frac{n\bar{x} - n\bar{x}}{1 + \sum_{i=1}^n x_i} \]",
+        r"So \[ \frac12 (100 - 40) \cdot 30 = 900 \text{ dollars} \text{ while rents fall} \]",
+        r"A common mistake is to conclude that \[ (a + b)^2 = a^2 + b^2 \]",
+        r"So \[ \frac12 (100 - 40) \cdot 30 = 900 \mathrm{dollars} \]",
         r"Thus \[ \foo (a + b)^2 = \foo (a^2 - 2ab + b^2) \]",
     ],
 )

@@ -62,6 +62,11 @@ def is_exponential(node: Node) -> TypeGuard[t.Apply]:
     return isinstance(node, t.Apply) and node.function == "exp"
 
 
+def is_word(node: Node) -> bool:
+    """Whether it is a plain upright word, which may be a unit."""
+    return bool(re.fullmatch(r"\\mathrm\{[a-z]{3,}\}", name_of(node))) and not node.children
+
+
 def is_opaque(node: Node) -> bool:
     return name_of(node).startswith(OPAQUE)
 

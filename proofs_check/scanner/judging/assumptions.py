@@ -55,7 +55,7 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
         return "it follows only from an approximation"
     for symbol, by in _held_fixed(reading):
         known = (fact for fact in facts.about([symbol]) if fact.subject == symbol and is_in_scope(fact, target))
-        if any(by in atoms.parts_of(fact.right) for fact in known):
+        if any(_holds(fact.right, by) for fact in known):
             return f"it holds if {shown(symbol)} is constant, but that depends on {shown(by)}"
     recent = [f for f in facts.inequalities[-MAX_STATED:] if f.link.section == link.section and is_in_scope(f, target)]
     for condition in needed:
@@ -74,10 +74,16 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
     return ""
 
 
+def _holds(expr: Expr, variable: Expr) -> bool:
+    """A sum over a family holds each of its members."""
+    summed = (q for q in atoms.quantities(expr) if any(v.name[:1] == atoms.BOUND for v in t.free_variables(q)))
+    return variable in atoms.parts_of(expr) or atoms.name_of(variable) in map(atoms.name_of, summed)
+
+
 def _held_fixed(reading: Reading) -> Iterator[tuple[Expr, Expr]]:
-    """Each plain symbol that a total derivative treats as a constant, with the variable."""
+    """Each plain symbol that a derivative treats as a constant, with the variable."""
     for node in t.walk(*filter(None, (reading.left, reading.right))):
-        if isinstance(node, t.Derivative) and not node.partial and node.variables[0] in atoms.parts_of(node.body):
+        if isinstance(node, t.Derivative) and node.variables[0] in atoms.parts_of(node.body):
             by = node.variables[0]
             for symbol in atoms.ordered(atoms.quantities(node.body)):
                 if isinstance(symbol, t.Var) and symbol != by and (symbol, by) not in reading.moves:

@@ -233,7 +233,7 @@ def _has_root(fact: Fact) -> bool:
 def _is_plain_factor(atom: Expr) -> bool:
     at_number = any(isinstance(argument, Num) for argument in atoms.in_role(atom, atoms.ARGUMENT))
     is_power = isinstance(atom, t.Pow | t.Root) or atoms.is_exponential(atom)
-    return is_power or (atoms.is_symbol(atom) and not atoms.is_opaque(atom) and not at_number)
+    return is_power or (atoms.is_symbol(atom) and not (atoms.is_opaque(atom) or atoms.is_word(atom)) and not at_number)
 
 
 def _bound(reading: Reading) -> frozenset[t.Var]:

@@ -170,7 +170,7 @@ def _may_be_lost(name: Node) -> bool:
     is_unit = atoms.stem_of(atoms.name_of(name)) in ("I", "") or any(map(atoms.is_opaque, name.children))
     is_unit = is_unit or (atoms.name_of(name).endswith("^{#}") and name.children[-1] == t.ZERO)
     at_number = any(isinstance(argument, t.Num) for argument in atoms.in_role(name, atoms.ARGUMENT))
-    return not (atoms.is_opaque(name) or at_number or is_matrix(name) or is_unit)
+    return not (atoms.is_opaque(name) or atoms.is_word(name) or at_number or is_matrix(name) or is_unit)
 
 
 def _bound_kin(top: Node) -> list[Expr]:

@@ -72,6 +72,8 @@ def _matched(fact: Fact, own: Call, wanted: Call) -> Fact | None:
         letters = t.variables_of(old)
         if old == new:
             continue
+        if is_free and fact.link.cue.restricted and isinstance(new, Num):
+            return None
         if is_free:
             pairs[old] = new
         elif letters == [TIME] or (role == INDEX and len(letters) == 1 and not letters[0].name.isupper()):

@@ -35,7 +35,9 @@ _CONDITION = _pattern(r"first[- ]order|F\.?O\.?N?\.?C|optimality condition|deriv
 _OPTIMUM = _pattern(r"ma?[xi]n?imi[sz]|best[- ]re|reaction|optimal|differentiat|with respect to")
 _DENSITY = _pattern(r"densit|mass function|p\.?[dm]\.?f\b|(?<!cumulative )(probability )?distribution\b(?! function)")
 _AT_POINT = _pattern(r"at (the|an?|this) (\w+ )?(optimum|maximum|minimum|point|threshold|cutoff|steady state)")
-_PROPERTY = _pattern(r"idempoten|orthogonal|orthonormal|nilpotent|unitary|modulo")
+# Only a formula, such as `x > 1`, stands between the word and the display.
+_RESTRICTED = _pattern(r"(if|when|whenever)\s*,?\s*(then|we have)?\s*$")
+_PROPERTY = _pattern(r"idempoten|orthogonal|orthonormal|nilpotent|unitary|modulo|mistake|wrong|incorrect|fallac")
 _EXPLAINS = re.compile(r"^[\s,.(]*(where|with|since|because|using|as|in which|here)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(rf"(?<![ei]\.[ge])(?<!\b[Ee]q)[.?]\s+(?=[A-Z])|{PARAGRAPH}")
 
@@ -56,6 +58,7 @@ class Cue:
     cited: tuple[str, ...] = ()
     density: bool = False
     at_point: bool = False
+    restricted: bool = False
     appeals: bool = False
 
 
@@ -80,7 +83,7 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
         bool(_APPROXIMATE.search(prose[-200:])),
         optimum,
         cited,
-        *(bool(words.search(prose[-200:])) for words in (_DENSITY, _AT_POINT, _PROPERTY)),
+        *(bool(words.search(prose[-200:])) for words in (_DENSITY, _AT_POINT, _RESTRICTED, _PROPERTY)),
     )
 
 
