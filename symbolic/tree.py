@@ -26,7 +26,7 @@ MIRRORED: dict[Op, Op] = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", 
 # density; `x!` is Gamma(x + 1); `binom` needs an integer below, and is 0 where that is negative.
 FUNCTIONS = frozenset(
     {"exp", "ln", "log", "abs", "max", "min", "floor", "ceil", "factorial", "binom", "Gamma", "Phi", "phi", "det"}
-    | {"sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "sign", "tr", "transpose"}
+    | {"sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh"}
 )
 
 N = TypeVar("N", bound="Node")
@@ -250,7 +250,7 @@ class Root(Expr):
 
 @_node
 class Apply(Expr):
-    """One of `FUNCTIONS`."""
+    """One of `FUNCTIONS`; or, until expansion, `sign`, `tr` or `transpose`."""
 
     function: str
     args: tuple[Expr, ...]
