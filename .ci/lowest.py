@@ -8,4 +8,4 @@ for dependency in project["dependencies"]:
     name, bound, lowest = dependency.partition(">=")
     if not bound:
         raise SystemExit(f"{name} has no lower bound in pyproject.toml")
-    print(f"{name}=={lowest}")
+    print(f"{name.partition('[')[0]}=={lowest}")

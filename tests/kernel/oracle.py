@@ -9,7 +9,7 @@ from symbolic import tree as t
 X, Y, N, K = t.Var("x"), t.Var("y"), t.Var("n", "integer"), t.Var("k", "integer")
 # Small values, so that poles, zero bases and ties are common.
 VALUES = [Fraction(text) for text in ["0", "0", "1", "1", "-1", "2", "-2", "1/2", "-1/2", "3", "1/3", "4", "-8", "3/2"]]
-UNARY = sorted(t.FUNCTIONS - {"log", "max", "min", "binom", "det", "sign"})
+UNARY = sorted(t.FUNCTIONS - {"log", "max", "min", "binom", "det"})
 OPS = ["=", "!=", "<", "<=", ">", ">="]
 
 
