@@ -64,8 +64,6 @@ FAULTS = {
     "lemma-1-displays": UNDISCOUNTED,
     "lemma-1-ii": FAR,
     "fn-9": wrapping("product", lambda right, *units: list(right(*units))[:1]),
-    "eq-4": NO_STRATEGY,
-    "fn-33": NO_STRATEGY,
     "lemma-2": FAR,
     "lemma-2-displays": wrapping(
         "stationary_outcomes", lambda right, problem, s: right(problem, pure(problem, -s)), SubjectiveMDP
@@ -99,8 +97,6 @@ FAULTS = {
     "lemma-5": WRONG_DIVERGENCE,
     "claim-b-i": WRONG_DIVERGENCE,
     "claim-b-ii": WRONG_DIVERGENCE,
-    "eq-19": NO_STRATEGY,
-    "eq-20": NO_STRATEGY,
 }
 
 
@@ -109,6 +105,13 @@ def test_a_planted_fault_is_caught(name, monkeypatch):
     skip_shrinking(monkeypatch)
     module, entry = HOME[name]
     FAULTS[name](monkeypatch, module)
+    assert any(entry.run(seed).verdict is Verdict.REFUTED for seed in range(8))
+
+
+def test_a_chain_that_ignores_the_strategy_is_caught(monkeypatch):
+    skip_shrinking(monkeypatch)
+    module, entry = HOME["lemma-2"]
+    NO_STRATEGY(monkeypatch, module)
     assert any(entry.run(seed).verdict is Verdict.REFUTED for seed in range(8))
 
 

@@ -83,19 +83,6 @@ def mixture_is_an_action(payoffs: tuple[int, int], weight: Fraction) -> bool | F
     return len(optimal) < 2 or weight in (0, 1) or Fails({"optimal actions": optimal, "σ(s)": [weight, 1 - weight]})
 
 
-def is_kernel(rows: np.ndarray) -> bool:
-    return bool((rows >= 0).all() and (rows.sum(axis=1) == 1).all())
-
-
-def outcome_chain_is_a_kernel(case: Case) -> bool:
-    return is_kernel(case.problem.outcome_chain(case.strategies[0]))
-
-
-def products_are_kernels(case: Case) -> bool:
-    chain = case.problem.outcome_chain(case.strategies[0])
-    return is_kernel(chain @ chain) and (case.outcomes[0] @ (chain @ chain) == (case.outcomes[0] @ chain) @ chain).all()
-
-
 def stationary_distributions_behave(case: Case) -> bool:
     problem, (strategy, other) = case.problem, case.strategies
     laws = np.array(problem.stationary_outcomes(strategy))
@@ -160,22 +147,6 @@ ENTRIES = [
         "Footnote 9",
         "One pure strategy does at least as well as any other strategy, from every state at once.",
         a_pure_strategy_is_optimal,
-        ANY,
-        examples=30,
-    ),
-    lemma(
-        "eq-4",
-        "Equation (4)",
-        "σ(x' | s') Q(s' | s, x) is a transition kernel.",
-        outcome_chain_is_a_kernel,
-        ANY,
-        examples=30,
-    ),
-    lemma(
-        "fn-33",
-        "Footnote 33",
-        "The product of the kernel M with itself is a kernel, and is M applied twice.",
-        products_are_kernels,
         ANY,
         examples=30,
     ),

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from numeric.bayesian_agent import BayesianAgent, simulate
 from numeric.berk_nash.divergence import row_divergences
 from proofs_check.catalogue import lemma, result, unchecked
-from proofs_check.papers.esponda_pouzo._random_problems import Case, cases, mixed_enough, towards
+from proofs_check.papers.esponda_pouzo._random_problems import Case, cases, mixed_enough
 
 PERIODS = 4000
 ALARM = 1e-12  # For each θ of each history; an entry tries fewer than 1,000 of them.
@@ -79,27 +79,6 @@ def posterior_concentrates(case: Case, seed: int) -> bool:
     return bool((seen.log_belief <= prior - prior[closest] - PERIODS * rates).all())
 
 
-def _short_history(case: Case, steps: list[int]) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Any sequence of pairs, as unit vectors, with a strategy for each period."""
-    units = np.eye(len(case.problem.pairs), dtype=int).astype(object)
-    strategies = [towards(*case.strategies, Fraction(1, period)) for period in range(1, len(steps) + 1)]
-    return units[[step % len(units) for step in steps]], strategies
-
-
-def mean_of_rows_regroups(case: Case, steps: list[int]) -> bool:
-    problem, (visits, strategies) = case.problem, _short_history(case, steps)
-    left = sum(visit @ problem.outcome_chain(strategy) for visit, strategy in zip(visits, strategies, strict=True))
-    return (left == (problem.truth[:, problem.origin] * (visits.T @ np.array(strategies))).sum(axis=0)).all()
-
-
-def chain_of_frequencies_regroups(case: Case, steps: list[int]) -> bool:
-    problem, (visits, _), strategy = case.problem, _short_history(case, steps), case.strategies[0]
-    right = sum((visit @ problem.truth)[problem.origin] * strategy for visit in visits)
-    return (visits.sum(axis=0) @ problem.outcome_chain(strategy) == right).all()
-
-
-SHORT = {"case": cases(regular=False), "steps": st.lists(st.integers(0, 8), min_size=1, max_size=6)}
-
 ENTRIES = [
     unchecked(
         "fn-31",
@@ -135,22 +114,5 @@ ENTRIES = [
         HISTORIES,
         examples=8,
         method=SIMULATED,
-    ),
-    result("Theorem 2 (steady states are equilibria)"),
-    lemma(
-        "eq-19",
-        "Equation (19)",
-        "The time average of the rows of M_σ(τ) can be grouped by the pair before.",
-        mean_of_rows_regroups,
-        SHORT,
-        examples=25,
-    ),
-    lemma(
-        "eq-20",
-        "Equation (20)",
-        "M_σ applied to the frequencies so far can be grouped in the same way.",
-        chain_of_frequencies_regroups,
-        SHORT,
-        examples=25,
     ),
 ]

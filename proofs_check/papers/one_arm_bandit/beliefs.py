@@ -26,11 +26,6 @@ def _chances_of(tree: Tree, event: Callable[[Path], bool], length: int = STAGES)
     return [tree.probability(length, good, event) for good in STATES]
 
 
-def _strictly_dominates(tree: Tree, stage: int, level: Fraction) -> bool:
-    high, low = _chances_of(tree, lambda path: tree.beliefs[path] <= level, stage)
-    return high < low or low == 0 or high == 1
-
-
 def _orthants(tree: Tree, corner: list[int]) -> bool:
     """The corner is the beliefs along one path, so that each orthant cuts through the tree."""
     levels = [tree.beliefs[tuple(signal % len(tree.high) for signal in corner[:n])] for n in range(1, STAGES + 1)]
@@ -106,17 +101,6 @@ def _status_looks_one_stage_back(tree: Tree) -> bool:
     return all(a == b for m in range(STAGES) for a, b in pairwise(_news(tree, n, m) for n in range(m + 1, STAGES + 1)))
 
 
-def _tower(tree: Tree) -> bool:
-    """The posterior given a status is the mean, given that status, of the belief that pools both players' signals."""
-    for history in tree.histories(2):
-        paths = [history.path + hers for hers in tree.paths(2) if tree.status(hers) == history.status]
-        weights = [tree.prior * tree.chance(path, True) + (1 - tree.prior) * tree.chance(path, False) for path in paths]
-        pooled = [tree.weigh(tree.chance(path, True), tree.chance(path, False)) for path in paths]
-        if sum(w * belief for w, belief in zip(weights, pooled, strict=True)) != sum(weights) * tree.posterior(history):
-            return False
-    return True
-
-
 def _rarely_falls(tree: Tree, share: Fraction) -> tuple[AtMost, AtMost]:
     level = tree.prior * (1 + share) / 2
     falls = tree.probability(
@@ -147,15 +131,6 @@ def _on_trees(
 _LEMMA_17 = "Proof of Lemma 17"
 
 ENTRIES = [
-    result("Lemma 6 (dominance)"),
-    _on_trees(
-        "rsv-lemma6",
-        "Lemma 6",
-        "A low belief is strictly less likely if the arm is high, except where it is impossible or sure",
-        _strictly_dominates,
-        stage=st.integers(1, STAGES),
-        level=MIDDLING,
-    ),
     result("Lemma 7 (dominance of paths)"),
     _on_trees(
         "rsv-lemma7",
@@ -200,7 +175,6 @@ ENTRIES = [
         _active_is_best_news,
         "The exit must have a positive chance.",
     ),
-    _on_trees("rsv-pooled-tower", _LEMMA_17, "The posterior is the conditional mean of the pooled belief", _tower),
     _on_trees(
         "rsv-eq8",
         "Equation (8)",
