@@ -99,6 +99,7 @@ class Manuscript:
             self._allowance = 5 * MAX_WORK + WORK_PER_SYMBOL * self._unread
             self._walk()
             self._outline.section += 1
+        self.closing_words = "".join(self._letters)
 
     def _walk(self) -> None:
         stream = self._stream

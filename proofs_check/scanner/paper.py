@@ -16,6 +16,7 @@ from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.checks.remark import Remark
 from proofs_check.scanner.outcome import Outcome
 from proofs_check.scanner.reading.links import LOOKAHEAD, Link, Part, notation_of, read_links
+from proofs_check.scanner.reading.roles import Roles
 from proofs_check.scanner.reading.situations import Role
 from proofs_check.scanner.reading.statements import statements
 from proofs_check.scanner.status import Status
@@ -30,9 +31,10 @@ class Paper:
     def __init__(self, path: Path) -> None:
         manuscript = Manuscript(path)
         self.path, self.sources, self.notices = path, manuscript.sources, tuple(manuscript.notices)
-        found = list(statements(manuscript.formulas))
-        notation = notation_of(found, [formula.before.text for formula in manuscript.formulas])
-        self.links = read_links(found, notation)
+        found = list(statements(manuscript.formulas, manuscript.closing_words))
+        prose = [*(formula.before.text for formula in manuscript.formulas), manuscript.closing_words]
+        notation = notation_of(found, prose)
+        self.links = read_links(found, notation, Roles(found, prose))
         self._remarks = checks.remarks(found, notation)
         if all(link.aside for link in self.links) and path.is_file() and path.suffix.lower() not in (*FORMATS, ".zip"):
             remedy = "run `proofs-check check` on it" if path.suffix == ".claims" else "give a .tex or .md file"

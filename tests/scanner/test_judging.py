@@ -76,6 +76,13 @@ def test_what_does_not_follow_is_not_confirmed(formulas, scan):
         r"\[ y = a + b x + c z \] So \[ w = a + b x + c z \]",
         r"Thus \[ (1 + x)^2 \approx 1 + 2x \]",
         r"Thus \[ \frac{1}{3} + \frac{1}{3} = 0.67 \]",
+        r"So \[ 30 \times 30 = 900\text{dollars} \]",
+        r"So \[ 900\text{ dollars} = 30 \times 30 \]",
+        r"So \[ \frac{900 \text{ dollars}}{30} = 10 + 20 \]",
+        r"So \[ 2 (400 + 50) = 800 + 100 = 900\,\mathrm{dollars} \]",
+        r"A common mistake is to write \[ \frac{1}{2} + \frac{1}{3} = \frac{2}{5} \]",
+        r"Hence \[ (a + b)^2 = a^2 - 2 a b + b^2, \] which is clearly wrong.",
+        r"In binary, \[ 1 + 1 = 10 \]",
     ],
 )
 def test_variants_conditions_and_approximations_raise_no_alarm(text, scan):

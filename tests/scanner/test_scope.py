@@ -41,6 +41,14 @@ import pytest
         r"Let \[ Q = q_1 + q_2 \] Then \[ \frac{\partial}{\partial q_1} [(a - Q) q_1] = a - Q \]",
         r"Let $m = \sum_{j=1}^n x_j$. Then \[ \frac{\partial}{\partial x_i} (m x_i) = m \]",
         r"If $x > 1$, \[ f(x) = x \] Therefore \[ f(0) = 0 \]",
+        r"Let $q$ depend on $p$. Then \[ \frac{d}{dp}(p q) = q \]",
+        r"Here $q$ is a decreasing function of $p$. Then \[ \frac{d}{dp}(p q) = q \]",
+        r"Let $L$ be the lag operator. Then \[ L(x_t y_t) = x_t L y_t \]",
+        r"With the backshift operator $B$, \[ (B x_t)^2 = B^2 x_t^2 \]",
+        r"Then \[ T(v + w) = T v + T w \] where $T$ is the Bellman operator.",
+        r"Let $u$ be a concave utility function. Then \[ u(x + y) = u x + u y \]",
+        r"For the cost function $c$ we get \[ c(2 q) = 2 c q \]",
+        r"A common mistake is to write \[ y = a + b \] Thus \[ y - a = b \]",
         r"\[ \nabla f(x) g(x) = f(x) \nabla g(x) \]",
         r"\[ \operatorname{tr}(A B C) = \operatorname{tr}(B A C) \]",
     ],
@@ -61,6 +69,8 @@ def test_the_last_step_is_not_confirmed(text, scan):
         r"\[ 10 \times 100 = 1,000 \]",
         r"\[ 10 \times 100 = 1{,}000 \]",
         r"\[ (a - b)^2 + 1 > 0 \]",
+        r"Let $L$ be the lag operator. Then \[ (1 - a L)(1 + a L) x_t = x_t - a^2 L^2 x_t \]",
+        r"Here $c$ is a function of $y$. Then \[ c (1 + r) = c + r c \]",
     ],
 )
 def test_the_last_step_is_confirmed(text, scan):

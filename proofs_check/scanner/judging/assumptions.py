@@ -55,7 +55,7 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
         return "it follows only from an approximation"
     for symbol, by in _held_fixed(reading):
         known = (fact for fact in facts.about([symbol]) if fact.subject == symbol and is_in_scope(fact, target))
-        if any(_holds(fact.right, by) for fact in known):
+        if (shown(symbol), shown(by)) in link.dependences or any(_holds(fact.right, by) for fact in known):
             return f"it holds if {shown(symbol)} is constant, but that depends on {shown(by)}"
     recent = [f for f in facts.inequalities[-MAX_STATED:] if f.link.section == link.section and is_in_scope(f, target)]
     for condition in needed:

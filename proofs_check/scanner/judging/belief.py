@@ -11,6 +11,7 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.matrices import is_matrix
@@ -41,11 +42,21 @@ def could_be_slip(target: Fact) -> bool:
     link = target.link
     if link.relation == r"\equiv" and not link.rank or link.cue.approximate or atoms.IMAGINARY in target.quantities:
         return False
+    if link.cue.disowned or _has_unit(link.readings[0]):
+        return False
     # Among numbers, a logarithm may be to the base 2 or 10.
     if not target.quantities and "\\log" in link.transcript and "\\log_" not in link.transcript:
         return False
     is_substantial = link.cue.stance > Stance.POSITED or atoms.size(target.difference) >= 14
     return is_substantial and t.INFINITY not in (target.left, target.right)
+
+
+def _has_unit(reading: Reading) -> bool:
+    """Whether a word follows a number, as in `900 dollars`."""
+    products = (
+        node.factors for node in t.walk(*filter(None, (reading.left, reading.right))) if isinstance(node, t.Mul)
+    )
+    return any(not atoms.quantities(a) and atoms.is_word(b) for factors in products for a, b in pairwise(factors))
 
 
 @dataclass

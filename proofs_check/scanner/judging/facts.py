@@ -107,7 +107,7 @@ def is_indeterminate(reading: Reading) -> bool:
 
 def usable(link: Link, reading: Reading) -> Fact | None:
     """The link as a premise, if it can be one."""
-    fact = None if link.unknown or is_indeterminate(reading) else fact_of(link, reading)
+    fact = None if link.unknown or link.cue.disowned or is_indeterminate(reading) else fact_of(link, reading)
     if fact is None or fact.quantities <= _COUNTERS or atoms.ELLIPSIS in fact.quantities:
         return None
     return None if t.INFINITY in (fact.left, fact.right) else fact

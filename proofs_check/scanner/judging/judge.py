@@ -100,6 +100,8 @@ class Judge:
         if link.relation not in EQUALITIES | INEQUALITIES:
             is_claim = link.relation and link.cue.stance == Stance.DERIVED
             return Judgement(link, Status.NEEDS_CONTEXT if is_claim else Status.NOT_A_CLAIM, first)
+        if link.acting:
+            return Judgement(link, Status.NEEDS_CONTEXT, first, f"`{link.acting[0]}` is a function or an operator")
         if link.unknown:
             names = ", ".join(f"`{name}`" for name in link.unknown)
             return Judgement(link, Status.NEEDS_CONTEXT, first, f"nothing defines {names}")

@@ -38,6 +38,16 @@ _AT_POINT = _pattern(r"at (the|an?|this) (\w+ )?(optimum|maximum|minimum|point|t
 # Only a formula, such as `x > 1`, stands between the word and the display.
 _RESTRICTED = _pattern(r"(if|when|whenever)\s*,?\s*(then|we have)?\s*$")
 _PROPERTY = _pattern(r"idempoten|orthogonal|orthonormal|nilpotent|unitary|modulo|mistake|wrong|incorrect|fallac")
+_OTHER_BASE = _pattern(r"in (binary|octal|hexadecimal|base)\b|modulo")
+_ERROR = r"(wrong|incorrect|false|invalid|absurd|not (true|correct|valid)|an? (\w+ )?(mistake|error|fallacy))\b"
+_CALLED_WRONG_BEFORE = _pattern(
+    r"(common|frequent|typical|classic|tempting) (mistake|error)|fallac|(wrong|incorrect|mistaken|erroneous)ly|"
+    rf"it (is|would be) ({_ERROR}|tempting)|not the case that"
+)
+_CALLED_WRONG_AFTER = re.compile(
+    rf"[\s,.({PARAGRAPH}]*(but |however,? )?(which |this |that )?(is|would be) (\w+ly |of course )?{_ERROR}",
+    re.IGNORECASE,
+)
 _EXPLAINS = re.compile(r"^[\s,.(]*(where|with|since|because|using|as|in which|here)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(rf"(?<![ei]\.[ge])(?<!\b[Ee]q)[.?]\s+(?=[A-Z])|{PARAGRAPH}")
 
@@ -50,7 +60,10 @@ class Stance(IntEnum):
 
 @dataclass(frozen=True)
 class Cue:
-    """`at_point` is for what holds at one value only, and `appeals` for a property that algebra does not know."""
+    """`at_point` is for what holds at one value only, and `appeals` for a property that algebra does not know.
+
+    A formula is `disowned` if the words call it wrong, or give its numerals another meaning.
+    """
 
     stance: Stance = Stance.NEUTRAL
     approximate: bool = False
@@ -60,6 +73,7 @@ class Cue:
     at_point: bool = False
     restricted: bool = False
     appeals: bool = False
+    disowned: bool = False
 
 
 def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
@@ -84,7 +98,13 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
         optimum,
         cited,
         *(bool(words.search(prose[-200:])) for words in (_DENSITY, _AT_POINT, _RESTRICTED, _PROPERTY)),
+        disowned=bool(_CALLED_WRONG_BEFORE.search(sentence) or _OTHER_BASE.search(sentence)),
     )
+
+
+def disowns(prose: str) -> bool:
+    """Whether these words, just after a formula, call it wrong."""
+    return bool(_CALLED_WRONG_AFTER.match(prose[:MAX_CONTEXT]))
 
 
 def explains(prose: str) -> bool:

@@ -11,6 +11,7 @@ from proofs_check.scanner.reading.cues import Cue, Stance
 from proofs_check.scanner.reading.expressions import Reader
 from proofs_check.scanner.reading.items import Unbalanced, unknown_commands
 from proofs_check.scanner.reading.notation import Notation
+from proofs_check.scanner.reading.roles import Roles
 from proofs_check.scanner.reading.situations import Situation
 from proofs_check.scanner.reading.statements import Statement
 from proofs_check.scanner.reading.transcript import transcript
@@ -38,7 +39,8 @@ class Link:
 
     `number` counts all links. A formula with no relation is a link with only a left side. `written` holds
     the sides as LaTeX, and `written_head` the head. `fault` says why a side could
-    not be read, and `unknown` names the commands that nothing defines. The rest is as in `Statement`.
+    not be read. `unknown` names the commands that nothing defines, and also the functions and operators that were read
+    as factors, which are `acting`. `dependences` is as in `Roles`, and the rest as in `Statement`.
     """
 
     span: Span
@@ -59,6 +61,8 @@ class Link:
     qualifier: str = ""
     unknown: tuple[str, ...] = ()
     display: int = 0
+    acting: tuple[str, ...] = ()
+    dependences: frozenset[tuple[str, str]] = frozenset()
     number: int = 0
 
     @property
@@ -93,7 +97,7 @@ def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
     return notation
 
 
-def read_links(found: Sequence[Statement], notation: Notation) -> list[Link]:
+def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> list[Link]:
     links: list[Link] = []
     ranges: dict[str, tuple[Expr, Expr]] = {}
     position = 0
@@ -102,8 +106,14 @@ def read_links(found: Sequence[Statement], notation: Notation) -> list[Link]:
         if each.chain.relations or not each.aside or any(item.text in (r"\max", r"\min") for item in each.sides[0]):
             position += not each.aside
             links += _links(each, notation, position, ranges)
+    dependences = frozenset(roles.dependences)
     for number, link in enumerate(links):
-        link.number = number
+        link.number, link.dependences = number, dependences
+        # A second reading may not make a factor of what the first applies.
+        first, *others = link.readings
+        link.readings = (first, *(each for each in others if not any(roles.misread(each.left, each.right))))
+        link.acting = tuple(dict.fromkeys(roles.misread(first.left, first.right)))
+        link.unknown += link.acting
     return links
 
 

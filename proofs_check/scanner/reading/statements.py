@@ -45,7 +45,8 @@ class Statement:
     faults: dict[int, ReadError] = field(default_factory=dict)
 
 
-def statements(formulas: Sequence[Formula]) -> Iterator[Statement]:
+def statements(formulas: Sequence[Formula], closing_words: str) -> Iterator[Statement]:
+    after = [*(formula.before.text for formula in formulas[1:]), closing_words]
     prose, cited, cue, explains = "", tuple[str, ...](), Cue(), False
     last: list[Lexeme] = []
     for display, (formula, situation) in enumerate(zip(formulas, situations(formulas), strict=True)):
@@ -65,6 +66,8 @@ def statements(formulas: Sequence[Formula]) -> Iterator[Statement]:
             own = _cue_within(cue, chain, n)
             if not formula.displayed:
                 own = cues.cue(prose, cited, Cue()) if chain.relations else Cue()
+            if cues.disowns(after[display]):
+                own = replace(own, disowned=True)
             carried = not aside and not chain.sides[0] and bool(last)
             if carried:
                 chain.sides[0], own = last, replace(own, stance=Stance.DERIVED)
