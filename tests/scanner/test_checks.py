@@ -103,3 +103,8 @@ def test_hunches_are_listed_only_on_request_and_leave_the_status_alone(scan):
     assert (quiet.hunches, quiet.status, asked.status) == ((), 0, 0)
     assert [bool(step.repairs) for step in asked.hunches] == [True]
     assert quiet.steps == asked.steps
+
+
+def test_each_row_that_leaves_a_bracket_open_is_named(scan):
+    rows = "\\begin{align}\n y &= \\frac{(1 - a (1 - b) c}{d} \\\\\n z &= \\frac{(1 - a (1 - b) c}{e}\n\\end{align}"
+    assert [step.line for step in scan(rows).suspects] == [2, 3]

@@ -44,14 +44,14 @@ def marginal(core: Expr, var: Var, lower: Expr, upper: Expr) -> Expr | None:
     stem, _, labels = core.name.partition(_JOINT)
     members = list(zip(labels.split(CHANCE), core.args, strict=True))
     moving = [member for member in members if var in t.free_variables(member[1])]
-    if len(moving) != 1 or not _is_everything(var, lower, upper):
+    if len(moving) != 1 or not is_everything(var, lower, upper):
         return None
     label, arg = moving[0]
     is_value = arg == var or (label.endswith(f"={atoms.SLOT}") and arg.children == (var,))
     return _joint(stem, [member for member in members if member != moving[0]]) if is_value else None
 
 
-def _is_everything(var: Var, lower: Expr, upper: Expr) -> bool:
+def is_everything(var: Var, lower: Expr, upper: Expr) -> bool:
     letter = atoms.stem_of(var.name).lstrip("\\").title()
     spaces = (rf"\mathcal{{{letter}}}", f"\\{letter}", r"\mathbb{R}")
     over = atoms.name_of(lower).removeprefix(atoms.OPAQUE + "_")

@@ -99,6 +99,8 @@ class Ranges:
         var, core, lower, upper = node.parts()
         if (total := chance.marginal(core, var, lower, upper)) is not None:
             return total
+        if is_unranged(node) and lower != UNSTATED and chance.is_everything(var, lower, upper):
+            return self._over_set(type(node)(var, core, UNSTATED, UNSTATED))
         if is_unranged(node) or (isinstance(node, t.Sum) and t.Neg(INFINITY) == lower):
             return self._over_set(node)
         if isinstance(node, t.Integral):

@@ -22,11 +22,11 @@ def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
     displays = list({each.display: each.formula for each in statements if each.formula.displayed}.values())
     faulty = {id(each.formula) for each in statements if any(isinstance(f, Unbalanced) for f in each.faults.values())}
     for at, formula in enumerate(displays):
-        if id(formula) in faulty and (fault := _fault(_signs([formula]))):
+        if id(formula) in faulty and (faults := _faults(_signs([formula]))):
             # A long formula may run on into the next display.
             pairs = (displays[max(at - 1, 0) : at + 1], displays[at : at + 2])
-            if all(_fault(_signs(pair)) for pair in pairs) and not _is_one_sided(formula, fault[0]):
-                yield Remark(fault[0].span.start, f"unbalanced brackets: {fault[1]}")
+            if all(_faults(_signs(pair)) for pair in pairs) and not _is_one_sided(formula, faults[-1][0]):
+                yield from (Remark(sign.span.start, f"unbalanced brackets: {cause}") for sign, cause in faults)
 
 
 def _is_one_sided(formula: Formula, bracket: Lexeme) -> bool:
@@ -43,10 +43,11 @@ def _signs(formulas: Sequence[Formula]) -> list[Lexeme]:
         return []
 
 
-def _fault(signs: Sequence[Lexeme]) -> tuple[Lexeme, str] | None:
+def _faults(signs: Sequence[Lexeme]) -> list[tuple[Lexeme, str]]:
+    """The first wrong closing bracket, or else every one that is left open, as several rows may each leave one."""
     texts = [sign.text for sign in signs]
     if any(text.startswith(WORDS) and set(text) & set("()[]") for text in texts) or _has_reversed_interval(texts):
-        return None
+        return []
     opened: list[tuple[Lexeme, bool]] = []
     for at, sign in enumerate(signs):
         if sign.text in _PAIRS and not _gathers_rows(texts, at):
@@ -56,10 +57,10 @@ def _fault(signs: Sequence[Lexeme]) -> tuple[Lexeme, str] | None:
         elif sign.text in _PAIRS.values() and opened:
             opener, has_comma = opened.pop()
             if _PAIRS[opener.text] != sign.text and not (has_comma and opener.text in "([" and sign.text in ")]"):
-                return sign, f"`{opener.text}` is closed by `{sign.text}`"
+                return [(sign, f"`{opener.text}` is closed by `{sign.text}`")]
         elif sign.text in _PAIRS.values() and not _ends_label_or_rows(texts, at):
-            return sign, f"`{sign.text}` is never opened"
-    return (opened[-1][0], f"`{opened[-1][0].text}` is never closed") if opened else None
+            return [(sign, f"`{sign.text}` is never opened")]
+    return [(sign, f"`{sign.text}` is never closed") for sign, _ in opened]
 
 
 def _has_reversed_interval(texts: Sequence[str]) -> bool:

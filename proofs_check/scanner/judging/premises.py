@@ -6,10 +6,12 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice, product
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.derivatives import slope
 from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.normal import normalised
 from proofs_check.scanner.judging.facts import RECENT, Fact, Facts, is_in_scope, key_of
 from proofs_check.scanner.judging.instances import instances, stand_ins
@@ -66,6 +68,17 @@ class Chooser:
             yield from (Policy(first=condition) for condition in self._first_order_conditions()[:MAX_CONDITIONS])
 
         yield from (Policy(first=root) for root in self._roots())
+        yield from (Policy(first=fact) for fact in islice(self._multiplied_through(), MAX_CONDITIONS))
+
+    def _multiplied_through(self) -> Iterator[Fact]:
+        """A recent equation in matrices, times an inverse that the link brings in, on the left or on the right."""
+        inverses = atoms.ordered(_inverses(self.target))
+        for fact in self.near[:2] if inverses else ():
+            if is_matrix(fact.left) and is_matrix(fact.right) and self._admits(fact, Policy()):
+                for inverse, step in product((part for part in inverses if part not in _inverses(fact)), (1, -1)):
+                    if atoms.quantities(inverse) <= fact.quantities:
+                        left, right = (normalised(t.Mul((inverse, side)[::step])) for side in (fact.left, fact.right))
+                        yield replace(fact, left=left, right=right, how=f"multiplied by {shown(inverse)}")
 
     def _by_components(self) -> Iterator[Fact]:
         """u'v as the sum of u_i v_i, if the link sums over the entries of such vectors."""
@@ -238,6 +251,11 @@ def _balances(condition: Fact) -> bool:
     """Whether it weighs one term against another. A lone product could vanish only with one of its factors."""
     top = [factor for factor, power in rational.factors(condition.difference)[1] if power > 0]
     return any(isinstance(factor, t.Add) and len(atoms.quantities(factor)) > 1 for factor in top)
+
+
+def _inverses(fact: Fact) -> frozenset[Expr]:
+    parts = atoms.parts_of(fact.difference)
+    return frozenset(part for part in parts if isinstance(part, t.Call) and part.name == atoms.INVERSE)
 
 
 def _nothing(_: Expr) -> frozenset[Expr]:

@@ -23,6 +23,7 @@ _DECLARED = re.compile(
     r"(?:\s*(?:,|and|, and)\s*\$)*\s*(?:be|is|are|denotes?)\s+(?:(?!of\b|in\b|for\b)[\w$-]+\s+){0,4}?"
     r"(?:(?P<matrix>matri)|(?P<random>random va)|function)"
 )
+_JOINT = re.compile(r"joint (probability|density|distribution)")
 _DOT = re.compile(r"\\(d?d)ot\{(.*)\}$")
 _MATRIX_WORD = re.compile(r"\b(matri(x|ces)|vectors?)\b")
 
@@ -119,6 +120,8 @@ class Notation:
             for row in rows_in(side, scripts=False):
                 self._observe_row(row, usage, is_mention and len(side) == 1)
         self._observe_matrices(sides, usage, before, after)
+        if is_mention and _JOINT.search(before) and len(sides[0]) == 2 and sides[0][1].is_bracket("("):
+            self.chances |= {sides[0][0].text} & {"p", "P"}
 
     def declare(self, name: Item, section: int, after: str) -> None:
         """As in "Let A and B be matrices". In the words `after` the name, each formula stands as `$`."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, permutations
 from typing import Any
@@ -108,8 +109,17 @@ def table(reader: RowReader, item: Item) -> Expr:
 
 
 def angled(reader: RowReader, item: Item) -> Expr:
-    """An inner product of two, or else an average."""
+    """An inner product of two, or else an average. One under a named density, such as q(x), is an integral."""
     pieces = split(item.parts[0], ",")
+    if len(pieces) == 1 and len(item.below) == 2 and is_letter(item.below[0]) and item.below[1].is_bracket("("):
+        outcome = split(item.below[1].parts[0], "|", r"\mid")[0]
+        if len(outcome) == 1 and is_letter(outcome[0]) and outcome[0].is_plain:
+            with suppress(ReadError):
+                var = _variable(reader, outcome[0])
+                body = reader.binding(
+                    [outcome[0].text], lambda: t.Mul((reader.read(item.below), reader.read(pieces[0])))
+                )
+                return reader.scripted(t.Integral(var, body, UNSTATED, UNSTATED, span=item.span), item)
     name, indices = reader.names.template([replace(item, parts=[[]], above=[])])
     try:
         made = atoms.operator(

@@ -28,6 +28,7 @@ _CASE = re.compile(
     r"|\b(?P<rival>instead|on the other hand|in contrast|by contrast|alternatively|"
     r"impossible|absurd|a contradiction|contradicts)\b"
 )
+_GIVEN = re.compile(r"\b(?:Given|Consider|Assume|Suppose)\s[^,.:;]*$")
 _FULL_STOP = re.compile(r"[.?]\s")
 _TURN = re.compile(
     r"\b(?:instead|special case|in (?:the|this|that) case|suppos(?:e|ing)|modif|alternativ|variant|extend|extension|"
@@ -131,14 +132,22 @@ def _with_cases(formulas: Sequence[Formula], places: list[Situation]) -> list[Si
 
 
 def _with_conclusions(formulas: Sequence[Formula], places: list[Situation]) -> list[Situation]:
-    """A statement concludes from its first "then" on. Without one, its displays conclude."""
+    """A statement concludes from its first "then" on. Without one, its displays conclude.
+
+    A display that only completes the opening "Given …" of a statement with a later one does not.
+    """
     turning: dict[int, int] = {}
     for at, (formula, place) in enumerate(zip(formulas, places, strict=True)):
         if place.is_stated and re.search(r"\b[Tt]hen\b", formula.before.text):
             turning.setdefault(place.result, at)
+    stated = [at for at, place in enumerate(places) if place.is_stated]
+    last = {places[at].result: at for at in stated if formulas[at].displayed}
+    first = {places[at].result: at for at in reversed(stated)}
+    given = {at for result, at in first.items() if at < last.get(result, 0) and _GIVEN.search(formulas[at].before.text)}
     return [
         place._replace(role=Role.CONCLUSION)
-        if place.is_stated and (at >= turning[place.result] if place.result in turning else formula.displayed)
+        if place.is_stated
+        and (at >= turning[place.result] if place.result in turning else formula.displayed and at not in given)
         else place
         for at, (formula, place) in enumerate(zip(formulas, places, strict=True))
     ]
