@@ -82,6 +82,7 @@ def test_what_does_not_follow_is_not_confirmed(formulas, scan):
         r"So \[ 2 (400 + 50) = 800 + 100 = 900\,\mathrm{dollars} \]",
         r"A common mistake is to write \[ \frac{1}{2} + \frac{1}{3} = \frac{2}{5} \]",
         r"Hence \[ (a + b)^2 = a^2 - 2 a b + b^2, \] which is clearly wrong.",
+        r"There $\Pr(Y \le y) = 1$. Else it follows that \[ F(y) = \Pr(Y \le y) = 1 - \Pr(Y > y) \]",
         r"In binary, \[ 1 + 1 = 10 \]",
     ],
 )

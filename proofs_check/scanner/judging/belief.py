@@ -98,6 +98,8 @@ class Weighing:
             return False
         if edit.kind == changes.LOST_FACTOR and link.rank and link.head in edit.new.children:
             return False
+        if edit.kind == changes.LOST_FACTOR and is_whole_side and written[1 - edit.path[0]] in edit.new.children:
+            return False
         if edit.kind in changes.RENAMING and t.free_variables(edit.old) & _bound(self.reading) - t.free_variables(
             edit.new
         ):
