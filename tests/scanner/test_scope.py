@@ -116,3 +116,12 @@ def test_a_result_that_was_not_checked_is_not_called_a_definition(scan):
         "not-a-claim",
         "needs-context",
     ]
+
+
+def test_results_for_different_values_of_a_symbol_are_not_combined(scan):
+    general = r"Let \[ d = (m - s)(2s - 1 + 2 k (m - s)) \]"
+    cases = r"For $s = 1$: \[ d = (m - 1)(1 + 2 k (m - 1)) \] For $s = 0$: \[ d = m (2 k m - 1) \]"
+    last = r"For $s = 1/2$: \[ d = 2 k (m - 1/2)^2 \] \[ d = -2 k (1/2 - m)^2 \]"
+    *true, false = scan(general + cases + last).steps[1:]
+    assert [step.status for step in true] == ["confirmed"] * 3
+    assert false.status != "confirmed"

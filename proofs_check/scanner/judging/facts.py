@@ -17,6 +17,7 @@ from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Link, Moves, Reading
 from proofs_check.scanner.reading.situations import Role
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.algebra.quotient import TooLarge
 from symbolic.tree import Expr, Var
 
@@ -43,7 +44,10 @@ def key_of(quantity: Expr) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Fact:
-    """`how` says what was done to the link's own statement. A `slip` is a suspect link as it was written."""
+    """`how` says what was done to the link's own statement. A `slip` is a suspect link as it was written.
+
+    `settings` are the numbers that were put in for symbols on the way to it.
+    """
 
     left: Expr
     right: Expr
@@ -52,6 +56,7 @@ class Fact:
     derived: bool = False
     slip: bool = False
     repaired: bool = False
+    settings: frozenset[tuple[Expr, Expr]] = frozenset()
 
     @cached_property
     def difference(self) -> Expr:
@@ -82,6 +87,15 @@ class Fact:
         """The symbol that it gives a value, if it has that form."""
         is_lone = atoms.is_symbol(self.left) or isinstance(self.left, t.Derivative)
         return self.left if is_lone and self.left not in atoms.quantities(self.right) else None
+
+
+def settings_of(premises: Iterable[Fact]) -> frozenset[tuple[Expr, Expr]]:
+    found: set[tuple[Expr, Expr]] = set()
+    for premise in premises:
+        found |= premise.settings
+        if premise.subject is not None and not atoms.quantities(premise.right):
+            found.add((premise.subject, rational.normal(premise.right)))
+    return frozenset(found)
 
 
 def fact_of(link: Link, reading: Reading) -> Fact | None:

@@ -12,7 +12,7 @@ from proofs_check.scanner.judging import assumptions, densities, inequalities, r
 from proofs_check.scanner.judging.belief import Belief, Weighing, could_be_slip
 from proofs_check.scanner.judging.changes import INDEX, NUMBER, PLAIN, SIGN
 from proofs_check.scanner.judging.deduction import Deducer, OutOfTime, Stage, Support, seems_zero
-from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, fact_of, is_indeterminate, usable
+from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, fact_of, is_indeterminate, settings_of, usable
 from proofs_check.scanner.judging.judgement import AGREES, Judgement
 from proofs_check.scanner.judging.premises import Chooser, Policy
 from proofs_check.scanner.judging.slips import Slip, SlipFinder
@@ -262,17 +262,18 @@ class Judge:
         if fact is None:
             return
         is_confirmed = judgement.status == Status.CONFIRMED
+        settings = settings_of(judgement.support.premises if not judgement.hunch else ())
         slip = judgement.slip if judgement.status == Status.SUSPECT else None
         if judgement.status == Status.SUSPECT:
             self.facts.add(replace(fact, slip=True))
         elif not is_confirmed or judgement.support.premises:
-            self.facts.add(replace(fact, derived=is_confirmed))
+            self.facts.add(replace(fact, derived=is_confirmed, settings=settings))
         if slip:
-            self.facts.add(slip.fact)
+            self.facts.add(replace(slip.fact, settings=settings))
             reading = replace(reading, right=slip.written[1])
         is_asserted = slip or judgement.status != Status.SUSPECT
         if link.rank and is_asserted and (whole := usable(link, replace(reading, left=link.head))):
-            self.facts.add(replace(whole, derived=is_confirmed or bool(slip), repaired=bool(slip)))
+            self.facts.add(replace(whole, derived=is_confirmed or bool(slip), repaired=bool(slip), settings=settings))
 
 
 def _is_deduction(link: Link) -> bool:

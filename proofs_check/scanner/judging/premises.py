@@ -215,7 +215,12 @@ class Chooser:
         )
 
     def _excludes(self, chosen: Fact, other: Fact, policy: Policy) -> bool:
-        """Two values of one symbol are equated only if they were stated together, or one is cited."""
+        """Two values of one symbol are equated only if they were stated together, or one is cited.
+
+        What was worked out for different values of one symbol never stands together.
+        """
+        if any(a == b and x != y for (a, x), (b, y) in product(chosen.settings, other.settings)):
+            return True
         if not _supersedes(chosen, other):
             return False
         self._has_excluded = True
