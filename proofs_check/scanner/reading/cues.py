@@ -92,14 +92,11 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
     if _CONDITION.search(sentence) and stance == Stance.NEUTRAL:
         stance = Stance.DERIVED
     optimum = is_condition or (stance > Stance.POSITED and bool(_OPTIMUM.search(sentence)))
-    return Cue(
-        stance,
-        bool(_APPROXIMATE.search(prose[-200:])),
-        optimum,
-        cited,
-        *(bool(words.search(prose[-200:])) for words in (_DENSITY, _AT_POINT, _RESTRICTED, _PROPERTY)),
-        disowned=bool(_CALLED_WRONG_BEFORE.search(sentence) or _OTHER_BASE.search(sentence)),
+    approximate, density, at_point, restricted, appeals = (
+        bool(words.search(prose[-200:])) for words in (_APPROXIMATE, _DENSITY, _AT_POINT, _RESTRICTED, _PROPERTY)
     )
+    disowned = bool(_CALLED_WRONG_BEFORE.search(sentence) or _OTHER_BASE.search(sentence))
+    return Cue(stance, approximate, optimum, cited, density, at_point, restricted, appeals, disowned)
 
 
 def disowns(prose: str) -> bool:
