@@ -27,10 +27,14 @@ def _index_captures() -> Any:
     return patch.object(Context, "binding", lambda self, values, as_index=False: binding(self, values))
 
 
+def _premise_at_one_outcome() -> Any:
+    return patch.object(expander.Expander, "_for", lambda self, _, premise, context: self(premise, context))
+
+
 FAULTS: dict[str, Callable[[], Any]] = {
     "two quantified variables are renamed to one": _one_name_for_two,
     "a sum's index captures a definition's free name": _index_captures,
     "an equation that ties two names is ignored": lambda: patch.object(Dependence, "refuse_ties", lambda _: None),
     "a dated name is constant in its date": lambda: patch.object(Dependence, "_refuse_labels", lambda *_: None),
-    "a random premise is read at one outcome": lambda: patch.object(expander, "_for", lambda _, premise: premise),
+    "a random premise is read at one outcome": _premise_at_one_outcome,
 }
