@@ -33,7 +33,9 @@ def paper(pages: int) -> str:
     for page in range(pages):
         text = PAGE.replace("PAGE", str(page)).replace("PROSE", PROSE)
         for letter in "ABK":
-            text = text.replace(letter, rf"{random.randint(2, 9)} \mu_{{{random.randint(1, 400)}}}")
+            text = text.replace(
+                letter, rf"{random.randint(2, 9)} \mu_{{{page if letter == 'A' else random.randint(1, 400)}}}"
+            )
         texts.append(text)
     return "".join(texts)
 

@@ -108,3 +108,9 @@ def test_a_definition_may_follow_its_use(scan):
 
 def test_assumed_signs_are_shown(scan):
     assert set(scan(r"\[ \ln(x y) = \ln x + \ln y \]").steps[0].assumes) == {"x > 0", "y > 0"}
+
+
+def test_a_repeated_slip_is_not_confirmed_by_its_first_occurrence(scan):
+    line = r"Substituting, \[ p = a - \frac{a - c}{1 + \gamma} = \frac{a \gamma - c}{1 + \gamma}. \]"
+    steps = scan(f"\\section{{One}}\n{line}\n\\section{{Two}}\n{line}").steps
+    assert [step.status for step in steps[1::2]] == ["suspect", "needs-context"]

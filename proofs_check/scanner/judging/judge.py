@@ -120,6 +120,8 @@ class Judge:
                 if is_bound
                 else self._equation(target, chooser, runs, brief)
             ):
+                if any(premise.slip for premise in support.premises):
+                    return Judgement(link, Status.NEEDS_CONTEXT, reading, "it follows only from a suspect line")
                 system = self.deducer.last_stage(support.premises).system
                 if objection := assumptions.objection(reading, target, support, system, self.facts):
                     return Judgement(link, Status.NEEDS_CONTEXT, reading, objection)
