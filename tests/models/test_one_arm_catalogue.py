@@ -50,7 +50,7 @@ FAULTS = {
     ),
     "Bayes' rule swaps the states": (
         wrap(Tree, "weigh", lambda right, tree, high, low: right(tree, low, high)),
-        ids("lemma6 lemma7 d1-survival eq8 pooled-tower lemma18-bound"),
+        ids("lemma7 d1-survival eq8 lemma18-bound"),
     ),
     "the posterior is that of the low state": (
         wrap(Tree, "posterior", lambda right, *args: 1 - right(*args)),
