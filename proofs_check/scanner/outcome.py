@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from proofs_check.scanner.status import Status
 
+FROM_A_SUSPECT = "it follows only from a suspect line"
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -26,6 +28,12 @@ class Outcome:
     offset: int | None = None
     hunch: bool = False
     claim: str | None = None
+
+    def without(self, suspects: set[int]) -> Outcome:
+        """Not confirmed, if it rests on one of these links."""
+        if self.status != Status.CONFIRMED or suspects.isdisjoint(number for number, _ in self.uses):
+            return self
+        return Outcome(self.number, Status.NEEDS_CONTEXT, self.read_as, FROM_A_SUSPECT, claim=self.claim)
 
     @property
     def firm(self) -> Outcome:

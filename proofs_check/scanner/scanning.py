@@ -39,7 +39,9 @@ def scan_files(
     parts = [(paper, part) for paper in papers for part in paper.parts()]
     outcomes: dict[Paper, list[Outcome]] = {paper: [] for paper in papers}
     for (paper, _), found in zip(parts, judged([p for _, p in parts], options, bool(draft), progress), strict=True):
-        outcomes[paper] += found
+        # A part takes the lines before it for true, since it cannot wait to learn which of them are suspect.
+        suspects = {each.number for each in outcomes[paper] if each.status == Status.SUSPECT}
+        outcomes[paper] += [each.without(suspects) for each in found]
     name = paths[0].as_posix() if len(paths) == 1 else f"{len(paths)} files"
     steps, layout, weak, drafted = list[Step](), list[Line](), list[Step](), []
     notices, incomplete = refusals, bool(refusals)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from benchmarks.scan import paper
+
 
 def displays(*formulas, lead="Thus"):
     return "\n".join(rf"{lead} \[ {formula} \]" for formula in formulas)
@@ -114,3 +116,8 @@ def test_a_repeated_slip_is_not_confirmed_by_its_first_occurrence(scan):
     line = r"Substituting, \[ p = a - \frac{a - c}{1 + \gamma} = \frac{a \gamma - c}{1 + \gamma}. \]"
     steps = scan(f"\\section{{One}}\n{line}\n\\section{{Two}}\n{line}").steps
     assert [step.status for step in steps[1::2]] == ["suspect", "needs-context"]
+
+
+def test_no_slip_is_confirmed_by_one_in_an_earlier_part(scan):
+    slips = [step for step in scan(paper(20)).steps if r"\gamma - c}" in step.read_as]
+    assert len(slips) == 20 and "confirmed" not in {step.status for step in slips}

@@ -16,6 +16,7 @@ from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, fact_o
 from proofs_check.scanner.judging.judgement import AGREES, Judgement
 from proofs_check.scanner.judging.premises import Chooser, Policy
 from proofs_check.scanner.judging.slips import Slip, SlipFinder
+from proofs_check.scanner.outcome import FROM_A_SUSPECT
 from proofs_check.scanner.reading.cues import Cue, Stance
 from proofs_check.scanner.reading.links import Link, Reading
 from proofs_check.scanner.reading.situations import Role
@@ -121,7 +122,7 @@ class Judge:
                 else self._equation(target, chooser, runs, brief)
             ):
                 if any(premise.slip for premise in support.premises):
-                    return Judgement(link, Status.NEEDS_CONTEXT, reading, "it follows only from a suspect line")
+                    return Judgement(link, Status.NEEDS_CONTEXT, reading, FROM_A_SUSPECT)
                 system = self.deducer.last_stage(support.premises).system
                 if objection := assumptions.objection(reading, target, support, system, self.facts):
                     return Judgement(link, Status.NEEDS_CONTEXT, reading, objection)
