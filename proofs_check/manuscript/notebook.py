@@ -20,6 +20,8 @@ def convert(data: bytes) -> Converted:
         raise InputError("this is not a notebook of format 4; open it in Jupyter and save it again") from None
     pieces = []
     for number, (kind, source) in enumerate(cells, 1):
+        if kind not in ("markdown", "raw", "code"):
+            raise InputError(f"the notebook is damaged: cell {number} is of no known type")
         source = source.replace("\r\n", "\n")
         if kind == "markdown" or (kind == "raw" and source.startswith("---")):
             latex = markdown.as_latex(source, has_front_matter=number == 1)

@@ -27,6 +27,12 @@ def test_a_notebook_gives_cells_and_lines(write, displays):
     assert displays(path) == [("y=2x", "n.ipynb, cell 3, line 4"), ("z=1", "n.ipynb, cell 4, line 2")]
 
 
+def test_a_cell_of_unknown_type_is_not_passed_over(write):
+    cells = [{"cell_type": kind, "source": "$$ y = 2 x $$"} for kind in ("markdown", "Markdown")]
+    with pytest.raises(InputError, match="cell 2 is of no known type"):
+        Manuscript(write("n.ipynb", json.dumps({"cells": cells})))
+
+
 def test_bookdown_has_labels_and_computed_values(write, displays):
     text = (
         "---\nheader-includes:\n  - \\newcommand{\\two}{2}\n---\n```{bash}\necho $$ a $$\n```\n"
