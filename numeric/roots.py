@@ -77,11 +77,6 @@ def _end(f: BallFunction, x: Number, digits: int) -> _Point:
         return _probe(f, ball(x), _START_BITS, ctx.prec)
 
 
-def sign_at(f: BallFunction, x: Number) -> int | None:
-    """The sign of f(x), or None if no precision shows it."""
-    return _end(f, x, 0).sign
-
-
 def _shared_bits(a: arb, b: arb) -> int:
     """About how many leading bits two numbers have in common."""
     return max(0, min(a.union(b).rel_accuracy_bits(), ctx.prec))

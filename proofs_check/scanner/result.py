@@ -53,7 +53,7 @@ class Scan(Reportable):
         return (
             f"{counts[Status.SUSPECT]} suspect; {counts[Status.CONFIRMED]} of {claims} steps confirmed "
             f"({counts[Status.CONFIRMED] / max(claims, 1):.0%}); not checked: {counts[Status.NEEDS_CONTEXT]} that need "
-            f"context, {counts[Status.NOT_READ]} not read; {counts[Status.NOT_A_CLAIM]} other links claim nothing"
+            f"context, {counts[Status.NOT_READ]} not read; {counts[Status.NOT_A_CLAIM]} more with no claim"
         )
 
     def data(self) -> dict[str, Any]:
