@@ -38,6 +38,13 @@ def test_the_models_are_proved_from_their_payoffs(page, cli, write):
         assert {claim["verdict"] for claim in done.json()["claims"]} <= {"proved", "refuted"}
 
 
+def test_every_link_leads_to_a_page_and_a_heading():
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")):
+        for file, anchor in re.findall(r"\]\(([\w./-]+\.md|(?=#))(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
+            headings = re.findall(r"^#+ (.*)", (page.parent / file if file else page).read_text(encoding="utf-8"), re.M)
+            assert not anchor or anchor in {re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings}, page
+
+
 def test_ci_runs_the_test_command_of_the_readme():
     [command] = (block for block in blocks("README.md", "sh") if "pytest" in block)
     assert command in (ROOT / ".ci/run").read_text(encoding="utf-8")
