@@ -37,16 +37,20 @@ class Bounded:
 Number = int | Fraction | Bounded
 
 
+def _binary(mantissa: int, exponent: int) -> Fraction:
+    return Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
+
+
 def exact(number: Any) -> Fraction:
     """The exact value of a Python, NumPy, mpmath or FLINT number; of a ball, only if its radius is 0."""
     if hasattr(number, "_mpf_") and not hasattr(number, "rad"):
         sign, mantissa, exponent, _ = number._mpf_
         if exponent and not mantissa:
             raise NotConverged("the result is not finite")
-        return (-1) ** sign * int(mantissa) * Fraction(2) ** int(exponent)
+        return _binary((-1) ** sign * int(mantissa), int(exponent))
     if hasattr(number, "man_exp"):
         mantissa, exponent = number.man_exp()
-        return int(mantissa) * Fraction(2) ** int(exponent)
+        return _binary(int(mantissa), int(exponent))
     return Fraction(int(number.p), int(number.q)) if hasattr(number, "q") else Fraction(number)
 
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from numeric.precision import ONE_THREAD
 from proofs_check import registry
 from proofs_check.inputs.parameters import read_parameters, unknown
-from proofs_check.models.model import Formula, Values
+from proofs_check.models.model import Formula, Params, Values
 from proofs_check.records.errors import InputError
 from proofs_check.report.values import Evaluation, Solution
 
 if TYPE_CHECKING:
-    from proofs_check.models.printed_form import Reading
+    from proofs_check.models.printed_program import Reading
     from symbolic.models.derivation import Derivation
 
 DEFAULT_DIGITS, MAX_DIGITS = 30, 10_000
@@ -72,15 +72,18 @@ class ClosedForm:
         from proofs_check.models.printed_form import beside_certified
 
         with ONE_THREAD:
-            value = self.definition.evaluate(read_parameters(self.definition.parameters, params), _checked(digits))
+            given = read_parameters(self.definition.parameters, params)
+            value = self.definition.evaluate(given, _checked(digits))
             numbers = value if isinstance(value, Mapping) else {self.name.partition(".")[2]: value}
-            pairs = [beside_certified(name, one, digits) for name, one in self.readings(params, numbers).items()]
+            pairs = [beside_certified(name, one, digits) for name, one in self._readings(given, numbers).items()]
         return Evaluation(self.name, numbers, digits, printed=tuple(filter(None, pairs)))
 
     def readings(self, params: Mapping[str, Any], numbers: Values) -> dict[str, Reading]:
         """How the printed form gives each of these numbers. A count of equilibria, or an infinity, has no formula."""
+        return self._readings(read_parameters(self.definition.parameters, params), numbers)
+
+    def _readings(self, given: Params, numbers: Values) -> dict[str, Reading]:
         read = registry.model(self.name.partition(".")[0]).read
-        given = read_parameters(self.definition.parameters, params)
         found = {name: n for name, n in numbers.items() if not isinstance(n, int | str)}
         return {name: replace(read(self.derivation, given, name), certified=n) for name, n in found.items() if read}
 

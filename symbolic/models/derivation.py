@@ -37,7 +37,7 @@ def _vanishes(expr: sp.Expr) -> bool:
     return sp.cancel(sp.together(expr)) == 0 or sp.simplify(sp.expand(expr, force=False)) == 0
 
 
-@dataclass
+@dataclass(eq=False)
 class Derivation:
     """Its last step is the result. `meanings` explains its symbols and functions, which are named in LaTeX."""
 

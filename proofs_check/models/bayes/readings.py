@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from proofs_check.models.model import Params
-from proofs_check.models.printed_form import At, Reading, number
+from proofs_check.models.printed_program import At, Reading, number
 from symbolic.models import bayes as printed
 from symbolic.models.derivation import Derivation
 

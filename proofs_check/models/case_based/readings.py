@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofs_check.models.model import Params
-from proofs_check.models.printed_form import Reading
+from proofs_check.models.printed_program import Reading
 from symbolic.models import case_based as printed
 from symbolic.models.derivation import Derivation
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofs_check.models.model import Params
-from proofs_check.models.printed_form import Reading, mp, number
+from proofs_check.models.printed_program import Reading, mp, number
 from symbolic.models import one_arm as printed
 from symbolic.models.derivation import Derivation
 

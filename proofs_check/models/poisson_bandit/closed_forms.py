@@ -24,6 +24,7 @@ from symbolic.models import poisson_bandit as derived
 SYMBOLS = {"r": derived.r, "s": derived.s, "h": derived.h, "lambda0": derived.lambda0, "lambda1": derived.lambda1}
 SYMBOLS |= {"N": derived.N, "p": derived.p, "q": derived.q, "Delta": derived.period}
 _PRIMITIVES = ("r", "s", "h", "lambda0", "lambda1", "N")
+_RATES = ("r", "lambda0", "lambda1", "N")
 _SPARE_BITS = 96
 # Evaluated like SymPy's Max, which would try to order its arguments at every substitution.
 _Max = sp.Function("Max")
@@ -67,7 +68,20 @@ def jump(params: Params, digits: int) -> Number:
 
 
 def exponent_equation(params: Params, digits: int) -> Number:
-    return _evaluate(derived.mu, params, digits)
+    check(params)
+    return exponent(params, digits)
+
+
+def exponent(params: Params, digits: int) -> Number:
+    """μ_N, for parameters that have been checked."""
+    if not params["lambda0"]:
+        return _evaluate(derived.mu, params, digits)
+    return to_digits(lambda: _exponent()(*(ball(params[name]) for name in _RATES)), digits)
+
+
+@cache
+def _exponent() -> Callable[..., arb]:
+    return on_balls(derived.exponent_by_lambert().result.right, {}, *(SYMBOLS[name] for name in _RATES))
 
 
 def planner_cutoff(params: Params, digits: int) -> Number:
@@ -108,7 +122,6 @@ def safe_expansion(params: Params, digits: int) -> Number:
 class _Compiled(NamedTuple):
     """Functions of the primitives, then of what their comments name."""
 
-    exponent: Callable[..., arb]
     cutoff: Callable[..., arb]  # μ_N
     jump: Callable[..., arb]  # p
     slack: Callable[..., arb]  # μ_N, μ_1, p_1*, p
@@ -121,7 +134,6 @@ def _compiled() -> _Compiled:
     slack = _after_success((equation.left - equation.right).xreplace({derived.p_hat: derived.p}))
     constants = (*primitives, derived.mu, derived.mu_1, derived.p_1, derived.p)
     return _Compiled(
-        on_balls(derived.exponent_by_lambert().result.right, {}, *primitives),
         on_balls(derived.planner_cutoff().result.right, {}, *primitives, derived.mu),
         on_balls(derived.jump().result.right, {}, *primitives, derived.p),
         # The root finder's inner loop, as straight-line code. Its only numbers are whole, so no float can enter.
@@ -140,7 +152,8 @@ class _Constants(NamedTuple):
     def of(params: Params) -> _Constants:
         forms, everyone = _compiled(), [ball(params[name]) for name in _PRIMITIVES]
         one = [*everyone[:-1], arb(1)]
-        mu_N, mu_1 = forms.exponent(*everyone), forms.exponent(*one)
+        r, _, _, low, high, players = everyone
+        mu_N, mu_1 = _exponent()(r, low, high, players), _exponent()(r, low, high, arb(1))
         return _Constants(everyone, mu_N, mu_1, forms.cutoff(*everyone, mu_N), forms.cutoff(*one, mu_1))
 
     @property
