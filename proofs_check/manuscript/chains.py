@@ -77,7 +77,7 @@ def _statements(lexemes: Sequence[Lexeme]) -> list[tuple[list[Lexeme], list[str]
     joined: list[tuple[list[Lexeme], list[str]]] = []
     above: list[Lexeme] = []
     for row, labels in rows:
-        if joined and _continues(above, row):
+        if joined and continues(above, row):
             while joined[-1][0] and joined[-1][0][-1].text in (*_SPACE, ",", "."):
                 joined[-1][0].pop()
             if _marks_continuation(joined[-1][0], row):
@@ -97,11 +97,12 @@ def _marks_continuation(above: Sequence[Lexeme], row: Sequence[Lexeme]) -> bool:
     return is_after_term and above[-1].text == r"\dots" and first in ("+", "-")
 
 
-def _continues(above: Sequence[Lexeme], row: Sequence[Lexeme]) -> bool:
+def continues(above: Sequence[Lexeme], row: Sequence[Lexeme]) -> bool:
+    """Whether a tidied row carries on the one above it."""
     before, signs = ([part.text for part in parts if part.text not in _SPACE] for parts in (above, row))
     if not signs or not before or signs[0] in RELATIONS or before[-1] in _JOINERS:
         return True
-    if signs[0] in _ARROWS or signs[0].startswith(WORDS):
+    if signs[0] in _ARROWS or signs[0].startswith(WORDS) or signs == [r"\vdots"]:
         return False
     related = any(level <= 0 and part.text in RELATIONS for part, level in zip(row, _levels(row), strict=True))
     if signs[0] in _OPERATORS:

@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from proofs_check.manuscript.chains import RELATIONS, continues
 from proofs_check.manuscript.definitions import doubt_about
 from proofs_check.manuscript.document import FIXED, Formula, Manuscript
 from proofs_check.manuscript.lexing import PARAGRAPH, is_run, signs_of
 from proofs_check.manuscript.places import UNREADABLE
+from proofs_check.manuscript.tidying import WORDS, tidy
 from proofs_check.records.errors import InputError
 from symbolic.latex.errors import ReadError
 from symbolic.latex.layout import GAP, IGNORED
 from symbolic.latex.lexemes import Lexeme, Stream, scan, spelled
 from symbolic.latex.macros import Macro, Macros
-from symbolic.latex.vocabulary import ALIASES, commands
 
 _ONE_ROW = ("equation", "multline", "displaymath", "dmath", r"\]", "$$")
 _SPACE = IGNORED | {GAP, r"\qquad", "&"}
-_JOINERS = frozenset("-+=<>/") | commands("le ge ne equiv approx cdot pm mp")
+_CONDITION = re.compile(
+    rf"\\forall|\\exists|{re.escape(WORDS)}\W*(?:for|if|when(?:ever)?|provided|unless|as|given|s\.?t|su(?:bject|ch)|on)\b"
+)
 
 
 def quote(path: Path, home: Path, macros: Macros) -> None:
@@ -90,17 +94,32 @@ def _displays(formulas: Sequence[Formula]) -> list[Formula]:
 
 
 def _statements(display: Formula) -> Iterator[tuple[list[Lexeme], list[str]]]:
-    """A row belongs with the one above it if it starts with a relation or an operator, or that one ends with one."""
-    lexemes, labels = list[Lexeme](), list[str]()
+    lexemes, labels, above = list[Lexeme](), list[str](), list[Lexeme]()
     for row, own in _rows(display):
-        before, signs = ([part.text for part in parts if part.text not in _SPACE] for parts in (lexemes, row))
-        edges = [*before[-1:], *[sign for sign in signs if sign not in "{}"][:1]]
-        if before and signs and not any(ALIASES.get(edge, edge) in _JOINERS for edge in edges):
+        tidied = _tidied(row)
+        if _stands_apart(tidied, above, lexemes):
             yield lexemes, labels
             lexemes, labels = [], []
-        lexemes += [*scan(r"\\"), *row] if lexemes and signs else row
+        has_signs = any(part.text not in _SPACE for part in row)
+        lexemes += [*scan(r"\\"), *row] if lexemes and has_signs else row
         labels += own
+        above = tidied if has_signs else above
     yield lexemes, labels
+
+
+def _tidied(row: list[Lexeme]) -> list[Lexeme]:
+    try:
+        return tidy(row).lexemes
+    except ReadError:
+        return row
+
+
+def _stands_apart(row: list[Lexeme], above: list[Lexeme], statement: list[Lexeme]) -> bool:
+    """In doubt it does not: rows that are wrongly joined are refused, but a statement cut short would be checked."""
+    before, signs = ([part.text for part in parts if part.text not in _SPACE] for parts in (above, row))
+    if continues(above, row) or any(_CONDITION.match(edge) for edge in (before[-1], signs[0])):
+        return False
+    return before == [r"\vdots"] or UNREADABLE in before or any(part.text in RELATIONS for part in _tidied(statement))
 
 
 def _rows(display: Formula) -> Iterator[tuple[list[Lexeme], list[str]]]:

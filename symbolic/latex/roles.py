@@ -177,6 +177,9 @@ def _sort_commas(items: list[Token | _Bracket], opener: Token) -> None:
         if opener.type not in ("OPEN", "LFENCE") or has_statement:
             _refuse_decimal_comma(items, position)
         if has_statement and not _holds_predicate(items, position - 1, -1) and opener.type != "BEGIN":
+            if item.value == "\\\\":
+                cause = "the row that ends here states nothing, and no operator joins it to the next"
+                raise ReadError(item.span, cause, r"put `\times` or a comma between them")
             after = [part.type for part in items[position + 1 : position + 3]]
             if not quantified or after[:1] == ["NAME"] and after[1:] != ["BRACKET"]:
                 items[position] = item._replace(type="ALSO")

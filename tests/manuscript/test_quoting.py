@@ -85,6 +85,11 @@ def test_nothing_outside_the_folder_is_read(write):
     [
         (r"\begin{align} y &= x + \\ & z \label{a} \\ u &= 1 \end{align}", "y = x + z"),
         (r"\begin{align} y &= x \label{a} \intertext{so that $u$ gives} &= z. \end{align}", "y = x = z"),
+        (r"\begin{align} y &= x \label{a} \\ &\phantom{=} + z \end{align}", "y = x + z"),
+        (r"\begin{align} y &= x \label{a} \\ &\hspace{2cm} \left. + z \right. \end{align}", "y = x + z"),
+        (r"\begin{eqnarray} y &=& x \label{a} \\ && \mbox{} + z \end{eqnarray}", "y = x + z"),
+        (r"\begin{align} y &= x \label{a} \\ -u &= 1 \end{align}", "y = x"),
+        (r"\begin{align} u &= 1 \\ &\vdots \\ y &= x \label{a} \\ &\vdots \\ v &= 2 \end{align}", "y = x"),
         (r"\begin{gather} u = 1, \\[2pt] y = x, \label{a} \end{gather}", "y = x"),
         (r"\[ x^2 \geq 0 \quad \text{for all } x > 1 \label{a} \]", r"x^2 \ge 0 for all x > 1"),
         (r"\def\a{p}\def\b{i} \[ \a\b = exp(x) \label{a} \]", r"p \cdot i = \exp(x)"),
@@ -94,6 +99,27 @@ def test_nothing_outside_the_folder_is_read(write):
 )
 def test_a_label_stands_for_its_whole_statement(display, statement, quoted):
     assert quoted(display) == read_statement(statement)
+
+
+@pytest.mark.parametrize(
+    ("rows", "whole"),
+    [
+        (r"y &= x \label{a} \\ &\quad (a + b)", "y = x (a + b)"),
+        (r"y &= x \label{a} \\ &\qquad \ln 2", r"y = x \ln 2"),
+        (r"& (a + b) \\ & x = y \label{a}", "(a + b) x = y"),
+        (r"x^2 &\ge x \label{a} \\ &\quad \text{for all } x \ge 1", r"x^2 \ge x for all x \ge 1"),
+        (r"x^2 &\ge x, \label{a} \\ &\quad \forall x \ge 1", r"x^2 \ge x for all x \ge 1"),
+        (r"x^2 &> x \label{a} \quad \text{if} \\ x &> 1", "x^2 > x if x > 1"),
+    ],
+)
+def test_a_statement_over_several_rows_is_never_cut_short(rows, whole, quoted):
+    found = quoted(rf"\begin{{align}} {rows} \end{{align}}")
+    assert isinstance(found, str) or found == read_statement(whole)
+
+
+@pytest.mark.parametrize("text", [r"(a + b) \\ x = y", r"y = x \\ a \\ b = c"])
+def test_a_line_break_is_no_comma_between_subjects(text, quoted):
+    assert "no operator joins it" in quoted("text", f"claim {text}")
 
 
 def test_any_format_can_be_quoted(quoted):
