@@ -154,7 +154,7 @@ def _punctuated(items: list[Token | _Bracket], opener: Token) -> list[Token | _B
             repeated = before in _OPERATORS and after in _OPERATORS
             continued = after in _CONTINUES or before in _CONTINUES or before == "COMMA"
             if before and after and after != "ROW" and (repeated or not continued):
-                kept.append(item._replace(type="COMMA"))
+                kept.append(items[position - 1] if types[position - 1] == "COMMA" else item._replace(type="COMMA"))
         elif not (item.type == "ROW" and not after or item.type in ("IF", "FOR") and before == "CELL"):
             kept.append(item)
     return kept

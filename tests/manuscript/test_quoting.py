@@ -122,6 +122,10 @@ def test_a_line_break_is_no_comma_between_subjects(text, quoted):
     assert "no operator joins it" in quoted("text", f"claim {text}")
 
 
+def test_a_comma_before_a_line_break_still_parts_subjects():
+    assert read_statement(r"a, \\ b > 0") == read_statement("a, b > 0")
+
+
 def test_any_format_can_be_quoted(quoted):
     assert quoted("$$\ny = 2x\n$$ {#a}", name="p.qmd") == read_statement("y = 2x")
 
