@@ -71,6 +71,8 @@ def _nest(tokens: list[Token]) -> _Bracket:
 
 def _flatten(bracket: _Bracket, done: list[Token], depth: int) -> None:
     items, types = bracket.items, {item.type for item in bracket.items}
+    if {"ROW", "MINUS"} <= types and bracket.opener.type != "BEGIN":
+        items = _with_negative_rows_apart(items)
     if "GAP" in types:
         items = _without_gaps(items)
     if types & {"ROW", "CELL", "STOP", "COMMA"}:
@@ -118,6 +120,36 @@ def _is_statement(bracket: _Bracket) -> bool:
     if bracket.opener.type == "BEGIN":
         return False
     return any(item.type in _PREDICATES or (isinstance(item, _Bracket) and _is_statement(item)) for item in inside)
+
+
+def _with_negative_rows_apart(items: list[Token | _Bracket]) -> list[Token | _Bracket]:
+    """A row such as `-x = y` may end the statement above it or be a new one. Only its alignment can tell."""
+    kept: list[Token | _Bracket] = []
+    for position, item in enumerate(items):
+        if isinstance(item, Token) and item.type == "ROW" and _may_part(kept, row := items[position + 1 :]):
+            if row[0].type == "MINUS" and _is_aligned(row):
+                kept.append(item._replace(type="COMMA"))
+            elif row[0].type == "MINUS" or _is_aligned(row) or not _is_aligned(items):
+                cause = "it is unclear whether the next row is a new statement"
+                raise ReadError(item.span, cause, "end this row with a comma if it is, and else with the minus")
+        kept.append(item)
+    return kept
+
+
+def _may_part(above: list[Token | _Bracket], row: list[Token | _Bracket]) -> bool:
+    statement = [item for item in above if item.type not in ("GAP", "ROW")]
+    return (
+        next((item.type for item in row if item.type != "GAP"), "") == "MINUS"
+        and _holds_predicate(row, 0, 1)
+        and _holds_predicate(statement, len(statement) - 1, -1)
+        and _ends_operand(statement[-1])
+    )
+
+
+def _is_aligned(items: list[Token | _Bracket]) -> bool:
+    """Whether an `&` stands before the first relation."""
+    first = next((at for at, item in enumerate(items) if item.type in _PREDICATES), 0)
+    return first > 0 and items[first - 1].type == "GAP"
 
 
 def _without_gaps(items: list[Token | _Bracket]) -> list[Token | _Bracket]:

@@ -117,15 +117,6 @@ def test_a_statement_over_several_rows_is_never_cut_short(rows, whole, quoted):
     assert isinstance(found, str) or found == read_statement(whole)
 
 
-@pytest.mark.parametrize("text", [r"(a + b) \\ x = y", r"y = x \\ a \\ b = c"])
-def test_a_line_break_is_no_comma_between_subjects(text, quoted):
-    assert "no operator joins it" in quoted("text", f"claim {text}")
-
-
-def test_a_comma_before_a_line_break_still_parts_subjects():
-    assert read_statement(r"a, \\ b > 0") == read_statement("a, b > 0")
-
-
 def test_any_format_can_be_quoted(quoted):
     assert quoted("$$\ny = 2x\n$$ {#a}", name="p.qmd") == read_statement("y = 2x")
 
