@@ -29,6 +29,8 @@ def test_rows_are_read_as_they_are_set(rows, plain):
         (r"(a + b) \\ x = y", "no operator joins it"),
         (r"y = x \\ a \\ b = c", "no operator joins it"),
         (r"\begin{gather} y = x \\ -1 < u \end{gather}", "whether the next row is a new statement"),
+        (r"y &= x && \text{Jensen} \\ &= z", "only space separates"),
+        (r"y = x \quad \text{QED}", "only space separates"),
         (r"& y = x \\ & -u = v", "whether the next row is a new statement"),
     ],
 )
