@@ -90,9 +90,11 @@ def absolute(x: Value) -> Value:
 
 def inverse(x: Value) -> Value:
     require(x, POSITIVE | NEGATIVE)
+    if isinstance(x, fmpq):
+        return ONE / x
     if isinstance(x, Real):
         return x.power(-ONE) if sign(x) > 0 else -(-x).power(-ONE)
-    return 1 / x if isinstance(x, fmpq) else monotone(lambda end: 1 / end, x)
+    return monotone(lambda end: 1 / end, x)
 
 
 def _rational_root(x: fmpq, index: fmpz) -> fmpq | None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Flag
 from fractions import Fraction
-from functools import reduce
+from functools import cache, partial, reduce
 from math import inf
 from typing import Any
 
@@ -25,6 +25,7 @@ _MAX_TERMS = 50_000
 _FEW_TERMS, _MANY_TERMS, _ROUGH_BITS = 40, 1000, 96
 _TERMS_PER_SAMPLE = 12
 _SIGNS_THAT_SATISFY = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
+_MAYBE_INFINITE = (tree.Const, tree.Neg, tree.Cases, tree.Guarded, tree.Limit)
 _OSCILLATING = ("sin", "cos", "tan", "floor", "ceil", "Gamma", "factorial")
 
 
@@ -42,6 +43,7 @@ class Outcome(Flag):
         return len(self) == 1
 
 
+@cache
 def _connected(connective: Callable[[bool, bool], bool], left: Outcome, right: Outcome) -> Outcome:
     """Every outcome that a connective may have. An undefined part undefines the whole."""
     result = (left | right) & Outcome.UNDEFINED
@@ -55,6 +57,7 @@ def both(left: Outcome, right: Outcome) -> Outcome:
     return right if left is Outcome.TRUE else _connected(bool.__and__, left, right)
 
 
+@cache
 def _sign_outcome(possible: Signs, op: str) -> Outcome:
     wanted = _SIGNS_THAT_SATISFY[op]
     return Outcome.TRUE if possible <= wanted else Outcome.DEFINED if possible & wanted else Outcome.FALSE
@@ -95,11 +98,11 @@ class Evaluator:
     def value(self, expr: Expr) -> Value:
         found = self._done.get(expr)
         if found is None:
-            found = self._done[expr] = self._value(expr)
+            found = self._done[expr] = _COMMONEST.get(type(expr), Evaluator._value)(self, expr)
         return found
 
     def _given(self, given: Any) -> Value:
-        if isinstance(given, Fraction | int):
+        if isinstance(given, (int, Fraction)):
             return rational(given)
         if isinstance(given, forms.Algebraic):
             return forms.root_ball(given) if self.arithmetic is BALLS else forms.root_form(given)
@@ -107,28 +110,25 @@ class Evaluator:
             raise Unknown("a ball is not finite")
         return self.value(given) if isinstance(given, Expr) else given
 
+    def _variable(self, var: Var) -> Value:
+        if (given := self.values.get(var)) is not None:
+            return self._given(given)
+        if self.outer is None:
+            raise Unknown(f"{var.name} has no value")
+        return self.outer.value(var)
+
+    def _sum(self, expr: tree.Add) -> Value:
+        return limited(sum(map(self.value, expr.terms), ZERO))
+
+    def _power(self, expr: tree.Pow) -> Value:
+        if isinstance(expr.base, tree.Const) and expr.base.name == "e":
+            return self.arithmetic.exp(self.value(expr.exponent))
+        return self.arithmetic.power(self.value(expr.base), self.value(expr.exponent), tree.is_integer(expr.exponent))
+
     def _value(self, expr: Expr) -> Value:
         match expr:
             case Var():
-                if expr in self.values:
-                    return self._given(self.values[expr])
-                if self.outer is None:
-                    raise Unknown(f"{expr.name} has no value")
-                return self.outer.value(expr)
-            case tree.Num(number):
-                return rational(number)
-            case tree.Add(terms):
-                return limited(sum(map(self.value, terms), ZERO))
-            case tree.Mul(factors):
-                return _product(map(self.value, factors))
-            case tree.Neg(arg):
-                return -self.value(arg)
-            case tree.Div(numerator, denominator):
-                return limited(inverse(self.value(denominator)) * self.value(numerator))
-            case tree.Pow(tree.Const("e"), exponent):
-                return self.arithmetic.exp(self.value(exponent))
-            case tree.Pow(base, exponent):
-                return self.arithmetic.power(self.value(base), self.value(exponent), tree.is_integer(exponent))
+                return self._variable(expr)
             case tree.Root(arg, index):
                 return self.arithmetic.root(self.value(arg), index)
             case tree.Apply(name, args):
@@ -158,6 +158,8 @@ class Evaluator:
 
     def extended(self, expr: Expr) -> Value:
         """The value where it may be infinite, which is then a float."""
+        if not isinstance(expr, _MAYBE_INFINITE):
+            return self.value(expr)
         match expr:
             case tree.Const("inf"):
                 return inf
@@ -270,7 +272,7 @@ class Evaluator:
         return mean if operator == "E" else sum((weight * (x - mean) * y for weight, x, y in rows), ZERO)
 
     def truth(self, statement: Statement) -> Outcome:
-        if statement in self.known:
+        if self.known and statement in self.known:
             return self.known[statement]
         try:
             return self._truth(statement)
@@ -281,8 +283,8 @@ class Evaluator:
 
     def _truth(self, statement: Statement) -> Outcome:
         match statement:
-            case tree.Compare(left, op, right):
-                return _sign_outcome(self._order(left, right), op)
+            case tree.Compare():
+                return _sign_outcome(self._order(statement.left, statement.right), statement.op)
             case tree.Truth(value):
                 return Outcome.TRUE if value else Outcome.FALSE
             case tree.Not(arg):
@@ -290,7 +292,7 @@ class Evaluator:
             case tree.And(args):
                 return reduce(both, map(self.truth, args), Outcome.TRUE)
             case tree.Or(args):
-                return reduce(lambda a, b: _connected(bool.__or__, a, b), map(self.truth, args), Outcome.FALSE)
+                return reduce(partial(_connected, bool.__or__), map(self.truth, args), Outcome.FALSE)
             case tree.Iff(first, second):
                 return _connected(bool.__eq__, self.truth(first), self.truth(second))
             case tree.Implies(premise, conclusion):
@@ -328,7 +330,22 @@ class Evaluator:
 
 
 def _product(values: Iterable[Value]) -> Value:
-    return reduce(lambda a, b: limited(a * b), values, ONE)
+    product = ONE
+    for value in values:
+        product = limited(product * value)
+    return product
+
+
+# A search evaluates these at many points, and a table finds them far sooner than a `match` does.
+_COMMONEST: dict[type, Callable[[Evaluator, Any], Value]] = {
+    Var: Evaluator._variable,
+    tree.Num: lambda _, number: rational(number.value),
+    tree.Add: Evaluator._sum,
+    tree.Mul: lambda at, expr: _product(map(at.value, expr.factors)),
+    tree.Neg: lambda at, expr: -at.value(expr.arg),
+    tree.Div: lambda at, expr: limited(inverse(at.value(expr.denominator)) * at.value(expr.numerator)),
+    tree.Pow: Evaluator._power,
+}
 
 
 def _succeeds(step: Callable[[Any], object], argument: Any) -> Outcome:

@@ -108,7 +108,9 @@ def ball(x: Value) -> arb:
 
 def signs(x: Value) -> Signs:
     """The signs that `x` may have. A comparison of balls is never negated: false only means not shown."""
-    if isinstance(x, Real):
+    if type(x) is fmpq:
+        return NOUGHT if not x else POSITIVE if x.p > 0 else NEGATIVE
+    if type(x) is not arb and isinstance(x, Real):
         return x.signs()
     if x > 0:
         return POSITIVE

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import combinations, islice
 from typing import Any, NamedTuple
 
@@ -128,6 +128,7 @@ def _at_the_root(statements: Sequence[Statement], box: Sequence[Var], at: Evalua
     return {}
 
 
+@lru_cache(maxsize=1 << 12)
 def has_bare_random(node: Node) -> bool:
     """Whether a random variable occurs outside every moment."""
     if isinstance(node, Var | tree.Indexed):
@@ -179,6 +180,14 @@ def _met(given: Sequence[Statement], at: Evaluator) -> Outcome:
     return Outcome.UNKNOWN
 
 
+def _typed(witness: Witness) -> Iterator[Statement]:
+    """That each value is of its variable's kind, where that is not plain."""
+    for var, value in witness.values.items():
+        is_integer = var.kind == "integer"
+        if not isinstance(value, Fraction) or (is_integer and value.denominator != 1):
+            yield tree.IsInteger(var) if is_integer else tree.Defined(var)
+
+
 def examine(
     problem: Problem,
     witness: Witness,
@@ -186,8 +195,7 @@ def examine(
     passes: Sequence[Pass] = PASSES,
 ) -> Examination:
     """Tries each pass in turn until the answer is settled. `proved` settles quantified statements at this witness."""
-    typed = [tree.IsInteger(var) if var.kind == "integer" else tree.Defined(var) for var in witness.values]
-    assumptions = [*typed, *problem.assumptions]
+    assumptions = [*_typed(witness), *problem.assumptions]
     box = [var for var, value in witness.values.items() if isinstance(value, Interval)]
     found = Examination()
     for arithmetic, bits in passes:
@@ -197,12 +205,12 @@ def examine(
             assumed = Outcome.TRUE
             for assumption in assumptions:
                 assumed = both(assumed, _surely(assumption, at, assumed=True))
-                if Outcome.TRUE not in assumed:
+                if assumed is not Outcome.TRUE and Outcome.TRUE not in assumed:
                     return Examination(assumed, terms=found.terms + at.terms_taken)
             parts = (_surely(part, at, assumed=False) for part in tree.conjuncts(problem.target))
-            regular = _surely(tree.all_of(problem.regularity), at, assumed=True)
+            regular = _surely(tree.all_of(problem.regularity), at, assumed=True) if problem.regularity else Outcome.TRUE
             target = reduce(both, parts, Outcome.TRUE)
-            premised = tuple(_met(given, at) for given in premises(problem.target))
+            premised = tuple(_met(given, at) if given else Outcome.TRUE for given in premises(problem.target))
             found = Examination(assumed, target, regular, premised, found.terms + at.terms_taken)
         if found.refutes or (found.feasible and target.settled and not (found.may_refute or found.on_a_premise)):
             break

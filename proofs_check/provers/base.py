@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Protocol
 
 from symbolic import tree
@@ -45,14 +45,24 @@ def _is_quantified(node: Node) -> bool:
 
 def features(*nodes: Node) -> frozenset[str]:
     """The node classes and built-in functions that occur, and `power` for any exponent but an integer literal."""
+    return frozenset().union(*map(_features_under, nodes))
+
+
+@lru_cache(maxsize=1 << 12)
+def _features_under(root: Node) -> frozenset[str]:
     found: set[str] = set()
-    for node in tree.walk(*nodes):
+    for node in tree.walk(root):
         found.add(type(node).__name__)
-        match node:
-            case tree.Apply(name) | tree.Const(name) | tree.Var(kind=name):
-                found.add(name)
-            case tree.Pow(_, exponent) if not (isinstance(exponent, tree.Num) and tree.is_integer(exponent)):
-                found.add("power")
+        if isinstance(node, tree.Var):
+            found.add(node.kind)
+        elif isinstance(node, tree.Apply):
+            found.add(node.function)
+        elif isinstance(node, tree.Const):
+            found.add(node.name)
+        elif isinstance(node, tree.Pow) and not (
+            isinstance(node.exponent, tree.Num) and tree.is_integer(node.exponent)
+        ):
+            found.add("power")
     return frozenset(found)
 
 
