@@ -15,7 +15,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from itertools import count, pairwise
-from typing import Any, Literal, NamedTuple, Self, TypeVar, dataclass_transform
+from typing import Any, Literal, TypeVar
+
+from symbolic.node import Node as Node
+from symbolic.node import Span as Span
+from symbolic.node import mapped, nodes_in
+from symbolic.node import node_class as _node
 
 Kind = Literal["real", "integer", "random"]
 Op = Literal["=", "!=", "<", "<=", ">", ">="]
@@ -33,87 +38,6 @@ N = TypeVar("N", bound="Node")
 
 # Opens the serial number of a fresh variable. It is LaTeX, but the reader takes no square bracket in a name.
 _SERIAL = "{}^{["
-
-
-class Span(NamedTuple):
-    """Offsets into the text that was read."""
-
-    start: int
-    end: int
-
-
-@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
-def _node(cls: type[N]) -> type[N]:
-    made = dataclass(frozen=True, eq=False, repr=False)(cls)
-    made._fields = tuple(name for name, spec in made.__dataclass_fields__.items() if not spec.kw_only)
-    return made
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Node:
-    """Nodes are equal when their positional fields are; keyword-only fields just record how they were written."""
-
-    span: Span | None = field(default=None, kw_only=True)
-    _fields = ()  # type: tuple[str, ...]
-
-    def parts(self) -> tuple[Any, ...]:
-        cache = self.__dict__
-        if "_parts" not in cache:
-            cache["_parts"] = tuple([cache[name] for name in self._fields])
-        return cache["_parts"]
-
-    def __hash__(self) -> int:
-        try:
-            return self._hash  # type: ignore[attr-defined]
-        except AttributeError:
-            return self.__dict__.setdefault("_hash", hash((type(self).__name__, self.parts())))
-
-    def __eq__(self, other: Any) -> bool:
-        if self is other:
-            return True
-        if type(self) is not type(other) or self.__hash__() != other.__hash__():
-            return False
-        # Nodes found equal share a token, so that trees with shared parts compare in linear time.
-        mine, theirs = self.__dict__, other.__dict__
-        if mine.get("_token", self) is theirs.get("_token"):
-            return True
-        if self.parts() != other.parts():
-            return False
-        mine["_token"] = theirs["_token"] = theirs.get("_token") or mine.get("_token") or object()
-        return True
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(map(repr, self.parts()))})"
-
-    def __getstate__(self) -> dict[str, Any]:
-        # String hashes differ between processes, so caches stay behind.
-        return {name: value for name, value in self.__dict__.items() if not name.startswith("_")}
-
-    @property
-    def children(self) -> tuple[Node, ...]:
-        cache = self.__dict__
-        if "_children" not in cache:
-            cache["_children"] = tuple(_nodes_in(self.parts()))
-        return cache["_children"]
-
-    def map(self, change: Callable[[Any], Node]) -> Self:
-        """This node with `change` applied to each child, a binder's own variables included."""
-        parts = self.parts()
-        changed = _mapped(parts, change)
-        return self if changed is parts else type(self)(*changed, span=self.span)
-
-
-def _nodes_in(parts: tuple[Any, ...]) -> Iterator[Node]:
-    for part in parts:
-        if isinstance(part, Node):
-            yield part
-        elif isinstance(part, tuple):
-            yield from _nodes_in(part)
-
-
-def _mapped(parts: tuple[Any, ...], change: Callable[[Any], Node]) -> tuple[Any, ...]:
-    new = [change(p) if isinstance(p, Node) else _mapped(p, change) if isinstance(p, tuple) else p for p in parts]
-    return parts if all(a is b for a, b in zip(new, parts, strict=True)) else tuple(new)
 
 
 class Expr(Node):
@@ -620,13 +544,26 @@ class Problem:
     provisos: tuple[str, ...] = field(default=(), compare=False)
 
 
-ZERO, ONE = Num(Fraction(0)), Num(Fraction(1))
+_SMALL = {n: Num(Fraction(n)) for n in range(-16, 17)}
+ZERO, ONE = _SMALL[0], _SMALL[1]
 PI, E, INFINITY = Const("pi"), Const("e"), Const("inf")
 TRUE, FALSE = Truth(True), Truth(False)
 
 
 def as_expr(value: Operand) -> Expr:
-    return value if isinstance(value, Expr) else Num(Fraction(value))
+    return value if isinstance(value, Expr) else _number(value)
+
+
+def _number(value: int | Fraction) -> Num:
+    return _SMALL[value] if type(value) is int and value in _SMALL else Num(Fraction(value))
+
+
+def _plain(number: Num | int | Fraction) -> int | Fraction:
+    """An integer as an `int`, whose arithmetic is many times as fast as that of a `Fraction`."""
+    if type(number) is int:
+        return number
+    value = number.value if isinstance(number, Num) else Fraction(number)
+    return value.numerator if value.denominator == 1 else value
 
 
 def apply(function: str, *args: Operand) -> Apply:
@@ -638,15 +575,22 @@ def compare(left: Operand, op: Op, right: Operand = 0) -> Compare:
 
 
 def add(*operands: Operand) -> Expr:
-    flat = [t for e in map(as_expr, operands) for t in (e.terms if isinstance(e, Add) else (e,))]
-    constant = sum((t.value for t in flat if isinstance(t, Num)), Fraction(0))
-    terms = [t for t in flat if not isinstance(t, Num)] + ([Num(constant)] if constant else [])
+    constant: int | Fraction = 0
+    terms: list[Expr] = []
+    for operand in operands:
+        for term in operand.terms if isinstance(operand, Add) else (operand,):
+            if isinstance(term, Expr) and not isinstance(term, Num):
+                terms.append(term)
+            else:
+                constant += _plain(term)
+    terms += [_number(constant)] if constant else []
     return Add(tuple(terms)) if len(terms) > 1 else terms[0] if terms else ZERO
 
 
 def multiply(*operands: Operand) -> Expr:
-    constant, factors = Fraction(1), []
-    pending = [as_expr(operand) for operand in reversed(operands)]
+    constant: int | Fraction = 1
+    factors: list[Expr] = []
+    pending: list[Operand] = list(operands[::-1])
     while pending:
         factor = pending.pop()
         if isinstance(factor, Mul):
@@ -654,14 +598,14 @@ def multiply(*operands: Operand) -> Expr:
         elif isinstance(factor, Neg):
             constant = -constant
             pending.append(factor.arg)
-        elif isinstance(factor, Num):
-            constant *= factor.value
-        else:
+        elif isinstance(factor, Expr) and not isinstance(factor, Num):
             factors.append(factor)
+        else:
+            constant *= _plain(factor)
     if not constant or not factors:
-        return Num(constant)
+        return _number(constant)
     if abs(constant) != 1:
-        factors.insert(0, Num(abs(constant)))
+        factors.insert(0, _number(constant if constant > 0 else -constant))
     product = Mul(tuple(factors)) if len(factors) > 1 else factors[0]
     return product if constant > 0 else Neg(product)
 
@@ -711,12 +655,14 @@ def walk(*roots: Node) -> Iterator[Node]:
             pending.extend(reversed(node.children))
 
 
+_BINDING_ONE = (Sum, Product, Integral, Limit, Shape, Near)
+_BINDING_SEVERAL = (ForAll, Exists, ExistsUnique, At, Solution, Extremum, Implied)
+
+
 def bound_variables(node: Node) -> tuple[Var, ...]:
-    if isinstance(node, Sum | Product | Integral | Limit | Shape | Near):
+    if isinstance(node, _BINDING_ONE):
         return (node.var,)
-    return (
-        node.variables if isinstance(node, ForAll | Exists | ExistsUnique | At | Solution | Extremum | Implied) else ()
-    )
+    return node.variables if isinstance(node, _BINDING_SEVERAL) else ()
 
 
 def _outside_binder(node: Node) -> tuple[str, ...]:
@@ -725,17 +671,16 @@ def _outside_binder(node: Node) -> tuple[str, ...]:
 
 
 def outside_parts(node: Node) -> Iterator[Node]:
-    return _nodes_in(tuple(getattr(node, name) for name in _outside_binder(node)))
+    return nodes_in(tuple(getattr(node, name) for name in _outside_binder(node)))
 
 
 def free_variables(node: Node) -> frozenset[Var]:
-    cache = node.__dict__
-    if "_free" not in cache:
+    if (free := node._free) is None:
         free = frozenset([node] if isinstance(node, Var) else []).union(*map(free_variables, node.children))
         if bound := bound_variables(node):
             free = free.difference(bound).union(*map(free_variables, outside_parts(node)))
-        cache["_free"] = free
-    return cache["_free"]
+        node._free = free
+    return free
 
 
 def variables_of(*nodes: Node) -> list[Var]:
@@ -776,15 +721,15 @@ class Capture(ValueError):
 
 def is_random(node: Node) -> bool:
     """Whether it varies with the outcome. A moment does not."""
-    cache = node.__dict__
-    if "_random" not in cache:
+    if (found := node._random) is None:
         if isinstance(node, Var | Indexed):
-            cache["_random"] = node.kind == "random"
+            found = node.kind == "random"
         elif isinstance(node, Statistic):
-            cache["_random"] = any(isinstance(each, Expr) for each in node.given)
+            found = any(isinstance(each, Expr) for each in node.given)
         else:
-            cache["_random"] = not isinstance(node, Moment | Solution) and any(map(is_random, node.children))
-    return cache["_random"]
+            found = not isinstance(node, Moment | Solution) and any(map(is_random, node.children))
+        node._random = found
+    return found
 
 
 def substitute(root: N, values: Mapping[Any, Expr]) -> N:
@@ -821,7 +766,7 @@ def _substitute_under_binder(node: Node, values: Mapping[Any, Expr]) -> Node:
             inner[var] = fresh(var, node, *inner.values())
     outside = _outside_binder(node)
     parts = [
-        _mapped((part,), partial(substitute, values=values if name in outside else inner))[0]
+        mapped((part,), partial(substitute, values=values if name in outside else inner))[0]
         for name, part in zip(node._fields, node.parts(), strict=True)
     ]
     return type(node)(*parts, span=node.span)

@@ -6,7 +6,7 @@ Each becomes the same operator on a variable of its own, which has first taken t
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Protocol
 
 from symbolic import tree as t
@@ -17,19 +17,19 @@ from symbolic.expand.context import Context
 from symbolic.expand.dependence import Operator, Variation
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.motion import Motion
+from symbolic.node import node_class
 from symbolic.tree import Expr, Indexed, Node, Statement, Var
 
 _OPERATORS: dict[type, Operator] = {t.Derivative: "derivative", t.Shape: "shape", t.Limit: "range"}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@node_class
 class Freed(Expr):
     """A written `body` that is to be expanded, and then to have `var` in the member's place."""
 
     body: Node
     member: Indexed
     var: Var
-    _fields = ("body", "member", "var")
 
 
 class Expander(Expanding, Protocol):

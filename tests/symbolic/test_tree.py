@@ -24,8 +24,32 @@ def test_a_bound_lies_outside_its_binder():
 
 def test_a_cached_hash_is_not_pickled():
     node = x + y
-    hash(node)
-    assert "_hash" not in pickle.loads(pickle.dumps(node)).__dict__
+    node._hash += 1
+    assert hash(pickle.loads(pickle.dumps(node))) == hash(x + y)
+
+
+def test_how_a_node_was_written_survives_pickling():
+    copy = pickle.loads(pickle.dumps(t.Neg(t.Num(t.ONE.value, places=2, span=t.Span(1, 5)))))
+    assert (copy.arg.places, copy.arg.span) == (2, (1, 5))
+
+
+def test_map_reaches_each_child_whatever_holds_it():
+    def built(a):
+        return [
+            t.Add((a, k)),
+            t.Div(k, a),
+            t.Root(a, 3),
+            t.Call("f", (k, a), (0, 0), ("u", "v")),
+            t.Chain((k, a, k), ("<", "<")),
+            t.Derivative(a, (k, a)),
+            t.Matrix(((a, k), (k, a))),
+            t.Identity(a),
+            t.Indexed("p", ("L", a)),
+        ]
+
+    for old, new in zip(built(x), built(y), strict=True):
+        assert old.map(lambda child: child) is old
+        assert old.map(lambda child: y if child == x else child) == new != old
 
 
 def test_members_of_a_family_have_canonical_names():

@@ -16,6 +16,7 @@ from proofs_check.provers.polynomial import knowledge
 from proofs_check.provers.polynomial.setting import is_comparison
 from symbolic import domain, tree
 from symbolic.algebra import rational
+from symbolic.node import node_class
 from symbolic.tree import (
     TRUE,
     And,
@@ -39,13 +40,11 @@ from symbolic.tree import (
 MAX_RELATED_ATOMS = 16
 
 
+@node_class
 class Opaque(Statement):
     """A statement that counts only as a truth value."""
 
-    _fields = ("label",)
-
-    def __init__(self, statement: Statement) -> None:
-        self.__dict__.update(label=repr(statement), span=None)
+    label: str
 
 
 def abstract(statements: Iterable[Statement], shallow: Iterable[Statement] = ()) -> list[Statement]:
@@ -78,11 +77,11 @@ def _formula(statement: Statement, quantifiers: bool) -> Statement:
         case Shape():
             return _formula(statement.pointwise(), quantifiers)
         case Exists(variables, where, body):
-            return _exists(variables, And((_true(where), _true(body)))) or Opaque(statement)
+            return _exists(variables, And((_true(where), _true(body)))) or Opaque(repr(statement))
         case ForAll(variables, where, body):
             failure = _exists(variables, And((_true(where), Not(_true(body)))))
-            return Not(failure) if failure else Opaque(statement)
-    return Opaque(statement)
+            return Not(failure) if failure else Opaque(repr(statement))
+    return Opaque(repr(statement))
 
 
 def _has_exact_conditions(statement: Statement) -> bool:
