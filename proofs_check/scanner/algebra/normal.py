@@ -8,6 +8,7 @@ from typing import Any
 from proofs_check.scanner.algebra import atoms, chance, matrices, moments, tables
 from proofs_check.scanner.algebra.growth import MAX_TESTED, bounded
 from proofs_check.scanner.algebra.ranges import Ranges
+from proofs_check.scanner.algebra.terms import logarithm
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.tree import Expr, Statement
@@ -39,11 +40,17 @@ def rebuilt(node: Any) -> Expr:
             return Ranges(normalised).value(node)
         case t.Apply("ln", (t.Product(var, body, lower, upper),)):
             return Ranges(normalised).value(t.Sum(var, t.apply("ln", body), lower, upper))
+        case t.Apply("ln", (arg,)) if holds_product(arg) and (pieces := logarithm(arg)) is not None:
+            return normalised(pieces)
         case t.Apply("max" | "min" as name, args):
             return atoms.operator(f"\\{name}", sorted(map(rational.normal, args), key=atoms.order_key))
         case t.Call():
             return _operator(node) if atoms.is_operator(node) else _symbol(node)
     return node
+
+
+def holds_product(expr: t.Node) -> bool:
+    return any(isinstance(part, t.Product) for part in atoms.parts_of(expr))
 
 
 def _operator(node: t.Call) -> Expr:

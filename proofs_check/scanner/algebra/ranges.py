@@ -10,28 +10,15 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from proofs_check.scanner.algebra import asking, atoms, chance
+from proofs_check.scanner.algebra import asking, atoms, chance, nesting, special
 from proofs_check.scanner.algebra.atoms import BOUND, UNSTATED
-from proofs_check.scanner.algebra.terms import scaled, terms
+from proofs_check.scanner.algebra.nesting import bound
+from proofs_check.scanner.algebra.terms import holding, scaled, terms
 from symbolic import tree as t
 from symbolic.algebra import powers, rational
 from symbolic.tree import INFINITY, ONE, ZERO, Call, Expr, Num, Statement, Var
 
 MAX_UNROLLED = 6
-
-
-def _holds(var: Var) -> Any:
-    return lambda expr: var in t.free_variables(expr)
-
-
-def bound(kind: Any, var: Var, body: Expr, *rest: Any) -> Expr:
-    """The binder, with its variable named for how many binders it holds."""
-    inner = [n.var.name.count(BOUND) for n in atoms.parts_of(body) if isinstance(n, atoms.Binder)]
-    name = Var(BOUND * (1 + max(inner, default=0)))
-    while name in t.free_variables(body) - {var}:
-        name = Var(name.name + "'")
-    body = t.rewrite(t.substitute(body, {var: name}), lambda n: rational.canonical(n) if atoms.is_symbol(n) else n)
-    return rational.canonical(kind(name, body, *rest))
 
 
 def is_unranged(node: Any) -> bool:
@@ -55,7 +42,7 @@ class Ranges:
                 return t.add(*members) if isinstance(node, t.Sum) else self.normal(t.multiply(*members))
         if isinstance(node, t.Product):
             return (self._closed(node) if node.var in t.free_variables(node.body) else None) or self._product(node)
-        found, parts = terms(node.body, _holds(node.var)), []
+        found, parts = terms(node.body, holding(node.var)), []
         is_endless = isinstance(node, t.Limit) or INFINITY in t.walk(node.lower, node.upper)
         # The terms may diverge although the whole does not.
         if is_endless and found[1:] and (whole := self._closed(node)) is not None:
@@ -75,11 +62,16 @@ class Ranges:
 
     def _product(self, node: t.Product) -> Expr:
         """Factor by factor: a power of a constant becomes the constant to a sum."""
-        found = terms(node.body, _holds(node.var))
-        if len(found) > 1 or is_unranged(node) or INFINITY in t.walk(node.lower, node.upper):
+        found = terms(node.body, holding(node.var))
+        if len(found) > 1 or INFINITY in t.walk(node.lower, node.upper):
             return bound(t.Product, *node.parts())
         constant, factors = found[0]
-        parts = [constant ** rational.normal(node.upper - node.lower + 1)] * (constant != ONE)
+        count = (
+            self.value(t.Sum(node.var, ONE, node.lower, node.upper))
+            if is_unranged(node)
+            else node.upper - node.lower + 1
+        )
+        parts = [constant ** rational.normal(count)] * (constant != ONE)
         for factor in factors:
             base, power = (factor.base, factor.exponent) if isinstance(factor, t.Pow) else (factor, ONE)
             base, power = (t.E, base.args[0] * power) if atoms.is_exponential(base) else (base, power)
@@ -99,41 +91,31 @@ class Ranges:
         var, core, lower, upper = node.parts()
         if (total := chance.marginal(core, var, lower, upper)) is not None:
             return total
-        if is_unranged(node) and lower != UNSTATED and chance.is_everything(var, lower, upper):
-            return self._over_set(type(node)(var, core, UNSTATED, UNSTATED))
+        if is_unranged(node) and chance.is_everything(var, lower, upper):
+            return _left_open(type(node), var, core, UNSTATED, UNSTATED)
         if is_unranged(node) or (isinstance(node, t.Sum) and t.Neg(INFINITY) == lower):
-            return self._over_set(node)
+            return _left_open(type(node), *node.parts())
         if isinstance(node, t.Integral):
-            return bound(t.Integral, var, core, UNSTATED, upper) - bound(t.Integral, var, core, UNSTATED, lower)
+            above, below = (_left_open(t.Integral, var, core, UNSTATED, end) for end in (upper, lower))
+            return above - below
         offset, total = _offset(core, var), ZERO
-        for constant, rest in terms(self._at(core, var, var - offset), _holds(var)) if offset != ZERO else [(ONE, ())]:
+        for constant, rest in terms(self._at(core, var, var - offset), holding(var)) if offset != ZERO else [(ONE, ())]:
             number, shifted = scaled(rest) if offset != ZERO else (ONE, core)
             top = self._running(shifted, var, upper if upper == INFINITY else upper + offset)
             total += constant * number * (top - self._running(shifted, var, lower + offset - 1))
         return total
 
-    def _over_set(self, node: Any) -> Expr:
-        """A double total is taken in the other order if that lets the outer variable be summed out."""
-        factors = node.body.factors if isinstance(node.body, t.Mul) else (node.body,)
-        inner = factors[0]
-        if len(factors) == 1 and isinstance(inner, t.Sum | t.Integral) and is_unranged(inner):
-            swapped = self.value(type(node)(node.var, inner.body, node.lower, node.upper))
-            is_free = node.var not in t.free_variables(inner.lower)
-            if is_free and not any(isinstance(part, atoms.Binder) for part in atoms.parts_of(swapped)):
-                return self.value(type(inner)(inner.var, swapped, inner.lower, inner.upper))
-        return bound(type(node), *node.parts())
-
     def _running(self, core: Expr, var: Var, end: Expr) -> Expr:
         """The sum from 1 to `end`, with the terms split off by which `end` passes a plain letter, or 0."""
         if end == INFINITY:
-            return bound(t.Sum, var, core, ONE, end)
+            return _left_open(t.Sum, var, core, ONE, end)
         end = rational.normal(end)
         parts = end.terms if isinstance(end, t.Add) else (end,)
         extra = next((part.value for part in parts if isinstance(part, Num)), Fraction(0))
         steps = int(extra) if extra.denominator == 1 and abs(extra) <= MAX_UNROLLED else 0
         base = rational.normal(end - steps)
         ends = t.add(*(self._at(core, var, base + n) for n in range(min(steps, 0) + 1, max(steps, 0) + 1)))
-        return (ZERO if base == ZERO else bound(t.Sum, var, core, ONE, base)) + (ends if steps > 0 else -ends)
+        return (ZERO if base == ZERO else _left_open(t.Sum, var, core, ONE, base)) + (ends if steps > 0 else -ends)
 
     def continued(self, written: tuple[Expr, ...]) -> Expr | None:
         """`a + ar + ar^2 + \\dots`, with or without a last term. Three terms must show the ratio."""
@@ -151,6 +133,14 @@ class Ranges:
             series = self._closed(t.Sum(Var(BOUND), t.Pow(ratio, Var(BOUND)), ZERO, INFINITY))
             rest = series and written[at - 1] * series
         return rest and t.add(*written[: at - 1], rest, *after)
+
+
+def _left_open(kind: Any, var: Var, core: Expr, lower: Expr, upper: Expr) -> Expr:
+    """A sum or an integral that has no closed form."""
+    if (plain := special.in_gammas(core)) is core:
+        return nesting.ordered(kind, var, core, lower, upper)
+    found = ((constant, *scaled(rest)) for constant, rest in terms(plain, holding(var)))
+    return t.add(*(c * number * nesting.ordered(kind, var, part, lower, upper) for c, number, part in found))
 
 
 def _offset(term: Expr, var: Var) -> Expr:

@@ -18,6 +18,7 @@ from proofs_check.scanner.algebra.growth import MAX_TESTED, bounded
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.normal import rebuilt
 from proofs_check.scanner.algebra.points import Point
+from proofs_check.scanner.algebra.special import in_gammas
 from symbolic import tree as t
 from symbolic.algebra import powers, quotient, rational
 from symbolic.algebra.quotient import TooLarge
@@ -98,7 +99,7 @@ class System:
         point = next(self.points(expr), None)
         if point is None or point.value(expr) != 0:
             return None
-        reduced = self.reduce(expr)
+        reduced = in_gammas(self.reduce(expr))
         bounded(reduced, MAX_TESTED)
         if rational.is_zero(reduced):
             return []

@@ -18,6 +18,10 @@ Varies = Callable[[Expr], bool]
 Term = tuple[Expr, tuple[Expr, ...]]
 
 
+def holding(var: Var) -> Varies:
+    return lambda expr: var in t.free_variables(expr)
+
+
 def terms(expr: Expr, varies: Varies) -> list[Term]:
     """Each term is its constant, and its other factors in the order written."""
     if not varies(expr):
@@ -33,8 +37,10 @@ def terms(expr: Expr, varies: Varies) -> list[Term]:
             return product([terms(top, varies), _power(bottom, -ONE, varies)])
         case t.Pow(base, exponent):
             return _power(base, exponent, varies)
-        case t.Apply("ln", (arg,)) if (pieces := _logarithm(arg)) is not None:
+        case t.Apply("ln", (arg,)) if (pieces := logarithm(arg)) is not None:
             return terms(pieces, varies)
+        case t.Apply("log", (base, arg)):
+            return terms(t.apply("ln", arg) / t.apply("ln", base), varies)
         case t.Apply("exp", (arg,)):
             fixed, moving = _apart(arg, varies)
             return [(t.apply("exp", fixed) if fixed != ZERO else ONE, (t.apply("exp", moving),))]
@@ -50,7 +56,7 @@ def product(sums: list[list[Term]]) -> list[Term]:
     return result
 
 
-def _logarithm(arg: Expr) -> Expr | None:
+def logarithm(arg: Expr) -> Expr | None:
     """Taken apart by one law of logarithms, if any applies. Each factor is taken to be positive."""
     match arg:
         case t.Mul(parts) if not any(isinstance(part, t.Neg) for part in parts):
@@ -61,6 +67,8 @@ def _logarithm(arg: Expr) -> Expr | None:
             return exponent * t.apply("ln", base)
         case t.Apply("exp", (exponent,)):
             return exponent
+        case t.Root(inside, index):
+            return t.apply("ln", inside) / index
     return None
 
 
@@ -69,10 +77,20 @@ def _apart(expr: Expr, varies: Varies) -> tuple[Expr, Expr]:
     return t.add(*(c for c, rest in found if not rest)), t.add(*(t.multiply(c, *rest) for c, rest in found if rest))
 
 
+def _factors(base: Expr, sign: int = 1) -> list[tuple[Expr, int]]:
+    """Those of a product or a quotient as it is written, each with 1 or -1 for its place."""
+    if isinstance(base, t.Mul):
+        return [each for factor in base.factors for each in _factors(factor, sign)]
+    if isinstance(base, t.Div):
+        return _factors(base.numerator, sign) + _factors(base.denominator, -sign)
+    return [(base, sign)] * (base != ONE)
+
+
 def _power(base: Expr, exponent: Expr, varies: Varies) -> list[Term]:
     if not varies(base):
         fixed, moving = _apart(exponent, varies)
-        return [(base**fixed, (t.Pow(base, moving),) if moving != ZERO else ())]
+        powers = (t.Pow(factor, sign * moving) for factor, sign in _factors(base))
+        return [(base**fixed, tuple(powers) if moving != ZERO else ())]
     inside = terms(base, varies)
     whole = rational.integer_exponent(t.Pow(base, exponent))
     if whole is not None and 0 <= whole <= MAX_POWER:

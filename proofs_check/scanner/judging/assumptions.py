@@ -100,9 +100,15 @@ def in_words(reading: Reading, support: Support) -> Iterator[str]:
         yield r"\text{each limit exists}"
     if any(isinstance(n, t.Integral) or (not isinstance(n, t.Limit) and _may_be_endless(n)) for n in left):
         yield r"\text{each sum and integral converges absolutely}"
-    inside = [part for side in sides for node in t.walk(side) if _is_linear(node) for part in t.walk(node)]
-    if any(isinstance(p, t.Apply) and p.function == "ln" and not atoms.is_symbol(p.args[0]) for p in inside):
+    written = list(t.walk(*sides))
+    inside = [part for node in written if _is_linear(node) or normal.holds_product(node) for part in t.walk(node)]
+    applied = [part for part in inside if isinstance(part, t.Apply)]
+    if any(part.function in ("ln", "log") and not atoms.is_symbol(part.args[-1]) for part in applied):
         yield r"\text{the factors under each logarithm are positive}"
+    if any(isinstance(p, t.Pow) and isinstance(p.base, t.Mul | t.Div) and not t.is_integer(p.exponent) for p in inside):
+        yield r"\text{the factors under each power are positive}"
+    if any(isinstance(p, t.Apply) and p.function == "binom" and t.free_variables(p) for p in written):
+        yield r"0 \le k \le n \text{ in each } \binom{n}{k}"
     known = dict.fromkeys(
         shown(symbol) for side in sides for symbol in moments.known_inside(side) if symbol not in _INDICES
     )

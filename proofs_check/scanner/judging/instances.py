@@ -86,10 +86,8 @@ def _matched(fact: Fact, own: Call, wanted: Call) -> Fact | None:
     if any(_is_out_of_range(fact.link.qualifier, old, new) for old, new in pairs.items()):
         return None
     complete = _with_rival(pairs, fact)
-    kept = [
-        part for part in atoms.parts_of(fact.difference) if part not in dict(complete) and not isinstance(part, Num)
-    ]
-    if any(new in kept and new != TIME and isinstance(new, Var) for _, new in complete):
+    kept = t.free_variables(fact.difference).difference(dict(complete))
+    if any(new in kept and new != TIME for _, new in complete):
         return None
     found = _differentiated(fact, tuple(steps))
     return found and _substituted(found, complete)
