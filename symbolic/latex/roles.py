@@ -166,11 +166,15 @@ def _without_gaps(items: list[Token | _Bracket]) -> list[Token | _Bracket]:
         inside = [part.type for part in following.items] if isinstance(following, _Bracket) else []
         is_tag = inside == ["NUMBER"] or (following is items[-1] and inside in (["NAME"], ["NUMBER", "NAME"]))
         ends_row = [part.type for part in items[position + 2 : position + 3]] in ([], ["ROW"], ["STOP"], ["GAP"])
-        is_remark = ends_row and isinstance(following, Token) and str(following.value).startswith(r"\mathrm{")
+        is_remark = ends_row and isinstance(following, Token) and _is_word(following)
         if between or is_tag or (is_remark and _holds_predicate(kept, len(kept) - 1, -1)):
             assert isinstance(item, Token)
             raise ReadError(item.span, "only space separates these two formulas", "put a comma or an operator between")
     return kept
+
+
+def _is_word(token: Token) -> bool:
+    return token.type == "NAME" and len(token.value.stem) > 1 and token.value.stem.isalpha()
 
 
 def _punctuated(items: list[Token | _Bracket], opener: Token) -> list[Token | _Bracket]:
