@@ -93,16 +93,3 @@ def unused_outcome(*nodes: Node) -> int:
     names = {getattr(node, "name", "") + getattr(node, "suffix", "") for node in t.walk(*nodes)}
     used = [name.removesuffix(_AT_OUTCOME) for name in names if name.endswith(_AT_OUTCOME)]
     return max((len(name) - len(name.rstrip("#")) + 1 for name in used), default=0)
-
-
-def constants_outside(node: Node) -> Node:
-    """A finite expectation with its sure terms and factors taken out of it. Any other node stays as it is."""
-    if not (isinstance(node, t.Moment) and node.operator == "E" and has_finite_moments(arg := node.args[0])):
-        return node
-
-    def mean(part: Expr) -> Expr:
-        return constants_outside(t.Moment("E", (part,))) if is_random(part) else part  # type: ignore[return-value]
-
-    if isinstance(arg, t.Add | t.Neg) or (isinstance(arg, t.Mul | t.Div) and sum(map(is_random, arg.children)) == 1):
-        return arg.map(mean)
-    return node

@@ -12,10 +12,9 @@ from proofs_check.choices.projection import bound
 from proofs_check.choices.region import BeyondReach, Region
 from proofs_check.choices.stationary import is_linear, smooth_where
 from proofs_check.provers.base import features
-from proofs_check.provers.structure.means import by_linearity
 from symbolic import tree as t
 from symbolic.algebra.differentiate import derivative
-from symbolic.chance import has_finite_moments
+from symbolic.algebra.linearity import constants_outside
 from symbolic.domain import conditions
 from symbolic.tree import Compare, Expr, Statement, compare
 
@@ -48,7 +47,7 @@ def in_roots(condition: Statement, squares: list[t.Var]) -> Statement:
 def prepared(condition: Statement, region: Region) -> Statement:
     if features(condition) & {"Solution", "Extremum"}:
         raise BeyondReach("an earlier choice that it uses was not settled")
-    condition = t.rewrite(condition, _in_plain_moments)
+    condition = t.rewrite(condition, constants_outside)
     if not isinstance(condition, t.Optimal):
         return region.closed(condition)
     objective = region.given(condition.constraint).closed(condition.objective)
@@ -62,12 +61,6 @@ def prepared(condition: Statement, region: Region) -> Statement:
     if t.FALSE in ranges:
         return _no_better_neighbour(choice, region)
     return replace(choice, constraint=t.all_of([*ranges, choice.constraint]))
-
-
-def _in_plain_moments(node: t.Node) -> t.Node:
-    """With what is not random taken out of a moment, which is then a number like any parameter."""
-    is_plain = isinstance(node, t.Moment) and all(has_finite_moments(arg) and not conditions(arg) for arg in node.args)
-    return by_linearity(node) if is_plain else node
 
 
 def _steep_ends(choice: t.Optimal, region: Region) -> Iterator[Statement]:

@@ -17,10 +17,10 @@ from proofs_check.derivation.powers import gathered, without_logarithms
 from proofs_check.engine.attempt import facts_of, in_closed_form
 from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import CALCULUS, NORMAL, features
-from proofs_check.provers.structure.means import by_linearity
 from symbolic import tree as t
 from symbolic.algebra import powers, rational
 from symbolic.algebra.implied import residuals
+from symbolic.algebra.linearity import by_linearity
 from symbolic.algebra.tidy import Tidier, length
 from symbolic.domain import unguarded
 from symbolic.expand import expand, expand_expression

@@ -8,7 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from symbolic import tree as t
-from symbolic.chance import constants_outside, has_finite_moments, is_random
+from symbolic.algebra.linearity import constants_outside
+from symbolic.chance import has_finite_moments, is_random
 from symbolic.domain import side_conditions
 from symbolic.expand import choices, wording
 from symbolic.expand.behind_moments import BehindMoments
@@ -21,6 +22,7 @@ from symbolic.expand.matrix_properties import in_entries
 from symbolic.expand.members import Members
 from symbolic.expand.moments import Moments
 from symbolic.expand.motion import Motion
+from symbolic.expand.ties import Ties
 from symbolic.scope import MAX_UNROLLED, Scope
 from symbolic.tree import Expr, Node, Statement, Var
 
@@ -46,6 +48,7 @@ class Expander:
         self.moments = Moments(scope, self)
         self._behind = BehindMoments(self.moments)
         self.members = Members(self, self._member)
+        self._ties = Ties(self)
         self._assuming = False
         self._done: dict[tuple[Node, Context, bool], Node] = {}
         self._room = MAX_NODES
@@ -70,7 +73,7 @@ class Expander:
         for statement in written:
             found += t.conjuncts(self(statement))
             if as_ties:
-                self._note_equations(statement, OUTERMOST, is_premise=False)
+                self._ties.note(statement, OUTERMOST, is_premise=False)
         self._assuming = False
         return found
 
@@ -89,6 +92,7 @@ class Expander:
     def _expand(self, node: Node, context: Context) -> Node:
         if self.members.concern(node, context):
             return self.members.expanded(node, context)
+        self._ties.note_premises(node, context)
         match node:
             case Var():
                 return self._name(node, context)
@@ -130,12 +134,9 @@ class Expander:
             case t.Moment() | t.Statistic():
                 return _without_matrices(self.moments.value(node, context))
             case t.Implies(premise, conclusion):
-                self._note_equations(premise, context, is_premise=True)
                 return t.Implies(self._for(conclusion, premise, context), self(conclusion, context))
             case t.Iff(left, right):
                 return t.Iff(self._for(right, left, context), self._for(left, right, context))
-            case t.Or(args) | t.Not(t.And(args)):
-                self._note_beside_derivatives(args if isinstance(node, t.Not) else tuple(map(t.negate, args)), context)
         expanded = _without_matrices(node.map(lambda child: self(child, context)))
         _refuse_infinite_value(expanded, self._assuming)
         return expanded
@@ -161,27 +162,6 @@ class Expander:
         if isinstance(getattr(self.definitions.get(name.removesuffix("'")), "body", None), t.Matrix):
             raise ExpansionError(f"{name} may be a transpose or a name; define it with `let`")
         return var
-
-    def _note_beside_derivatives(self, denied: tuple[Statement, ...], context: Context) -> None:
-        """To deny that all of these hold makes each a premise, as `y = 2x` is in `y ≠ 2x or S`."""
-        used = self.scope.parts_used
-        plain = [part for part in denied if not any(isinstance(n, t.Derivative | t.Shape) for n in used(part))]
-        for premise in plain if len(plain) < len(denied) else ():
-            self._note_equations(premise, context, is_premise=True)
-
-    def _note_equations(self, written: Node, context: Context, is_premise: bool) -> None:
-        match written:
-            case t.Not(arg) if not isinstance(opposite := t.negate(arg), t.Not):
-                self._note_equations(opposite, context, is_premise)
-            case t.Compare(op="="):
-                for part in t.conjuncts(self(written, context)):
-                    if isinstance(part, t.Compare) and not _is_of_indices(part, self.scope):
-                        self.dependence.add_equation(written, part, context.names, is_premise)
-            case t.Chain() | t.And() | t.Or() | t.Implies() | t.Iff():
-                for child in written.links if isinstance(written, t.Chain) else written.children:
-                    self._note_equations(child, context, is_premise)
-            case t.ForAll(variables, _, body) if all(var.kind == "integer" for var in variables):
-                self._note_equations(body, context.binding({var.name: var for var in variables}), is_premise)
 
     def _free_to_vary(self, var: Var, context: Context) -> Var:
         meant = self(var, context)
@@ -306,7 +286,6 @@ class Expander:
                 "or give the value"
             )
         if is_quantifier:
-            self._note_equations(node.domain, inner, is_premise=True)
             inside["domain"] = self._for(node.body, node.domain, inner)
         return _without_matrices(replace(node, **outside, **inside))
 
@@ -336,11 +315,6 @@ class Expander:
                     f"{moving.name} is an implicit function of {var.name}, known only at {var.name} itself, "
                     f"but here {var.name} takes other values; state the claim with its derivatives"
                 )
-
-
-def _is_of_indices(equation: t.Compare, scope: Scope) -> bool:
-    """`i = j` says which members are meant, and ties nothing."""
-    return any(getattr(side, "name", "") in scope.ranges for side in equation.children)
 
 
 def _stand_in(parameter: Var, arg: Expr, order: int) -> Var:

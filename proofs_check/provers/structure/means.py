@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from proofs_check.provers.base import Goal
 from symbolic import tree as t
-from symbolic.algebra import rational
-from symbolic.algebra.rational import atoms, coefficients, normal, ordered
-from symbolic.chance import has_finite_moments, is_random
+from symbolic.algebra.linearity import Monomial, random_terms
+from symbolic.algebra.rational import atoms, coefficients
+from symbolic.chance import has_finite_moments
 from symbolic.domain import unguarded
-from symbolic.tree import ONE, ZERO, Expr, N, Statement, Var
-
-Monomial = tuple[Expr, ...]
+from symbolic.tree import ONE, Expr, N, Statement, Var
 
 
 def moments_in(*nodes: t.Node) -> bool:
@@ -88,36 +86,3 @@ def _is_a_term(atom: Expr, expr: Expr) -> bool:
         case [rest, t.Num(weight)]:
             return weight != 0 and has_finite_moments(rest)
     return False
-
-
-def random_terms(expr: Expr) -> dict[Monomial, Expr] | None:
-    """The expression as a polynomial in its random atoms, if it is one."""
-    # Each atom hides behind a variable, so that X and |X| count as unrelated.
-    hidden = {atom: Var(f"#{n}") for n, atom in enumerate(ordered(filter(is_random, atoms(expr))))}
-    terms: dict[Monomial, Expr] = {(): t.substitute(normal(expr), hidden)}
-    for atom, var in hidden.items():
-        split: dict[Monomial, Expr] = {}
-        for monomial, value in terms.items():
-            if (weights := coefficients(value, var)) is None:
-                return None
-            split |= {monomial + (atom,) * power: weight for power, weight in enumerate(weights) if weight != ZERO}
-        terms = split
-    return None if any(map(is_random, terms.values())) else terms
-
-
-def by_linearity(node: t.Node) -> t.Node:
-    """A moment of a polynomial, in the moments of its terms."""
-    if not isinstance(node, t.Moment):
-        return node
-    first, last = random_terms(node.args[0]), random_terms(node.args[-1])
-    if first is None or last is None:
-        return node
-    if node.operator == "E":
-        return t.add(*(w * t.Moment("E", (t.multiply(*m),)) if m else w for m, w in first.items()))
-    pairs = [
-        (rational.ordered({t.multiply(*a), t.multiply(*b)}), v * w)
-        for a, v in first.items()
-        for b, w in last.items()
-        if a and b
-    ]
-    return t.add(*(weight * t.Moment("Cov" if len(pair) > 1 else "Var", tuple(pair)) for pair, weight in pairs))
