@@ -13,6 +13,8 @@ from functools import cached_property
 from typing import Literal
 
 from symbolic import tree as t
+from symbolic.algebra import rational
+from symbolic.algebra.differentiate import derivative
 from symbolic.domain import unguarded
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.families import may_be_member
@@ -24,6 +26,8 @@ Operator = Literal["derivative", "shape", "call", "range", "sum", "choice"]
 Name = Var | t.Indexed
 
 _DATES = frozenset({"t", "s", "T", "i", "j", "n", r"\tau", r"\omega"})
+_VARIABLES = tuple("pqrwxyzKLPQRWXYZ")
+_PRICES = ("p_", "P_", "r_", "w_")
 _DISTRIBUTION_PARAMETERS = (r"\sigma_", r"\mu_")
 
 
@@ -151,7 +155,7 @@ class Dependence:
     def _is_a_label(self, other: Var, variation: Variation) -> bool:
         r"""Whether the subscript only says whose it is, as in `\sigma_x`, `r_K`, `p_x x`, or `p_x` beside `p_y`."""
         var = variation.var
-        if var.name.rstrip("'") in _DATES or variation.operator == "sum":
+        if var.name.rstrip("'") in _DATES or var.kind == "integer" or variation.operator == "sum":
             return False
         if other.name.startswith(_DISTRIBUTION_PARAMETERS):
             return True
@@ -159,8 +163,12 @@ class Dependence:
             return False
         stem, labels = other.name.partition("_")[:2], self._scope.labels
         has_sibling = any(name.partition("_")[:2] == stem and labels[name] - labels[other.name] for name in labels)
-        products = (node.factors for node in t.walk(variation.body) if isinstance(node, t.Mul))
-        return var.name.isupper() or has_sibling or any({var, other} <= set(factors) for factors in products)
+        if var.name.isupper() or has_sibling:
+            return True
+        # Where z takes another value, as in a call, `x_z z` may be meant to take another member.
+        if variation.operator in ("call", "choice") and not other.name.startswith(_PRICES):
+            return False
+        return any({var, other} <= set(node.factors) for node in t.walk(variation.body) if isinstance(node, t.Mul))
 
 
 def _names(*nodes: Node) -> frozenset[Name]:
@@ -196,6 +204,8 @@ def _only_names_a_point(
     equation: Equation, variation: Variation, functions: frozenset[str], held: frozenset[Name]
 ) -> bool:
     """Whether it says where the variable stands, as a first-order condition does, and not what moves with it."""
+    if variation.operator == "choice" and equation.is_premise and variation.var.name in equation.bound:
+        return True  # It stands under the quantifier, and picks values out.
     families = [name for name in equation.names if isinstance(name, t.Indexed)]
     if len(families) == 1 and may_be_member(variation.var.name, families[0]):
         # One member cannot move along an equation that gives all their value, or that holds nothing but them.
@@ -206,7 +216,7 @@ def _only_names_a_point(
         if getattr(variation.written, "name", "") in equation.functions:
             return True
         solves = equation.isolated == {variation.var} and equation.names <= held
-        if solves and (equation.is_premise or len(equation.names) > 2):
+        if solves and (equation.is_premise or len(equation.names) > 2) and not _may_be_a_curve(equation, variation):
             return True
     # With a name alone on its left, as in `p = u'(q)`, it is the definition of that name.
     if not equation.is_first_order or equation.sides[0] in equation.isolated & held - {variation.var}:
@@ -215,6 +225,24 @@ def _only_names_a_point(
         return False
     defines = equation.isolated & held - {variation.var}
     return bool(functions & equation.functions) or not (equation.functions or defines)
+
+
+def _may_be_a_curve(equation: Equation, variation: Variation) -> bool:
+    """Whether an equation for a function's argument may be such as a demand curve, and not the function's optimum.
+
+    It plainly misses the optimum, and either the function has none, or it holds a name that is no constant by custom.
+    """
+    var, (value,) = variation.var, (side for side in equation.sides if side != variation.var)
+    if not isinstance(variation.body, Expr):
+        return True
+    try:
+        slope = rational.normal(unguarded(derivative(variation.body, var)))
+        there = rational.normal(t.substitute(slope, {var: value}))
+    except (rational.TooLarge, t.Capture):
+        return False
+    misses = there != t.ZERO and all(isinstance(atom, Var) for atom in rational.atoms(there))
+    has_variable = any(_shown(name).startswith(_VARIABLES) for name in equation.names - {var})
+    return misses and (has_variable or var not in t.free_variables(slope))
 
 
 def _moved_by(equation: Equation, variation: Variation) -> frozenset[Name]:

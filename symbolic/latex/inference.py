@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 
@@ -10,7 +11,7 @@ from symbolic.latex.grouping import DELTA, core, doubtful_runs, factors, is_delt
 from symbolic.latex.names import CONSTANTS, DATES, Family, Meaning, Names, family
 from symbolic.latex.symbols import Symbol, is_letter
 from symbolic.latex.syntax import Syntax
-from symbolic.tree import Span
+from symbolic.tree import ONE, Span
 
 # `p(t+1)` is a date whatever else the scope says; `p(n+1)` only if it says nothing else of `n`.
 _TIME = "t"
@@ -37,6 +38,8 @@ def infer(
         with suppress(ReadError):  # Resolution reports it, for this formula alone.
             survey.visit(formula, frozenset(indices))
     survey.conclude()
+    laws = Counter(_zeroth_base(formula) for formula in formulas if formula not in assumed)
+    names.zeroth_bases = {name for name, count in survey.zeroth.items() if laws[name] == count}
     _join_families(names, survey.seen, unknowns)
     for constant in CONSTANTS:
         if constant in names.meanings or constant not in survey.seen:
@@ -62,6 +65,14 @@ def _join_families(names: Names, seen: set[str], unknowns: Collection[str]) -> N
         are_free = not any(s.name in names.meanings or s.name in unknowns or s.stem in names.meanings for s in symbols)
         if are_free and len(letters) > 1 and any(own & seen for own in letters):
             names.families.setdefault(stem, set())
+
+
+def _zeroth_base(formula: Syntax) -> str | None:
+    """The `x` of `x^0 = 1`."""
+    match formula:
+        case Syntax("chain", (Syntax("term", (Syntax("name", _, symbol),)), right), ("=",)):
+            return symbol.name if symbol.raised == "0" and numeral(right) == ONE else None
+    return None
 
 
 def _find_words(syntax: Syntax, names: Names) -> None:
@@ -128,6 +139,7 @@ class _Survey:
         self.undated: set[str] = set()
         self.dated: set[tuple[str, str]] = set()
         self.superscripts: dict[str, set[str]] = {}
+        self.zeroth: Counter[str] = Counter()
         self.spellings: set[tuple[str, bool]] = set()
         self.e_is_not_a_base = self.e_has_variable_exponent = False
 
@@ -199,6 +211,7 @@ class _Survey:
         if self.summed and name in self.definitions and name in self.names.meanings:
             self._follow(name)
         self.superscripts.setdefault(name, set()).add(symbol.raised)
+        self.zeroth.update([name] if symbol.raised == "0" else [])
         if symbol.stem in _TWINS:
             self.spellings.add((symbol.stem, symbol.typed and item.span.end - item.span.start < 3))
         if indices and (running := indices & symbol.letters):

@@ -57,6 +57,8 @@ class Names:
     separate: set[str] = field(default_factory=set)
     # Names that never stand without a digit above, and somewhere have a 1, as in `p^0` and `p^1`.
     numbered: set[str] = field(default_factory=set)
+    # Names that have a 0 above them only in a claim that says no more than `x^0 = 1`.
+    zeroth_bases: set[str] = field(default_factory=set)
     # For each indexed family (stem, suffix), the indices that run over it.
     families: dict[Family, set[str]] = field(default_factory=dict)
     # The variables in the bounds of sums and products.

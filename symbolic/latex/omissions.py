@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
 from symbolic.latex.names import DefinedValue, Names
 from symbolic.scope import Definition, Implicit
+
+# How another draw is written. `X_0`, `X_H` and `\bar{X}` are by custom values of X.
+_COPY = re.compile(r"(.+)_\{?[1-9][\d,]*\}?|\\tilde\{(.+)\}")
 
 
 class Omissions:
@@ -76,9 +80,8 @@ class Omissions:
             elif isinstance(node, t.At | t.Near):
                 self._check_use(node)
                 self._check_one_bound(node)
-            elif isinstance(node, t.Moment | t.Statistic) and not all(map(self._is_random, node.children)):
-                cause = f"nothing is random in an argument of `{node.operator}`"
-                raise ReadError(node.span, cause, "declare its random variables, as in `random X, Y`")
+            elif isinstance(node, t.Moment | t.Statistic):
+                self._check_moment(node)
             elif isinstance(node, t.Implies) and not self._is_random(node.conclusion, inside_moments=False):
                 self._check_sure_equations(node.premise)
 
@@ -115,6 +118,19 @@ class Omissions:
     def _undeclared(self, node: t.Node) -> list[t.Var]:
         names = self._names.meanings
         return [var for var in t.variables_of(*self._variables(node)) if var.kind == "real" and var.name not in names]
+
+    def _check_moment(self, node: t.Moment | t.Statistic) -> None:
+        """An undeclared `X_1` may be another draw of a random `X`, unless a law has it as a parameter."""
+        if not all(map(self._is_random, node.children)):
+            cause = f"nothing is random in an argument of `{node.operator}`"
+            raise ReadError(node.span, cause, "declare its random variables, as in `random X, Y`")
+        for var in self._undeclared(node):
+            copy = _COPY.fullmatch(var.name)
+            original = self._names.meanings.get(copy[1] or copy[2]) if copy else None
+            is_random = original and (original.kind == "random" or original.symbol.name in self._random)
+            if original and is_random and not any(var in used for used in self._in_laws.values()):
+                cause = f"`{original.symbol.name}` is random, and `{var.name}` may be so too"
+                raise ReadError(node.span, cause, f"add `random {var.name}` or `real {var.name}`")
 
     def _check_identities(self, root: t.Node) -> None:
         """An `I` that is investment in one place is no identity matrix in another."""

@@ -114,7 +114,8 @@ class CallResolver(RelativeResolver):
                 word = all(item.value.joined for item in items[1:])
                 doubtful = word and (len(capitals) == len(letters) or not self._occur_elsewhere(letters))
         elif symbol.raised == "0" or (symbol.raised == "1" and symbol.name in self.names.numbered):
-            doubtful, letters = not self._is_declared(symbol.name), [symbol.name]
+            letters = [symbol.name]
+            doubtful = not (self._is_declared(symbol.name) or symbol.name in self.names.zeroth_bases)
         else:
             doubtful = bool(re.fullmatch(r"\((\d+|[A-Za-z])\)", symbol.raised))
         if doubtful:

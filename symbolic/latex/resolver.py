@@ -128,9 +128,7 @@ class Resolver(LimitResolver):
         sides = [subject, *chain.parts[1 : len(ops) + 1]]
         for side in sides[1:-1]:
             _refuse_missing_comma(side)
-        # No label is meant where the claim is just the law of the zeroth power.
-        with self.binding(map(Binding, self._zeroth_base(sides, ops))):
-            operands = tuple(map(self.extended, sides))
+        operands = tuple(map(self.extended, sides))
         found = [self._beside_matrices(_compared(operands, ops, span))] if ops else []
         if last == "approx":
             found.append(t.Approx(self.expression(sides[-1]), *self._rounded(chain.parts[-1]), span=span))
@@ -138,14 +136,6 @@ class Resolver(LimitResolver):
             member = self._membership(self.expression(sides[-1]), chain.parts[-1])
             found.append(member if last == "in" else t.Not(member, span=span))
         return _joined(found, span)
-
-    def _zeroth_base(self, sides: Sequence[Syntax], ops: Sequence[str]) -> list[t.Var]:
-        """The `x` of `x^0 = 1`."""
-        left = sides[0].parts if sides[0].kind == "term" and ops == ("=",) and numeral(sides[1]) == t.ONE else ()
-        if len(left) != 1 or left[0].kind != "name" or left[0].value.raised != "0":
-            return []
-        name = left[0].value.name
-        return [] if self._is_declared(name) else [self.plain(name, left[0].span)]
 
     def _rounded(self, syntax: Syntax) -> tuple[Fraction, int]:
         value = self.expression(syntax)
