@@ -21,7 +21,7 @@ from symbolic.laws.independence import Independences, ancestors, holds_in
 from symbolic.laws.observing import Observation
 from symbolic.laws.pieces import guarded, where
 from symbolic.laws.regions import NoRule
-from symbolic.laws.space import Draws, Formula, Space, random_variables
+from symbolic.laws.space import Draws, Formula, Space, has_random_members, random_variables
 from symbolic.laws.unstated import Forecast, Shielded, Unstated
 from symbolic.scope import Law, Scope
 from symbolic.tree import Expr, Node, Statement, Var, compare
@@ -175,7 +175,7 @@ class Moments:
             return t.Div(both, t.Root(t.Mul((first, second))))
         formula, exprs = _in_means(operator, args)
         parts = [*exprs, event, *(part for observation in observations for part in observation)]
-        if any(isinstance(node, t.Indexed) and is_random(node) for node in t.walk(*parts)):
+        if has_random_members(*parts):
             if observations or self.is_constrained(random_variables(*parts)):
                 raise NoRule
             return _given_event(formula, exprs, event, lambda expr: t.Moment("E", (expr,)))
@@ -236,7 +236,7 @@ class Moments:
         self._note(variables, [])
         if not is_random(statement):
             return statement
-        if not variables or not means.is_determined(statement) or _has_members(statement):
+        if not variables or not means.is_determined(statement) or has_random_members(statement):
             return surely(statement)
         try:
             shield = Shielded(statement)
@@ -246,10 +246,6 @@ class Moments:
             return compare(NOT_KNOWN, "=")
         needed = [*means.space.ranges(variables), *shield.conditions]
         return t.all_of([compare(guarded(t.ZERO, needed), "="), found]) if needed else found
-
-
-def _has_members(node: Node) -> bool:
-    return any(isinstance(part, t.Indexed) and is_random(part) for part in t.walk(node))
 
 
 def _in_means(operator: str, args: Sequence[Any]) -> tuple[Formula, list[Expr]]:

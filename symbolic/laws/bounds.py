@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from symbolic import tree as t
 from symbolic.algebra import rational
+from symbolic.algebra.differentiate import derivative
+from symbolic.domain import unguarded
 from symbolic.laws import families
 from symbolic.laws.families import is_discrete
-from symbolic.laws.pieces import Tests, shown
+from symbolic.laws.pieces import Tests, moves, shown
 from symbolic.laws.regions import INFINITIES, Region, test
 from symbolic.scope import Law
 from symbolic.tree import Compare, Expr, Statement, Var, compare
 
 Line = tuple[Expr, Expr, t.Op]
+_MAX_DERIVATIVES = 2
 
 
 def as_line(each: Statement, x: Var) -> Line | None:
@@ -62,10 +65,24 @@ def _still_open(tests: list[Statement], region: Region) -> Tests | None:
     return tuple(kept)
 
 
-def is_null(each: Statement, x: Var, region: Region) -> bool:
-    """Whether it says that a polynomial that is not constant in `x` is 0."""
-    parts = rational.coefficients(each.left, x) if isinstance(each, Compare) and each.op == "=" else None
-    return any(region.sign(part) for part in (parts or ())[1:])
+def is_seldom_zero(expr: Expr, continuous: Sequence[Var], region: Region, depth: int = _MAX_DERIVATIVES) -> bool:
+    """Whether it is shown to be 0 with probability 0, as it is if a coefficient is, or a derivative is.
+
+    That it moves with a continuous variable is not enough: aX may be 0 throughout, and √(X²) - X on a half-line.
+    """
+
+    def is_seldom(part: Expr) -> bool:
+        if region.shows(compare(part, "!=")):
+            return True
+        for x in (x for x in continuous if moves(part, [x])):
+            if (weights := rational.coefficients(part, x)) is not None:
+                return any(is_seldom_zero(weight, continuous, region, depth) for weight in weights)
+            if depth and is_seldom_zero(unguarded(derivative(part, x)), continuous, region, depth - 1):
+                return True
+        return False
+
+    constant, parts = rational.factors(expr)
+    return bool(constant) and all(is_seldom(part) for part, power in parts if power > 0)
 
 
 def over_support(statement: Compare, x: Var, law: Law) -> list[Statement] | None:

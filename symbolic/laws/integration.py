@@ -13,7 +13,7 @@ from symbolic.algebra import rational
 from symbolic.chance import has_finite_moments
 from symbolic.domain import Condition, side_conditions, unguarded
 from symbolic.laws import families, normal
-from symbolic.laws.bounds import as_line, intervals, is_null, over_support
+from symbolic.laws.bounds import as_line, intervals, is_seldom_zero, over_support
 from symbolic.laws.continuous import between
 from symbolic.laws.discrete import summed
 from symbolic.laws.families import Laws, ancestry, is_discrete, laws_with, leaves
@@ -97,7 +97,10 @@ class Integrator:
             return Condition(t.TRUE)  # It stays in the integrand.
         if isinstance(last, Compare) and last.op == "!=" and moves(last, continuous) and is_analytic(last, laws):
             parts = rational.factors(last.left - last.right)
-            sure = [compare(part, "!=") for part, k in parts[1] if k > 0 and not moves(part, continuous)]
+            inside = self.inside(laws)
+            sure = [
+                compare(part, "!=") for part, k in parts[1] if k > 0 and not is_seldom_zero(part, continuous, inside)
+            ]
             statement = t.substitute(statement, {last: t.all_of(sure) if parts[0] else t.FALSE})  # type: ignore[dict-item]
         elif isinstance(last, Compare) and last.op == "!=" and moves(last, continuous) and _has_kinks(last, laws):
             premises = [part.premise for part in t.walk(statement) if isinstance(part, t.Implies)]
@@ -168,7 +171,8 @@ class Integrator:
             return self.mean(t.Mul((outside, summed(own, x, law, mine))), rest, others, True)
         lines = [as_line(each, x) for each in mine]
         if None in lines:
-            if any(is_null(each, x, self.inside(laws)) for each in mine):
+            zeros = (each.left for each in mine if isinstance(each, Compare) and each.op == "=")
+            if any(is_seldom_zero(zero, [x], self.inside(laws)) for zero in zeros):
                 return ZERO
             whole = t.Integral(x, where(mine, own.kernel * families.density(law, x)), *families.ends(law))
             return self.mean(t.Mul((outside, whole)), rest, others, True)

@@ -8,8 +8,9 @@ from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.domain import Condition, side_conditions, unguarded
 from symbolic.laws import families
+from symbolic.laws.bounds import is_seldom_zero
 from symbolic.laws.families import Laws, laws_with
-from symbolic.laws.pieces import by_regions, guarded, moves
+from symbolic.laws.pieces import by_regions, guarded, moves, pieces, where
 from symbolic.laws.regions import INFINITIES, Region
 from symbolic.tree import Compare, Expr, Node, Statement, Var, compare
 
@@ -51,7 +52,7 @@ def _plainer(node: t.N, region: Region) -> t.N:
 
 
 def _off_null_sets(target: Statement, laws: Laws, region: Region) -> Iterator[Statement]:
-    """A polynomial that is not constant in a continuous variable is almost surely not 0.
+    """What is almost surely not 0, such as a polynomial that is not constant in a continuous variable.
 
     Where the target has a premise that only such a set meets, that is left to show.
     """
@@ -60,13 +61,13 @@ def _off_null_sets(target: Statement, laws: Laws, region: Region) -> Iterator[St
         if any(isinstance(node, Compare) and node.op == "=" for node in _tests(conclusion.premise)):
             return
         conclusion = conclusion.conclusion
+    continuous = [x for x, law in laws.items() if not families.is_discrete(law)]
     asked = [*_tests(conclusion), *(node for c in side_conditions(target) for node in _tests(c.statement))]
     for each in asked:
         if each.op in ("<", ">", "!=") and moves(each, laws) and not side_conditions(each):
             for factor, _ in rational.factors(each.left - each.right)[1]:
-                for x in (x for x, law in laws.items() if not families.is_discrete(law)):
-                    if any(map(region.sign, (rational.coefficients(factor, x) or [])[1:])):
-                        yield compare(factor, "!=")
+                if moves(factor, continuous) and is_seldom_zero(factor, continuous, region):
+                    yield compare(factor, "!=")
 
 
 def _tests(node: Node) -> Iterator[Compare]:
@@ -96,14 +97,29 @@ def away_from_ties(target: Statement, laws: Laws) -> list[Statement]:
     for each in _tests(target):
         gap = unguarded(each.left - each.right)
         if (each not in closed or each in others) and any(moves(atom, continuous) for atom in _atoms(gap)):
-            # Where another factor is 0, the sides are equal nearby too.
-            moving = (part for part, _ in rational.factors(gap)[1] if moves(part, continuous))
-            apart: Statement = compare(t.multiply(*moving), "!=")
+            apart = _keeps_its_sign(gap, continuous)
             for statement, _ in reversed(side_conditions(gap)):
                 apart = t.Implies(statement, apart)
             found.append(apart)
     steps = (node for node in nodes if isinstance(node, t.Apply) and node.function in ("floor", "ceil"))
     return [*found, *(t.Not(t.IsInteger(step.args[0])) for step in steps)]
+
+
+def _keeps_its_sign(gap: Expr, continuous: list[Var]) -> Statement:
+    """Where this holds, and no step is at its edge, the gap has the same sign nearby. max(X, 0) is 0 for all X < 0."""
+
+    def off_its_zeros(expr: Expr) -> Statement:
+        # Where another factor is 0, the product is 0 nearby too.
+        steps = {node: t.ONE for node in t.walk(expr) if getattr(node, "function", "") in ("floor", "ceil")}
+        moving = (part for part, _ in rational.factors(expr)[1] if moves(t.substitute(part, steps), continuous))
+        return compare(t.multiply(*moving), "!=")
+
+    inside = []
+    for tests, formula in pieces(gap, continuous, Region()):
+        edges = [off_its_zeros(each.left) for each in tests if isinstance(each, Compare)]
+        inside += [where([*tests, *edges, off_its_zeros(unguarded(formula))], t.ONE)] if tests else []
+    plain = off_its_zeros(gap)
+    return t.Or((plain, compare(t.add(*inside), ">"))) if inside else plain
 
 
 def _is_closed(conclusion: Statement) -> bool:

@@ -9,12 +9,12 @@ from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.chance import is_random, surely
 from symbolic.domain import Condition, side_conditions, unguarded
-from symbolic.laws import families, joint
+from symbolic.laws import families, joint, normal
 from symbolic.laws.families import Laws, law_with
 from symbolic.laws.independence import Independences, ancestors, by_name
 from symbolic.laws.integration import Integrator, is_analytic
 from symbolic.laws.observing import Observation, weighted_means
-from symbolic.laws.pieces import by_regions, guarded, where
+from symbolic.laws.pieces import by_regions, guarded, moves, where
 from symbolic.laws.regions import INFINITIES, Region
 from symbolic.scope import POINT, JointLaw, Law
 from symbolic.tree import ONE, Expr, Node, Statement, Var, compare
@@ -34,6 +34,11 @@ def random_variables(*nodes: Node) -> list[Var]:
         seen.update(new)
         pending += new
     return by_name(found.intersection(t.variables_of(*nodes)))
+
+
+def has_random_members(*nodes: Node) -> bool:
+    """A member with an open index is random, but is none of the `random_variables`."""
+    return any(isinstance(part, t.Indexed) and is_random(part) for part in t.walk(*nodes))
 
 
 @dataclass(frozen=True)
@@ -136,11 +141,32 @@ class Draws:
         seen = [(self(expr), value) for expr, value in observations]
         needed = [integrator.needed(c, self.laws) for expr, _ in seen for c in side_conditions(expr)]
         needed += [c for expr, value in observations if expr != value for c in side_conditions(value)]
-        total, *parts = weighted_means([self(where([event], e)) for e in weighted], seen, self.laws, integrator)
+        at_random = event == t.TRUE and all(expr == value for expr, value in observations)
+        return guarded(self._given(formula, [self(where([event], e)) for e in weighted], seen, at_random), needed)
+
+    def _given(
+        self, formula: Formula, exprs: list[Expr], seen: list[Observation], at_random: bool, start: int = 0
+    ) -> Expr:
+        """The first of the `exprs` is the weight. An observation says less where its slopes are all 0, as aY does."""
+        region = self.integrator.region
+        for n, (expr, value) in enumerate(seen[start:], start):
+            if form := self._may_be_flat(expr):
+                rest = [*seen[:n], (form.constant, value), *seen[n + 1 :]]
+                flat, sloped = (self._given(formula, exprs, each, at_random, n + 1) for each in (rest, seen))
+                test = t.all_of(compare(slope, "=") for slope in form.slopes.values())
+                return t.Cases(((test, flat), (t.TRUE, sloped)))
+        total, *parts = weighted_means(exprs, seen, self.laws, self.integrator)
 
         def cannot_occur(resolve: Callable[[Expr], Expr]) -> bool:
             return rational.is_zero(unguarded(resolve(total)))
 
-        at_random = event == t.TRUE and all(expr == value for expr, value in observations)
-        value = formula([t.Div(part, total) for part in parts])
-        return guarded(by_regions(value, region, cannot_occur if at_random else None), needed)
+        return by_regions(formula([t.Div(part, total) for part in parts]), region, cannot_occur if at_random else None)
+
+    def _may_be_flat(self, seen: Expr) -> normal.Form | None:
+        """Its form, if it is linear in the continuous variables, with constant slopes that may all be 0."""
+        form = normal.linear_form(unguarded(seen), [x for x, law in self.laws.items() if not families.is_discrete(law)])
+        slopes = list(form.slopes.values()) if form else []
+        is_sloped = any(
+            moves(slope, self.laws) or self.integrator.region.shows(compare(slope, "!=")) for slope in slopes
+        )
+        return form if slopes and not is_sloped else None

@@ -18,7 +18,7 @@ from symbolic.laws.independence import Group
 from symbolic.laws.integration import has_all_moments
 from symbolic.laws.pieces import exp, guarded, shown, tidied
 from symbolic.laws.regions import NoRule, Region, test
-from symbolic.laws.space import Draws, Space, random_variables
+from symbolic.laws.space import Draws, Space, has_random_members, random_variables
 from symbolic.laws.terms import terms
 from symbolic.tree import ONE, ZERO, Compare, Expr, Node, Statement, Var
 
@@ -82,6 +82,8 @@ class Unstated:
         return bool(inner) and all(self.is_known(part, given) for part in inner)
 
     def mean(self, expr: Expr, given: Given = ()) -> Expr:
+        if has_random_members(expr):
+            raise NoRule
         if self.is_known(expr, given):
             return expr
         shield = Shielded(expr, *given)
@@ -91,7 +93,7 @@ class Unstated:
             value = draws.statistic(lambda means: means[0], [expr], [(each, each) for each in given])
         else:
             needed = [self.sure(condition) for condition in side_conditions(expr)]
-            value = guarded(self._by_linearity(unguarded(expr), tuple(map(unguarded, given)), shield), needed)
+            value = guarded(self._term_by_term(unguarded(expr), tuple(map(unguarded, given)), shield), needed)
         return guarded(shield.restored(value), shield.conditions)
 
     def sure(self, condition: Condition) -> Condition:
@@ -105,9 +107,9 @@ class Unstated:
 
     def by_its_terms(self, known: Expr, given: Given) -> Expr:
         """The mean of something that is given, as if that had not been noticed."""
-        return self._by_linearity(known, given, Shielded(), but=known)
+        return self._term_by_term(known, given, Shielded(), but=known)
 
-    def _by_linearity(self, expr: Expr, given: Given, shield: Shielded, but: Expr | None = None) -> Expr:
+    def _term_by_term(self, expr: Expr, given: Given, shield: Shielded, but: Expr | None = None) -> Expr:
         marks: dict[Expr, Expr] = {}
         for each in (each for each in given if each != but):
             marks |= {} if isinstance(each, Var) else {each: t.fresh(Var("s"), expr, *given, *marks.values())}

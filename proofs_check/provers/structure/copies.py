@@ -32,7 +32,7 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
         return None
     terms = []
     for powers, weight in quotient.terms(value.numerator).items():
-        constant = t.multiply(weight, *(ring.atoms[n] ** k for n, k in enumerate(powers) if n not in means))
+        constant = t.multiply(weight, *(atom ** powers[n] for n, atom in enumerate(ring.atoms) if n not in means))
         terms.append((constant, [unguarded(means[n]) for n in means for _ in range(powers[n])]))
     copies = max((len(factors) for _, factors in terms), default=0)
     if not 0 < copies <= MAX_COPIES:
