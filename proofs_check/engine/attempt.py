@@ -57,8 +57,9 @@ def attempt(problem: Problem, ladder: ProverLadder, effort: int) -> Attempt:
         else:
             known = ladder.prepare((*known, condition))
             unshown.append(condition)
-    if any(isinstance(fact, t.Implies) and fact.premise in known for fact in known):
-        known = ladder.prepare((*known, t.TRUE))
+    # A side condition may be the premise of a fact, as a nonzero Jacobian is of the differentiated equations.
+    if released := [fact.conclusion for fact in known if isinstance(fact, t.Implies) and fact.premise in known]:
+        known = ladder.prepare((*known, *released))
     main = ladder.climb(known, unguarded(target), effort)
     return Attempt(main and proof("", main, *shown), known, tuple(unshown))
 

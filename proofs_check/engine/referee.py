@@ -14,6 +14,7 @@ from proofs_check.choices import equipped, with_choices
 from proofs_check.claims_file import standalone
 from proofs_check.engine.any_size import for_provers_and_search
 from proofs_check.engine.attempt import Attempt, attempt, contradiction, in_closed_form
+from proofs_check.engine.blind_spots import may_have_blind_spot
 from proofs_check.engine.ladder import ProverLadder
 from proofs_check.engine.shown import assumptions_of, definitions_used, sides_as_written
 from proofs_check.provers.base import FULL, NORMAL, QUICK, Proof, features, proof
@@ -289,6 +290,8 @@ class _Case:
             reason = doubt
         elif 0 < best.trials < FEWEST_TRIALS and self._varies:
             reason = f"no proof was found, and it could be tried at too few points to say more: {best.trials}"
+        elif best.trials and may_have_blind_spot(self.closed or self.written, self.ladder, self.searched):
+            reason = "no proof was found, and there may be a region, as of corner solutions, where it cannot be tried"
         elif trials := best.trials:
             message = f"no proof was found; it held on {trials:,} trial{'s' * (trials > 1)} in {best.precision}"
             return Finding(Verdict.SUPPORTED, "search for a counterexample", message, trials=trials)
