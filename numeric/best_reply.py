@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,16 +23,24 @@ def _scores(payoff: Expr, allowed: Statement, values: Mapping[Var, Any], shape: 
         return np.broadcast_to(np.where((at.truth(allowed) == 1) & np.isfinite(value + error), value, -np.inf), shape)
 
 
+@lru_cache(maxsize=16)
+def _random(shape: tuple[int, ...]) -> tuple[Any, list[Any]]:
+    """The first draws, and the ever smaller moves of each round."""
+    generator = np.random.default_rng(0)
+    draws = np.exp(2 * generator.normal(size=shape)) * generator.choice([1, 1, 1, 1, -1, 0], size=shape)
+    sizes = 0.3 ** np.arange(ROUNDS)
+    return draws, [generator.normal(size=shape) * generator.choice([1, 1, 0.1, 0], size=shape) * size for size in sizes]
+
+
 def best_replies(chosen: Sequence[Var], payoff: Expr, allowed: Statement, given: Mapping[Var, Any], count: int) -> Any:
     """For each of `count` given points, the best choice in a wide random search that then narrows around it."""
-    generator, rows = np.random.default_rng(0), np.arange(count)
+    rows = np.arange(count)
     fixed = {var: np.reshape(value, (count, 1)) for var, value in given.items()}
     shape = (len(chosen), count, DRAWS)
-    draws = np.exp(2 * generator.normal(size=shape)) * generator.choice([1, 1, 1, 1, -1, 0], size=shape)
-    for step in range(ROUNDS):
+    draws, rounds = _random(shape)
+    for moves in rounds:
         scores = _scores(payoff, allowed, {**fixed, **dict(zip(chosen, draws, strict=True))}, shape[1:])
         best = draws[:, rows, scores.argmax(axis=1)]
-        moves = generator.normal(size=shape) * generator.choice([1, 1, 0.1, 0], size=shape) * 0.3**step
         draws = best[..., None] + moves * (abs(best[..., None]) + 0.1)
         draws[..., 0] = best
     return best

@@ -121,7 +121,9 @@ def _systems(groups: list[list[Alternative]], chosen: Alternative, region: Regio
 
 def _deviations(choice: t.Optimal, case: Case, unknowns: Sequence[Var]) -> tuple[t.Optimal, dict[Var, Expr]]:
     """The choice in variables of its own, with the other unknowns as the case has them; and the case's own choice."""
-    own = {var: t.fresh(var, choice, *unknowns, *case.conditions, *case.values.values()) for var in choice.chosen}
+    taken = (choice, *unknowns, *case.conditions, *case.values.values())
+    # Where the case holds no unknown, the same names let earlier answers serve again.
+    own = {var: t.fresh(var, *taken) if case.free else var for var in choice.chosen}
     return t.substitute(choice, case.values | own), {own[var]: case.values.get(var, var) for var in choice.chosen}
 
 

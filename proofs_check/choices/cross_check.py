@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 
 from numeric.best_reply import best_replies, brackets
 from numeric.kernel import Outcome, Undefined, Unknown, evaluate, truth
-from proofs_check.choices.region import OPAQUE, is_equation
+from proofs_check.choices.region import is_equation
+from proofs_check.choices.screen import OPAQUE, tied
 from proofs_check.provers.base import Ladder, features
 from symbolic import tree as t
-from symbolic.algebra import rational
 from symbolic.expand.choices import as_solution
 from symbolic.latex.printer import latex
 from symbolic.tree import Compare, Expr, Statement, Var
@@ -32,8 +33,8 @@ def disagreement(
     line = as_solution(node)
     if features(line, *facts) & OPAQUE or "Implied" in features(*values):
         return ""
-    points = [p for p in _points(line, facts, ladder) if all(truth(t.Defined(v), p) is Outcome.TRUE for v in values)]
-    points = points[:: max(1, len(points) // POINTS)][:POINTS]
+    usable = (p for p in _points(line, facts, ladder) if all(truth(t.Defined(v), p) is Outcome.TRUE for v in values))
+    points = list(islice(usable, POINTS))
     is_value = isinstance(node, t.Extremum) and not node.operator.startswith("arg")
     closed = {} if is_value else dict(zip(line.variables, values, strict=True))
     for condition in line.conditions if points else ():
@@ -42,8 +43,9 @@ def disagreement(
             for point, better in _better(condition, payoff, closed, points):
                 return f"at {_shown(point)} a numerical search finds that {_shown(better)} beats the closed form"
         needed = t.TRUE if is_value else condition.constraint if isinstance(condition, t.Optimal) else condition
-        for point in points if "ForAll" not in features(needed) else ():
-            if Outcome.TRUE not in truth(t.substitute(needed, closed), point, _BITS):
+        met = t.substitute(needed, closed)
+        for point in points if needed != t.TRUE and "ForAll" not in features(needed) else ():
+            if Outcome.TRUE not in truth(met, point, _BITS):
                 return f"at {_shown(point)} the closed form does not meet {latex(needed)}"
     for point, root in _other_roots(line, closed, points[:2]):
         return f"at {_shown(point)} a numerical search finds another solution, {_shown(root)}"
@@ -54,11 +56,14 @@ def _points(line: t.Solution, facts: Sequence[Statement], ladder: Ladder) -> Ite
     variables = t.variables_of(line, *facts)
     samples = ladder.samples(tuple(facts), t.all_of(t.Compare(var, "=", var) for var in variables))
     rows = np.transpose([samples.of(var) for var in variables]) if variables else np.zeros((1, 0))
-    for row in rows[:: max(1, len(rows) // (3 * POINTS))]:
+    rows = rows[:: max(1, len(rows) // (3 * POINTS))]
+    whole = (t.IsInteger(var) for var in variables if var.kind == "integer")
+    needed = t.all_of([*facts, *whole])
+    # Each third of them covers every scale.
+    for row in (*rows[::3], *rows[1::3], *rows[2::3]):
         if np.isfinite(row).all():
             point = {var: Fraction(x).limit_denominator(1000) for var, x in zip(variables, row.tolist(), strict=True)}
-            whole = (t.IsInteger(var) for var in variables if var.kind == "integer")
-            if truth(t.all_of([*facts, *whole]), point) is Outcome.TRUE:
+            if truth(needed, point) is Outcome.TRUE:
                 yield point
 
 
@@ -76,28 +81,22 @@ def _better(
     choice: t.Optimal, payoff: Expr, closed: dict[Var, Expr], points: list[Point]
 ) -> Iterator[tuple[Point, Point]]:
     """The search sees the others' choices, and not the chooser's own."""
-    chosen, tied = list(choice.chosen), dict[Var, Expr]()
-    # Random draws never meet an equation, so each settles one variable.
-    for equation in (s for s in t.conjuncts(choice.constraint) if isinstance(s, Compare) and is_equation(s)):
-        zero = t.substitute(equation.left - equation.right, tied)
-        for var in chosen:
-            if var in t.free_variables(zero) and (solved := rational.solve_linear(zero, var)):
-                tied = {old: t.substitute(value, {var: solved[0]}) for old, value in tied.items()} | {var: solved[0]}
-                chosen.remove(var)
-                break
+    equations = (s for s in t.conjuncts(choice.constraint) if isinstance(s, Compare) and is_equation(s))
+    settled = tied(equations, choice.chosen)
+    chosen = [var for var in choice.chosen if var not in settled]
     if not chosen or any(var.kind == "integer" for var in chosen):
         return
-    objective, allowed = t.substitute(choice.objective, tied), t.substitute(choice.constraint, tied)
+    objective, allowed = t.substitute(choice.objective, settled), t.substitute(choice.constraint, settled)
     others = {var: value for var, value in closed.items() if var not in choice.chosen}
-    given = {
-        var: [_float(expr, point) for point in points] for var, expr in ({v: v for v in points[0]} | others).items()
-    }
+    given = {var: [float(point[var]) for point in points] for var in points[0]}
+    given |= {var: [_float(value, point) for point in points] for var, value in others.items()}
     bounds = t.all_of(s for s in t.conjuncts(allowed) if not is_equation(s))
     found = best_replies(chosen, objective if choice.sense == "max" else -objective, bounds, given, len(points))
     beats = t.And((allowed, t.compare(objective, ">" if choice.sense == "max" else "<", Var("#"))))
+    beats = t.substitute(beats, {**others, Var("#"): payoff})
     for point, reply in zip(points, found.T.tolist(), strict=True):
         better = {var: Fraction(x) for var, x in zip(chosen, reply, strict=True)}
-        if truth(t.substitute(beats, {**others, Var("#"): payoff}), point | better, _BITS) is Outcome.TRUE:
+        if truth(beats, point | better, _BITS) is Outcome.TRUE:
             yield point, better
 
 

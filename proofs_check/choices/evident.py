@@ -22,9 +22,15 @@ def is_polynomial(statement: Statement) -> bool:
 
 def stated_signs(facts: Sequence[Statement]) -> dict[Expr, int]:
     """By normal form."""
-    strict = (s for s in facts if isinstance(s, Compare) and s.op in ("<", ">") and is_polynomial(s))
-    gaps = [s.left - s.right if s.op == ">" else s.right - s.left for s in strict]
-    return {rational.normal(side * gap): side for gap in gaps for side in (1, -1)}
+    return dict(pair for fact in facts for pair in _signs_in(fact))
+
+
+@lru_cache(maxsize=1 << 12)
+def _signs_in(fact: Statement) -> tuple[tuple[Expr, int], ...]:
+    if not (isinstance(fact, Compare) and fact.op in ("<", ">") and is_polynomial(fact)):
+        return ()
+    gap = fact.left - fact.right if fact.op == ">" else fact.right - fact.left
+    return tuple((rational.normal(side * gap), side) for side in (1, -1))
 
 
 def sign(expr: Expr, stated: Mapping[Expr, int]) -> int:

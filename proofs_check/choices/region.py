@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from proofs_check.choices import evident
 from proofs_check.choices.plain_powers import in_plain_powers
+from proofs_check.choices.screen import OPAQUE, Screen
 from proofs_check.choices.store import Budgeted
 from proofs_check.provers.base import CALCULUS, NORMAL, QUICK, Proof, features
 from symbolic import tree as t
@@ -17,8 +19,6 @@ from symbolic.domain import conditions, plainly_true, unguarded
 from symbolic.tree import FALSE, TRUE, ZERO, Compare, Expr, Node, Statement, Var
 
 TRANSCENDENTAL = frozenset({"power", "exp", "ln", "log", "Root", "e"})
-# Floats cannot follow these, or only slowly.
-OPAQUE = frozenset({"Call", "Moment", "Indexed", "Implied", "Exists", "Shape", *CALCULUS})
 _PLACEHOLDER = Var("#")
 _STEPS_FOR_A_QUESTION = 2500
 _FEW = 3
@@ -56,12 +56,21 @@ def gap(comparison: Compare) -> Expr:
     return right - left if comparison.op in ("<", "<=") else left - right
 
 
+@lru_cache(maxsize=1 << 12)
+def _is_transcendental(expr: Expr) -> bool:
+    return bool(features(expr) & TRANSCENDENTAL)
+
+
+_factors = lru_cache(maxsize=1 << 12)(rational.factors)
+
+
 class Region:
     """The points at which every fact is defined and true."""
 
     def __init__(self, facts: Iterable[Statement], work: Work, wider: Region | None = None) -> None:
         self.facts = tuple(dict.fromkeys(part for fact in facts for part in t.conjuncts(fact)))
         self.work, self._wider = work, wider
+        self._outermost: tuple[Statement, ...] = wider._outermost if wider else self.facts
 
     def given(self, *more: Statement) -> Region:
         narrower = Region((*self.facts, *more), self.work, self)
@@ -74,6 +83,9 @@ class Region:
         """Whether it is proved defined and true throughout. A `hard` question is worth the costlier provers."""
         if statement in self.facts or plainly_true(statement) or self._was_shown(statement):
             return True
+        if self.work.once(("fails", self.facts, statement), lambda: self._fails(statement)):
+            self.work.ladder.spend()
+            return False
         if self._wider and statement != FALSE and self._wider.speaks_of(statement) and self._wider.shows(statement):
             return True
         ladder = self.work.ladder
@@ -85,6 +97,10 @@ class Region:
             self.work.trusts |= found.trusts
             self.work.done[self.facts, statement] = True
         return bool(found)
+
+    def _fails(self, statement: Statement) -> bool:
+        screen = self.work.once(("screen", self._outermost), lambda: Screen(self._outermost, self.work.ladder))
+        return bool(screen.fails(self.facts, statement))
 
     def _with_effort(self, statement: Statement) -> Proof | None:
         ladder = self.work.ladder
@@ -139,7 +155,7 @@ class Region:
 
     def normal(self, expr: Expr) -> Expr:
         """Equal to it wherever it is defined in the region."""
-        if features(expr) & TRANSCENDENTAL:
+        if _is_transcendental(expr):
             return self.work.once(("normal", self.facts, expr), lambda: in_plain_powers(expr, self._is_positive))
         return rational.normal(expr)
 
@@ -213,7 +229,8 @@ class Region:
 
     def _by_factors(self, comparison: Compare, hard: bool) -> list[Statement]:
         op = t.MIRRORED[comparison.op] if comparison.op in ("<", "<=") else comparison.op
-        constant, factors = rational.factors(self.normal(gap(comparison)))
+        zero = gap(comparison)
+        constant, factors = _factors(self.normal(zero) if _is_transcendental(zero) else zero)
         if not constant:
             return [] if op in ("=", ">=") else [FALSE]
         sign, odd, even = (1 if constant > 0 else -1), [], []

@@ -8,6 +8,7 @@ from proofs_check.choices.peaks import Peak, peaks, programmes
 from proofs_check.choices.pieces import Gap, where_true
 from proofs_check.choices.preparation import in_roots, prepared, under_roots
 from proofs_check.choices.projection import some
+from proofs_check.choices.quadratic import linear_solution
 from proofs_check.choices.region import BeyondReach, Region, holds_any
 from proofs_check.choices.store import Settled
 from proofs_check.provers.base import features
@@ -31,8 +32,7 @@ def settle(node: t.Solution | t.Extremum, region: Region) -> Settled:
     squares = under_roots(given)
     given = [in_roots(condition, squares) for condition in given]
     if isinstance(node, t.Solution) or node.operator.startswith("arg"):
-        candidates, doubt = solutions(line.variables, given, region)
-        table, width = only_solution(line, candidates, region), len(line.variables)
+        (table, doubt), width = _best_choices(line, given, region), len(line.variables)
         powers = [2 if var in squares else 1 for var in line.variables]
         table.rows[:] = [
             (test, tuple(v**n for v, n in zip(values, powers, strict=True))) for test, values in table.rows
@@ -62,7 +62,21 @@ def _positive_bases(line: t.Solution) -> list[Statement]:
     return [compare(base, ">") for base in dict.fromkeys(bases)]
 
 
+def _at_once(line: t.Solution, given: list[Statement], region: Region) -> tuple[t.Expr, ...] | None:
+    return region.work.ladder.guarded(lambda: linear_solution(line.variables, given, region))
+
+
+def _best_choices(line: t.Solution, given: list[Statement], region: Region) -> tuple[Table, Statement]:
+    if values := _at_once(line, given, region):
+        return Table([(TRUE, values)]), FALSE
+    candidates, doubt = solutions(line.variables, given, region)
+    return only_solution(line, candidates, region), doubt
+
+
 def _maximum(line: t.Solution, choice: t.Optimal, region: Region) -> tuple[list[Row], Statement]:
+    if values := _at_once(line, [choice], region):
+        paid = t.substitute(choice.objective, dict(zip(line.variables, values, strict=True)))
+        return [(TRUE, (rational.factored(paid),))], FALSE
     candidates, doubt = solutions(line.variables, [choice], region)
     rows: list[Row] = []
     implicit = []
