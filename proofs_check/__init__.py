@@ -24,7 +24,7 @@ if "_pytest" not in sys.modules:
 def __getattr__(name: str) -> Any:
     if name in __all__:
         require_own_packages()
-        return getattr(import_module("proofs_check.api"), name)
+        return getattr(import_module("proofs_check.scanner.api" if name == "scan" else "proofs_check.api"), name)
     raise AttributeError(f"module 'proofs_check' has no attribute {name!r}")
 
 

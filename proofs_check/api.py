@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from numeric.precision import ONE_THREAD
 from numeric.value import NotConverged as NotConverged
@@ -18,11 +18,9 @@ from proofs_check.report.results import Report, Result
 from proofs_check.report.values import Solution
 from proofs_check.running.run import run
 from proofs_check.running.targets import collect
+from proofs_check.scanner.api import scan as scan
 from proofs_check.solution import DEFAULT_DIGITS
 from proofs_check.solution import formula as formula
-
-if TYPE_CHECKING:
-    from proofs_check.scanner.result import Scan
 
 
 def prove(statement: Any, assume: Any = (), **options: Any) -> Result:
@@ -71,17 +69,6 @@ def check(*targets: str | Path, **options: Any) -> Report:
     """Checks claims files, folders of them, or bundled papers by name; with no target, all the papers."""
     settings = Options(**options)
     return run(collect(targets, settings.jobs, settings.only), settings)
-
-
-def scan(
-    path: str | Path | Iterable[str | Path], draft: str | Path | None = None, *, hunches: bool = False, **options: Any
-) -> Scan:
-    """Looks for slips in a manuscript, or in several. `draft` names a claims file to write."""
-    from proofs_check.scanner.scanning import scan_files
-
-    paths = [Path(each) for each in ([path] if isinstance(path, str | Path) else path)]
-    with ONE_THREAD:
-        return scan_files(paths, Options(**options), draft=Path(draft) if draft else None, hunches=hunches)
 
 
 def solve(model: str, /, digits: int = DEFAULT_DIGITS, **params: Any) -> Solution:

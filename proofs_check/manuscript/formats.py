@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
 
 from proofs_check.inputs.files import MAX_FILE_BYTES, decode
-from proofs_check.manuscript import lyx, markdown, notebook, pdf, word
+from proofs_check.manuscript import pdf
 from proofs_check.manuscript.places import Converted
 
 
@@ -29,16 +30,25 @@ def _latex(data: bytes) -> Converted:
     return Converted(decode(data, encoding=encoding))
 
 
-LATEX = Format(_latex)
-MARKDOWN = Format(lambda data: Converted(markdown.as_latex(decode(data))))
+def _markdown(data: bytes) -> Converted:
+    from proofs_check.manuscript import markdown
+
+    return Converted(markdown.as_latex(decode(data)))
+
+
+def _converter(module: str) -> Callable[[bytes], Converted]:
+    return lambda data: import_module(f"proofs_check.manuscript.{module}").convert(data)
+
+
+LATEX, MARKDOWN = Format(_latex), Format(_markdown)
 
 FORMATS = {
     **dict.fromkeys((".tex", ".ltx", ".latex"), LATEX),
     **dict.fromkeys((".md", ".markdown", ".myst", ".qmd", ".rmd"), MARKDOWN),
-    ".ipynb": Format(notebook.convert, 10 * MAX_FILE_BYTES),
+    ".ipynb": Format(_converter("notebook"), 10 * MAX_FILE_BYTES),
     ".pdf": Format(pdf.convert, pdf.MAX_BYTES),
-    ".lyx": Format(lyx.convert),
-    ".docx": Format(word.convert, 10 * MAX_FILE_BYTES),
+    ".lyx": Format(_converter("lyx")),
+    ".docx": Format(_converter("word"), 10 * MAX_FILE_BYTES),
 }
 
 

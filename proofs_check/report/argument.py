@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from proofs_check.records.result import ArgumentStep
 from proofs_check.report.document import Math, Sentence
 from proofs_check.report.line_breaking import LINE, broken, width
+
+if TYPE_CHECKING:
+    from proofs_check.records.result import ArgumentStep
 
 _JOINT = re.compile(r" (?=(?:\\implies|\\iff|\\text\{ (?:and|or|for all) \}|\\le|\\ge|<|>) )")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
@@ -13,26 +13,35 @@ from proofs_check.scanner.status import Status
 from proofs_check.workers import Task, default_jobs, run_tasks
 
 TASKS = "proofs_check.scanner.tasks"
-Progress = Callable[[int, int], None]
 
 
-def judged(parts: Sequence[Part], options: Options, drafting: bool, progress: Progress | None) -> list[list[Outcome]]:
-    results: list[list[Outcome]] = [[] for _ in parts]
-    pending, done, total = list(enumerate(parts)), 0, sum(len(part.own) for part in parts)
+def judged(
+    parts: Iterable[Part], options: Options, drafting: bool, advance: Callable[[int], None]
+) -> dict[int, list[Outcome]]:
+    """By the position of each part. The next one is drawn while others are judged. `advance` is told of links done."""
+    results: dict[int, list[Outcome]] = {}
+    batch: list[tuple[int, Part]] = []
+
+    def tasks(entries: Iterable[tuple[int, Part]]) -> Iterator[Task]:
+        batch.clear()
+        for at, part in entries:
+            batch.append((at, part))
+            yield Task(f"{TASKS}:judge_part", (part, options, drafting), options.timeout)
+
+    pending: Iterable[tuple[int, Part]] = enumerate(parts)
     while pending:
-        batch, pending = sorted(pending, key=lambda entry: -len(entry[1].own)), []
-        tasks = [Task(f"{TASKS}:judge_part", (part, options, drafting), options.timeout) for _, part in batch]
-        with closing(run_tasks(tasks, options.jobs or default_jobs())) as ends:
+        again: list[tuple[int, Part]] = []
+        with closing(run_tasks(tasks(pending), options.jobs or default_jobs())) as ends:
             for end in ends:
                 at, part = batch[end.position]
+                found = results.setdefault(at, [])
                 if isinstance(end.answer, list):
-                    results[at] += end.answer
-                    done += len(part.own)
+                    found += end.answer
+                    advance(len(part.own))
                 else:
                     is_stuck = end.answer is None or end.answer in part.skipped
                     left = [n for n in part.own if not n.aside and (is_stuck or n.number == end.answer)]
-                    results[at] += [Outcome(link.number, Status.NEEDS_CONTEXT, message=end.failure) for link in left]
-                    pending += [] if is_stuck else [(at, replace(part, skipped=part.skipped | {end.answer}))]
-                if progress:
-                    progress(done, total)
+                    found += [Outcome(link.number, Status.NEEDS_CONTEXT, message=end.failure) for link in left]
+                    again += [] if is_stuck else [(at, replace(part, skipped=part.skipped | {end.answer}))]
+        pending = again
     return results

@@ -15,7 +15,8 @@ from proofs_check.scanner import checks
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.checks.remark import Remark
 from proofs_check.scanner.outcome import Outcome
-from proofs_check.scanner.reading.links import LOOKAHEAD, Link, Part, notation_of, read_links
+from proofs_check.scanner.reading.linking import notation_of, read_links
+from proofs_check.scanner.reading.links import LOOKAHEAD, Link, Part
 from proofs_check.scanner.reading.roles import Roles
 from proofs_check.scanner.reading.situations import Role
 from proofs_check.scanner.reading.statements import statements
@@ -35,10 +36,15 @@ class Paper:
         prose = [*(formula.before.text for formula in manuscript.formulas), manuscript.closing_words]
         notation = notation_of(found, prose)
         self.links = read_links(found, notation, Roles(found, prose))
-        self._remarks = checks.remarks(found, notation)
+        self._unchecked, self._notation, self._remarks = found, notation, list[Remark]()
         if all(link.aside for link in self.links) and path.is_file() and path.suffix.lower() not in (*FORMATS, ".zip"):
             remedy = "run `proofs-check check` on it" if path.suffix == ".claims" else "give a .tex or .md file"
             raise InputError(f"{path} holds no displayed formula to scan; {remedy}")
+
+    def check(self) -> None:
+        """Makes the checks that need no algebra. They can wait until the workers have been given the parts."""
+        self._remarks += checks.remarks(self._unchecked, self._notation) if self._unchecked else []
+        self._unchecked = []
 
     def parts(self) -> Iterator[Part]:
         links, start = self.links, 0
@@ -62,6 +68,7 @@ class Paper:
         found: dict[int, Outcome] = {}
         for each in outcomes:
             found[each.number] = max(each, found.get(each.number, each), key=_weight)
+        self.check()
         for remark in self._remarks:
             holders = [link for link in self.links if link.span.start <= remark.offset <= link.span.end]
             # A stray bracket may stand in a part of the display that is no link.

@@ -10,13 +10,12 @@ from proofs_check.inputs.files import check_output, write_output
 from proofs_check.manuscript.places import Notice, Place
 from proofs_check.records.errors import InputError
 from proofs_check.records.options import Options
-from proofs_check.scanner.dispatch import TASKS, Progress, judged
+from proofs_check.scanner.batch import Batch, Progress
 from proofs_check.scanner.outcome import Outcome
 from proofs_check.scanner.paper import Paper
 from proofs_check.scanner.result import Scan
 from proofs_check.scanner.status import Status
 from proofs_check.scanner.steps import Line, Step
-from proofs_check.workers import warm_up
 
 
 def scan_files(
@@ -34,18 +33,12 @@ def scan_files(
         check_output(draft)
         if os.path.lexists(draft):
             raise InputError(f"{draft} exists already and may hold your edits; remove it, or name another file")
-    warm_up(TASKS)
-    papers, refusals = _read(list(dict.fromkeys(paths)))
-    parts = [(paper, part) for paper in papers for part in paper.parts()]
-    outcomes: dict[Paper, list[Outcome]] = {paper: [] for paper in papers}
-    for (paper, _), found in zip(parts, judged([p for _, p in parts], options, bool(draft), progress), strict=True):
-        # A part takes the lines before it for true, since it cannot wait to learn which of them are suspect.
-        suspects = {each.number for each in outcomes[paper] if each.status == Status.SUSPECT}
-        outcomes[paper] += [each.without(suspects) for each in found]
+    batch = Batch(list(dict.fromkeys(paths)), progress)
+    outcomes = batch.judge(options, bool(draft))
     name = paths[0].as_posix() if len(paths) == 1 else f"{len(paths)} files"
     steps, layout, weak, drafted = list[Step](), list[Line](), list[Step](), []
-    notices, incomplete = refusals, bool(refusals)
-    for n, paper in enumerate(papers):
+    notices, incomplete = batch.refusals, bool(batch.refusals)
+    for n, paper in enumerate(outcomes):
         merged = paper.merged(outcomes[paper])
         weak += [paper.step(each) for each in merged if each.hunch and hunches]
         firm = [each.firm for each in merged if not (each.hunch and paper.links[each.number].aside)]
@@ -62,19 +55,6 @@ def scan_files(
 
         write_output(draft, draft_text(name, drafted))
     return Scan(name, tuple(steps), tuple(notices), options.seed, tuple(weak), incomplete, tuple(layout))
-
-
-def _read(paths: Sequence[Path]) -> tuple[list[Paper], list[Notice]]:
-    """Among several files, one that is refused does not cost the others."""
-    papers, refusals = [], []
-    for path in paths:
-        try:
-            papers.append(Paper(path))
-        except InputError as error:
-            if len(paths) == 1:
-                raise
-            refusals.append(Notice(Place(path.as_posix(), 1), str(error)))
-    return papers, refusals
 
 
 def _lines(paper: Paper, prefix: str, outcomes: Sequence[Outcome], steps: Sequence[Step]) -> Iterator[Line]:

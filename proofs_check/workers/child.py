@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
+import math
 import os
 import pickle
 import signal
@@ -12,7 +14,6 @@ import time
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
-from pathlib import Path
 from typing import Any, BinaryIO
 
 # Written-out definitions nest far deeper than anything that a person types.
@@ -25,31 +26,42 @@ _SET_PARENT_DEATH_SIGNAL = 1
 
 def _import_own_packages() -> None:
     """The parent's copies. Their folder stays off the import path, where it could hide the standard library."""
+    home = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
     for name in ("symbolic", "numeric", "proofs_check"):
-        spec = PathFinder.find_spec(name, [str(Path(__file__).parents[2])])
+        spec = PathFinder.find_spec(name, [home])
         assert spec and spec.loader
         sys.modules[name] = module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
 
 
 def _serve(tasks: BinaryIO, answers: BinaryIO, preload: str) -> None:
+    wound: float
+
     def send(kind: str, value: Any = None) -> None:
         answers.write(pickle.dumps((kind, value)))
         answers.flush()
 
     def start_clock(seconds: float) -> None:
-        # Unlike a thread of ours, this timer runs while a library holds the interpreter's lock.
-        faulthandler.dump_traceback_later(min(seconds, 1e6) + ORPHAN_SECONDS, exit=True)
+        nonlocal wound
+        # Winding it starts a thread, which is too slow for each link of a paper.
+        if time.monotonic() > wound + 1:
+            wound = time.monotonic()
+            # Unlike a thread of ours, this timer runs while a library holds the interpreter's lock.
+            faulthandler.dump_traceback_later(min(seconds, 1e6) + ORPHAN_SECONDS, exit=True)
         send("started")
 
     try:
         threading.stack_size(0)
+        # Imports make no garbage, and what they make need never be searched for any.
+        gc.disable()
         _import_own_packages()
         if preload:
             import_module(preload)
+        gc.freeze()
+        gc.enable()
         while True:
             function, packed, seconds = pickle.load(tasks)
-            failure = ""
+            failure, wound = "", -math.inf
             try:
                 module, name = function.split(":")
                 work, args = getattr(import_module(module), name), pickle.loads(packed)

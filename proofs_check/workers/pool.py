@@ -11,15 +11,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Generator, Iterable
-from concurrent.futures import Future
 from contextlib import suppress
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 # A task watches its own clock. The kill comes this much later, for libraries that do not return in time.
 GRACE_SECONDS = 0.75
 START_SECONDS = 120
+_CHILD = os.path.join(os.path.dirname(__file__), "child.py")
 
 
 class Task(NamedTuple):
@@ -43,9 +42,11 @@ class Done(NamedTuple):
 class _Worker:
     def __init__(self, preload: str = "") -> None:
         self.inbox: SimpleQueue[tuple[_Worker, str, Any]] = SimpleQueue()
-        started: Future[subprocess.Popen[bytes]] = Future()
+        started: SimpleQueue[subprocess.Popen[bytes] | Exception] = SimpleQueue()
         threading.Thread(target=self._listen, args=(preload, started), daemon=True).start()
-        self.process = started.result()
+        if isinstance(process := started.get(), Exception):
+            raise process
+        self.process = process
 
     def _start(self, preload: str) -> subprocess.Popen[bytes]:
         settings = {"PYTHONHASHSEED": "0"}
@@ -54,20 +55,20 @@ class _Worker:
         settings["HYPOTHESIS_STORAGE_DIRECTORY"] = os.devnull
         # -P keeps the user's folder off the import path, so that none of their files is ever run.
         return subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("child.py")), preload, str(os.getpid())],
+            [sys.executable, "-P", _CHILD, preload, str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | settings,
         )
 
-    def _listen(self, preload: str, started: Future[subprocess.Popen[bytes]]) -> None:
+    def _listen(self, preload: str, started: SimpleQueue[subprocess.Popen[bytes] | Exception]) -> None:
         """Linux ends a worker with the thread that started it, so that thread must be this one."""
         try:
             process = self._start(preload)
         except Exception as error:
-            return started.set_exception(error)
-        started.set_result(process)
+            return started.put(error)
+        started.put(process)
         assert process.stdout
         with process.stdout as pipe, suppress(Exception):
             while True:
@@ -138,15 +139,20 @@ def _hire() -> _Worker:
 
 
 def run_tasks(tasks: Iterable[Task], jobs: int) -> Generator[Done, None, None]:
-    """Yields each task's end as it comes. Closing the iterator early kills the workers that are still busy."""
-    waiting = deque(enumerate(tasks))
+    """Yields each task's end as it comes. Closing the iterator early kills the workers that are still busy.
+
+    A task is drawn only once a worker is free for it, so the caller may make each while the others run.
+    """
+    waiting = enumerate(tasks)
     inbox: SimpleQueue[tuple[_Worker, str, Any]] = SimpleQueue()
     busy: list[_Worker] = []
     try:
-        while waiting or busy:
-            while waiting and len(busy) < jobs:
+        while True:
+            while len(busy) < jobs and (drawn := next(waiting, None)):
                 busy.append(_hire())
-                busy[-1].begin(*waiting.popleft(), inbox)
+                busy[-1].begin(*drawn, inbox)
+            if not busy:
+                return
             worker = min(busy, key=lambda w: w.deadline)
             try:
                 # The short wait lets Ctrl-C through on Windows.

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
+from importlib import import_module
 from math import comb, gcd, lcm, prod
 from typing import Any, TypeAlias
-
-from flint import fmpq, fmpq_mpoly_ctx
 
 Poly: TypeAlias = Any  # flint.fmpq_mpoly
 Monomial: TypeAlias = tuple[int, ...]
@@ -31,8 +31,14 @@ class ZeroDenominator(TooLarge):
     """A denominator is identically zero, so that there is no rational function of any size."""
 
 
+@cache
+def _flint() -> Any:
+    return import_module("flint")
+
+
+@cache
 def context(generators: int) -> Any:
-    return fmpq_mpoly_ctx.get(("x", max(generators, 1)), "lex")
+    return _flint().fmpq_mpoly_ctx.get(("x", max(generators, 1)), "lex")
 
 
 def to_fraction(number: Any) -> Fraction:
@@ -40,7 +46,7 @@ def to_fraction(number: Any) -> Fraction:
 
 
 def to_fmpq(number: Fraction | int) -> Any:
-    return fmpq(number.numerator, number.denominator)
+    return _flint().fmpq(number.numerator, number.denominator)
 
 
 def terms(poly: Poly) -> dict[Monomial, Fraction]:

@@ -1,25 +1,17 @@
-"""A whole paper as links: two neighbouring sides and the relation between them, read and placed."""
+"""A whole paper as links: two neighbouring sides and the relation between them, read and placed.
+
+The workers load this, and none of the readers.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from proofs_check.manuscript.chains import EQUALITIES
-from proofs_check.scanner.algebra import derivatives
-from proofs_check.scanner.reading.cues import Cue, Stance
-from proofs_check.scanner.reading.expressions import Reader
-from proofs_check.scanner.reading.items import Unbalanced, unknown_commands
-from proofs_check.scanner.reading.notation import Notation
-from proofs_check.scanner.reading.roles import Roles
+from proofs_check.scanner.reading.cues import Cue
 from proofs_check.scanner.reading.situations import Situation
-from proofs_check.scanner.reading.statements import Statement
-from proofs_check.scanner.reading.transcript import transcript
-from symbolic.algebra.quotient import TooLarge
-from symbolic.latex.errors import ReadError
-from symbolic.tree import Expr, Node, Span
+from symbolic.tree import Expr, Span
 
-MAX_HEIGHT, LOOKAHEAD = 40, 12
+LOOKAHEAD = 12
 
 Moves = frozenset[tuple[Expr, Expr]]
 
@@ -78,101 +70,3 @@ class Part:
     own: tuple[Link, ...]
     after: tuple[Link, ...]
     skipped: frozenset[int] = frozenset()
-
-
-def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
-    """`prose` holds the words before each formula."""
-    notation = Notation(" ".join(prose))
-    for each in found:
-        before, after = [*prose[each.display : each.display + 2], ""][:2]
-        around = ("", "") if each.formula.displayed else (before[-40:], after)
-        notation.observe(each.sides, each.formula.section, each.aside and not each.chain.relations, *around)
-        if each.aside and not each.chain.relations and len(each.sides[0]) == 1:
-            notation.declare(
-                each.sides[0][0],
-                each.formula.section,
-                " $ ".join(p[:80] for p in prose[each.display + 1 : each.display + 6]),
-            )
-    notation.conclude()
-    return notation
-
-
-def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> list[Link]:
-    links: list[Link] = []
-    ranges: dict[str, tuple[Expr, Expr]] = {}
-    position = 0
-    for each in found:
-        # In prose, a formula with no relation matters only as something to maximise.
-        if each.chain.relations or not each.aside or any(item.text in (r"\max", r"\min") for item in each.sides[0]):
-            position += not each.aside
-            links += _links(each, notation, position, ranges)
-    dependences = frozenset(roles.dependences)
-    for number, link in enumerate(links):
-        link.number, link.dependences = number, dependences
-        # A second reading may not make a factor of what the first applies.
-        first, *others = link.readings
-        link.readings = (first, *(each for each in others if not any(roles.misread(each.left, each.right))))
-        link.acting = tuple(dict.fromkeys(roles.misread(first.left, first.right)))
-        link.unknown += link.acting
-    return links
-
-
-def _bounded(expr: Expr) -> Expr:
-    level: list[Node] = [expr]
-    for _ in range(MAX_HEIGHT):
-        if not (level := [child for node in level for child in node.children]):
-            return expr
-    raise TooLarge
-
-
-def _read(each: Statement, reader: Reader, faults: dict[int, ReadError]) -> list[Expr | None]:
-    sides: list[Expr | None] = []
-    for at, items in enumerate(each.sides):
-        try:
-            sides.append(_bounded(reader.read(items)))
-        except (ReadError, TooLarge, ZeroDivisionError, RecursionError) as fault:
-            sides.append(None)
-            faults.setdefault(at, fault if isinstance(fault, ReadError) else ReadError(None, "it is too large", ""))
-    return sides
-
-
-def _links(each: Statement, notation: Notation, position: int, ranges: dict[str, tuple[Expr, Expr]]) -> Iterator[Link]:
-    chain, section = each.chain, each.formula.section
-    versions = []
-    for contrary in (False, True):
-        reader = Reader(notation, section, each.sides, contrary)
-        reader.ranges = ranges
-        sides = _read(each, reader, {} if contrary else each.faults)
-        versions.append((sides, derivatives.movers(*(side for side in sides if side is not None))))
-        if each.aside or not reader.names.ambiguous:
-            break
-    written = [*map(transcript, chain.sides), ""]
-    unknown = [unknown_commands(side) for side in each.sides]
-    for at in range(max(len(chain.relations), 1)):
-        relation = chain.relations[at : at + 1]
-        lexemes = [*chain.sides[at], *relation, *(chain.sides[at + 1] if relation else ())]
-        offsets = [part.span.start for part in lexemes]
-        readings = dict.fromkeys(
-            Reading(sides[at], sides[at + 1] if relation else None, moves) for sides, moves in versions
-        )
-        faults = [each.faults[n] for n in (at + 1, at) if n in each.faults]
-        yield Link(
-            Span(min(offsets), max(offsets)),
-            relation[0].text if relation else "",
-            tuple(readings),
-            section,
-            position,
-            replace(each.cue, stance=Stance.DERIVED) if at else each.cue,
-            at,
-            versions[0][0][0] if all(sign.text in EQUALITIES for sign in chain.relations[: at + 1]) else None,
-            tuple(chain.labels),
-            each.aside,
-            each.explains,
-            max(faults, key=lambda fault: isinstance(fault, Unbalanced)).cause if faults else "",
-            (written[at], written[at + 1]),
-            written[0],
-            each.situation,
-            each.qualifier,
-            tuple(dict.fromkeys(name for names in unknown[at : at + 2] for name in names)),
-            each.display,
-        )
