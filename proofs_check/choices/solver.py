@@ -16,7 +16,7 @@ from symbolic.algebra.members import indices, names_in, with_indices
 from symbolic.domain import conditions, consequences
 from symbolic.expand import expand
 from symbolic.expand.choices import Choice, as_solution, free_names, has_choices
-from symbolic.expand.families import may_be_member
+from symbolic.expand.families import may_share_a_family
 from symbolic.expand.lifting import only_within
 from symbolic.scope import Scope
 from symbolic.tree import Compare, Expr, Node, Statement, Var
@@ -55,7 +55,7 @@ class Solver:
             return self._of_family(line, node.position, bound, moving)  # type: ignore[union-attr]
         own = {var.name for var in node.variables}
         varied = {*own, *bound, *(var.name for var in moving)}
-        about_others = (s for s in self._assumed if own.isdisjoint(_names(s)) and not _may_share_a_family(s, varied))
+        about_others = (s for s in self._assumed if own.isdisjoint(_names(s)) and not may_share_a_family(s, varied))
         facts = _bearing_on(line, about_others)
         facts = [part for s in facts for part in _lasting(s, {var.name for var in moving})]
         hints = [s for s in facts if not bound.isdisjoint(_names(s))]
@@ -87,7 +87,7 @@ class Solver:
             return NOT_KNOWN
         own = line.variables[position]
         value = t.substitute(settled.values[position], {index: indices(getattr(own, "member", members[0]))[0]})
-        tests = t.all_of(s for s in facts if not bound.isdisjoint(_names(s)) or _may_share_a_family(s, set(bound)))
+        tests = t.all_of(s for s in facts if not bound.isdisjoint(_names(s)) or may_share_a_family(s, bound))
         return value if tests == t.TRUE else t.Guarded(value, tests, exact=False)
 
     def _value(self, node: Choice, line: Choice, settled: Settled) -> Expr:
@@ -133,16 +133,6 @@ class Solver:
 def _names(node: Node) -> set[str]:
     """Its free variables, families and unknown functions."""
     return names_in(node) | {part.name for part in t.walk(node) if isinstance(part, t.Call)}
-
-
-def _may_share_a_family(fact: Statement, varied: set[str]) -> bool:
-    """Whether it is about a family of which a member varies, or about a member of a family that varies."""
-    families = [part for part in t.walk(fact) if isinstance(part, t.Indexed)]
-    stems = tuple(
-        f"{stem}_" for stem, mark, rest in (name.partition("_") for name in varied) if mark and rest[:1] in "^'"
-    )
-    is_member = any(var.name.startswith(stems) for var in t.free_variables(fact))
-    return is_member or any(may_be_member(name, family) for name in varied for family in families)
 
 
 def _bearing_on(node: Node, facts: Iterable[Statement]) -> list[Statement]:

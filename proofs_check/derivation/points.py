@@ -16,6 +16,7 @@ from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.expand import ExpansionError, expand_expression
 from symbolic.expand.choices import Choice, has_choices
+from symbolic.expand.families import may_share_a_family
 from symbolic.expand.lifting import has_implied
 from symbolic.expand.problem import expander_for
 from symbolic.latex.printer import latex
@@ -38,7 +39,8 @@ class SolverAtPoint(Solver):
         self._numbers = numbers
 
     def __call__(self, node: Choice, bound: frozenset[str], moving: frozenset[Var]) -> Expr:
-        fixed = {var: value for var, value in self._numbers.items() if var.name not in bound and var not in moving}
+        free = (var for var in self._numbers if var.name not in bound and not may_share_a_family(var, bound))
+        fixed = {var: self._numbers[var] for var in free if var not in moving}
         return super().__call__(t.substitute(node, fixed), bound, moving)
 
 

@@ -14,6 +14,7 @@ from proofs_check.derivation.answers import Answer
 from proofs_check.derivation.forms import Workings
 from proofs_check.provers.base import NORMAL, features
 from symbolic import tree as t
+from symbolic.algebra.linearity import constants_outside
 from symbolic.domain import conditions, unguarded
 from symbolic.expand import ExpansionError, expand
 from symbolic.expand.problem import expander_for
@@ -34,7 +35,7 @@ class System:
 
     def __init__(self, unknowns: Sequence[Var], written: Statement, workings: Workings) -> None:
         self.unknowns, self.written, self.workings = tuple(unknowns), written, workings
-        self.worked = workings.worked_out(written)
+        self.worked = t.rewrite(workings.worked_out(written), constants_outside)
         if absent := [var for var in unknowns if var not in t.free_variables(self.worked)]:
             raise ExpansionError(f"no equation holds {absent[0].name}; name only the unknowns before `from`")
         self.region = Region((s for s in workings.facts if not holds_any(s, unknowns)), workings.region.work)

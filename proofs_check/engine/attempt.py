@@ -14,6 +14,7 @@ from symbolic.algebra.members import names_in
 from symbolic.chance import at_outcome, is_random, surely
 from symbolic.domain import conditions, side_conditions, unguarded
 from symbolic.expand import expand
+from symbolic.expand.families import may_share_a_family
 from symbolic.scope import Scope
 from symbolic.tree import Expr, Problem, Statement, Var
 
@@ -110,7 +111,8 @@ def _closed_near(
     """`expr` in closed form, using only assumptions that go on holding when the variables move a little."""
     if not features(expr) & CALCULUS:
         return expr
-    relevant = (s for s in assumptions if hidden.isdisjoint(names_in(s)))
+    varied = hidden.union(var.name for var in variables)
+    relevant = (s for s in assumptions if hidden.isdisjoint(names_in(s)) and not may_share_a_family(s, varied))
     steady = tuple(s for s in relevant if not t.free_variables(s) & variables or _is_open(s))
     closed = with_closed_forms(Problem(steady, t.compare(expr, "=", Var("#"))), ladder)[0].target
     # An infinite limit comes back as a number that only compares with the other side as it does.

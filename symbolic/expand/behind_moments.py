@@ -25,6 +25,13 @@ class BehindMoments:
         found = self._moments.scope.definitions.get(written.name) if isinstance(written, Var | t.Call) else None
         return any(map(self.is_conditional, (*written.children, *([found.body] if found else []))))
 
+    def laws_in(self, node: Node) -> list[Expr]:
+        """The parameters of the laws of its random variables, and of those on which they depend."""
+        if not (variables := [var for var in t.variables_of(node) if var in self._moments.laws]):
+            return []
+        space = self._moments.space(Context())
+        return [part for var in space.stated(variables) for part in space.law_of(var).parameters]
+
     def refuse_varying(self, operator: str, variables: Collection[Var], body: Node, written: Node) -> None:
         """What is left of a moment may depend on a name that it does not show."""
         if not (self._moments.laws or self._moments.forecasts):

@@ -10,11 +10,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import Literal
 
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative
+from symbolic.algebra.members import coincide, family_of
 from symbolic.domain import unguarded
 from symbolic.expand.errors import ExpansionError
 from symbolic.expand.families import may_be_member
@@ -41,6 +43,8 @@ class Variation:
     bound: frozenset[str]
     written: Node
     is_assumed: bool
+    # If `var` is a member of one, with its indices left out.
+    family: t.Indexed | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,13 @@ class Equation:
         """The names that it could be the definition of."""
         pairs = (self.sides, self.sides[::-1])
         return frozenset(side for side, other in pairs if isinstance(side, Name) and side not in _names(other))
+
+    @cached_property
+    def is_recurrence(self) -> bool:
+        """Whether it holds members of one family at a fixed distance, as `k_{t+1} = s k_t` does."""
+        members = [node for node in t.walk(*self.sides) if isinstance(node, t.Indexed)]
+        alike = (pair for pair in combinations(members, 2) if family_of(pair[0]) == family_of(pair[1]))
+        return any(t.free_variables(a) == t.free_variables(b) and coincide(a, b) == t.FALSE for a, b in alike)
 
 
 class Dependence:
@@ -119,11 +130,16 @@ class Dependence:
         waiting = self._ties(variation, held)
         if variation.operator in ("derivative", "shape"):  # These follow the implicit functions themselves.
             held = held.difference(*(equation.unknowns for equation in self._equations))
-        moving: list[Name] = [var]
+        moving: list[Name] = [var, *filter(None, [variation.family])]
         for name in moving:
             for equation in [e for e in waiting if any(_may_be_one(name, other) for other in e.names)]:
                 waiting.remove(equation)
                 rebound = variation.bound - equation.bound
+                if equation.is_recurrence and variation.family in equation.names:
+                    raise ExpansionError(
+                        f"an equation ties the members of a family together, so it is unclear which move with "
+                        f"{var.name}; define the later one with `let`, or state the claim without the equation"
+                    )
                 for other in sorted(_moved_by(equation, variation), key=repr):
                     if other == name or (isinstance(other, Var) and other.name in {var.name, *rebound}):
                         continue
@@ -210,7 +226,8 @@ def _only_names_a_point(
     if len(families) == 1 and may_be_member(variation.var.name, families[0]):
         # One member cannot move along an equation that gives all their value, or that holds nothing but them.
         is_bare = all(name.kind == "integer" for name in equation.names - {*families})
-        if is_bare or any(isinstance(side, t.Indexed) for side in equation.isolated):
+        follows = equation.is_recurrence or variation.var in equation.names.difference(equation.sides)
+        if (is_bare or any(isinstance(side, t.Indexed) for side in equation.isolated)) and not follows:
             return True
     if variation.operator == "call":
         if getattr(variation.written, "name", "") in equation.functions:

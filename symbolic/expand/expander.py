@@ -79,7 +79,7 @@ class Expander:
 
     def vary(self, operator: Operator, variables: Collection[Var], body: Node, written: Node, inside: Context) -> None:
         """Refuses to vary them in the expanded `body` where it is unclear what else moves."""
-        self.families.refuse_varying(variables, body)
+        self.families.refuse_varying(variables, body, *self.motion.equations_behind(body), *self._behind.laws_in(body))
         self._behind.refuse_varying(operator, variables, body, written)
         for var in dict.fromkeys(variables):
             self.dependence.add_variation(Variation(operator, var, body, inside.names, written, self._assuming))

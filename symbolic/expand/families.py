@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from symbolic import tree as t
 from symbolic.expand.errors import ExpansionError
@@ -12,6 +12,15 @@ from symbolic.tree import Indexed, Node, Var
 
 def may_be_member(name: str, family: Indexed) -> bool:
     return name.startswith(f"{family.stem}_") and name.endswith(family.suffix)
+
+
+def may_share_a_family(node: Node, varied: Collection[str]) -> bool:
+    """Whether it holds a family of which a member varies, or a member of a family that varies."""
+    families = [part for part in t.walk(node) if isinstance(part, Indexed)]
+    parted = (name.partition("_") for name in varied)
+    stems = tuple(f"{stem}_" for stem, mark, rest in parted if mark and rest[:1] in "^'")
+    is_member = any(var.name.startswith(stems) for var in t.free_variables(node))
+    return is_member or any(may_be_member(name, family) for name in varied for family in families)
 
 
 def _digits_apart(labels: tuple[str, ...]) -> tuple[str, ...]:

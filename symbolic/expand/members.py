@@ -162,7 +162,9 @@ class Members:
         """What follows an equation or a law would not move with the member."""
         body, expander = self._expand(written, inside), self._expand
         operator = _OPERATORS.get(type(node), "choice")
-        expander.dependence.add_variation(Variation(operator, var, body, inside.names, written, expander.is_assuming))
+        family = Indexed(member.stem, (), member.suffix)
+        variation = Variation(operator, var, body, inside.names, written, expander.is_assuming, family)
+        expander.dependence.add_variation(variation)
         equations = [equation for system in self._scope.implicits for equation in system.equations]
         parameters = [part for law in self._scope.laws.values() for part in law.parameters]
         followers = [v for v in t.variables_of(body) if v in expander.motion.rates or v in self._scope.laws]

@@ -59,6 +59,14 @@ class Motion:
         found = (self.rates.get(other) for other in t.variables_of(*nodes)) if own else ()
         return [rate.var for rate in found if rate and own and rate.system == own.system and rate != own]
 
+    def equations_behind(self, node: Node) -> list[Expr]:
+        """Those that determine the implicit functions in it, at any remove."""
+        found: list[Node] = [node]
+        for part in found if self.residuals else ():
+            systems = (self.rates[var].system for var in t.variables_of(part) if var in self.rates)
+            found += [r for system in systems for r in self.residuals.get(system, ()) if r not in found]
+        return found[1:]  # type: ignore[return-value]
+
     def differentiated(
         self, expr: Expr, variables: Sequence[Var], partial: bool = True, coordinates: Collection[Expr] = ()
     ) -> Expr:
@@ -124,21 +132,11 @@ class Motion:
                         f"{other.name} and {var.name} are determined together, so neither is a function of the other; "
                         f"differentiate both in {system.parameters[0].name}"
                     )
-            elif var in self._behind(system):
+            elif var in t.variables_of(*self.equations_behind(other)):
                 raise ExpansionError(
                     f"{other.name} depends on {var.name} through its equation, but is not declared a function of it; "
                     f"add {var.name} to its `implicit` line"
                 )
-
-    def _behind(self, system: Implicit) -> set[Var]:
-        """The variables in its equations, and in those of the implicit functions that occur there."""
-        found: set[Var] = set()
-        pending = [system]
-        while pending:
-            new = set(t.variables_of(*self.residuals.get(pending.pop(), ()))) - found
-            found |= new
-            pending += [self.rates[var].system for var in new if var in self.rates]
-        return found
 
     def equations(self) -> list[Statement]:
         """The differentiated equations, each where the Jacobian is not zero.

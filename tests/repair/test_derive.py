@@ -263,3 +263,8 @@ def test_the_steps_are_claims_that_hold(text, step):
     assert step in shown and result.derived in shown
     scope = text.rpartition("\n")[0]
     assert {verdict(f"{scope}\nclaim {one}") for one in shown} == {"proved"}
+
+
+def test_an_unknown_comes_out_of_a_moment():
+    found = derive("random X, Y\nderive b from E[(Y - b X) X] = 0")
+    assert found.derived == r"b = \frac{\mathbb{E}[X Y]}{\mathbb{E}[X^2]}"

@@ -177,3 +177,12 @@ def test_from_python_and_the_command_line(tmp_path, capsys):
     for command in (["check", str(file)], ["evaluate", "sqrt(a) at a = 2"]):
         assert main([*command, "--digits", "5", "--format", "json"]) == 0
         assert json.loads(capsys.readouterr().out)["claims"][0]["derived"] == "1.4142"
+
+
+@pytest.mark.parametrize(
+    ("asked", "value"),
+    [(r"\frac{\partial q^*}{\partial c_i}", 1), (r"\left. (q^* + 0 c_i) \right|_{c_i = 5}", 5)],
+)
+def test_a_member_that_may_move_gets_its_number_only_after_the_choice(asked, value):
+    scope = "index i = 1, \\dots, n\nsolve q as q^*: q maximises -(q - c_1)^2\n"
+    assert evaluate(f"{scope}evaluate {asked} at i = 1, c_1 = 2, n = 3").value == value

@@ -8,7 +8,9 @@ from tests.soundness.examiner import Tally, examine
 from tests.soundness.generators import Sample
 from tests.support import proves
 
-FAULTS = [Path(__file__).parent / name for name in ("faults.claims", "scope.claims", "null_sets.claims")]
+FAULTS = [
+    Path(__file__).parent / name for name in ("faults.claims", "scope.claims", "null_sets.claims", "members.claims")
+]
 LABELS = {"f": "false", "n": "false", "c": "undefined"}
 UNPROVABLE = {item.source.id: item for path in FAULTS for item in read_claims_file(path) if item.source.id[0] in LABELS}
 
