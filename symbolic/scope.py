@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
 
 from symbolic.tree import Call, Expr, Extremum, Node, Solution, Statement, Var, variables_of, walk
 
@@ -26,6 +29,19 @@ class Definition:
     @property
     def listed(self) -> tuple[Var, ...]:
         return self.parameters[self.indices :]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It goes to a worker with every claim of its scope, so it is packed, and unpacked there, only once."""
+        return _unpacked, (self._packed,)
+
+    @cached_property
+    def _packed(self) -> bytes:
+        return pickle.dumps((self.parameters, self.body, self.indices))
+
+
+@lru_cache(maxsize=1 << 14)
+def _unpacked(packed: bytes) -> Definition:
+    return Definition(*pickle.loads(packed))
 
 
 @dataclass(frozen=True)

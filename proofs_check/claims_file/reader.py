@@ -11,6 +11,7 @@ from typing import get_args
 from proofs_check.claims_file.entries import Entry, parse_line
 from proofs_check.claims_file.lines import CHECKS, KEYWORDS, MACRO, REMARKS, ClaimsText, Line
 from proofs_check.claims_file.scopes import ScopeReader
+from proofs_check.claims_file.shared import SharedLines
 from proofs_check.records.claim import Item, Unreadable
 from proofs_check.records.verdict import Coverage, Gravity, Source
 from symbolic.latex.errors import ReadError
@@ -37,17 +38,18 @@ class FileReader:
         shared = [parse_line(line, macros, folder) for line in sections[0]]
         # A shared line may rely on each section's declarations, so it is read alone only if a claim needs that.
         if len(sections) == 1 or any(entry.line.keyword in CHECKS for entry in shared):
-            self._scope([], shared)
-        shared = [entry for entry in shared if entry.line.keyword not in CHECKS or entry.line.fault]
-        reads_all = self._is_wanted(shared)
+            self._scope(ScopeReader(shared, self._blame), shared)
+        shared = [e for e in shared if sections[1:] and (e.line.keyword not in CHECKS or e.line.fault)]
+        reads_all, above = self._is_wanted(shared), SharedLines(shared, self._blame)
         for section in sections[1:]:
             own_macros = macros.copy()
             own = [parse_line(line, own_macros, folder) for line in section]
             if reads_all or self._is_wanted(own):
-                self._scope(shared, own)
+                self._scope(above.under(own), own)
             else:
                 left_out = ReadError(section[0].span, "the section is left out", "choose one of its ids")
-                self._scope([], [replace(e, fault=left_out) if e.line.keyword in CHECKS else e for e in own])
+                own = [replace(e, fault=left_out) if e.line.keyword in CHECKS else e for e in own]
+                self._scope(ScopeReader(own, self._blame), own)
         for entry, fault in self._broken.values():
             line = entry.line
             if fault.span.start not in self._reported or line.keyword not in (*KEYWORDS, MACRO):
@@ -61,10 +63,7 @@ class FileReader:
         ids = (entry.id or f"line-{self._document.line_of(entry.line.start)}" for entry in entries)
         return any(fnmatchcase(name, self._only) for name in ids)
 
-    def _scope(self, shared: Sequence[Entry], own: Sequence[Entry]) -> None:
-        scope = ScopeReader([*shared, *own], self._blame)
-        for entry in shared:
-            scope.take(entry)
+    def _scope(self, scope: ScopeReader, own: Sequence[Entry]) -> None:
         remarks: dict[str, str] = {}
         _check_remarks(own)
         for entry in own:

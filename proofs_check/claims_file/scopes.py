@@ -13,13 +13,15 @@ from proofs_check.records.claim import Claim, Derive, Evaluate
 from proofs_check.records.verdict import Source
 from symbolic import tree as t
 from symbolic.latex.errors import ReadError
+from symbolic.latex.forking import copied, forked
 from symbolic.latex.grouping import Head
-from symbolic.latex.inference import infer
-from symbolic.latex.names import family
+from symbolic.latex.inference import Inference
+from symbolic.latex.names import SO_FAR, Meaning, Names, family
 from symbolic.latex.omissions import Omissions, names_used
 from symbolic.latex.resolve_choices import ChoiceResolver
 from symbolic.latex.resolve_indices import subscripted
 from symbolic.latex.resolve_names import Binding
+from symbolic.latex.symbols import Symbol
 from symbolic.latex.syntax import Syntax
 from symbolic.scope import Definition, Implicit, Scope
 
@@ -29,19 +31,43 @@ class ScopeReader:
 
     def __init__(self, entries: Sequence[Entry], blame: Callable[[Entry, ReadError], None]) -> None:
         meanings, self._conflicts = collect_meanings(entries)
-        bodies = [(entry.line.keyword, entry.body) for entry in entries if entry.body]
-        bodies += [("evaluate", entry.point) for entry in entries if entry.point]
-        assumed = [body for keyword, body in bodies if keyword == "assume"]
-        defined = {e.heads[0].symbol.name: e.body for e in entries if e.line.keyword == "let" and e.body}
-        letters, derived = ([h.symbol.name for h in _heads(entries, keyword)] for keyword in ("index", "derive"))
-        self._names = infer(meanings, [body for _, body in bodies], assumed, defined, letters, derived)
-        for head in _heads(entries, "let", "solve"):
-            if own := indices.indices_of(head.symbol, self._names):
-                self._names.defined_families[head.symbol.name] = own
+        self._inference = _inferred(Inference(), meanings, entries)
+        self._names = self._inference.names()
         self._resolver, self._omissions, self._blame = ChoiceResolver(self._names), Omissions(self._names), blame
         self._scope = Scope(labels=self._names.labels)
         self._broken: dict[str, ReadError] = {}
-        self._awaited = {m.symbol.name: m.symbol for m in meanings if m.role.startswith("defined")}
+        self._awaited: dict[str, Symbol] = {}
+        self._declare(meanings, entries)
+
+    @property
+    def names(self) -> Names:
+        return self._names
+
+    @property
+    def has_conflicts(self) -> bool:
+        return bool(self._conflicts)
+
+    def with_lines(self, entries: Sequence[Entry], blame: Callable[[Entry, ReadError], None]) -> ScopeReader | None:
+        """A copy whose scope has these lines too, unless they give one of its names a meaning again.
+
+        What it has taken so far is not read again, so the caller must see that the new `names` would not change that.
+        """
+        meanings, conflicts = collect_meanings(entries)
+        if any(meaning.symbol.name in self._names.meanings for meaning in meanings):
+            return None
+        inference = _inferred(self._inference, meanings, entries)
+        names = replace(inference.names(), **{table: copied(getattr(self._names, table)) for table in SO_FAR})
+        twin = forked(self, _names=names, _inference=inference, _conflicts=conflicts, _blame=blame)
+        twin._resolver, twin._omissions = ChoiceResolver(names), forked(self._omissions, _names=names)
+        twin._scope = replace(self._scope, labels=names.labels)
+        twin._declare(meanings, entries)
+        return twin
+
+    def _declare(self, meanings: Sequence[Meaning], entries: Sequence[Entry]) -> None:
+        for head in _heads(entries, "let", "solve"):
+            if own := indices.indices_of(head.symbol, self._names):
+                self._names.defined_families[head.symbol.name] = own
+        self._awaited |= {m.symbol.name: m.symbol for m in meanings if m.role.startswith("defined")}
         # Declarations hold for the whole scope, so a broken one spoils the claims above it too.
         for entry in entries:
             if entry.line.keyword == "index" and entry.body and not self._fault(entry):
@@ -281,6 +307,15 @@ class ScopeReader:
                 entry.body.span, "only equations can stand here", "put other conditions on an `assume` line"
             )
         return equations
+
+
+def _inferred(before: Inference, meanings: Sequence[Meaning], entries: Sequence[Entry]) -> Inference:
+    bodies = [(entry.line.keyword, entry.body) for entry in entries if entry.body]
+    bodies += [("evaluate", entry.point) for entry in entries if entry.point]
+    assumed = [body for keyword, body in bodies if keyword == "assume"]
+    defined = {e.heads[0].symbol.name: e.body for e in entries if e.line.keyword == "let" and e.body}
+    letters, derived = ([h.symbol.name for h in _heads(entries, keyword)] for keyword in ("index", "derive"))
+    return before.including(meanings, [body for _, body in bodies], assumed, defined, letters, derived)
 
 
 def _heads(entries: Sequence[Entry], *keywords: str) -> list[Head]:

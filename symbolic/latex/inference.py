@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from symbolic.latex.errors import ReadError
+from symbolic.latex.forking import forked
 from symbolic.latex.grouping import DELTA, core, doubtful_runs, factors, is_delta, lone, numeral, runs
 from symbolic.latex.names import CONSTANTS, DATES, Family, Meaning, Names, family
 from symbolic.latex.symbols import Symbol, is_letter
@@ -18,46 +19,68 @@ _TIME = "t"
 _TWINS = {r"\varepsilon": r"\epsilon", r"\varphi": r"\phi", r"\epsilon": r"\varepsilon", r"\phi": r"\varphi"}
 
 
-def infer(
-    meanings: Iterable[Meaning],
-    formulas: Sequence[Syntax],
-    assumed: Sequence[Syntax] = (),
-    definitions: Mapping[str, Syntax] | None = None,
-    indices: Collection[str] = (),
-    unknowns: Collection[str] = (),
-) -> Names:
-    """`assumed` are those of the formulas that are assumptions, and `unknowns` the names that are to be derived."""
-    names = Names(indices=set(indices))
-    for meaning in meanings:
-        names.declare(meaning)
-    names.delta_is_factor = DELTA in names.meanings
-    for formula in formulas:
-        _find_words(formula, names)
-    survey = _Survey(names, definitions or {})
-    for formula in formulas:
-        with suppress(ReadError):  # Resolution reports it, for this formula alone.
-            survey.visit(formula, frozenset(indices))
-    survey.conclude()
-    laws = Counter(_zeroth_base(formula) for formula in formulas if formula not in assumed)
-    names.zeroth_bases = {name for name, count in survey.zeroth.items() if laws[name] == count}
-    _join_families(names, survey.seen, unknowns)
-    for constant in CONSTANTS:
-        if constant in names.meanings or constant not in survey.seen:
-            continue
-        if constant in survey.parameters or any(_is_compared(constant, part, names) for part in assumed):
-            names.declare(Meaning(Symbol(constant)))
-        elif constant == "e" and survey.e_has_variable_exponent and not survey.e_is_not_a_base:
-            names.declare(Meaning(Symbol("e"), "constant"))
-    if "I" not in names.meanings and "I" in survey.seen and any(_is_compared("I", part, names) for part in assumed):
-        names.declare(Meaning(Symbol("I")))
-    return names
+class Inference:
+    """What the lines so far say of the names. Later lines are surveyed after them, and may not change their words."""
+
+    def __init__(self) -> None:
+        self._survey = _Survey(Names(), {})
+        self._assumed: list[Syntax] = []
+        self._unknowns: set[str] = set()
+        self._laws: Counter[str | None] = Counter()
+
+    def including(
+        self,
+        meanings: Iterable[Meaning],
+        formulas: Sequence[Syntax],
+        assumed: Sequence[Syntax],
+        definitions: Mapping[str, Syntax],
+        indices: Collection[str],
+        unknowns: Collection[str],
+    ) -> Inference:
+        """`assumed` are those of the formulas that are assumptions, and `unknowns` the names to be derived."""
+        names = forked(self._survey.names)
+        survey = forked(self._survey, names=names, definitions={**self._survey.definitions, **definitions})
+        names.indices.update(indices)
+        for meaning in meanings:
+            names.declare(meaning)
+            survey.parameters.update(meaning.parameters if meaning.role in ("function", "implicit") else ())
+        names.delta_is_factor |= DELTA in names.meanings
+        for formula in formulas:
+            _find_words(formula, names)
+        for formula in formulas:
+            with suppress(ReadError):  # Resolution reports it, for this formula alone.
+                survey.visit(formula, frozenset(names.indices))
+        more = forked(self, _survey=survey)
+        more._assumed += assumed
+        more._unknowns.update(unknowns)
+        more._laws.update(_zeroth_base(formula) for formula in formulas if formula not in assumed)
+        return more
+
+    def names(self) -> Names:
+        survey, names = self._survey, forked(self._survey.names)
+        survey.conclude(names)
+        names.zeroth_bases = {name for name, count in survey.zeroth.items() if self._laws[name] == count}
+        _join_families(names, survey.seen, self._unknowns)
+        for constant in CONSTANTS:
+            if constant in names.meanings or constant not in survey.seen:
+                continue
+            if constant in survey.parameters or self._is_compared(constant, names):
+                names.declare(Meaning(Symbol(constant)))
+            elif constant == "e" and survey.e_has_variable_exponent and not survey.e_is_not_a_base:
+                names.declare(Meaning(Symbol("e"), "constant"))
+        if "I" not in names.meanings and "I" in survey.seen and self._is_compared("I", names):
+            names.declare(Meaning(Symbol("I")))
+        return names
+
+    def _is_compared(self, name: str, names: Names) -> bool:
+        return any(_is_compared(name, part, names) for part in self._assumed)
 
 
 def _join_families(names: Names, seen: set[str], unknowns: Collection[str]) -> None:
     """Where something is said of the integer `i`, `x_i` may be `x_1` or `x_j`, and so all are members of a family."""
     integers = {name for name, meaning in names.meanings.items() if meaning.kind == "integer"}
     kin: dict[Family, list[Symbol]] = {}
-    for symbol in names.symbols.values():
+    for symbol in names.symbols.values() if integers else ():
         kin.setdefault(family(symbol), []).append(symbol)
     for stem, symbols in kin.items():
         members = (s for s in symbols if s.letters <= integers and (s.letters or s.label[0].text.isdigit()))
@@ -127,12 +150,7 @@ class _Survey:
         self.names, self.definitions = names, definitions
         # The indices of the sums and products around the place that is being visited.
         self.summed: frozenset[str] = frozenset()
-        self.parameters = {
-            parameter
-            for meaning in names.meanings.values()
-            if meaning.role in ("function", "implicit")
-            for parameter in meaning.parameters
-        }
+        self.parameters: set[str] = set()
         self.seen: set[str] = set()
         self.standing: set[str] = set()
         self.called: set[str] = set()
@@ -143,8 +161,7 @@ class _Survey:
         self.spellings: set[tuple[str, bool]] = set()
         self.e_is_not_a_base = self.e_has_variable_exponent = False
 
-    def conclude(self) -> None:
-        names = self.names
+    def conclude(self, names: Names) -> None:
         called = self.called | {name for name, date in self.dated if date not in self.undated | set(names.meanings)}
         names.factors = self.standing - called
         names.numbered = {n for n, above in self.superscripts.items() if "1" in above and all(map(str.isdigit, above))}

@@ -15,6 +15,8 @@ Family = tuple[str, str]
 CONSTANTS = ("e", r"\pi")
 DATES = frozenset({"t", "s", "i", "j", "k", "n", "T", r"\tau"})
 STANDARD_FUNCTIONS = (r"\Phi", r"\phi", r"\Gamma")
+# The tables of `Names` that fill as lines are read. The others are inferred beforehand.
+SO_FAR = ("defined", "read_early", "has_matrices", "sized", "ranges", "defined_families")
 
 
 @dataclass(frozen=True)
