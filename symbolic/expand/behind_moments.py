@@ -25,12 +25,18 @@ class BehindMoments:
         found = self._moments.scope.definitions.get(written.name) if isinstance(written, Var | t.Call) else None
         return any(map(self.is_conditional, (*written.children, *([found.body] if found else []))))
 
-    def laws_in(self, node: Node) -> list[Expr]:
-        """The parameters of the laws of its random variables, and of those on which they depend."""
-        if not (variables := [var for var in t.variables_of(node) if var in self._moments.laws]):
-            return []
-        space = self._moments.space(Context())
-        return [part for var in space.stated(variables) for part in space.law_of(var).parameters]
+    def unseen(self, node: Node) -> list[Expr]:
+        """What its random variables and conditional means depend on, at any remove."""
+        moments, found = self._moments, list[Expr]()
+        if moments.laws or moments.forecasts:
+            for part in t.walk(node):
+                if isinstance(part, t.Call) and part.name in moments.curves:
+                    found.append(moments.curves[part.name][1])
+                elif isinstance(part, Var) and part in moments.forecasts:
+                    found += (*moments.forecasts[part].factors, *moments.forecasts[part].given)
+                elif isinstance(part, Var) and part in moments.laws:
+                    found += moments.law_of(Context(), part).parameters
+        return list(dict.fromkeys([*found, *(deeper for part in found for deeper in self.unseen(part))]))
 
     def refuse_varying(self, operator: str, variables: Collection[Var], body: Node, written: Node) -> None:
         """What is left of a moment may depend on a name that it does not show."""
@@ -38,14 +44,10 @@ class BehindMoments:
             return
         names = {t.written_name(var) for var in variables if var.kind != "random"}
         nodes = list(t.walk(body))
+        curves = (node for node in nodes if isinstance(node, t.Call) and node.name in self._moments.curves)
         hidden = [node for node in nodes if isinstance(node, t.Moment) or node in self._moments.forecasts]
-        hidden += [
-            self._moments.curves[node.name][1]
-            for node in nodes
-            if isinstance(node, t.Call) and node.name in self._moments.curves
-        ]
-        for node in hidden:
-            if moved := names.intersection(var.name for var in self._behind(node)):
+        for node in (*hidden, *(self._moments.curves[curve.name][1] for curve in curves)):
+            if moved := names.intersection(var.name for var in t.variables_of(*self.unseen(node))):
                 raise ExpansionError(
                     f"{latex(node)} depends on {min(moved)} in a way that no stated joint law gives; "
                     "add the missing law or `independent` line"
@@ -68,16 +70,6 @@ class BehindMoments:
                     f"the law of {var.name} depends on {min(moved)}, so {var.name} may or may not move with it; "
                     "state it with moments, or at a given value of the variable"
                 )
-
-    def _behind(self, node: Node) -> Iterator[Var]:
-        """The names that are hidden in its random variables."""
-        for var in t.variables_of(node):
-            if var in self._moments.forecasts:
-                parts = (*self._moments.forecasts[var].factors, *self._moments.forecasts[var].given)
-            else:
-                parts = self._moments.law_of(Context(), var).parameters if var in self._moments.laws else ()
-            yield from t.variables_of(*parts)
-            yield from (name for part in parts for name in self._behind(part))
 
     def refuse_random_values(self, given: dict[Var, Expr], written: Node) -> None:
         """A name that a moment holds fixed cannot take a random value, unless it is the value of what is observed."""

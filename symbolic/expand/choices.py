@@ -90,6 +90,11 @@ def has_choices(scope: Scope, *nodes: Node) -> bool:
     return any(isinstance(node, Choice) for root in nodes for node in scope.parts_used(root))
 
 
+def parameters_of(scope: Scope, written: Node) -> list[Var]:
+    """Its free names, if it holds a choice. One may drop out of the solution only by what is assumed of it."""
+    return list(map(Var, sorted(free_names(scope, written)))) if has_choices(scope, written) else []
+
+
 def as_solution(node: Choice) -> t.Solution:
     """The line whose solution is the best choice."""
     if isinstance(node, t.Solution):

@@ -45,6 +45,8 @@ class Variation:
     is_assumed: bool
     # If `var` is a member of one, with its indices left out.
     family: t.Indexed | None = None
+    # What the body depends on without showing it, such as the parameters of a law or of an equation.
+    unseen: tuple[Expr, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -126,7 +128,7 @@ class Dependence:
         return [equation for equation in ties if equation not in system]
 
     def _refuse_tied(self, variation: Variation) -> None:
-        var, held = variation.var, _names(variation.body)
+        var, held = variation.var, _names(variation.body, *variation.unseen)
         waiting = self._ties(variation, held)
         if variation.operator in ("derivative", "shape"):  # These follow the implicit functions themselves.
             held = held.difference(*(equation.unknowns for equation in self._equations))
@@ -152,7 +154,7 @@ class Dependence:
 
     def _refuse_labels(self, variation: Variation) -> None:
         letter = t.written_name(variation.var)
-        for other in t.variables_of(variation.body) if self._scope.labels else ():
+        for other in t.variables_of(variation.body, *variation.unseen) if self._scope.labels else ():
             letters = self._scope.labels.get(other.name, frozenset())
             dates = (Var(date) for date in letters & _DATES if date in self._scope.definitions)
             letters |= {node.name for date in dates for node in self._scope.parts_used(date) if isinstance(node, Var)}

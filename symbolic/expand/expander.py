@@ -79,10 +79,14 @@ class Expander:
 
     def vary(self, operator: Operator, variables: Collection[Var], body: Node, written: Node, inside: Context) -> None:
         """Refuses to vary them in the expanded `body` where it is unclear what else moves."""
-        self.families.refuse_varying(variables, body, *self.motion.equations_behind(body), *self._behind.laws_in(body))
-        self._behind.refuse_varying(operator, variables, body, written)
+        in_laws = self._behind.unseen(body)
+        unseen = (*in_laws, *self.motion.equations_behind(body), *choices.parameters_of(self.scope, written))
+        self.families.refuse_varying(variables, body, *unseen)
+        followers = (other for var in variables for other in self.motion.moving(var, *in_laws))
+        self._behind.refuse_varying(operator, [*variables, *followers], body, written)
         for var in dict.fromkeys(variables):
-            self.dependence.add_variation(Variation(operator, var, body, inside.names, written, self._assuming))
+            variation = Variation(operator, var, body, inside.names, written, self._assuming, unseen=unseen)
+            self.dependence.add_variation(variation)
 
     def _use(self, nodes: int) -> None:
         self._room -= nodes
