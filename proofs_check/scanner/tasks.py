@@ -21,13 +21,15 @@ from proofs_check.scanner.wording import outcome
 
 # Stands for the comparison of siblings, which comes after a part's links.
 SIBLINGS = -1
-COLLECTED_AFTER = 100_000
+COLLECTED_AFTER = 1_000_000
 
 
 def judge_part(part: Part, options: Options, drafting: bool) -> Iterator[int | list[Outcome] | None]:
     """Yields the number of each link as it is begun, then None to restart the clock, and at last the outcomes."""
-    # The caches hold millions of small trees and no cycles, so frequent collections only cost time.
+    # The caches hold millions of small trees and no cycles, so what earlier parts left there is searched only once.
     gc.set_threshold(COLLECTED_AFTER)
+    gc.collect()
+    gc.freeze()
     judge, judged, found = Judge(options.seed, options.timeout), dict[int, Judgement](), list[Outcome]()
     links = [link for link in (*part.before, *part.own, *part.after) if link.number not in part.skipped]
     first, last = part.own[0].number, part.own[-1].number

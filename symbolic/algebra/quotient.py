@@ -189,6 +189,8 @@ class Quotient:
         return self + -other
 
     def __mul__(self, other: Quotient) -> Quotient:
+        if self.denominator.is_one() and other.denominator.is_one():
+            return Quotient(times(self.numerator, other.numerator), self.denominator)
         first = Quotient.of(self.numerator, other.denominator)
         second = Quotient.of(other.numerator, self.denominator)
         return Quotient(times(first.numerator, second.numerator), times(first.denominator, second.denominator))

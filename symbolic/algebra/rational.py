@@ -11,6 +11,7 @@ import operator
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
+from typing import Any
 
 from symbolic import tree
 from symbolic.algebra import quotient
@@ -33,6 +34,7 @@ __all__ = [
 ]
 
 MAX_TREE_TERMS = 10_000
+_OPENED = (Num, Add, Mul, Neg, Div, tree.Statement)
 
 
 def integer_exponent(power: Pow) -> int | None:
@@ -67,7 +69,7 @@ def atoms(node: Node) -> frozenset[Expr]:
     """The canonical atoms of an expression, or of the expressions that a statement holds. Atoms are not opened."""
     if isinstance(node, Pow) and integer_exponent(node) is not None:
         return atoms(node.base)
-    if isinstance(node, Num | Add | Mul | Neg | Div | tree.Statement):
+    if isinstance(node, _OPENED):
         return frozenset().union(*map(atoms, node.children))
     assert isinstance(node, Expr)
     return frozenset([canonical(node)])
@@ -97,38 +99,38 @@ class Ring:
         return self.context.gen(self.index[canonical(atom)])
 
     def quotient(self, expr: Expr) -> Quotient:
-        if expr not in self._converted:
-            self._converted[expr] = self._convert(expr)
-        return self._converted[expr]
+        if (found := self._converted.get(expr)) is None:
+            found = self._converted[expr] = self._convert(expr)
+        return found
 
     def _convert(self, expr: Expr) -> Quotient:
-        match expr:
-            case Num(value):
-                return Quotient(self.context.constant(quotient.to_fmpq(value)), self.one)
-            case Add(terms):
-                return reduce(operator.add, map(self.quotient, terms or (tree.ZERO,)))
-            case Mul(parts):
-                return reduce(operator.mul, map(self.quotient, parts or (tree.ONE,)))
-            case Neg(arg):
-                return -self.quotient(arg)
-            case Div(numerator, denominator):
-                return self.quotient(numerator) / self.quotient(denominator)
-            case Pow(base) if (exponent := integer_exponent(expr)) is not None:
-                return self.quotient(base) ** exponent
+        if isinstance(expr, Num):
+            return Quotient(self.context.constant(quotient.to_fmpq(expr.value)), self.one)
+        if isinstance(expr, Add):
+            return reduce(operator.add, map(self.quotient, expr.terms or (tree.ZERO,)))
+        if isinstance(expr, Mul):
+            return reduce(operator.mul, map(self.quotient, expr.factors or (tree.ONE,)))
+        if isinstance(expr, Neg):
+            return -self.quotient(expr.arg)
+        if isinstance(expr, Div):
+            return self.quotient(expr.numerator) / self.quotient(expr.denominator)
+        if isinstance(expr, Pow) and (exponent := integer_exponent(expr)) is not None:
+            return self.quotient(expr.base) ** exponent
         return Quotient(self.generator(expr), self.one)
 
     def expr(self, value: Poly | Quotient) -> Expr:
         if not isinstance(value, Quotient):
             if len(value) > MAX_TREE_TERMS:
                 raise TooLarge
-            return tree.add(*(self._term(monomial, number) for monomial, number in quotient.terms(value).items()))
+            return tree.add(*map(self._term, value.monoms(), value.coeffs()))
         if value.denominator.is_one():
             return self.expr(value.numerator)
         scale = quotient.to_fmpq(quotient.content(value.numerator, value.denominator))
         return self.expr(value.numerator / scale) / self.expr(value.denominator / scale)
 
-    def _term(self, monomial: Monomial, coefficient: Fraction) -> Expr:
-        return tree.multiply(coefficient, *(self.atoms[i] ** degree for i, degree in enumerate(monomial) if degree))
+    def _term(self, monomial: Monomial, coefficient: Any) -> Expr:
+        powers = [self.atoms[i] if n == 1 else self.atoms[i] ** int(n) for i, n in enumerate(monomial) if n]
+        return tree.multiply(int(coefficient.p) if coefficient.q == 1 else quotient.to_fraction(coefficient), *powers)
 
 
 def is_zero(expr: Expr) -> bool:
