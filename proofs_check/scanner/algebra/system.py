@@ -157,6 +157,9 @@ def _solution(
         return None
     divided = tuple(ring.expr(factor) for factor in minor)
     present = [ring.atoms[i] for i in quotient.support(main)]
+    # As in x² - a²: factors in the same symbols are rival roots, and neither may be chosen.
+    if minor and len(minor[-1]) == len(main) > 1 and quotient.support(minor[-1]) == quotient.support(main):
+        return None
     options = []
     for atom in present:
         coefficients = quotient.in_powers_of(main, ring.index[atom])

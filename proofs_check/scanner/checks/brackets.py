@@ -58,7 +58,7 @@ def _faults(signs: Sequence[Lexeme]) -> list[tuple[Lexeme, str]]:
             opener, has_comma = opened.pop()
             if _PAIRS[opener.text] != sign.text and not (has_comma and opener.text in "([" and sign.text in ")]"):
                 return [(sign, f"`{opener.text}` is closed by `{sign.text}`")]
-        elif sign.text in _PAIRS.values() and not _ends_label_or_rows(texts, at):
+        elif sign.text in _PAIRS.values() and not _ends_label_or_rows(texts, at) and not _ends_remark(texts, at):
             return [(sign, f"`{sign.text}` is never opened")]
     return [(sign, f"`{sign.text}` is never closed") for sign, _ in opened]
 
@@ -75,6 +75,17 @@ def _gathers_rows(texts: Sequence[str], at: int) -> bool:
     has_rows = any(text in (ROW, r"\row", r"\atop") for text in texts[at:])
     return (
         texts[at] == r"\{" and has_rows and texts.count(r"\{") > texts.count(r"\}") and texts[at - 1] in ("=", *_BREAKS)
+    )
+
+
+def _ends_remark(texts: Sequence[str], at: int) -> bool:
+    """Words go on after it, so it may close a bracket of the prose."""
+    after = [text for text in texts[at + 1 :] if text not in ",.;"]
+    return (
+        texts[at] == ")"
+        and bool(after)
+        and after[0].startswith((WORDS, r"\text", r"\mathrm"))
+        and texts[at + 1] in ",.;"
     )
 
 

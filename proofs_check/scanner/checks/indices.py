@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from proofs_check.manuscript.chains import EQUALITIES, INEQUALITIES
 from proofs_check.scanner.checks.remark import Remark
-from proofs_check.scanner.reading.items import BIG, Item, rows_in, spell, split
-from proofs_check.scanner.reading.notation import MEANS, Notation, is_letter
+from proofs_check.scanner.reading.items import BIG, Item, rows_in, spell, split, unknown_commands
+from proofs_check.scanner.reading.notation import MEANS, Notation, is_letter, is_word
 from proofs_check.scanner.reading.statements import Statement
 
 NEIGHBOURS = 4
@@ -42,9 +42,7 @@ class _Letters:
                 continue
             if variable := _variable_of(row, at):
                 self.others.append((item, variable, list(row[at + 1 : _end_of_integral(row, at)])))
-            binds = item.text in BIG | MEANS | {"E"} or (
-                item.kind == "sign" and item.text.startswith((r"\big", r"\cup", r"\cap"))
-            )
+            binds = _may_bind(item)
             named = {part.text for part in _all(item.below)} if binds or item.kind == "bracket" else set()
             is_loose = in_script and not item.upright or not (item.below or item.upright or _is_in_word(row, at))
             if is_letter(item) and item.text not in bound and is_loose:
@@ -58,6 +56,14 @@ class _Letters:
             self.read(item.above, bound | named, in_script)
             bound |= named if binds else set()
         return self
+
+
+def _may_bind(item: Item) -> bool:
+    """Whatever is not a known letter may be an operator over the index below it."""
+    if item.kind == "sign":
+        return item.text.startswith((r"\big", r"\cup", r"\cap", r"\iint", r"\oint"))
+    is_unknown = item.kind == "name" and bool(unknown_commands([replace(item, below=[], above=[])]))
+    return item.text in BIG | MEANS | {"E"} or is_unknown or (is_word(item) and item.text[8].islower())
 
 
 def _all(row: Sequence[Item]) -> list[Item]:
@@ -175,7 +181,10 @@ def _wrong_variable(letters: _Letters, others: list[_Letters], qualifier: str) -
         loose = [name for name in sorted(held) if not any(name in o.free for o in others) and name not in qualifier]
         if len(loose) == 1 and loose[0] not in spell([operator]):
             said = f"`{operator.text}` runs over {variable}, but what it acts on holds {loose[0]} instead"
-            yield Remark(operator.span.start, said, spell([operator]))
+            # A term may move with a variable that it does not show, and a domain may tie two variables together.
+            is_ranged = bool(operator.above) or operator.text != r"\int" or not operator.below
+            is_sure = is_ranged and not any(variable in other.free for other in others)
+            yield Remark(operator.span.start, said, spell([operator]), is_sure and "{" not in variable)
 
 
 def _escaped(each: Statement, n: int, sides: list[_Letters]) -> Iterator[Remark]:

@@ -63,7 +63,8 @@ class Spot:
         match node:
             case Num(number):
                 for cost, other in _other_numbers(number, node.places or 0):
-                    yield cost, NUMBER, float(other), _made(Num, other, places=node.places)
+                    if other != 1 or not self._is_idle_as_one():
+                        yield cost, NUMBER, float(other), _made(Num, other, places=node.places)
             case t.Neg(arg):
                 yield 1.2, SIGN, -now, lambda: arg
             case t.Add((first, t.Neg(second))):
@@ -79,7 +80,8 @@ class Spot:
                     yield 1.9, kind, _over(now, value(factor)), _made(t.multiply, *rest)
             case t.Div(top, bottom):
                 yield 1.6, UPSIDE_DOWN, _over(1, now), lambda: bottom / top
-                yield 2.1, NUMBER if isinstance(bottom, Num) else EXTRA_FACTOR, value(top), lambda: top
+                cost, kind = (1.95, NUMBER) if isinstance(bottom, Num) else (2.1, EXTRA_FACTOR)
+                yield cost, kind, value(top), lambda: top
             case t.Pow(base, exponent):
                 yield 1.8, EXPONENT, value(base), lambda: base
                 for shift in () if isinstance(exponent, Num) else (1, -1):
@@ -92,6 +94,11 @@ class Spot:
                 yield 2.4, FUNCTION, value(arg), lambda: arg
             case Call(atoms.TRANSPOSE, (matrix,)):
                 yield 1.9, TRANSPOSE, None, lambda: matrix
+
+    def _is_idle_as_one(self) -> bool:
+        """Nobody writes `x/1`, `x^1` or `1 x`. Another edit takes the number away."""
+        is_second = isinstance(self.parent, t.Div | t.Pow) and self.node is self.parent.children[1]
+        return is_second or isinstance(self.parent, t.Mul)
 
     def _of_symbol(self, node: Any) -> Iterator[Change]:
         for name in self.names:
@@ -127,7 +134,8 @@ class Spot:
         if isinstance(node, t.Neg) or is_base:
             return
         if not isinstance(parent, t.Neg | t.Mul | t.Div):
-            yield 1.2 if isinstance(parent, t.Add) else 1.35, SIGN, -now, lambda: t.Neg(node)
+            is_joined = isinstance(parent, t.Add) and node is not parent.terms[0]
+            yield 1.2 if is_joined else 1.35, SIGN, -now, lambda: t.Neg(node)
         if node == ONE and not isinstance(parent, t.Div):
             return
         if not isinstance(node, Num | t.Pow | t.Mul | atoms.Binder):

@@ -1,7 +1,12 @@
-"""Whether a link was meant to follow from just the premises that its repair uses."""
+"""Whether a link was meant to follow from just the premises that its repair uses.
+
+The words before a formula are weak evidence, since "then" and "we have" open definitions too. So they count only beside
+evidence from the formulas' own places and shapes.
+"""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +21,7 @@ from symbolic.tree import Expr, Node, Num
 
 # Displays further back than this are not what a step is usually derived from, unless it cites them.
 NEAR = 4
+LONG = 19
 
 
 @dataclass
@@ -23,106 +29,137 @@ class Intent:
     target: Fact
     slip: Slip
 
+    def is_shown(self) -> bool:
+        if not self._premises:
+            return self._is_rewriting()
+        return (
+            all(map(self._serves, self._premises))
+            and (self._is_anchored() or self._is_too_long_for_chance())
+            and all(map(self._carries_on, filter(self._is_rival, self._premises)))
+            and self._is_no_coincidence()
+        )
+
+    @property
+    def _premises(self) -> tuple[Fact, ...]:
+        return self.slip.support.premises
+
+    @property
+    def _is_derived(self) -> bool:
+        return self.target.link.cue.stance == Stance.DERIVED
+
     def _age(self, fact: Fact) -> int:
         is_cited = not set(fact.link.labels).isdisjoint(self.target.link.cue.cited)
         return 0 if is_cited else abs(self.target.link.position - fact.link.position)
 
-    def is_shown(self) -> bool:
-        link, premises, size = self.target.link, self.slip.support.premises, self.slip.size
-        is_derived = link.cue.stance == Stance.DERIVED
-        if not premises:
-            is_condition = not link.rank and any(map(_is_bare, (self.target.left, self.target.right)))
-            if not link.rank and len(self.target.quantities) == 1 and size < 14:
-                return False
-            is_closed = not self.target.quantities or self.slip.edit.kind == changes.SIGN and size > 12
-            is_recursion = self.slip.edit.kind == changes.INDEX and TIME in t.free_variables(self.slip.edit.old)
-            is_short = min(map(atoms.size, self.slip.written)) < (7 if is_recursion else 4 * (not link.rank))
-            if self.slip.edit.kind in changes.RENAMING and is_short:
-                return False
-            return (
-                size >= (4 if link.rank else 6)
-                and (is_derived or size >= 10)
-                and (is_closed or not is_condition or self._has_operator())
-            )
-        if not self._are_in_reach(premises):
-            return False
-        # Among plain numbers, some edit will often happen to fit.
-        values = [premise for premise in premises if len(premise.quantities) == 1]
-        if any(self._age(premise) > NEAR for premise in values) or (len(values) == len(premises) and not is_derived):
-            return False
-        if min(map(self._age, premises)) > NEAR and not (is_derived and size >= 8 or size >= 20):
-            return False
-        kind = self.slip.edit.kind
-        if kind not in changes.PLAIN and not link.rank and not self._is_close_enough(premises):
-            return False
-        if kind == changes.NUMBER and len(premises) > 2 and not atoms.quantities(self.target.right):
-            return False
-        stated = [outline(t.Compare(premise.left, "=", premise.right)) for premise in premises]
-        if outline(t.Compare(self.slip.fact.left, "=", self.slip.fact.right)) in stated:
-            # It differs from an earlier equation in one place: a misquotation, or a variant on purpose.
-            if self.slip.edit.kind == changes.NAME or not (premises[0].how or self._is_beside(premises[0])):
-                return False
-            return is_derived and size >= (5 if premises[0].how else 8) or size >= 30 and link.cue.stance > 0
-        return is_derived or size >= 5
-
-    def _is_close_enough(self, premises: tuple[Fact, ...]) -> bool:
-        """For an edit that a special case, or a second expression for the same thing, could explain."""
-        link, kind = self.target.link, self.slip.edit.kind
-        is_second = len(premises) == 1 and premises[0].left == self.target.left and not premises[0].how
-        is_scaled = kind in (changes.LOST_FACTOR, changes.EXTRA_FACTOR) and len(self.slip.edit.path) == 1
-        if is_second and (kind == changes.NAME or is_scaled):
-            return False
-        reach = NEAR if kind in (changes.INDEX, changes.PRIME) else 2
-        lost = (
-            atoms.quantities(self.slip.edit.new) - atoms.quantities(self.slip.edit.old)
-            if kind == changes.LOST_FACTOR
-            else ()
-        )
-        premises = tuple(
-            premise for premise in premises if all(q in premise.quantities or isinstance(q, t.Var) for q in lost)
-        )
-        if len(premises) > 2 and self.slip.size < 10 and all(map(self._age, premises)):
-            return False
-        premises = tuple(premise for premise in premises if not premise.link.aside) or premises
-        is_announced = link.cue.stance == Stance.DERIVED or (self.slip.size >= 8 and link.cue.stance == Stance.NEUTRAL)
-        return is_announced and any(self._age(premise) <= reach and self._is_beside(premise) for premise in premises)
-
-    def _has_operator(self) -> bool:
-        return any(isinstance(part, t.Derivative | atoms.Binder) for part in t.walk(*self.slip.written))
-
     def _is_beside(self, premise: Fact) -> bool:
         return not self._age(premise) or premise.link.situation.passage == self.target.link.situation.passage
 
-    def _are_in_reach(self, premises: tuple[Fact, ...]) -> bool:
-        """Whether they belong to the link's own model and case."""
+    def _is_rewriting(self) -> bool:
+        """Whether it is offered as an identity, and not as an equation to be solved or a condition."""
+        link, edit, size = self.target.link, self.slip.edit, self.slip.size
+        is_recursion = edit.kind == changes.INDEX and TIME in t.free_variables(edit.old)
+        is_short = min(map(atoms.size, self.slip.written)) < (7 if is_recursion else 4 * (not link.rank))
+        if edit.kind in changes.RENAMING and is_short:
+            return False
+        if link.rank:
+            return size >= 4
+        if size < (14 if len(self.target.quantities) == 1 else 6 if self._is_derived else 10):
+            return False
+        is_closed = not self.target.quantities or edit.kind == changes.SIGN and size > 12
+        is_worked = any(isinstance(part, t.Derivative | atoms.Binder) for part in t.walk(*self.slip.written))
+        return is_closed or is_worked or not any(map(_is_bare, (self.target.left, self.target.right)))
+
+    def _serves(self, premise: Fact) -> bool:
+        """Whether the author can have had it in mind."""
         link = self.target.link
-        if link.aside and any(premise.link.display != link.display for premise in premises):
+        if premise.repaired or (link.aside and premise.link.display != link.display):
+            return False
+        if len(premise.quantities) == 1 and self._age(premise) > NEAR:
+            return False
+        # Whoever puts in a value for a symbol does not go on writing the symbol.
+        is_value = premise.subject is not None and not atoms.quantities(premise.right)
+        return not (is_value and premise.subject in atoms.quantities(self.slip.written[1]))
+
+    def _is_too_long_for_chance(self) -> bool:
+        """A long formula that is no copy does not come within one small edit of its premises by accident."""
+        needed = dict.fromkeys((*changes.PLAIN, changes.INDEX), LONG) | {changes.LOST_FACTOR: LONG + 8}
+        return self.slip.size >= needed.get(self.slip.edit.kind, math.inf)
+
+    def _is_anchored(self) -> bool:
+        """Whether the link continues a chain, cites a premise, or stands close after one of its own model."""
+        link, premises = self.target.link, self._premises
+        beyond = [premise for premise in premises if not self._is_beside(premise)]
+        if len(beyond) == len(premises) and not link.rank and any(p.link.section != link.section for p in beyond):
             return False
         # Several distant equations at once are likely to belong to another model.
-        if len(premises) > 2 and sum(self._age(premise) > 3 * NEAR for premise in premises) > 1:
+        if len(premises) > 2 and sum(self._age(p) > (NEAR if p in beyond else 3 * NEAR) for p in premises) > 1:
             return False
-        beyond = [premise for premise in premises if not self._is_beside(premise)]
-        if any(premise.repaired for premise in premises):
+        is_plain = self.slip.edit.kind in changes.PLAIN
+        if min(map(self._age, premises)) > NEAR:
+            return self.slip.size >= 8 and (bool(link.rank) or is_plain and self._is_derived and not beyond)
+        return bool(link.rank) or is_plain or self._is_close_enough()
+
+    def _is_close_enough(self) -> bool:
+        """For an edit that a special case could explain."""
+        link, edit, premises = self.target.link, self.slip.edit, self._premises
+        reach = NEAR if edit.kind in (changes.INDEX, changes.PRIME) else 2
+        lost = atoms.quantities(edit.new) - atoms.quantities(edit.old) if edit.kind == changes.LOST_FACTOR else ()
+        premises = tuple(p for p in premises if all(q in p.quantities or isinstance(q, t.Var) for q in lost))
+        if len(premises) > 2 and self.slip.size < 10 and all(map(self._age, premises)):
             return False
-        # A second value for the same thing may be that of another model, unless a value was just put into the first.
-        for rival in (p for p in premises if p.left == self.target.left and not p.how and not link.rank):
-            is_evaluated = not beyond and any(p is not rival and self._age(p) <= 1 for p in premises)
-            is_derived = link.cue.stance == Stance.DERIVED and not rival.link.aside
-            if rival in beyond or not (is_derived or is_evaluated):
-                return False
-        return len(beyond) < len(premises) or all(p.link.section == link.section for p in beyond) or bool(link.rank)
+        premises = tuple(premise for premise in premises if not premise.link.aside) or premises
+        is_announced = self._is_derived or (self.slip.size >= 8 and link.cue.stance == Stance.NEUTRAL)
+        return is_announced and any(self._age(premise) <= reach and self._is_beside(premise) for premise in premises)
+
+    def _is_rival(self, premise: Fact) -> bool:
+        """Whether it gives the same thing another value, or is the link but for the edit, as a variant would be."""
+        if _form(premise) == _form(self.slip.fact):
+            return True
+        return premise.left == self.target.left and not (premise.how or self.target.link.rank)
+
+    def _carries_on(self, rival: Fact) -> bool:
+        """Whether the link works on from its rival, and is not that of another model."""
+        link, edit, size = self.target.link, self.slip.edit, self.slip.size
+        is_copy, is_alone = _form(rival) == _form(self.slip.fact), len(self._premises) == 1
+        is_scaled = edit.kind in (changes.LOST_FACTOR, changes.EXTRA_FACTOR) and len(edit.path) == 1
+        if (edit.kind == changes.NAME and (is_copy or is_alone)) or (is_scaled and is_alone and not rival.how):
+            return False
+        if rival.how:
+            return self._is_derived and size >= 5 or size >= 30 and link.cue.stance > Stance.POSITED
+        if not self._is_beside(rival) or (self._age(rival) > NEAR and not link.rank) or (is_copy and size < 8):
+            return False
+        others = [premise for premise in self._premises if premise is not rival]
+        if all(map(self._is_beside, others)) and any(self._age(other) <= 1 for other in others) and not is_copy:
+            return True
+        is_reworked = self._age(rival) <= 1 and size >= 15 and not is_copy
+        is_announced = bool(link.rank) or link.cue.concludes or rival.derived or not self._age(rival) or is_reworked
+        return self._is_derived and is_announced and (not rival.link.aside or bool(link.rank))
+
+    def _is_no_coincidence(self) -> bool:
+        """Among plain numbers, or in a short link, some edit will often happen to fit."""
+        if self.slip.edit.kind == changes.NUMBER and self._premises[2:] and not atoms.quantities(self.target.right):
+            return False
+        return self._is_derived or (self.slip.size >= 5 and any(len(p.quantities) > 1 for p in self._premises))
 
 
 def _is_bare(side: Expr) -> bool:
     return isinstance(side, Num) or atoms.is_symbol(side)
 
 
+def _form(fact: Fact) -> Any:
+    return outline(t.Compare(fact.left, "=", fact.right))
+
+
 def outline(node: Any) -> Any:
-    """The same for trees that differ only in the order of their terms, factors or sides."""
+    """The same for trees that differ only in the order or grouping of their terms, factors or sides."""
     if not isinstance(node, Node) or not node.children or isinstance(node, Num):
         return repr(node)
-    parts = [outline(child) for child in node.children]
     commutes = isinstance(node, t.Add | t.Mul | t.Compare)
+    parts = [outline(child) for child in (_factors(node) if isinstance(node, t.Mul) else node.children)]
     return (
         f"{type(node).__name__}{atoms.name_of(node)}{getattr(node, 'orders', '')}{sorted(parts) if commutes else parts}"
     )
+
+
+def _factors(node: Node) -> list[Node]:
+    return [part for factor in node.factors for part in _factors(factor)] if isinstance(node, t.Mul) else [node]

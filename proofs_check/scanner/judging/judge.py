@@ -9,8 +9,8 @@ from itertools import chain, islice
 from proofs_check.manuscript.chains import EQUALITIES, INEQUALITIES
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.judging import assumptions, densities, inequalities, refuting, scalars
-from proofs_check.scanner.judging.belief import Belief, Weighing, could_be_slip
-from proofs_check.scanner.judging.changes import INDEX, NUMBER, PLAIN, SIGN
+from proofs_check.scanner.judging.belief import Belief, Weighing, could_be_slip, is_plainly_read
+from proofs_check.scanner.judging.changes import NUMBER, PLAIN, SIGN
 from proofs_check.scanner.judging.deduction import Deducer, OutOfTime, Stage, Support, seems_zero
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, fact_of, is_indeterminate, settings_of, usable
 from proofs_check.scanner.judging.judgement import AGREES, Judgement
@@ -27,6 +27,7 @@ from symbolic.tree import Num
 MAX_EXPLANATIONS = 12
 # Numbers from this size on are often rounded without a word.
 LARGE = 1e5
+AFTER_A_SLIP = "it starts from the suspect side above"
 Runs = list[list[Stage]]
 
 
@@ -92,7 +93,7 @@ class Judge:
         if last.slip and last.slip.written[1] == last.reading.right:
             return None
         reading = replace(link.readings[0], left=last.slip.written[1]) if last.slip else link.readings[0]
-        return Judgement(link, Status.NEEDS_CONTEXT, reading, "it starts from the suspect side above")
+        return Judgement(link, Status.NEEDS_CONTEXT, reading, AFTER_A_SLIP)
 
     def _judge(self, link: Link, later: Sequence[Link]) -> Judgement:
         first = link.readings[0]
@@ -138,7 +139,7 @@ class Judge:
                 is_plain = second and second.slip and second.slip.cost < 2.5 and not second.hunch
                 found = second if second and is_plain and not any(p.how for p in second.support.premises) else found
         if found := found or densities.unnormalised(link, self.deducer):
-            return found
+            return found if is_plainly_read(found) else replace(found, status=Status.NEEDS_CONTEXT, hunch=True)
         if self._is_given(target):
             return Judgement(link, Status.NOT_A_CLAIM, reading, "a definition or an assumption")
         return Judgement(link, Status.NEEDS_CONTEXT, reading)
@@ -201,8 +202,8 @@ class Judge:
         hunches: list[Slip] = []
         for slips in SlipFinder(target, reading, self.deducer, nearby).in_runs(runs):
             for slip in sorted(slips, key=lambda slip: slip.cost):
-                belief = Weighing(target, reading, slip, self.facts, self.deducer).belief()
-                if belief == Belief.ALARM or (belief and following and self._is_borne_out(slip, following)):
+                belief = Weighing(target, reading, slip, self.facts, self.deducer, following).belief()
+                if belief == Belief.ALARM:
                     return Judgement(target.link, Status.SUSPECT, reading, "", slip.support, slip)
                 hunches += [slip] * bool(belief)
         if not hunches:
@@ -219,16 +220,6 @@ class Judge:
             return None
         message = f"this step fails if each matrix is 1 × 1, and holds there after one edit ({found.slip.edit.kind})"
         return replace(found, message=message)
-
-    def _is_borne_out(self, slip: Slip, following: Fact) -> bool:
-        """Whether the chain goes on from the repaired side, and not from the written one."""
-        start = self.deducer.start
-        is_right = (
-            slip.edit.kind in (*PLAIN, INDEX)
-            and slip.edit.path[:1] == (1,)
-            and not seems_zero(following.difference, start)
-        )
-        return is_right and seems_zero(slip.fact.right - following.right, start)
 
     def _refuted(self, target: Fact, reading: Reading, runs: Runs, following: Fact | None) -> Judgement | None:
         stage, is_sure = self.deducer.start, True
@@ -267,16 +258,17 @@ class Judge:
         is_confirmed = judgement.status == Status.CONFIRMED
         settings = settings_of(judgement.support.premises if not judgement.hunch else ())
         slip = judgement.slip if judgement.status == Status.SUSPECT else None
+        is_tainted = bool(slip) or judgement.message == AFTER_A_SLIP
         if judgement.status == Status.SUSPECT:
             self.facts.add(replace(fact, slip=True))
         elif not is_confirmed or judgement.support.premises:
-            self.facts.add(replace(fact, derived=is_confirmed, settings=settings))
+            self.facts.add(replace(fact, derived=is_confirmed, repaired=is_tainted, settings=settings))
         if slip:
             self.facts.add(replace(slip.fact, settings=settings))
             reading = replace(reading, right=slip.written[1])
         is_asserted = slip or judgement.status != Status.SUSPECT
         if link.rank and is_asserted and (whole := usable(link, replace(reading, left=link.head))):
-            self.facts.add(replace(whole, derived=is_confirmed or bool(slip), repaired=bool(slip), settings=settings))
+            self.facts.add(replace(whole, derived=is_confirmed or bool(slip), repaired=is_tainted, settings=settings))
 
 
 def _is_deduction(link: Link) -> bool:

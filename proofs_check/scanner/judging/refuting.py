@@ -23,6 +23,9 @@ def is_arithmetic(target: Fact) -> bool:
     )
     if any(isinstance(angle, t.Num) and angle.value > 6 for angle in angles):
         return False
+    # An inverse has several branches, and authors differ on which one is meant.
+    if any(isinstance(part, t.Apply) and part.function.startswith("arc") for part in t.walk(target.difference)):
+        return False
     is_closed = not target.quantities and not t.free_variables(target.difference)
     return (
         is_closed

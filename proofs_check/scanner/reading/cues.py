@@ -22,11 +22,17 @@ _DERIVED = _pattern(
     r"i\.e\.|or\s*,?\s*$|deriv|comput|calculat|verif|results? in|consequently|insert|express|written|because|since|"
     r"evaluat|iterat|integrat|equating|means|shows?\b|note that|observe|implies|iff|from REF|by REF|recall"
 )
+# Of those, the words that hardly ever open a definition or another model.
+_CONCLUDES = _pattern(
+    r"yield|giv(es|ing)\b|get\b|obtain|impl(y|ie)|so\b|thus|hence|therefore|rewrit|rearrang|substitut|plug|simplif|"
+    r"combin|it follows|solving|multiplying|dividing|equivalent|collect|expand|consequently|that is|i\.e\.|or\s*,?\s*$"
+)
 _POSITED = _pattern(
     r"let\b|defin(e|ing|ition:)|denot|suppos|assum(e|ing)\b|consider|conjectur|guess|postulat|specif(y|ied)|instead|"
     r"subject to|s\.t\.|where\s*$|normali[sz]|modif|replac|introduc|alternativ|if\b|whereas|otherwise|similarly|"
     r"analogous|likewise|wrong|incorrect|mistake"
 )
+_EITHER = _pattern(r"either\s*,?\s*$")
 _APPROXIMATE = _pattern(
     r"approximat|to (first|second|leading)[- ]order\b(?! cond)|"
     r"lineari[sz]|taylor|first[- ]order (expansion|in)|neglect|ignor|roughly|dropping"
@@ -62,7 +68,8 @@ class Stance(IntEnum):
 class Cue:
     """`at_point` is for what holds at one value only, and `appeals` for a property that algebra does not know.
 
-    A formula is `disowned` if the words call it wrong, or give its numerals another meaning.
+    A formula is `disowned` if the words call it wrong, or give its numerals another meaning. They `conclude` if they
+    plainly draw it from what went before, and it is an `option` after "either".
     """
 
     stance: Stance = Stance.NEUTRAL
@@ -74,6 +81,8 @@ class Cue:
     restricted: bool = False
     appeals: bool = False
     disowned: bool = False
+    concludes: bool = False
+    option: bool = False
 
 
 def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
@@ -81,6 +90,8 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
     prose = prose[-MAX_CONTEXT:].rstrip(PARAGRAPH + " ")
     if re.fullmatch(rf"[\s,{PARAGRAPH}]*(and)?[\s,]*", prose):
         return earlier
+    if earlier.option and re.fullmatch(rf"[\s,{PARAGRAPH}]*or[\s,]*", prose):
+        return Cue(Stance.POSITED, option=True)
     sentence = next((part for part in reversed(_SENTENCE_END.split(prose)) if re.search("[a-z]{2}", part)), "")
     derived, posited = ([match.end() for match in words.finditer(sentence)] for words in (_DERIVED, _POSITED))
     stance = Stance.NEUTRAL
@@ -96,7 +107,8 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
         bool(words.search(prose[-200:])) for words in (_APPROXIMATE, _DENSITY, _AT_POINT, _RESTRICTED, _PROPERTY)
     )
     disowned = bool(_CALLED_WRONG_BEFORE.search(sentence) or _OTHER_BASE.search(sentence))
-    return Cue(stance, approximate, optimum, cited, density, at_point, restricted, appeals, disowned)
+    concludes, option = bool(_CONCLUDES.search(sentence)), bool(_EITHER.search(sentence))
+    return Cue(stance, approximate, optimum, cited, density, at_point, restricted, appeals, disowned, concludes, option)
 
 
 def disowns(prose: str) -> bool:

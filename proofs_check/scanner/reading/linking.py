@@ -10,7 +10,7 @@ from proofs_check.scanner.algebra import derivatives
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.expressions import Reader
 from proofs_check.scanner.reading.items import Unbalanced, unknown_commands
-from proofs_check.scanner.reading.links import Link, Reading
+from proofs_check.scanner.reading.links import Doubt, Link, Reading
 from proofs_check.scanner.reading.notation import Notation
 from proofs_check.scanner.reading.roles import Roles
 from proofs_check.scanner.reading.statements import Statement
@@ -56,6 +56,7 @@ def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> 
         link.readings = (first, *(each for each in others if not any(roles.misread(each.left, each.right))))
         link.acting = tuple(dict.fromkeys(roles.misread(first.left, first.right)))
         link.unknown += link.acting
+        link.doubts = link.doubts.union(roles.doubts(first.left, first.right))
     return links
 
 
@@ -117,4 +118,5 @@ def _links(each: Statement, notation: Notation, position: int, ranges: dict[str,
             each.qualifier,
             tuple(dict.fromkeys(name for names in unknown[at : at + 2] for name in names)),
             each.display,
+            doubts=frozenset([Doubt.TWO_READINGS] * (len(readings) > 1 or each.aside and reader.names.ambiguous)),
         )

@@ -6,6 +6,7 @@ The workers load this, and none of the readers.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from proofs_check.scanner.reading.cues import Cue
 from proofs_check.scanner.reading.situations import Situation
@@ -14,6 +15,15 @@ from symbolic.tree import Expr, Span
 LOOKAHEAD = 12
 
 Moves = frozenset[tuple[Expr, Expr]]
+
+
+class Doubt(Enum):
+    """Why a formula may have been misread."""
+
+    TWO_READINGS = auto()
+    OPERATOR = auto()  # a letter such as d or Δ, or a word, was read as a factor of what follows it
+    SHIFT = auto()  # a lag operator was read as a factor, although it leaves constants alone
+    PRIME = auto()  # a primed name was read as a transpose, although it stands alone as if it were being defined
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,7 @@ class Link:
     acting: tuple[str, ...] = ()
     dependences: frozenset[tuple[str, str]] = frozenset()
     number: int = 0
+    doubts: frozenset[Doubt] = frozenset()
 
     @property
     def transcript(self) -> str:

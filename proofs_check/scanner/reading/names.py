@@ -82,7 +82,8 @@ class Names:
             return self.either(False)
         usual = self.notation.usual_arguments(item, self.section)
         if usual and (spell(usual) == "t" or len(split(usual, ",")) > 1):
-            return spell(usual) == "t" and inside[:1] != [] and inside[0].text == "t" and self.either(True)
+            is_dated = inside[:1] != [] and inside[0].text == "t"
+            return spell(usual) == "t" and (is_dated or not whole.bare[key]) and self.either(True)
         if not whole.bare[key] or item.primes:
             return True
         return self.either(self.usage.called[key] >= max(self.usage.bare[key], 1) or identity(item) in self._calls)

@@ -117,7 +117,9 @@ class Notation:
         """`is_mention` is for a formula in prose with no relation, where a function too may stand bare."""
         usage = self.sections[section]
         for side in sides:
-            for row in rows_in(side, scripts=False):
+            rows = list(rows_in(side, scripts=False))
+            tops = [item.parts[0] for row in rows for item in row if _is_derivative(item)]
+            for row in (row for row in rows if not any(row is top for top in tops)):
                 self._observe_row(row, usage, is_mention and len(side) == 1)
         self._observe_matrices(sides, usage, before, after)
         if is_mention and _JOINT.search(before) and len(sides[0]) == 2 and sides[0][1].is_bracket("("):
@@ -236,6 +238,12 @@ class Notation:
     def usual_arguments(self, item: Item, section: int) -> list[Item] | None:
         counts = self.sections[section].usual.get(identity(item)) or self.whole.usual.get(identity(item))
         return self.argument_lists[counts.most_common(1)[0][0]] if counts else None
+
+
+def _is_derivative(item: Item) -> bool:
+    """As in d/dx, whose lone d is no variable."""
+    halves = item.parts if item.text == r"\frac" else ()
+    return [len(half) > 1 for half in halves if half and half[0].text == "d"] == [False, True]
 
 
 def _multiplied(side: list[Item], matrices: set[str]) -> Iterator[Item]:

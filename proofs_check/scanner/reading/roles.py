@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.reading.links import Doubt
 from proofs_check.scanner.reading.statements import Statement
 from symbolic import tree as t
 from symbolic.tree import Expr, Var
@@ -16,6 +18,7 @@ _KIND_AFTER = re.compile(rf"{_IS}{_ADJECTIVES}(?:operator|function(?!\s+(?:only\
 _KIND_BEFORE = re.compile(r"\b(?:[\w-]+\s+)?(?:operator|function|mapping)\s*$")
 _SHIFT = re.compile(r"\b(lag|lead|back(ward)?[- ]?shift|shift|forward|difference)\s+(operator|polynomial)")
 _DEPENDS = re.compile(rf"\s*(?:(?:depends?|var(?:y|ies))\s+(?:on|upon|with)|{_IS}{_ADJECTIVES}function of)\s*$")
+_OPERATOR_LETTERS = ("d", r"\Delta", r"\nabla")
 
 
 class Roles:
@@ -46,6 +49,22 @@ class Roles:
             # A shift obeys the rules of a factor as long as each term holds one series.
             shifts = [name for name in sorted(self.shifts) if Var(name) in atoms.parts_of(side)]
             yield from shifts if shifts and _degree(side) > 1 else ()
+
+    def doubts(self, *sides: Expr | None) -> Iterator[Doubt]:
+        nodes = list(t.walk(*filter(None, sides)))
+        pairs = (pair for node in nodes if isinstance(node, t.Mul) for pair in pairwise(node.factors))
+        if any(_may_act(factor) and atoms.quantities(following) for factor, following in pairs):
+            yield Doubt.OPERATOR
+        if any(Var(name) in nodes for name in self.shifts):
+            yield Doubt.SHIFT
+        left = sides[0]
+        if left is not None and atoms.is_operator(left, atoms.TRANSPOSE) and atoms.is_symbol(left.children[0]):
+            yield from [Doubt.PRIME] * (sum(atoms.is_operator(node, atoms.TRANSPOSE) for node in nodes) == 1)
+
+
+def _may_act(factor: Expr) -> bool:
+    name = factor.name.lstrip(atoms.MATRIX + atoms.RANDOM) if isinstance(factor, Var) else ""
+    return name in _OPERATOR_LETTERS or atoms.is_word(factor)
 
 
 def _is_lone_letter(each: Statement) -> bool:

@@ -8,10 +8,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from proofs_check.manuscript.document import Formula
 from proofs_check.manuscript.lexing import PARAGRAPH
+
+if TYPE_CHECKING:
+    from proofs_check.manuscript.document import Formula
 
 # How many displays a case, and a statement that no environment closes, is taken to hold.
 CASE_LENGTH, STATEMENT_LENGTH = 4, 8
@@ -32,7 +34,7 @@ _GIVEN = re.compile(r"\b(?:Given|Consider|Assume|Suppose)\s[^,.:;]*$")
 _FULL_STOP = re.compile(r"[.?]\s")
 _TURN = re.compile(
     r"\b(?:instead|special case|in (?:the|this|that) case|suppos(?:e|ing)|modif|alternativ|variant|extend|extension|"
-    r"now (?:assum|consider|let|that|allow|add)|another|different|contrast|example|with(?:out)? (?:growth|tax))",
+    r"now (?:assum|consider|let|that|allow|add)|another|different(ly)?\b|contrast|example|with(?:out)? (?:growth|tax))",
     re.IGNORECASE,
 )
 

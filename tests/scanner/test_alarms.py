@@ -1,0 +1,66 @@
+"""An alarm needs evidence that the formulas were read rightly, were meant to follow, and rest on no tacit fact."""
+
+import pytest
+
+FILLER = " ".join(rf"\[ w_{n} = z_{n}^2 \]" for n in range(5))
+
+MISREADINGS = [
+    r"The gap is $d$. Let \[ A = w h \] Differentiating gives \[ dA = w\,dh + h\,dw \]",
+    r"Let \[ r = (a^2 + b^2)/2 \] With \[ \frac{d}{dx} x = 1 \] this gives \[ dr = a\,da + b\,db \]",
+    r"With the lag operator $L$, \[ (1 - a L) y_t = c + e_t \] Thus \[ y_t = \frac{c}{1 - a} + (1 - a L)^{-1} e_t \]",
+    r"\[ \prod_{k} A_k = \coprod_{k} A_k \]",
+    r"\[ \sum_k w_k x_k = \operatorname{median}_k x_k \]",
+    r"Thus \[ \arctan(-1) = \frac{3\pi}{4} + \sin 0 \]",
+    r"Hence $[6 / (2)(3)] = 4 + 5$.",
+    r"\[ W = \int_C F(r) \, ds \]",
+    r"\[ \lim_{h \to 0} c_j = 2 h + 1 \]",
+]
+NO_DEDUCTIONS = [
+    r"We may use either \[ g (a + b) (y - x) = c z \] or \[ g ((a + b) y - x) = c z \]",
+    rf"\[ f = \frac{{a^2 u (1 - u)}}{{x + 1}} \] {FILLER} Then \[ f = \frac{{a u (1 - u)}}{{x + 1}} \]",
+    r"The first model is \[ y = a + b x + c z \] Here we have \[ y = a - b x + c z \]",
+    r"Take $m = 1$ and $k = 1$. Thus \[ p = \frac{m}{m + k} = \frac{m}{2 k + k} \]",
+]
+TACIT_FACTS = [
+    r"\[ p(m | y, x) = \frac{p(y | m, x) p(m)}{p(y | x)} \]",
+    r"\[ a + b = 0 \] So \[ a = b = 0 \]",
+    r"\[ y = a^2 - b^2 \] \[ x = 2 a b \] Since \[ r^2 = x^2 + y^2 \] we get \[ r = a^2 + b^2 \]",
+]
+
+
+@pytest.mark.parametrize("text", [*MISREADINGS, *NO_DEDUCTIONS, *TACIT_FACTS])
+def test_no_alarm_without_evidence(text, scan):
+    assert not scan(text).suspects
+
+
+@pytest.mark.parametrize(
+    ("y", "x", "r"), [("a^2 - b^2", "2 a b", "a^2 + b^2"), ("(a^2 - b^2)/2", "a b", "a^2/2 + b^2/2")]
+)
+def test_the_negative_root_of_a_square_is_not_confirmed(y, x, r, scan):
+    text = rf"\[ y = {y} \] \[ x = {x} \] Since \[ r^2 = x^2 + y^2 \] we get \[ r = -({r}) \]"
+    assert scan(text).steps[-1].status != "confirmed"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ P(Q) + Q P'(Q) = c \] Differentiating, \[ (2 P'(Q) + Q P'(Q)) \frac{dQ}{dc} = 1 \]",
+        r"\[ \frac{p(a | y)}{p(b)} = \frac{p(a)}{p(b)} \frac{p(y | a)}{p(y | b)} \]",
+        r"\[ W = \int_0^1 F(r) \, ds \]",
+        rf"\[ y (1 + r) = (a + b)(c + k)^2 + w h \] {FILLER} \section{{Next}} "
+        r"\[ \frac{y}{(c + k)^2} = \frac{a + b}{1 + r} - \frac{w h}{(1 + r)(c + k)^2} \]",
+    ],
+)
+def test_an_alarm_with_evidence(text, scan):
+    assert scan(text).steps[-1].status == "suspect"
+
+
+@pytest.mark.parametrize(
+    ("step", "repair"),
+    [
+        (r"\int_0^2 a x \, dx = \frac{4 a}{1 + 1} + \frac{b}{2} - b", r"+ b - b"),
+        (r"y = a^2 - 2 a c + c^2 = (a + c)^2", "(a - c)^2"),
+    ],
+)
+def test_a_repair_is_written_as_an_author_would(step, repair, scan):
+    assert scan(rf"Thus \[ {step} \]").steps[-1].repairs[0].endswith(repair)
