@@ -9,7 +9,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
+from operator import add
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -32,7 +33,18 @@ class Estimate(NamedTuple):
     error: Array
 
 
+# The error of a variable or of a short constant. Rules know it by identity, and leave out the terms that it cancels.
+NO_ERROR = np.float64(0)
 _UNREACHED = Estimate(np.float64(0), np.float64(np.inf))
+
+
+def somewhere(test: Array) -> bool:
+    """As `numpy.any`, which takes ten times as long on the short arrays of a search."""
+    return bool(np.count_nonzero(test) if isinstance(test, np.ndarray) else test)
+
+
+def everywhere(test: Array) -> bool:
+    return bool(np.count_nonzero(test) == test.size if isinstance(test, np.ndarray) else test)
 
 
 def as_float(number: Fraction | int) -> float:
@@ -81,27 +93,33 @@ _UNROUNDED = {_FUNCTIONS[name][0] for name in ("abs", "floor", "ceil", "max", "m
 
 def _checked(value: Array, error: Array, undefined: Array, *args: Estimate) -> Estimate:
     """Keeps undefined values apart from those that overflowed."""
-    if np.isfinite(value + error).all() and not np.any(undefined):
+    finite = np.isfinite(value + error)
+    if everywhere(finite) and not somewhere(undefined):
         return Estimate(value, error)
     undefined = reduce(np.logical_or, [np.isnan(arg.value) for arg in args], undefined)
-    lost = ~np.isfinite(value + error)
-    return Estimate(
-        np.where(undefined, np.nan, np.where(np.isfinite(value), value, 1.0)), np.where(lost, np.inf, error)
-    )
+    value = np.where(undefined, np.nan, np.where(np.isfinite(value), value, 1.0))
+    return Estimate(value, np.where(finite, error, np.inf))
+
+
+@lru_cache(maxsize=1024)
+def _constant(top: int, bottom: int) -> Estimate:
+    value = np.float64(as_float(number := Fraction(top, bottom)))
+    exact = math.isfinite(value) and Fraction(value) == number
+    return _checked(value, NO_ERROR if exact else EPSILON * abs(value) + _TINY, False)
 
 
 def _applied(function: Callable[..., Array], outside: Callable[..., Array] | None, *args: Estimate) -> Estimate:
     """A function's value, with the error found by moving each argument by its own."""
     values = [arg.value for arg in args]
     # Some functions, such as nan^0, would hide an undefined argument.
-    value = function(*values) + 0 * sum(values)
-    error = np.float64(0) if function in _UNROUNDED else 2 * EPSILON * abs(value) + _TINY
+    value = function(*values) + 0 * reduce(add, values)
+    error = NO_ERROR if function in _UNROUNDED else 2 * EPSILON * abs(value) + _TINY
     undefined = np.False_ if outside is None else outside(*values)
     for position, arg in enumerate(args):
-        if np.any(arg.error):
+        if somewhere(arg.error):
             moved = [*values[:position], arg.value + arg.error, *values[position + 1 :]]
             error = np.where(np.isinf(arg.error), np.inf, error + abs(function(*moved) - value))
-            if outside is not None and undefined.any():
+            if outside is not None and somewhere(undefined):
                 # A point that rounding may have pushed out of the domain is not known to be undefined.
                 doubtful = undefined & ~(outside(*moved) & np.isfinite(arg.error))
                 undefined, error = undefined & ~doubtful, np.where(doubtful, np.inf, error)
@@ -110,8 +128,36 @@ def _applied(function: Callable[..., Array], outside: Callable[..., Array] | Non
 
 def _times(a: Estimate, b: Estimate) -> Estimate:
     value = a.value * b.value
-    rounding = EPSILON * abs(value) + _TINY * ((a.value != 0) & (b.value != 0))
-    return Estimate(value, abs(a.value) * b.error + (abs(b.value) + b.error) * a.error + rounding)
+    underflow = _TINY if everywhere(value) else _TINY * ((a.value != 0) & (b.value != 0))
+    error = EPSILON * abs(value) + underflow
+    if b.error is not NO_ERROR:
+        error = error + abs(a.value) * b.error
+    if a.error is not NO_ERROR:
+        error = error + (abs(b.value) if b.error is NO_ERROR else abs(b.value) + b.error) * a.error
+    return Estimate(value, error)
+
+
+def _sum(parts: list[Estimate], is_integer: bool) -> Estimate:
+    rounding = EPSILON * reduce(add, [abs(part.value) for part in parts])
+    error = reduce(add, [part.error for part in parts if part.error is not NO_ERROR], rounding)
+    total = reduce(add, [part.value for part in parts])
+    return Estimate(total, 0 * error if is_integer and everywhere(error < 0.1) else error)
+
+
+def _product(parts: list[Estimate], is_integer: bool) -> Estimate:
+    total, error = reduce(_times, parts)
+    return _checked(total, 0 * error if is_integer and everywhere(error < 0.1) else error, False, *parts)
+
+
+def _quotient(a: Estimate, b: Estimate) -> Estimate:
+    value = a.value / b.value
+    size = abs(value)
+    error = EPSILON * size + (_TINY if everywhere(value) else _TINY * (a.value != 0))
+    if b.error is not NO_ERROR:
+        error = error + (a.error + size * b.error) / np.maximum(abs(b.value) - b.error, 0.0)
+    elif a.error is not NO_ERROR:
+        error = error + a.error / abs(b.value)
+    return _checked(value, error, not everywhere(b.value) and (b.value == 0) & (b.error == 0), a, b)
 
 
 class Floats:
@@ -119,7 +165,7 @@ class Floats:
 
     def __init__(self, values: Mapping[Var, Array | Estimate]) -> None:
         self.values = {
-            var: value if isinstance(value, Estimate) else Estimate(np.asarray(value, dtype=float), np.float64(0))
+            var: value if isinstance(value, Estimate) else Estimate(np.asarray(value, dtype=float), NO_ERROR)
             for var, value in values.items()
         }
         self._done: dict[Expr, Estimate] = {}
@@ -132,35 +178,24 @@ class Floats:
 
     def _estimate(self, expr: Expr) -> Estimate:
         match expr:
-            case Var() if expr in self.values:
-                return self.values[expr]
-            case tree.Num(number):
-                value = np.float64(as_float(number))
-                exact = math.isfinite(value) and Fraction(value) == number
-                return _checked(value, np.float64(0) if exact else EPSILON * abs(value) + _TINY, False)
+            case Var():
+                return self.values.get(expr, _UNREACHED)
+            case tree.Num():
+                return _constant(*expr.value.as_integer_ratio())
+            case tree.Add():
+                return _sum([*map(self.estimate, expr.terms)], tree.is_integer(expr))
+            case tree.Mul():
+                return _product([*map(self.estimate, expr.factors)], tree.is_integer(expr))
+            case tree.Neg():
+                inner = self.estimate(expr.arg)
+                return Estimate(-inner.value, inner.error)
+            case tree.Div():
+                return _quotient(self.estimate(expr.numerator), self.estimate(expr.denominator))
             case tree.Const(name):
                 value = np.float64({"pi": math.pi, "e": math.e, "inf": math.inf}[name])
                 return Estimate(value, np.float64(0 if name == "inf" else EPSILON))
-            case tree.Neg(arg):
-                inner = self.estimate(arg)
-                return Estimate(-inner.value, inner.error)
-            case tree.Add(terms):
-                parts = [self.estimate(term) for term in terms]
-                error = sum(part.error + EPSILON * abs(part.value) for part in parts)
-                total = sum(part.value for part in parts)
-                return Estimate(total, 0 * error if tree.is_integer(expr) and np.all(error < 0.1) else error)
-            case tree.Mul(factors):
-                parts = [self.estimate(factor) for factor in factors]
-                total, error = reduce(_times, parts)
-                whole = tree.is_integer(expr) and np.all(error < 0.1)
-                return _checked(total, 0 * error if whole else error, False, *parts)
-            case tree.Div(numerator, denominator):
-                a, b = self.estimate(numerator), self.estimate(denominator)
-                value = a.value / b.value
-                error = (a.error + abs(value) * b.error) / np.maximum(abs(b.value) - b.error, 0)
-                return _checked(
-                    value, error + EPSILON * abs(value) + _TINY * (a.value != 0), (b.value == 0) & (b.error == 0), a, b
-                )
+            case tree.Pow(base, tree.Num(times)) if times in (2, 3, 4):
+                return _product([self.estimate(base)] * int(times), tree.is_integer(expr))
             case tree.Pow(base, exponent):
                 return self._power(self.estimate(base), self.estimate(exponent), tree.is_integer(exponent))
             case tree.Root(arg, index):
@@ -204,6 +239,8 @@ class Floats:
     @staticmethod
     def _power(base: Estimate, exponent: Estimate, integral: bool) -> Estimate:
         def outside(x: Array, y: Array) -> Array:
+            if everywhere(x > 0):
+                return False
             return ((x < 0) & (y != np.floor(y))) | ((x == 0) & ((y < 0) if integral else (y <= 0)))
 
         return _applied(np.power, outside, base, exponent)

@@ -8,9 +8,10 @@ equal steps cover every scale. At `EDGE` it gives a closed bound itself; beyond,
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -18,7 +19,7 @@ from flint import fmpq
 from numeric.kernel.evaluator import Evaluator
 from numeric.kernel.scalars import Value, ball, dyadic, fraction, rational
 from symbolic import tree
-from symbolic.tree import Expr, Statement, Var
+from symbolic.tree import Expr, Kind, Statement, Var
 
 EDGE = 48.0
 _MAX_BITS = 3000
@@ -55,7 +56,14 @@ class Region:
     solved: tuple[tuple[Var, Expr], ...] = ()
     enforced: frozenset[Statement] = frozenset()
 
-    @property
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.steps, self.equations, self.solved))
+
+    @cached_property
     def free(self) -> list[Var]:
         return [step.var for step in self.steps[: len(self.steps) - len(self.equations)]]
 
@@ -92,9 +100,9 @@ def _near(value: Value) -> fmpq:
     return value if isinstance(value, fmpq) else dyadic(ball(value))
 
 
-def ends(step: Coordinate, at: Evaluator) -> tuple[End | None, End | None]:
+def ends(bounds: Sequence[Bound], at: Evaluator) -> tuple[End | None, End | None]:
     lower = upper = None
-    for bound in step.bounds:
+    for bound in bounds:
         slope, offset = at.value(bound.slope), at.value(bound.offset)
         if not (rate := _near(slope)):
             continue
@@ -123,10 +131,10 @@ def _integer(u: float, lower: End | None, upper: End | None) -> fmpq:
     return fmpq((position(u, first, last) + half).floor())
 
 
-def _far(var: Var, u: int, lower: End | None, upper: End | None) -> Expr | Fraction:
+def _far(kind: Kind, u: int, lower: End | None, upper: End | None) -> Expr | Fraction:
     """A value that is too long to write as a fraction: e^|u| out, or e^-|u| from the end on that side."""
     side, end = (1, upper) if u > 0 else (-1, lower)
-    if var.kind != "integer":
+    if kind != "integer":
         return fraction(end.near) - side * tree.apply("exp", -abs(u)) if end else side * tree.apply("exp", abs(u))
     if end:
         return fraction(_integer(side * EDGE, lower, upper))
@@ -140,23 +148,41 @@ def placed(
     values = dict(given)
     at = Evaluator(values)
     for step, u in zip(region.steps, coordinates, strict=True):
-        lower, upper = ends(step, at)
-        if (lower and upper and lower.near > upper.near) or any(
-            e and e.near.height_bits() > _MAX_BITS for e in (lower, upper)
-        ):
-            return None
-        edge = lower if u == -EDGE else upper if u == EDGE else None
-        u = min(max(u, -step.reach), step.reach)
-        if abs(u) > _LARGEST_FRACTION:
-            values[step.var] = _far(step.var, round(u), lower, upper)
-        elif step.var.kind == "integer":
-            values[step.var] = fraction(_integer(u, lower, upper))
-        elif edge and not edge.bound.strict:
-            values[step.var] = fraction(edge.near) if edge.exact else tree.Div(-edge.bound.offset, edge.bound.slope)
+        fixed = _fixed_bounds(step.bounds)
+        if fixed is None:
+            value = _value_at(u, tolerance, step.var.kind, step.reach, *ends(step.bounds, at))
         else:
-            window = (position(u + side * tolerance, lower and lower.near, upper and upper.near) for side in (-1, 1))
-            values[step.var] = fraction(simplest(*window))
+            value = fixed(u, tolerance, step.var.kind, step.reach)
+        if value is None:
+            return None
+        values[step.var] = value
     return values
+
+
+@lru_cache(maxsize=64)
+def _fixed_bounds(bounds: tuple[Bound, ...]) -> Callable[[float, float, Kind, float], Expr | Fraction | None] | None:
+    """If the bounds are numbers, `_value_at` with a memory. Searches draw the same coordinates again and again."""
+    if not all(isinstance(part, tree.Num) for bound in bounds for part in (bound.slope, bound.offset)):
+        return None
+    lower, upper = ends(bounds, Evaluator({}))
+    return lru_cache(maxsize=512)(partial(_value_at, lower=lower, upper=upper))
+
+
+def _value_at(
+    u: float, tolerance: float, kind: Kind, reach: float, lower: End | None, upper: End | None
+) -> Expr | Fraction | None:
+    low, high = lower and lower.near, upper and upper.near
+    if (lower and upper and low > high) or any(end and end.height_bits() > _MAX_BITS for end in (low, high)):
+        return None
+    edge = lower if u == -EDGE else upper if u == EDGE else None
+    u = min(max(u, -reach), reach)
+    if abs(u) > _LARGEST_FRACTION:
+        return _far(kind, round(u), lower, upper)
+    if kind == "integer":
+        return fraction(_integer(u, lower, upper))
+    if edge and not edge.bound.strict:
+        return fraction(edge.near) if edge.exact else tree.Div(-edge.bound.offset, edge.bound.slope)
+    return fraction(simplest(position(u - tolerance, low, high), position(u + tolerance, low, high)))
 
 
 def simplest_near(value: Fraction, distance: Fraction) -> Fraction:

@@ -11,7 +11,6 @@ from flint import ctx
 
 from numeric.kernel.witness import premises
 from proofs_check.choices import equipped, with_choices
-from proofs_check.claims_file import standalone
 from proofs_check.engine.any_size import for_provers_and_search
 from proofs_check.engine.attempt import Attempt, attempt, contradiction, in_closed_form
 from proofs_check.engine.blind_spots import may_have_blind_spot
@@ -85,10 +84,16 @@ def _result(claim: Claim, cases: list[_Case], seconds: float) -> Ruling:
         definitions=definitions_used(claim),
         assumptions=assumptions_of(claim),
         links=tuple(Link(latex(case.statement), case.finding) for case in cases if len(cases) > 1),
-        script=standalone(claim) if worst.verdict is Verdict.REFUTED else "",
+        script=_script(claim) if worst.verdict is Verdict.REFUTED else "",
         seconds=seconds,
         tree=t.all_of(case.written.target for case in cases) if worst.verdict is not Verdict.ERROR else None,
     )
+
+
+def _script(claim: Claim) -> str:
+    from proofs_check.claims_file import standalone  # It loads the grammar, which a true claim's worker never needs.
+
+    return standalone(claim)
 
 
 def _shapes(node: t.Node) -> Iterator[t.Shape]:

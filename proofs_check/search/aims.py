@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations, islice
 from random import Random
 from typing import NamedTuple
@@ -76,12 +76,16 @@ class Aims:
         self.instances = tuple(instance for part in self.assumed for instance in _instances(part))
         sided = [c for s in statements_of(problem) for c in conditions(s) if isinstance(c, Compare)]
         self._optional = (*(part for s in domains for part in t.conjuncts(needed(s))), *sided)
+        self._regions: dict[object, Region] = {}
 
     def _region(self, constraints: Sequence[Statement], variety: int = 0, defined: bool = True) -> Region:
-        given = tuple(dict.fromkeys((*constraints, *self.instances)))
-        variables = tuple(dict.fromkeys((*self._variables, *t.variables_of(*given))))
-        optional = tuple(s for s in self._optional if defined and t.free_variables(s) <= {*variables})
-        return planner.region(given, variables, optional, variety, self.costly)
+        key = tuple(constraints), variety, defined
+        if key not in self._regions:
+            given = tuple(dict.fromkeys((*constraints, *self.instances)))
+            variables = dict.fromkeys((*self._variables, *t.variables_of(*given)))
+            optional = tuple(s for s in self._optional if defined and t.free_variables(s) <= variables.keys())
+            self._regions[key] = planner.region(given, tuple(variables), optional, variety, self.costly)
+        return self._regions[key]
 
     @cached_property
     def ranges(self) -> dict[Statement, Region]:
@@ -131,3 +135,7 @@ class Aims:
                     rest = [other for other in case if other != part]
                     for equations in _tie_equations(unguarded(part.left - part.right)):
                         yield Aim(self._region([*rest, *(t.compare(e, "=") for e in equations)]), self.wanted)
+
+
+# Each search of a claim, with its rising effort, has the same aims.
+aims_of = lru_cache(maxsize=64)(Aims)

@@ -6,8 +6,11 @@ import math
 from random import Random
 from typing import NamedTuple
 
+from numeric.sampling.region import Region
 from proofs_check.provers.base import FULL, NORMAL, QUICK
+from proofs_check.search.identities import never_holds
 from proofs_check.witness.evidence import Evidence
+from symbolic.tree import Statement
 
 
 class Budget(NamedTuple):
@@ -48,10 +51,19 @@ class SearchState:
         self.budget = _AFTER_A_PROOF if proved else _BUDGETS[self.effort]
         self.opened, self.ladder = found.opened, found.ladder
         self.rng = Random(f"{seed} {self.effort}")
+        self._seeds, self._generic = Random(f"{seed} {self.effort} floats"), Random(seed)
         self.found = found
         self.trials_left, self.refutations_left = self.budget.proofs, self.budget.proofs + 2
         self.witness_size, self.second_looks = math.inf, _SECOND_LOOKS
         self.work = 0.0
+
+    def next_seed(self) -> int:
+        """Apart from the other draws, so that searches share the designs that are made from these."""
+        return self._seeds.getrandbits(32)
+
+    def rules_out(self, wanted: Statement, region: Region | None = None) -> bool:
+        """Whether an identity shows that no point, or none of the region, is worth a look."""
+        return never_holds(wanted, region.solved if region else (), self._generic)
 
     def is_late(self) -> bool:
         return self.work > self.budget.work or not (self.quick or self.ladder.seconds_left())

@@ -36,7 +36,9 @@ _MOST_VARIABLES = 100
 _WORK_OF_Z3 = 150
 # A long sum of these has to be taken term by term.
 _NOT_IN_RUNS = {"binom", "floor", "ceil"}
-_SLOW_OR_FAST = {"power", "exp", "ln", "log", "Root"}
+_SLOW_OR_FAST = {"power", "exp", "ln", "log"}
+# An algebraic claim within these has shown its leading terms well before the farthest fractions.
+_HIGHEST_PLAIN_ROOT, _LONGEST_PLAIN_NUMBER = 4, 200
 # Coordinates for the number of terms: about a thousand, a million and 10^13.
 _MANY_TERMS = (7.0, 14.0, 30.0)
 # Between the points of a quantifier's grid anything may happen, and more so at extreme scales.
@@ -54,6 +56,8 @@ def explore(problem: Problem, ladder: Ladder, seed: int = 0, effort: int = NORMA
 def gather(found: Evidence, seed: int, effort: int, proved: bool = False) -> None:
     """Proposes counterexamples, and points that meet the assumptions, to be weighed; fewer such points if `proved`."""
     search = SearchState(found, seed, effort, proved)
+    if proved and found.premised and search.rules_out(needed(found.opened.problem.target, False)):
+        return
     hunts: list[_ReductionSearch] = []
     kinds = features(*statements_of(found.opened.problem))
     thorough = 1 if "Call" in kinds and search.effort == FULL else _THOROUGH_REDUCTIONS + ("Moment" in kinds)
@@ -152,6 +156,9 @@ class _ReductionSearch:
 
     def pursue(self) -> None:
         """Goes after the ways in which the target could fail."""
+        if self.search.rules_out(self.aims.wanted):
+            self.seek_any_point()
+            return
         broad = list(self.aims.broad(self.budget.varieties if self.thorough else 1))
         if len(broad[0].region.steps) > _MOST_VARIABLES:
             self._optimise(broad[0], 1)
@@ -159,11 +166,12 @@ class _ReductionSearch:
         if self.aims.costly:  # Each exact point costs as much as thousands in floats.
             self._optimise(broad[0], 1)
         equal = self.trials.reduction.equal_members and not self.trials.quantified
-        if (self.trials.plain or equal) and not self.aims.costly:
+        is_open = not (self.aims.costly or self.search.rules_out(self.aims.wanted, broad[0].region))
+        if (self.trials.plain or equal) and is_open:
             far = far_out(broad[0].region, self.rng, self._scaled(self.budget.points / 4, 6))
             for values in chain(graded(broad[0].region), far):
                 self.trials.attempt(values, broad[0].region)
-        if self.thorough and not (self.aims.costly or self.trials.quantified) and self._may_turn_far_out():
+        if self.thorough and is_open and not self.trials.quantified and self._may_turn_far_out():
             for values in islice(beyond(broad[0].region), 4 * self._scaled(self.budget.cases, 4) + 16):
                 self.trials.attempt(values, broad[0].region)
         tied = self.deep and (self.search.effort == FULL or self.aims.size <= _TYPICAL_NODES)
@@ -181,8 +189,14 @@ class _ReductionSearch:
             self._ask_z3()
 
     def _may_turn_far_out(self) -> bool:
-        constants = (node.value for node in t.walk(*statements_of(self.problem)) if isinstance(node, t.Num))
-        return bool(self._kinds & _SLOW_OR_FAST) or any(abs(c.numerator) + c.denominator > 200 for c in constants)
+        if self._kinds & _SLOW_OR_FAST:
+            return True
+        return any(
+            node.index > _HIGHEST_PLAIN_ROOT
+            if isinstance(node, t.Root)
+            else isinstance(node, t.Num) and abs(node.value.numerator) + node.value.denominator > _LONGEST_PLAIN_NUMBER
+            for node in t.walk(*statements_of(self.problem))
+        )
 
     def _count_far(self, region: Region) -> None:
         """Far more terms in the sums than sampling can afford, with the other variables plain or near their ends."""
@@ -200,16 +214,17 @@ class _ReductionSearch:
                 self.trials.attempt(point(freed, far, 0.5), freed)
 
     def _optimise(self, aim: Aim, share: float) -> None:
+        if self.search.rules_out(aim.wanted, region := aim.region):
+            return
         from numeric.sampling import sampler
 
-        region = aim.region
         share /= 1 + 4 * len(region.equations) + bool(self.aims.ranges)
         reach = _REACH_WITH_QUANTIFIERS if self.trials.quantified else EDGE
         hunt = sampler.Hunt(region, (*self.aims.assumed, *self.aims.instances), aim.wanted, self.aims.ranges, reach)
         effort = self._scaled(self.budget.samples * share, 300), self._scaled(self.budget.generations * share, 6)
         passes = (effort[0] / 600 + effort[1]) * (1 + 3 * len(region.equations) + 4 * bool(self.aims.ranges))
         self.search.spend(passes * (0.3 + (self.aims.size + weight(region)) * (0.1 if self.aims.costly else 0.012)))
-        suggested = sampler.suggestions(hunt, *effort, self.rng.getrandbits(32))
+        suggested = sampler.suggestions(hunt, *effort, self.search.next_seed())
         for rank, (coordinates, violated) in enumerate(
             suggested[: 4 if self.search.effort == FULL and self.deep and not self.aims.costly else 1]
         ):

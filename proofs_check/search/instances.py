@@ -12,6 +12,7 @@ from numeric.sampling.region import EDGE, Region
 from proofs_check.search import planner
 from proofs_check.search.logic import cases, needed
 from proofs_check.search.points import Values, draws, far_out, point, tamed
+from proofs_check.search.screen import suspects
 from proofs_check.witness.opening import Quantifier
 from proofs_check.witness.quantifiers import Instance, by_instance, described, open_quantifiers, without_instance
 from symbolic import tree as t
@@ -47,8 +48,6 @@ def instances(quantifier: Quantifier, given: Values, careful: bool) -> Iterator[
     """Points of a grid; or, when `careful`, those that floating point picks from many."""
     exists = isinstance(quantifier, t.Exists)
     if careful:
-        from proofs_check.search.screen import suspects
-
         here = t.substitute(quantifier, described(given)[0])
         if not t.free_variables(here):
             found = suspects(tuple(t.conjuncts(here.domain)), t.Not(here.body) if exists else here.body)

@@ -26,6 +26,7 @@ _MAX_CANCELLING = 100
 _MAX_SOLUTION_NODES = 1500
 # An integer that counts terms stays below about exp(_COUNTING_REACH).
 _COUNTING_REACH = 4.5
+_ENDS = frozenset([t.INFINITY, t.Neg(t.INFINITY)])
 
 
 class _Positive(NamedTuple):
@@ -36,27 +37,40 @@ class _Positive(NamedTuple):
     source: Statement | None
 
 
-def _positive(comparison: Compare, source: Statement | None) -> _Positive:
+@lru_cache(maxsize=1024)
+def _gap(comparison: Compare) -> Expr:
+    """Positive where an inequality holds. Many regions share a constraint, and so what is known of its gap."""
     left, right = comparison.left, comparison.right
-    return _Positive(left - right if comparison.op in (">", ">=") else right - left, len(comparison.op) == 1, source)
+    return right - left if comparison.op in ("<", "<=") else left - right
 
 
 def _is_finite(statement: Statement, ops: tuple[str, ...]) -> bool:
-    ends = (t.INFINITY, t.Neg(t.INFINITY))
-    return isinstance(statement, Compare) and statement.op in ops and not {statement.left, statement.right} & {*ends}
+    return isinstance(statement, Compare) and statement.op in ops and _ENDS.isdisjoint(statement.children)
 
 
 def _solutions(equation: Expr, order: list[Var], side: int) -> Iterator[tuple[Var, Expr]]:
     """Ways to solve the equation, those that keep values rational first."""
     real = [var for var in order if var.kind != "integer"]
     degree = degrees(equation)
-    attempts = [(var, False) for var in real or order if degree[var] == 1]
-    for var, closed in attempts + [(var, True) for var in real if degree[var] in (0, 2)]:
-        with suppress(rational.TooLarge):
-            value = closed_root(equation, var, side) if closed else linear_root(equation, var)
-            if value is not None and sum(1 for _ in t.walk(value)) < _MAX_SOLUTION_NODES:
-                vanishes = not closed and length(value) <= _MAX_CANCELLING and rational.is_zero(value)
-                yield var, t.ZERO if vanishes else value
+    attempts = [(var, 0) for var in real or order if degree[var] == 1]
+    for var, branch in attempts + [(var, side) for var in real if degree[var] in (0, 2)]:
+        if (value := _solution(equation, var, branch)) is not None:
+            yield var, value
+
+
+@lru_cache(maxsize=1024)
+def _solution(equation: Expr, var: Var, branch: int) -> Expr | None:
+    """A linear equation has the one branch 0."""
+    with suppress(rational.TooLarge):
+        value = closed_root(equation, var, branch) if branch else linear_root(equation, var)
+        if value is not None and sum(1 for _ in t.walk(value)) < _MAX_SOLUTION_NODES:
+            return t.ZERO if not branch and length(value) <= _MAX_CANCELLING and rational.is_zero(value) else value
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _put_in(expr: Expr, var: Var, value: Expr) -> Expr:
+    return t.substitute(expr, {var: value}) if var in t.free_variables(expr) else expr
 
 
 def _spoils(var: Var, value: Expr, others: Sequence[Statement]) -> bool:
@@ -83,7 +97,7 @@ def _eliminated(
         ways = _solutions(equation, order, -1 if variety % 2 else 1)
         if way := next((way for way in ways if not _spoils(*way, others)), None):
             solved.append(way)
-            equations, hard = ([t.substitute(other, dict([way])) for other in rest] for rest in (equations, hard))
+            equations, hard = ([_put_in(other, *way) for other in rest] for rest in (equations, hard))
         elif order:
             hard.append(equation)
     unknowns: dict[Var, Expr] = {}
@@ -156,20 +170,33 @@ def region(
 
     `optional` inequalities are kept only where they come easily. `counting` says that integers count terms.
     """
-    equalities = [s for s in constraints if isinstance(s, Compare) and _is_finite(s, ("=",))]
-    others = [s for s in constraints if s not in equalities]
-    required = {*others}
-    equations = [unguarded(equality.left - equality.right) for equality in equalities]
-    solved, unknowns = _eliminated(equations, list(variables), others, variety)
+    equalities = tuple(s for s in constraints if isinstance(s, Compare) and _is_finite(s, ("=",)))
+    others = tuple(s for s in constraints if s not in equalities)
+    equations = [unguarded(_gap(equality)) for equality in equalities]
+    solved, unknowns = _eliminated(equations, list(variables), others, variety) if equations else ([], {})
+    return _bounded(equalities, others, optional, variables, tuple(solved), tuple(unknowns.items()), counting)
+
+
+@lru_cache(maxsize=512)
+def _bounded(
+    equalities: tuple[Statement, ...],
+    others: tuple[Statement, ...],
+    optional: tuple[Statement, ...],
+    variables: tuple[Var, ...],
+    solved: tuple[tuple[Var, Expr], ...],
+    roots: tuple[tuple[Var, Expr], ...],
+    counting: bool,
+) -> Region:
+    """The region, once its equations are solved. Most varieties solve them alike."""
+    required, unknowns = {*others}, dict(roots)
     positives = [
-        _positive(s, s if s in required else None)
+        _Positive(_gap(s), len(s.op) == 1, s if s in required else None)
         for s in dict.fromkeys([*others, *optional])
         if isinstance(s, Compare) and _is_finite(s, ("<", "<=", ">", ">="))
     ]
     for way in solved:
-        positives = [p._replace(expr=t.substitute(p.expr, dict([way]))) for p in positives]
-    steps, enforced = _ordered(
-        [var for var in variables if var not in dict(solved)], list(unknowns), positives, counting
-    )
+        positives = [_Positive(_put_in(p.expr, *way), p.strict, p.source) for p in positives]
+    given = dict(solved)
+    steps, enforced = _ordered([var for var in variables if var not in given], list(unknowns), positives, counting)
     weak = {s for s in enforced if isinstance(s, Compare) and len(s.op) == 2}
     return Region(tuple(steps), tuple(unknowns.values()), tuple(reversed(solved)), frozenset([*weak, *equalities]))

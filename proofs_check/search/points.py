@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, pairwise, product
 from math import lcm
 from random import Random
@@ -97,11 +98,13 @@ def graded(region: Region) -> Iterator[Values | None]:
 
 def completed(region: Region, start: Values) -> Values | None:
     """The point with these free values. The unknowns of the region's equations move to a root close by."""
+    if not (region.equations or region.solved) and all(isinstance(x, Fraction) for x in start.values()):
+        return start
     with suppress(*_NO_POINT), ctx.workprec(_BITS):
         own = {step.var for step in region.steps}
         start = {v: (x.lower + x.upper) / 2 if isinstance(x, Interval) else x for v, x in start.items()}
         loose = {var for var in own if isinstance(start.get(var), Expr) and not isinstance(start[var], t.Pow)}
-        values = {var: folded(x, start) if var in loose else x for var, x in start.items()}
+        values = {var: _tidy(x, start) if var in loose else x for var, x in start.items()}
         if region.equations:
             values.update(_roots(region, values))
         for var, value in region.solved:
@@ -113,7 +116,21 @@ def completed(region: Region, start: Values) -> Values | None:
     return None
 
 
+def _tidy(value: Expr, values: Values) -> Fraction | Expr:
+    return folded(value, values) if t.free_variables(value) else _tidy_number(value)
+
+
+@lru_cache(maxsize=256)
+def _tidy_number(value: Expr) -> Fraction | Expr:
+    return folded(value, {})
+
+
 def approximately(var: Var, values: Values) -> Fraction:
+    if (
+        isinstance(known := values[var], Fraction)
+        and known.denominator.bit_length() + known.numerator.bit_length() < _BITS
+    ):
+        return known
     with ctx.workprec(_BITS):
         value = Witness(values).evaluator().value(var)
         return printable(value if isinstance(value, fmpq) else dyadic(ball(value)))
@@ -163,7 +180,7 @@ def _polynomial_root(equation: Expr, step: Coordinate, values: Values) -> Fracti
     if not 1 < len(numbers) <= _MAX_DEGREE:
         return None
     scale = lcm(*(number.denominator for number in numbers))
-    lower, upper = ends(step, Evaluator(values))
+    lower, upper = ends(step.bounds, Evaluator(values))
     found: list[tuple[Fraction, Fraction | Algebraic]] = []
     for factor, _ in fmpz_poly([int(number * scale) for number in numbers]).factor()[1]:
         coefficients = tuple(int(printable(fmpq(c))) for c in factor.coeffs())
@@ -197,7 +214,7 @@ def _bracketed_root(equation: Expr, step: Coordinate, values: Values) -> Fractio
         except (Undefined, Unknown):
             return arb("nan")
 
-    lower, upper = ends(step, Evaluator(values))
+    lower, upper = ends(step.bounds, Evaluator(values))
     start = rational(approximately(step.var, values))
     grid = [position(u, lower and lower.near, upper and upper.near) for u in _SCAN]
     grid += [x for k in (-1, 1) if grid[0] < (x := start * fmpq(1000 + k, 1000)) < grid[-1]]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from numeric.sampling.sampler import place
+from numeric.sampling.placing import place
 from proofs_check.search.planner import region
 from symbolic import tree
 from symbolic.tree import Expr, Statement

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from numeric.kernel.witness import PASSES, Witness, examine
-from numeric.sampling import sampler
 from proofs_check.provers.base import features
 from proofs_check.search import planner
 from proofs_check.search.logic import needed
@@ -14,13 +14,18 @@ from proofs_check.search.points import Values, point
 from symbolic import tree as t
 from symbolic.tree import Problem, Statement, Var
 
+if TYPE_CHECKING:
+    from numeric.sampling.sampler import Cloud
+
 _OPAQUE = {"Call", "Moment", "Indexed", "random", "ForAll", "Exists", "Shape", "Sum", "Product", "Integral", "Limit"}
 
 
 @lru_cache(maxsize=256)
-def _cloud(facts: tuple[Statement, ...], variables: tuple[Var, ...]) -> sampler.Cloud:
+def _cloud(facts: tuple[Statement, ...], variables: tuple[Var, ...]) -> Cloud:
+    from numeric.sampling.sampler import Cloud, Hunt
+
     assumed = tuple(part for fact in facts for part in t.conjuncts(needed(fact)))
-    return sampler.Cloud(sampler.Hunt(planner.region(assumed, variables), assumed, t.TRUE))
+    return Cloud(Hunt(planner.region(assumed, variables), assumed, t.TRUE))
 
 
 def suspects(facts: tuple[Statement, ...], target: Statement) -> Iterator[Values]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -19,9 +20,10 @@ _MAX_APPROXIMATIONS = 40
 
 
 def _length(value: Any) -> float:
-    if isinstance(value, Fraction):
-        height = abs(value.numerator) + value.denominator
-        return height.bit_length() + height / 2 ** height.bit_length() + 0.3 * (value < 0)
+    if type(value) is Fraction:
+        top, bottom = value.as_integer_ratio()
+        bits = (height := abs(top) + bottom).bit_length()
+        return bits + height / (1 << bits) + 0.3 * (top < 0)
     nodes = t.walk(value) if isinstance(value, t.Expr) else None
     return _IRRATIONAL + (sum(_length(n.value) if isinstance(n, t.Num) else 1 for n in nodes) if nodes else 50)
 
@@ -54,15 +56,17 @@ def _approximations(value: Fraction) -> Iterator[Fraction]:
         older, old, rest = old, (whole * old[0] + older[0], whole * old[1] + older[1]), 1 / part
 
 
-def _simpler(value: Fraction) -> list[Fraction]:
-    return sorted({*_PLAIN, *islice(_approximations(value), _MAX_APPROXIMATIONS)}, key=lambda x: (_length(x), x))
+@lru_cache(maxsize=1024)
+def _simpler(value: Fraction) -> list[tuple[float, Fraction]]:
+    """Values to try in its place, each with its length, shortest first."""
+    return sorted((_length(x), x) for x in {*_PLAIN, *islice(_approximations(value), _MAX_APPROXIMATIONS)})
 
 
 def shrunk(
     values: Values, region: Region, accepts: Callable[[Values], bool], tries: int, late: Callable[[], bool]
 ) -> Values:
     """Greedy descent on the total length. Variables that are tied move together, and also alone."""
-    improved = True
+    improved, tried = True, set()
     while improved:
         improved = False
         for var in region.free:
@@ -70,11 +74,16 @@ def shrunk(
                 tied = [other for other in region.free if values[other] == values[var]]
                 near = {step.var: approximately(step.var, values) for step in region.roots}
                 irrational = not all(isinstance(value, Fraction) for value in values.values())
-                for simpler in _simpler(approximately(var, values)):
-                    if simpler == values[var] or not (irrational or _length(simpler) < _length(values[var])):
+                for length, simpler in _simpler(approximately(var, values)):
+                    if not (irrational or length < _length(values[var])):
+                        break
+                    if simpler == values[var]:
                         continue
                     for moved in [tied, [var]] if len(tied) > 1 else [tied]:
                         free = {other: simpler if other in moved else values[other] for other in region.free}
+                        if (key := (*free.values(), *near.values())) in tried:
+                            continue
+                        tried.add(key)
                         trial = completed(region, {**free, **near})
                         tries -= 1
                         if tries < 0 or late():

@@ -11,7 +11,7 @@ from numeric.kernel import Outcome
 from numeric.kernel.witness import PASSES, Examination, Pass, Witness, examine
 from numeric.sampling.region import Region
 from proofs_check.provers.base import NORMAL, QUICK
-from proofs_check.search.aims import Aims
+from proofs_check.search.aims import aims_of
 from proofs_check.search.exploration import Finished, SearchState
 from proofs_check.search.instances import presumed
 from proofs_check.search.planner import weight
@@ -39,7 +39,7 @@ class Trials:
     def __init__(self, search: SearchState, reduction: Reduction) -> None:
         self.search, self.found = search, search.found
         self.reduction, self.problem = reduction, reduction.problem
-        self.aims = Aims(self.problem, search.opened.domains)
+        self.aims = aims_of(self.problem, search.opened.domains)
         self.quantified = bool(quantifiers(self.problem))
         # A point of a plain problem is a whole witness, and the kernel alone judges it.
         self.plain = not self.quantified and reduction.is_whole

@@ -9,7 +9,6 @@ from typing import Any
 
 from numeric.kernel import Algebraic, Distribution
 from numeric.kernel.witness import Interval, Witness
-from proofs_check.claims_file import read_expression
 from proofs_check.records.errors import InputError
 from proofs_check.witness.candidate import Candidate
 from proofs_check.witness.families import common_values, with_equal_members
@@ -70,6 +69,8 @@ def written(candidate: Candidate, problem: Problem) -> dict[str, str]:
 
 
 def _expression(text: str, variables: Iterable[Var]) -> Expr:
+    from proofs_check.claims_file import read_expression  # Only a replay needs the grammar, which is slow to load.
+
     by_name = {var.name: var for var in variables if latex(var) in text}
     expr = expand_expression(read_expression(text, list(by_name)), Scope())
     if strangers := [var.name for var in t.variables_of(expr) if var.name not in by_name]:
