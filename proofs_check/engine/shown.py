@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from proofs_check.claims_file.laws import chance_latex
 from proofs_check.records.claim import Claim
 from symbolic import tree as t
 from symbolic.latex.printer import latex
@@ -13,7 +12,12 @@ _LONGEST_SIDE = 200
 
 def assumptions_of(claim: Claim) -> tuple[str, ...]:
     equations = [equation for system in claim.scope.implicits for equation in system.equations]
-    return (*map(latex, (*claim.scope.assumptions, *equations)), *chance_latex(claim.scope))
+    shown = tuple(map(latex, (*claim.scope.assumptions, *equations)))
+    if not (claim.scope.laws or claim.scope.independences):
+        return shown
+    from proofs_check.claims_file.laws import chance_latex  # It loads the grammar, which most workers never need.
+
+    return (*shown, *chance_latex(claim.scope))
 
 
 def definitions_used(claim: Claim) -> tuple[str, ...]:
