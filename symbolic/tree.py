@@ -574,6 +574,14 @@ def compare(left: Operand, op: Op, right: Operand = 0) -> Compare:
     return Compare(as_expr(left), op, as_expr(right))
 
 
+def two_sided(gap: Expr, op: Op) -> Compare:
+    """`gap op 0`, with its negative terms moved across."""
+    terms = gap.terms if isinstance(gap, Add) else (gap,)
+    negative = [term for term in terms if isinstance(term, Neg) or (isinstance(term, Num) and term.value < 0)]
+    left, right = add(*(term for term in terms if term not in negative)), add(*(-term for term in negative))
+    return Compare(right, MIRRORED[op], left) if isinstance(left, Num) else Compare(left, op, right)
+
+
 def add(*operands: Operand) -> Expr:
     constant: int | Fraction = 0
     terms: list[Expr] = []

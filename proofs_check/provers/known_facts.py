@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from proofs_check.provers.base import Ladder, Proof, proof
 from symbolic import tree
-from symbolic.domain import side_conditions
+from symbolic.domain import plainly_true, side_conditions
 from symbolic.tree import Compare, Expr, Num, Statement
 
 
@@ -37,8 +37,8 @@ def by_arithmetic(statement: Statement) -> bool | None:
     match statement:
         case tree.Truth(value):
             return value
-        case Compare(Num(a), op, Num(b)):
-            return op in (("<", "<=", "!=") if a < b else (">", ">=", "!=") if a > b else ("=", "<=", ">="))
+        case Compare(Num(), _, Num()):
+            return plainly_true(statement)
         case tree.IsInteger(expr) if isinstance(expr, Num) or (tree.is_integer(expr) and not side_conditions(expr)):
             return tree.is_integer(expr)
     return None

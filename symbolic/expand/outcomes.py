@@ -92,7 +92,9 @@ def under_laws(problem: Problem, moments: Moments) -> Problem:
         )
     assumed += [fact for call in curves for fact in _at_an_atom(call, moments, means)]
     assumed += facts([*assumed, target], given, means)
-    behind = ancestors(variables - moments.forecasts.keys(), means.space.independences.parents)
+    # Variables that are independent given another may be tied through it.
+    links = (line.given for line in moments.scope.independences if len(variables.intersection(line.members)) > 1)
+    behind = ancestors(variables.union(*links) - moments.forecasts.keys(), means.space.independences.parents)
     unstated = tuple(by_name(behind - moments.forecasts.keys()))
     # Finitely many outcomes with these moments would be no counterexample.
     return replace(problem, assumptions=tuple(assumed), target=target, regularity=(t.FALSE,), unstated=unstated)

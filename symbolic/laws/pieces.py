@@ -230,11 +230,4 @@ def shown(statement: Statement) -> Statement:
     """A test with its negative terms moved across."""
     if not (isinstance(statement, Compare) and statement.right == t.ZERO):
         return statement
-    terms = statement.left.terms if isinstance(statement.left, t.Add) else (statement.left,)
-    minus = [term for term in terms if isinstance(term, t.Neg) or (isinstance(term, t.Num) and term.value < 0)]
-    left, right = t.add(*(term for term in terms if term not in minus)), t.add(*(-term for term in minus))
-    return (
-        Compare(right, t.MIRRORED[statement.op], left)
-        if isinstance(left, t.Num)
-        else Compare(left, statement.op, right)
-    )
+    return t.two_sided(statement.left, statement.op)

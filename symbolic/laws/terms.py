@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from symbolic import tree as t
@@ -41,9 +42,17 @@ class Term(NamedTuple):
 
 def with_exponentials(node: Node, variables: Collection[Var]) -> Node:
     """The node as an exponential, or with its exponential factors taken out. It is defined almost surely."""
-    if not moves(node, variables) or t.bound_variables(node):
-        return node
-    match node := node.map(lambda child: with_exponentials(child, variables)):
+
+    @cache
+    def visit(part: Node) -> Node:
+        is_fixed = not moves(part, variables) or t.bound_variables(part)
+        return part if is_fixed else _as_exponential(part.map(visit), variables)
+
+    return visit(node)
+
+
+def _as_exponential(node: Node, variables: Collection[Var]) -> Node:
+    match node:
         case t.Apply("phi", (arg,)):
             return exp(-(arg**2) / 2) / t.Root(2 * t.PI)
         case t.Apply("ln", (arg,)):

@@ -76,6 +76,8 @@ def _closed(node: Node, setting: RangeFacts, exact_only: bool) -> Node:
             return replace(node, domain=domain, body=closed(node.body, inner.given(domain), exact_only=True))
         case tree.Moment():
             return node
+        case tree.Implied() | tree.Solution() | tree.Extremum():
+            setting = setting.forgetting(*node.variables)
         case Compare(left, op, Limit() as right) if not isinstance(left, Limit):
             mirrored = _compared_limit(Compare(right, tree.MIRRORED[op], left), setting, exact_only)
             return Compare(mirrored.right, op, mirrored.left)

@@ -23,6 +23,8 @@ def has_no_jumps(node: Node, var: Var, setting: RangeFacts) -> bool:
             return True
         case tree.Apply("floor" | "ceil") | tree.Indexed() | tree.Limit() | tree.Moment():
             return False
+        case tree.Implied() | tree.Solution() | tree.Extremum():
+            return False
         case tree.Apply("binom", (_, below)) if moves(below, var):
             return False
         case tree.Guarded(value):

@@ -138,11 +138,11 @@ class RangeFacts(KnownFacts):
         if (found := self.first_shown(*options)) is not None:
             return found % 2 == 0
         plain = self._plainest(forms[-1])
-        test, otherwise = _two_sided(plain, op), _two_sided(plain, tree.NEGATED[op])
+        test, otherwise = tree.two_sided(plain, op), tree.two_sided(plain, tree.NEGATED[op])
         if plain != expr and (found := self.first_shown(test, otherwise)) is not None:
             return found == 0
-        if op in ("<", ">") and self.shows(_two_sided(plain, "<=" if op == "<" else ">="), QUICK):
-            otherwise = _two_sided(plain, "=")
+        if op in ("<", ">") and self.shows(tree.two_sided(plain, "<=" if op == "<" else ">="), QUICK):
+            otherwise = tree.two_sided(plain, "=")
         raise self._fork(test, otherwise)
 
     def sign(self, expr: Expr) -> int:
@@ -166,14 +166,6 @@ class RangeFacts(KnownFacts):
             sign = self.known_sign(part)
             kept.append(tree.as_expr(sign ** abs(power)) if sign else _without_exp(part) ** (2 - power % 2))
         return rational.normal(tree.multiply(*kept))
-
-
-def _two_sided(polynomial: Expr, op: Op) -> Compare:
-    """`polynomial op 0`, with its negative terms moved across."""
-    terms = polynomial.terms if isinstance(polynomial, tree.Add) else (polynomial,)
-    negative = [term for term in terms if isinstance(term, tree.Neg) or (isinstance(term, Num) and term.value < 0)]
-    left, right = tree.add(*(term for term in terms if term not in negative)), tree.add(*(-term for term in negative))
-    return Compare(right, tree.MIRRORED[op], left) if isinstance(left, Num) else Compare(left, op, right)
 
 
 def _without_exp(expr: Expr) -> Expr:
