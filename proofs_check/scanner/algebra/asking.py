@@ -9,16 +9,12 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from proofs_check.provers.base import QUICK
-from proofs_check.records.claim import Claim
-from proofs_check.records.verdict import Source, Verdict
 from proofs_check.scanner.algebra import atoms
 from symbolic import tree as t
-from symbolic.scope import Scope
 from symbolic.tree import Expr, Node, Statement, Var
 
 # The provers' budgets in steps come first. This is only their backstop.
-SECONDS, STEPS = 30, 300
+SECONDS, STEPS, INTEGRAL_STEPS = 30, 300, 1000
 MAX_SIZE = 40
 _PLAIN = (*atoms.ARITHMETIC, t.Num, t.Const, t.Compare)
 
@@ -83,7 +79,8 @@ def _closed(node: Any) -> Closed | None:
     for assumed in dict.fromkeys([ordered] if is_polynomial else [ordered + positive, ordered]):
         problem = t.Problem(assumed, t.compare(node, "=", Var("y")))
         ladder = ProverLadder(SECONDS)
-        found = ladder.guarded(partial(with_closed_forms, problem, ladder), STEPS)
+        steps = INTEGRAL_STEPS if isinstance(node, t.Integral) else STEPS
+        found = ladder.guarded(partial(with_closed_forms, problem, ladder), steps)
         answer = found and found[0].target
         value = answer.left if isinstance(answer, t.Compare) and answer.right == Var("y") else node
         if any(isinstance(part, atoms.Binder) for part in t.walk(value)):
@@ -111,22 +108,27 @@ def _general_case(node: Any, conditions: list[Statement]) -> Any:
     return node.map(lambda child: _general_case(child, conditions))
 
 
-def proves(assumptions: Iterable[Statement], target: Statement) -> bool:
+def proves(assumptions: Iterable[Statement], target: Statement, thorough: bool = False) -> bool:
     names = _Names()
-    return _proves(names.hide(target), tuple(map(names.hide, assumptions)))
+    return _proves(names.hide(target), tuple(map(names.hide, assumptions)), thorough)
 
 
 @lru_cache(maxsize=1 << 12)
-def _proves(target: Statement, assumptions: tuple[Statement, ...]) -> bool:
+def _proves(target: Statement, assumptions: tuple[Statement, ...], thorough: bool) -> bool:
     from proofs_check.engine.ladder import ProverLadder
+    from proofs_check.provers.base import NORMAL, QUICK
 
     ladder = ProverLadder(SECONDS)
-    return ladder.guarded(partial(ladder.prove, assumptions, target, QUICK), STEPS) is not None
+    return ladder.guarded(partial(ladder.prove, assumptions, target, NORMAL if thorough else QUICK), STEPS) is not None
 
 
 def counterexample(target: Statement, seed: int) -> dict[Node, str] | None:
     """Verified values of the target's symbols at which it fails. They are positive, as in most models."""
     from proofs_check.engine.referee import judge
+    from proofs_check.provers.base import QUICK
+    from proofs_check.records.claim import Claim
+    from proofs_check.records.verdict import Source, Verdict
+    from symbolic.scope import Scope
 
     names = _Names()
     hidden = names.hide(target)

@@ -19,6 +19,8 @@ INDEX, ARGUMENT, OPERAND = "index", "argument", "operand"
 SLOT, MATRIX, RANDOM, OPAQUE, BOUND = "#", "■", "□", "?", "§"
 # In a name: the bar before a call's conditions, and that the call is a probability. In a range: the sum's own index.
 GIVEN, CHANCE, OWN = "¦", "¶", "@"
+# A name opens with EVENT if it is one, and has MEANS before the kind of its standard meaning.
+EVENT, MEANS, KERNEL = "¿", "¤", "kernel"
 TRACE, TABLE, INNER = r"\mathrm{tr}", "table", "inner"
 EXPECTATION, TRANSPOSE, INVERSE, WORD = r"\mathbb{E}", "transpose", "inverse", "word"
 VARIANCE, COVARIANCE = r"\mathrm{Var}", r"\mathrm{Cov}"
@@ -82,7 +84,7 @@ def without_arguments(call: Call) -> Expr:
 
 @lru_cache(maxsize=1 << 12)
 def stem_of(name: str) -> str:
-    return re.split(r"[_^'¦¶]", name.lstrip(MATRIX + RANDOM))[0]
+    return re.split(r"[_^'¦¶¤]", name.lstrip(MATRIX + RANDOM))[0]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -37,7 +37,7 @@ def printable(node: Any) -> Any:
 
 
 def _filled(template: str, indices: list[t.Expr]) -> str:
-    name = re.split("[¦¶]", template.lstrip(atoms.MATRIX + atoms.RANDOM + atoms.OPAQUE))[0]
+    name = re.split("[¦¶¤]", template.lstrip(atoms.MATRIX + atoms.RANDOM + atoms.OPAQUE))[0]
     name = re.sub(r"(\\[A-Za-z]+)(?=[#@])", r"\1 ", name)
     for index in indices:
         name = name.replace(SLOT, re.sub(r" ?([-+]) ?", r"\1", shown(index)) + " " * shown(index)[1:].isalpha(), 1)
@@ -46,6 +46,9 @@ def _filled(template: str, indices: list[t.Expr]) -> str:
 
 def _symbol(call: Call) -> t.Expr:
     indices, arguments = atoms.in_role(call, INDEX), atoms.in_role(call, ARGUMENT)
+    if call.name.startswith(atoms.EVENT):
+        *first, last = map(shown, arguments)
+        return Var(" ".join((*first, call.name[1:], last)))
     name, orders = _filled(call.name, indices), call.orders[len(indices) :]
     dots = sum(call.orders[: len(indices)])
     if dots:
@@ -53,13 +56,18 @@ def _symbol(call: Call) -> t.Expr:
     if not arguments:
         return Var(name)
     if atoms.GIVEN in call.name and not any(orders):
-        bar, parts = int(call.name.partition(atoms.GIVEN)[2]), [shown(part) for part in arguments]
+        bar, parts = (
+            int(call.name.partition(atoms.MEANS)[0].partition(atoms.GIVEN)[2]),
+            [shown(part) for part in arguments],
+        )
         return Var(rf"{name}({', '.join(parts[:bar])} \mid {', '.join(parts[bar:])})")
     return Call(name, tuple(map(printable, arguments)), orders, tuple(str(n + 1) for n in range(len(orders))))
 
 
 def _operator(call: Call) -> t.Expr:
     operands = [printable(part) for part in atoms.in_role(call, OPERAND)]
+    if call.name == atoms.KERNEL:
+        return operands[0]
     if call.name == atoms.WORD:
         return t.Mul(tuple(operands))
     if call.name.startswith(atoms.TABLE):

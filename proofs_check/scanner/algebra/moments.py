@@ -28,14 +28,26 @@ def expected(node: Call, normal: Normal) -> Expr:
         number, core = scaled(rest)
         if atoms.is_operator(core, EXPECTATION) and _knows_more(core, node):
             core = expected(_of(node, core.args[0]), normal)  # type: ignore[attr-defined]
-        elif isinstance(core, t.Sum):
-            core = normal(t.Sum(core.var, _of(node, core.body), core.lower, core.upper))
+        elif (drawn := _sum_drawn_out(core)) is not None:
+            core = normal(t.Sum(drawn.var, _of(node, drawn.body), drawn.lower, drawn.upper))
         elif isinstance(core, Call) and core.name in (atoms.WORD, atoms.TRANSPOSE):
             core = _of_matrices(core, mean, normal)
         elif core != ONE:
             core = rational.canonical(_of(node, core))
         total += constant * number * core
     return total
+
+
+def _sum_drawn_out(core: Expr) -> t.Sum | None:
+    """A product that has a sum for a factor, as one sum."""
+    factors = list(core.factors if isinstance(core, t.Mul) else [core])
+    for at, factor in enumerate(factors):
+        total, power = (factor.base, factor.exponent) if isinstance(factor, t.Pow) else (factor, ONE)
+        if isinstance(total, t.Sum) and power in (ONE, t.as_expr(2)) and (total == core or not is_matrix(core)):
+            var = t.fresh(Var("v"), core)
+            others = (*factors[:at], total ** (power - 1), *factors[at + 1 :])
+            return t.Sum(var, t.multiply(t.substitute(total.body, {total.var: var}), *others), total.lower, total.upper)
+    return None
 
 
 def _of_matrices(core: Call, mean: Call, normal: Normal) -> Expr:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any
 
-from proofs_check.scanner.algebra import atoms, chance, matrices, moments, tables
+from proofs_check.scanner.algebra import atoms, chance, kernels, matrices, moments, standard, tables
 from proofs_check.scanner.algebra.growth import MAX_TESTED, bounded
 from proofs_check.scanner.algebra.ranges import Ranges
 from proofs_check.scanner.algebra.terms import logarithm
@@ -39,9 +39,11 @@ def rebuilt(node: Any) -> Expr:
         case t.Sum() | t.Integral() | t.Product() | t.Limit():
             return Ranges(normalised).value(node)
         case t.Apply("ln", (t.Product(var, body, lower, upper),)):
-            return Ranges(normalised).value(t.Sum(var, t.apply("ln", body), lower, upper))
+            return Ranges(normalised).value(t.Sum(var, normalised(t.apply("ln", body)), lower, upper))
         case t.Apply("ln", (arg,)) if holds_product(arg) and (pieces := logarithm(arg)) is not None:
             return normalised(pieces)
+        case t.Apply("phi", (arg,)):
+            return standard.density("N", arg, (t.ZERO, t.ONE))
         case t.Apply("max" | "min" as name, args):
             return atoms.operator(f"\\{name}", sorted(map(rational.normal, args), key=atoms.order_key))
         case t.Call():
@@ -63,6 +65,8 @@ def _operator(node: t.Call) -> Expr:
             return matrices.multiplied(t.Mul(letters))
         case t.Call(atoms.TRACE, (matrix,)):
             return matrices.trace(matrix)
+        case t.Call(atoms.KERNEL, (body, *variables)):
+            return kernels.reduced(body, variables)
         case t.Call(name) if name.startswith(atoms.EXPECTATION):
             return moments.expected(node, normalised)
         case t.Call(name) if name.startswith((atoms.VARIANCE, atoms.COVARIANCE)):
@@ -93,4 +97,6 @@ def conditions(written: Expr) -> list[Statement]:
             ranges.value(node.map(normalised))
         elif isinstance(node, t.Add) and atoms.ELLIPSIS in node.terms:
             ranges.continued(node.map(normalised).terms)
+        elif chance.sign_of(node):
+            ranges.conditions += [t.compare(factor, ">") for factor in chance.divisors(node.map(normalised))]  # type: ignore[arg-type]
     return ranges.conditions

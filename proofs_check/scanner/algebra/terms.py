@@ -42,7 +42,7 @@ def terms(expr: Expr, varies: Varies) -> list[Term]:
         case t.Apply("log", (base, arg)):
             return terms(t.apply("ln", arg) / t.apply("ln", base), varies)
         case t.Apply("exp", (arg,)):
-            fixed, moving = _apart(arg, varies)
+            fixed, moving = apart(arg, varies)
             return [(t.apply("exp", fixed) if fixed != ZERO else ONE, (t.apply("exp", moving),))]
     return [(ONE, (expr,))]
 
@@ -72,7 +72,7 @@ def logarithm(arg: Expr) -> Expr | None:
     return None
 
 
-def _apart(expr: Expr, varies: Varies) -> tuple[Expr, Expr]:
+def apart(expr: Expr, varies: Varies) -> tuple[Expr, Expr]:
     found = terms(expr, varies)
     return t.add(*(c for c, rest in found if not rest)), t.add(*(t.multiply(c, *rest) for c, rest in found if rest))
 
@@ -88,7 +88,7 @@ def _factors(base: Expr, sign: int = 1) -> list[tuple[Expr, int]]:
 
 def _power(base: Expr, exponent: Expr, varies: Varies) -> list[Term]:
     if not varies(base):
-        fixed, moving = _apart(exponent, varies)
+        fixed, moving = apart(exponent, varies)
         powers = (t.Pow(factor, sign * moving) for factor, sign in _factors(base))
         return [(base**fixed, tuple(powers) if moving != ZERO else ())]
     inside = terms(base, varies)

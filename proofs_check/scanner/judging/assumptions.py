@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from proofs_check.scanner.algebra import asking, atoms, moments, normal
+from proofs_check.scanner.algebra import asking, atoms, moments, normal, standard
 from proofs_check.scanner.algebra.derivatives import carried_out
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.ranges import is_unranged
@@ -23,7 +23,7 @@ _HOLDS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (
 
 
 def _sides(*readings: Reading) -> list[Expr]:
-    return [carried_out(side, r.moves) for r in readings for side in (r.left, r.right) if side is not None]
+    return [carried_out(standard.spelled(side), r.moves) for r in readings for side in (r.left, r.right) if side]
 
 
 def conditions(reading: Reading, support: Support) -> list[Statement]:
@@ -91,6 +91,8 @@ def _held_fixed(reading: Reading) -> Iterator[tuple[Expr, Expr]]:
 
 
 def in_words(reading: Reading, support: Support) -> Iterator[str]:
+    yield from reading.assumed
+    yield from dict.fromkeys(standard.in_words(*filter(None, (reading.left, reading.right))))
     yield from map(shown, conditions(reading, support))
     if fixed := dict.fromkeys(shown(symbol) for symbol, _ in _held_fixed(reading)):
         yield rf"{', '.join(fixed)} \text{{ constant under each derivative}}"

@@ -167,7 +167,7 @@ def _is_internal(name: Node) -> bool:
 
 def _may_be_lost(name: Node) -> bool:
     """A value such as f(0) is more likely known to be 1 than forgotten."""
-    is_unit = atoms.stem_of(atoms.name_of(name)) in ("I", "") or any(map(atoms.is_opaque, name.children))
+    is_unit = atoms.stem_of(atoms.name_of(name)) in ("I", "", "i", "j") or any(map(atoms.is_opaque, name.children))
     is_unit = is_unit or (atoms.name_of(name).endswith("^{#}") and name.children[-1] == t.ZERO)
     at_number = any(isinstance(argument, t.Num) for argument in atoms.in_role(name, atoms.ARGUMENT))
     return not (atoms.is_opaque(name) or atoms.is_word(name) or at_number or is_matrix(name) or is_unit)
@@ -185,6 +185,8 @@ def _bound_kin(top: Node) -> list[Expr]:
 
 def _is_arithmetic(node: Node) -> bool:
     """Whether its value is that of its children combined, as that of a product of matrices is not."""
+    if atoms.MEANS in atoms.name_of(node):
+        return False
     if isinstance(node, t.Mul):
         return sum(map(is_matrix, node.factors)) < 2
     if isinstance(node, t.Pow) and is_matrix(node.base):

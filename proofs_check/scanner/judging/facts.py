@@ -13,6 +13,7 @@ from proofs_check.manuscript.chains import EQUALITIES, INEQUALITIES
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.derivatives import carried_out
 from proofs_check.scanner.algebra.normal import normalised
+from proofs_check.scanner.algebra.standard import spelled
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Link, Moves, Reading
 from proofs_check.scanner.reading.situations import Role
@@ -30,7 +31,7 @@ _CONDITIONAL = re.compile(r"\b(if|when|whenever|unless|provided|at|as|otherwise)
 
 
 def prepared(side: Expr, moves: Moves) -> Expr:
-    return normalised(carried_out(side, moves))
+    return normalised(carried_out(spelled(side), moves))
 
 
 @lru_cache(maxsize=1 << 14)

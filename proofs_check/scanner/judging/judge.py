@@ -8,7 +8,15 @@ from itertools import chain, islice
 
 from proofs_check.manuscript.chains import EQUALITIES, INEQUALITIES
 from proofs_check.scanner.algebra import atoms
-from proofs_check.scanner.judging import assumptions, densities, inequalities, refuting, scalars
+from proofs_check.scanner.judging import (
+    assumptions,
+    densities,
+    inequalities,
+    logarithms,
+    proportions,
+    refuting,
+    scalars,
+)
 from proofs_check.scanner.judging.belief import Belief, Weighing, could_be_slip, is_plainly_read
 from proofs_check.scanner.judging.changes import NUMBER, PLAIN, SIGN
 from proofs_check.scanner.judging.deduction import Deducer, OutOfTime, Stage, Support, seems_zero
@@ -20,6 +28,7 @@ from proofs_check.scanner.outcome import FROM_A_SUSPECT
 from proofs_check.scanner.reading.cues import Cue, Stance
 from proofs_check.scanner.reading.links import Link, Reading
 from proofs_check.scanner.reading.situations import Role
+from proofs_check.scanner.restating import restated
 from proofs_check.scanner.status import Status
 from symbolic import tree as t
 from symbolic.tree import Num
@@ -48,16 +57,18 @@ class Judge:
             self.take(link)
             return None
         self.deducer.begin(self.seconds)
+        equation = proportions.as_equation(link)
         try:
-            found = self._after_slip(link) or self._judge(link, later)
+            found = self._after_slip(link) or self._judge(equation or link, later)
         except (OutOfTime, *BEYOND_REACH):
             found = Judgement(link, Status.NEEDS_CONTEXT, link.readings[0], "too large for the time allowed")
         if link.aside and found.status not in (Status.CONFIRMED, Status.SUSPECT):
             self.take(link)
             return found if found.hunch else None
-        self._last = found
-        self._remember(found)
-        return found
+        self._last = proportions.restored(found, link) if equation else found
+        is_dropped = self._last.status != found.status
+        self._remember(replace(found, status=Status.NEEDS_CONTEXT, slip=None) if is_dropped else found)
+        return self._last
 
     def after_proof(self, stated: Link, last: Link) -> Judgement | None:
         """A theorem's conclusion, against the line of its proof that has the same left side."""
@@ -109,12 +120,14 @@ class Judge:
             return Judgement(link, Status.NEEDS_CONTEXT, first, f"nothing defines {names}")
         if is_indeterminate(first):
             return Judgement(link, Status.NEEDS_CONTEXT, first, "it reckons with infinity or an order of magnitude")
-        targets = [(reading, fact) for reading in link.readings if (fact := fact_of(link, reading))]
-        if not targets:
-            return Judgement(link, Status.NEEDS_CONTEXT, first, "too large, or it divides by zero")
         explanations = _explanations(link, later)
-        tried: list[Runs] = [[] for _ in targets]
-        for (reading, target), runs in zip(targets, tried, strict=True):
+        targets: list[tuple[Reading, Fact]] = []
+        tried: list[Runs] = []
+        for reading in chain(link.readings, restated(link)):
+            if not (target := fact_of(link, reading)):
+                continue
+            targets.append((reading, target))
+            tried.append(runs := Runs())
             chooser, brief = Chooser(self.facts, target, explanations), link.aside or reading is not first
             is_bound = link.relation in INEQUALITIES
             if (
@@ -128,6 +141,8 @@ class Judge:
                 if objection := assumptions.objection(reading, target, support, system, self.facts):
                     return Judgement(link, Status.NEEDS_CONTEXT, reading, objection)
                 return Judgement(link, Status.CONFIRMED, reading, support=support)
+        if not targets:
+            return Judgement(link, Status.NEEDS_CONTEXT, first, "too large, or it divides by zero")
         if any(_is_rounded(target, reading, runs) for (reading, target), runs in zip(targets, tried, strict=True)):
             return Judgement(link, Status.NEEDS_CONTEXT, first, "it holds up to rounding")
         (reading, target), runs = targets[0], tried[0]
@@ -178,6 +193,8 @@ class Judge:
     def _inequality(self, target: Fact, chooser: Chooser) -> Support | None:
         if inequalities.holds_alone(target, self.deducer):
             return Support()
+        if alone := logarithms.support(target, self.deducer):
+            return alone
         premises = inequalities.earlier(target, self.facts)
         equations = list(chooser.premises(Policy()))[:5] if premises else []
         found = (inequalities.support(target, premise, equations, self.deducer) for premise in premises)
@@ -251,6 +268,9 @@ class Judge:
 
     def _remember(self, judgement: Judgement) -> None:
         link, reading = judgement.link, judgement.reading
+        # What holds only under a custom is still news as it was written.
+        is_restated = reading not in link.readings and judgement.status == Status.CONFIRMED
+        reading = link.readings[0] if is_restated else reading
         self.facts.note_objectives(link, reading)
         fact = usable(link, reading)
         if fact is None:
@@ -261,7 +281,7 @@ class Judge:
         is_tainted = bool(slip) or judgement.message == AFTER_A_SLIP
         if judgement.status == Status.SUSPECT:
             self.facts.add(replace(fact, slip=True))
-        elif not is_confirmed or judgement.support.premises:
+        elif not is_confirmed or judgement.support.premises or is_restated:
             self.facts.add(replace(fact, derived=is_confirmed, repaired=is_tainted, settings=settings))
         if slip:
             self.facts.add(replace(slip.fact, settings=settings))

@@ -149,5 +149,6 @@ def _mutated(shown: Sequence[Judgement]) -> Iterator[Judgement]:
                 said = (
                     f"`{' '.join((*lead[-2:], *old, *tail[:1]))}` is written otherwise both before and after this step"
                 )
-                yield replace(_disagreement(first, second.link, said), sibling=None)
+                # One step may bring in a term that the next removes.
+                yield replace(_disagreement(first, second.link, said, bool(old and new)), sibling=None)
                 break

@@ -12,6 +12,7 @@ from proofs_check.scanner.reading import prefixes
 from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, rows_in, spell, split
 from proofs_check.scanner.reading.names import TIME, Names
 from proofs_check.scanner.reading.notation import BARS, Notation, is_event, is_letter
+from proofs_check.scanner.reading.shorthand import written_out
 from symbolic import tree as t
 from symbolic.latex.errors import MAX_NESTING, ReadError, too_deep
 from symbolic.latex.vocabulary import LETTERS
@@ -29,7 +30,6 @@ class Reader:
         self.names = Names(notation, section, sides, self.read)
         self.names.contrary = contrary
         self.ranges: dict[str, tuple[Expr, Expr]] = {}
-        self.integrated: Expr | None = None
         self._depth = 0
 
     def read(self, items: Sequence[Item]) -> Expr:
@@ -39,7 +39,7 @@ class Reader:
         try:
             if self._depth > MAX_NESTING:
                 raise too_deep(items[0].span)
-            row, terms = list(items), []
+            row, terms = written_out(items), []
             while row:
                 terms.append(self.signed(row))
             return t.Add(tuple(terms)) if len(terms) > 1 else terms[0]
@@ -140,10 +140,13 @@ class Reader:
     def _between(self, body: Expr, ends: Item) -> Expr | None:
         """`[F(x)]_a^b`, if it is clear what takes the two values."""
         *named, lower = split(ends.below, "=")
-        var = self.read(named[0]) if named else self.integrated
-        if var not in t.free_variables(body) or r"\infty" in spell(ends.above) + spell(lower):
+        var = self.read(named[0]) if named else self.ranges.get(prefixes.INTEGRATED, (None,))[0]
+        if not isinstance(var, Var) or var not in t.free_variables(body):
             return None
-        top, bottom = (t.substitute(body, {var: self.read(end)}) for end in (split(ends.above, "=")[-1], lower))
+        top, bottom = (
+            t.Limit(var, body, end) if t.INFINITY in t.walk(end) else t.substitute(body, {var: end})
+            for end in map(self.read, (split(ends.above, "=")[-1], lower))
+        )
         return t.Add((top, t.Neg(bottom)))
 
     def _compound(self, item: Item) -> Expr:

@@ -38,7 +38,7 @@ _KNOWN = (
     )
 )
 _TAKE_NO_BRACES = known.LETTERS | FUNCTIONS | BIG | {r"\partial", r"\nabla"}
-_FUNCTION_WORDS = known.words("Var var Cov cov Corr corr Pr Prob prob log ln exp det max min sin cos Beta")
+_FUNCTION_WORDS = known.words("Var var Cov cov Corr corr Pr Prob prob log ln exp det max min sin cos Beta KL")
 _DIGITS = frozenset("0123456789")
 
 

@@ -9,6 +9,7 @@ from proofs_check.manuscript.chains import EQUALITIES
 from proofs_check.scanner.algebra import derivatives
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.expressions import Reader
+from proofs_check.scanner.reading.glossary import Glossary
 from proofs_check.scanner.reading.items import Unbalanced, unknown_commands
 from proofs_check.scanner.reading.links import Doubt, Link, Reading
 from proofs_check.scanner.reading.notation import Notation
@@ -24,7 +25,7 @@ MAX_HEIGHT = 40
 
 def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
     """`prose` holds the words before each formula."""
-    notation = Notation(" ".join(prose))
+    notation = Notation(prose)
     for each in found:
         before, after = [*prose[each.display : each.display + 2], ""][:2]
         around = ("", "") if each.formula.displayed else (before[-40:], after)
@@ -57,6 +58,7 @@ def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> 
         link.acting = tuple(dict.fromkeys(roles.misread(first.left, first.right)))
         link.unknown += link.acting
         link.doubts = link.doubts.union(roles.doubts(first.left, first.right))
+    Glossary(found, notation.words).annotate(links)
     return links
 
 

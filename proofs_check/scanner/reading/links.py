@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from proofs_check.scanner.reading.cues import Cue
+from proofs_check.scanner.reading.customs import Customs
 from proofs_check.scanner.reading.situations import Situation
 from symbolic.tree import Expr, Span
 
@@ -28,11 +29,15 @@ class Doubt(Enum):
 
 @dataclass(frozen=True)
 class Reading:
-    """A side is None if it could not be read. `moves` is what the chain says depends on what."""
+    """A side is None if it could not be read. `moves` is what the chain says depends on what.
+
+    `assumed` names the customs under which it was restated.
+    """
 
     left: Expr | None
     right: Expr | None
     moves: Moves = frozenset()
+    assumed: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -66,6 +71,7 @@ class Link:
     acting: tuple[str, ...] = ()
     dependences: frozenset[tuple[str, str]] = frozenset()
     number: int = 0
+    customs: Customs = Customs()
     doubts: frozenset[Doubt] = frozenset()
 
     @property

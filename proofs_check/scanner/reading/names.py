@@ -8,9 +8,11 @@ from dataclasses import replace
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.atoms import SLOT
-from proofs_check.scanner.reading.items import Item, rows_in, spell, split
+from proofs_check.scanner.reading.events import event
+from proofs_check.scanner.reading.items import BIG, Item, rows_in, spell, split
 from proofs_check.scanner.reading.notation import (
     BARS,
+    CHANCES,
     Notation,
     family,
     identity,
@@ -58,7 +60,7 @@ class Names:
 
     def is_call(self, item: Item, bracket: Item) -> bool:
         inside, key, whole = bracket.parts[0], family(item), self.notation.whole
-        if bracket.is_bracket("(", "[", r"\{") and (is_word(item) or item.text in self.notation.chances - {"p", "P"}):
+        if bracket.is_bracket("(", "[", r"\{") and (is_word(item) or item.text in CHANCES):
             is_factor = whole.bare[key] > whole.called[key] and not is_argument_list(inside)
             return not is_factor or item.text in self.notation.chances
         if not bracket.is_bracket("(") and not (bracket.is_bracket("[", r"\{") and len(split(inside, ",")) > 1):
@@ -110,7 +112,7 @@ class Names:
         if stem == "I" and family(item) in self.usage.matrices or stem in (r"\mathbf{I}", r"\boldsymbol{I}"):
             return t.ONE
         inside = self._implied_arguments(item, complete) if inside is None else inside
-        arguments, conditions = self.arguments(inside)
+        arguments, conditions = self.arguments(inside, item.text in self.notation.chances)
         partial = self._partial(item, len(arguments))
         label, indices = self.subscript([] if partial else item.below)
         is_inverse = bool(arguments) and spell(item.above) == "-1"
@@ -161,14 +163,16 @@ class Names:
         is_function = item.primes and not (is_argument or self.notation.whole.bare[family(item)])
         return usual if usual and (complete or is_function) and item.text not in spell(usual).split(",") else []
 
-    def arguments(self, inside: list[Item]) -> tuple[list[Expr], str]:
-        """The arguments, and a mark for the name if some are conditions. An event is kept as it is spelled."""
+    def arguments(self, inside: list[Item], are_events: bool = False) -> tuple[list[Expr], str]:
+        """The arguments, and a mark for the name if some are conditions."""
         if not inside:
             return [], ""
-        signs = [item for item in inside if item.is_sign(*_SEPARATORS)]
-        bar = [n for n, item in enumerate(signs) if item.text not in ",;"]
+        separators = (*_SEPARATORS, r"\cap") if are_events and r"\cup" not in spell(inside) else _SEPARATORS
+        signs = [item for item in inside if item.is_sign(*separators)]
+        bar = [n for n, item in enumerate(signs) if item.text not in (",", ";", r"\cap")]
         mark = f"{atoms.GIVEN}{bar[0] + 1}" if bar else ""
-        return [self._argument(piece) for piece in split(inside, *_SEPARATORS)], mark
+        pieces = split(inside, *separators)
+        return [(are_events and event(piece, self.read)) or self._argument(piece) for piece in pieces], mark
 
     def _argument(self, piece: list[Item]) -> Expr:
         is_formula = piece and not any(
@@ -280,7 +284,7 @@ class Names:
             return not above[0].is_bracket("(") or (
                 len(above) == 1 and (len(above[0].parts[0]) == 1 or self._counts_rounds(item, above[0].parts[0]))
             )
-        if not all(part.kind == "name" for part in above) or any(part.text in GREEK for part in above):
+        if not all(part.kind == "name" for part in above) or any(part.text in GREEK | BIG for part in above):
             return False
         text = spell(above)
         if text in _POWER_LETTERS or text in self.notation.indices:

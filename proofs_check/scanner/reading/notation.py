@@ -93,7 +93,8 @@ class Usage:
 
 
 class Notation:
-    def __init__(self, prose: str) -> None:
+    def __init__(self, words: Sequence[str]) -> None:
+        self.words, prose = words, " ".join(words)
         self.sections: defaultdict[int, Usage] = defaultdict(Usage)
         self.whole = Usage()
         self.argument_lists: dict[str, list[Item]] = {}
@@ -107,7 +108,7 @@ class Notation:
         self.has_gamma = bool(
             re.search(r"[Gg]amma (function|distribution)|[Bb]eta (function|distribution)|-distri", prose)
         )
-        self.has_circle = False
+        self.has_circle = self._has_gamma_of_sum = False
         self.is_complex = bool(_COMPLEX.search(prose))
         self.numbered: set[str] = set()
         self._averaged: list[set[str]] = []
@@ -139,12 +140,16 @@ class Notation:
         for at, item in enumerate(row):
             following = row[at + 1] if at + 1 < len(row) else None
             self._observe_scripts(item)
-            self.has_circle |= item.text in (r"\sin", r"\cos") or (item.text == r"\sqrt" and r"2\pi" in spell([item]))
+            self.has_circle |= item.text in (r"\sin", r"\cos") or _opens_with_circle(item)
             if not is_letter(item):
                 continue
             self.values.add(item.text)
-            if item.text in ("p", "P") and item.is_plain and following and following.is_bracket("("):
-                self.chances.update([item.text] * any(part.is_sign(*BARS) for part in following.parts[0]))
+            if item.text in ("p", "P", "q") and item.is_plain and following and following.is_bracket("("):
+                self.chances.update([item.text] * _holds_events(following.parts[0]))
+            if item.text == r"\Gamma" and item.is_plain and following and following.is_bracket("("):
+                self._has_gamma_of_sum |= any(
+                    part.is_sign("+", "/") or part.text == r"\frac" for part in following.parts[0]
+                )
             if not following or following.kind not in ("name", "bracket"):
                 self.standing.add(item.text)
             if undotted(item.text)[1]:
@@ -229,6 +234,8 @@ class Notation:
 
     def conclude(self) -> None:
         """Whatever is averaged holds something random: its likeliest letters, unless one is known to be."""
+        self.chances -= {"q"} if self.chances.isdisjoint("pP") else set()
+        self.has_gamma |= self._has_gamma_of_sum and not self.whole.bare[r"\Gamma"]
         for letters in sorted(self._averaged, key=len):
             if self.random.isdisjoint(letters):
                 latin = {letter for letter in letters if letter not in GREEK and letter not in self.indices}
@@ -255,6 +262,16 @@ def _multiplied(side: list[Item], matrices: set[str]) -> Iterator[Item]:
         for term in terms:
             if len(term) > 1 and is_capital(term[-2]) and family(term[-2]) in matrices:
                 yield from (item for item in term[-1:] if is_letter(item) and not item.above)
+
+
+def _opens_with_circle(item: Item) -> bool:
+    if item.text == r"\sqrt":
+        return r"2\pi" in spell([item])
+    return item.is_bracket("(") and spell(item.parts[0][:2]) == r"2\pi" and len(split(item.parts[0], "+", "-")) == 1
+
+
+def _holds_events(row: list[Item]) -> bool:
+    return is_event(row) or any(item.is_sign(*BARS, r"\cap", r"\cup") for item in row)
 
 
 def _letters(row: list[Item]) -> Iterator[Item]:

@@ -21,6 +21,8 @@ from symbolic.tree import Expr, Var
 
 MAX_ROWS = 3
 MAX_ENTRIES = 25
+# Under this key, the ranges keep the variable of the latest integral.
+INTEGRATED = ""
 _OPERATORS = FUNCTIONS | BIG | MEANS | TRACES | {r"\nabla", r"\arg"}
 _ENCLOSED = ("bracket", "group")
 
@@ -183,7 +185,7 @@ def _integral(reader: RowReader, item: Item, row: list[Item]) -> Expr:
     if not isinstance(var, Var):
         stand_in = Var(shown(var))
         body, measure, var = t.substitute(body, {var: stand_in}), stand_in, stand_in
-    reader.integrated = var
+    reader.ranges[INTEGRATED] = var, var
     over = reader.names.opaque([replace(item, text="")]) if item.below else UNSTATED
     ends = (reader.read(item.below), reader.read(item.above)) if item.below and item.above else (over, over)
     return t.Integral(var, body if measure == var else t.Mul((body, slope(measure, var))), *ends, span=item.span)

@@ -15,7 +15,6 @@ class RowReader(Protocol):
     notation: Notation
     names: Names
     ranges: dict[str, tuple[Expr, Expr]]
-    integrated: Expr | None
 
     def read(self, items: Sequence[Item]) -> Expr: ...
     def signed(self, row: list[Item]) -> Expr: ...

@@ -1,0 +1,35 @@
+"""What a paper's words say of its probability, as far as it is in force at one link."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from proofs_check.scanner.algebra import atoms
+from symbolic.tree import Expr, Var
+
+
+class StatedLaw(NamedTuple):
+    variable: Var
+    family: str
+    parameters: tuple[Expr, ...]
+    written: str
+
+
+@dataclass(frozen=True)
+class Customs:
+    """Those in force at one link. `independent` lists groups of letters, and `varying` what a proportion is in."""
+
+    has_entropy: bool = False
+    has_densities: bool = False
+    is_continuous: bool = False
+    densities: frozenset[str] = frozenset()
+    laws: tuple[StatedLaw, ...] = ()
+    independent: tuple[frozenset[str], ...] = ()
+    varying: tuple[Expr, ...] = ()
+
+    def is_density(self, call: Expr) -> bool:
+        name = atoms.name_of(call).lstrip(atoms.RANDOM).partition(atoms.GIVEN)[0]
+        is_usual = re.fullmatch(r"[fp]_\{[A-Z]\}", name) or (self.has_entropy and name in ("p", "q"))
+        return bool(is_usual) or name in self.densities

@@ -1,0 +1,194 @@
+"""What a paper's words say of its probability: which notation is standard, which laws hold, what is independent."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from proofs_check.manuscript.lexing import PARAGRAPH
+from proofs_check.scanner.algebra import atoms, standard
+from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.reading.customs import Customs, StatedLaw
+from proofs_check.scanner.reading.links import Link
+from proofs_check.scanner.reading.statements import Statement
+from symbolic import tree as t
+from symbolic.latex.vocabulary import GREEK
+from symbolic.tree import Call, Expr, Var
+
+# For how many displays a stated law or independence is taken to hold, and a law that has no symbols to know it by.
+REACH, NUMERIC_REACH = 15, 3
+_FAMILIES = {
+    name: family
+    for family, names in {
+        "N": "N Normal",
+        "Gamma": "Gam Gamma Ga",
+        "Exp": "Exp Exponential Expo",
+        "Beta": "Bet Beta",
+        "U": "U Unif Uniform",
+        "Binomial": "Bin Binom Binomial",
+        "Poisson": "Poiss Pois Poisson Poi",
+        "Bernoulli": "Bern Ber Bernoulli",
+    }.items()
+    for name in names.split()
+}
+_NAME = re.compile(r"(?:\\math(?:rm|cal|sf)\{(\w+)\}|(\w))(?:¦1)?")
+_BETA = re.compile(r"[Bb]eta[- ](function|distribut|densit|prior|binomial)")
+_NORMAL = re.compile(r"standard normal|[Pp]robit|(normal|Gaussian) (cumulative|c\.?d\.?f|CDF|distribution function)")
+_ENTROPY = re.compile(r"[Ee]ntrop|[Mm]utual information|Kullback|KL|ELBO|free energy")
+_DENSITY = re.compile(r"densit|p\.?d\.?f|PDF")
+_CALLED_DENSITY = re.compile(r"(densit(y|ies)|p\.?[dm]\.?f\.?|P[DM]F|mass|distribution)( functions?)?\W*$")
+_IS_DENSITY = re.compile(
+    r"\s*(is|be|denotes?) (an?|the) ([\w-]+ ){0,2}(density|distribution(?! function)|p\.?[dm]\.?f)"
+)
+_CONTINUOUS, _DISCRETE = (
+    re.compile(r"continuous|densit|atomless"),
+    re.compile(r"discrete|mass (function|point)|\batoms?\b"),
+)
+_INDEPENDENT = re.compile(r"(?<!not )(?<!linearly )(?<!conditionally )\b(independent(ly)?\b(?! variable)|i\.?i\.?d\b)")
+_HEDGED = re.compile(r"\b(not|given|conditional\w*|unless)\b")
+_FULL_STOP = re.compile(rf"(?<!\bi)(?<!\.d)[.?]\s|{PARAGRAPH}")
+
+
+class Glossary:
+    """`prose` holds the words before each formula."""
+
+    def __init__(self, found: Sequence[Statement], prose: Sequence[str]) -> None:
+        words = " ".join(prose)
+        self._functions = {"B": standard.BETA, r"\mathrm{B}": standard.BETA} if _BETA.search(words) else {}
+        if _NORMAL.search(words) and not any(r"\Phi" in _marked_letters(each) for each in found):
+            self._functions |= {r"\Phi": standard.NORMAL_CDF, r"\phi": standard.NORMAL_PDF}
+        self._is_scaled = "scale" in words and not re.search(r"\brate\b", words)
+        self._speaks_of_chance = bool(re.search(r"distribut|densit|random|probit|beta function", words, re.IGNORECASE))
+        is_continuous = bool(_CONTINUOUS.search(words)) and not _DISCRETE.search(words)
+        densities = frozenset(name for each in found if (name := _density_named(each, prose)))
+        self._customs = Customs(bool(_ENTROPY.search(words)), bool(_DENSITY.search(words)), is_continuous, densities)
+        self._independent = dict(_independent(found, prose)) if _INDEPENDENT.search(words) else {}
+
+    def annotate(self, links: Sequence[Link]) -> None:
+        """Marks the standard notation in the links, and gives each the customs in force."""
+        laws: dict[Expr | None, tuple[StatedLaw, Link]] = {}
+        groups: list[tuple[frozenset[str], Link]] = []
+        pending = sorted(self._independent.items(), reverse=True)
+        varying: tuple[Expr, ...] = ()
+        for link in links:
+            left, right = link.readings[0].left, link.readings[0].right
+            while pending and pending[-1][0] <= link.display:
+                groups = [*groups[-2:], (pending.pop()[1], link)]
+            if link.relation == r"\sim":
+                # A law that is not understood still ends the one before it.
+                laws.pop(left, None)
+                laws |= {left: (law, link)} if (law := self._law(left, right)) else {}
+            if link.aside:
+                continue
+            varying = varying if link.rank else _varying(left)
+            link.customs = replace(
+                self._customs,
+                laws=tuple(law for law, at in laws.values() if _reaches(at, link, _reach_of(law))),
+                independent=tuple(dict.fromkeys(group for group, at in groups if _reaches(at, link, REACH))),
+                varying=varying if link.relation == r"\propto" else (),
+            )
+        for link in links if self._speaks_of_chance else ():
+            link.head = self._marked_side(link.head)
+            link.readings = tuple(
+                replace(each, left=self._marked_side(each.left), right=self._marked_side(each.right))
+                for each in link.readings
+            )
+
+    def _marked_side(self, side: Expr | None) -> Expr | None:
+        is_marked = side and any(self._marked(part) is not part for part in atoms.parts_of(side))
+        return t.rewrite(side, self._marked) if side and is_marked else side
+
+    def _marked(self, node: Any) -> Any:
+        if not isinstance(node, Call) or len(node.args) > 3 or set(node.parameters) != {atoms.ARGUMENT}:
+            return node
+        kind = self._functions.get(node.name, "")
+        if kind and len(node.args) == 1 + (kind == standard.BETA) and not is_matrix(t.Add(node.args)):
+            return standard.marked(node, kind)
+        family = self._family(node, node.args[1:]) if len(node.name) > 3 and not is_matrix(node.args[0]) else None
+        return standard.marked(node, family) if family else node
+
+    def _family(self, call: Call, parameters: Sequence[Expr]) -> str | None:
+        """Only if the parameters are numbers whose roles are clear."""
+        name = _NAME.fullmatch(call.name)
+        family = _FAMILIES.get(name[1] or name[2]) if name and not any(call.orders) else None
+        if not family or len(parameters) != len(standard.LAWS[family]) or any(map(is_matrix, parameters)):
+            return None
+        if any(map(atoms.is_opaque, t.walk(*call.args))) or (family == "N" and not _is_variance(parameters[1])):
+            return None
+        return f"scaled {family}" if self._is_scaled and family in ("Gamma", "Exp") else family
+
+    def _law(self, variable: Expr | None, written: Expr | None) -> StatedLaw | None:
+        """Of `X ~ Poisson(a)`."""
+        is_plain = isinstance(variable, Var) and not is_matrix(variable) and isinstance(written, Call)
+        family = self._family(written, written.args) if is_plain else None  # type: ignore[arg-type, union-attr]
+        if not (family and isinstance(variable, Var) and written):
+            return None
+        parameters = atoms.in_role(written, atoms.ARGUMENT)
+        roles = " and ".join(standard.LAWS[family])
+        return StatedLaw(variable, family, tuple(parameters), rf"{shown(written)} \text{{, by its {roles}}}")
+
+
+def _reaches(stated: Link, link: Link, reach: int) -> bool:
+    return stated.section == link.section and link.position - stated.position <= reach
+
+
+def _reach_of(law: StatedLaw) -> int:
+    return REACH if any(map(atoms.quantities, law.parameters)) else NUMERIC_REACH
+
+
+def _varying(head: Expr | None) -> tuple[Expr, ...]:
+    """p(a | b) is proportional to something as a function of a, unless it is the likelihood of a Greek parameter."""
+    arguments = atoms.in_role(head, atoms.ARGUMENT) if head else []
+    bar = int(atoms.name_of(head).partition(atoms.GIVEN)[2] or len(arguments)) if head and arguments else 0
+    outcomes, given = (atoms.quantities(t.Add(tuple(own))) for own in (arguments[:bar], arguments[bar:]))
+    own = _greek(given) if _greek(given) and not _greek(outcomes) else outcomes
+    return () if any(map(atoms.is_opaque, outcomes | given)) else atoms.ordered(own)
+
+
+def _greek(symbols: frozenset[Expr]) -> frozenset[Expr]:
+    return frozenset(s for s in symbols if not GREEK.isdisjoint(re.findall(r"\\[A-Za-z]+", atoms.name_of(s))))
+
+
+def _is_variance(parameter: Expr) -> bool:
+    """A bare letter may be a standard deviation or a precision, and a capital a matrix."""
+    is_small = not any(re.search("[A-Z]", atoms.stem_of(atoms.name_of(q))[:2]) for q in atoms.quantities(parameter))
+    return parameter == t.ONE or (is_small and any(isinstance(part, t.Pow) for part in t.walk(parameter)))
+
+
+def _marked_letters(each: Statement) -> set[str]:
+    """Those that carry a superscript, as an inverse function does."""
+    return {item.text for side in each.sides for item in side if item.above}
+
+
+def _density_named(each: Statement, prose: Sequence[str]) -> str:
+    side = each.sides[0]
+    if not each.aside or each.chain.relations or not side or not (side[0].text.islower() and side[0].is_plain):
+        return ""
+    before, after = [*prose[each.display : each.display + 2], ""][:2]
+    is_named = _CALLED_DENSITY.search(before[-40:]) or _IS_DENSITY.match(after[:80])
+    return side[0].text if is_named and (len(side) == 1 or len(side) == 2 and side[1].is_bracket("(")) else ""
+
+
+def _independent(found: Sequence[Statement], prose: Sequence[str]) -> Iterator[tuple[int, frozenset[str]]]:
+    """The letters that head the formulas of a sentence that calls them independent, with where it stands."""
+    heads = {each.display: each.sides[0][0].text for each in reversed(found) if each.aside and each.sides[0]}
+    for at, words in enumerate(prose):
+        if not (said := _INDEPENDENT.search(words)):
+            continue
+        first, last = at, at
+        while first > max(at - 4, 0) and not _FULL_STOP.search(prose[first] if first < at else words[: said.start()]):
+            first -= 1
+        while last < min(at + 3, len(prose) - 1) and not _FULL_STOP.search(
+            prose[last] if last > at else words[said.end() :]
+        ):
+            last += 1
+        near = _FULL_STOP.split(words[: said.start()])[-1] + _FULL_STOP.split(words[said.start() :])[0]
+        letters = {heads.get(n, "") for n in range(first, last)}
+        random = frozenset(
+            letter for letter in letters if letter.isupper() or "epsilon" in letter or letter in tuple("xyzu")
+        )
+        if random and not _HEDGED.search(near):
+            yield at, random
