@@ -60,7 +60,8 @@ class BehindMoments:
                     raise ExpansionError(
                         f"{min(moved)} is an end of the range of an unknown law, so it cannot be varied"
                     )
-        space = self._moments.space(Context())
+        # Outside a moment, a random variable may be varied too.
+        space, names = self._moments.space(Context()), set(map(t.written_name, variables))
         for var in space.stated(random_variables(body)):
             law = space.law_of(var)
             moved = names.intersection(other.name for other in t.variables_of(*law.parameters))
