@@ -11,6 +11,7 @@ from proofs_check.records.options import Options
 from proofs_check.scanner.dispatch import judged
 from proofs_check.scanner.outcome import Outcome
 from proofs_check.scanner.paper import Paper
+from proofs_check.scanner.parting import parts
 from proofs_check.scanner.reading.links import Part
 from proofs_check.scanner.status import Status
 
@@ -47,7 +48,7 @@ class Batch:
                 self.refusals.append(Notice(Place(path.as_posix(), 1), str(error)))
                 continue
             self._papers.append(paper)
-            for part in paper.parts():
+            for part in parts(paper.links):
                 self._owners.append(paper)
                 yield part
             paper.check()

@@ -1,10 +1,8 @@
-"""One manuscript, read into links, and cut into parts that can be judged apart."""
+"""One manuscript, read into links, and its outcomes as steps."""
 
 from __future__ import annotations
 
-import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,20 +10,14 @@ from proofs_check.manuscript.document import Manuscript
 from proofs_check.manuscript.formats import FORMATS
 from proofs_check.records.errors import InputError
 from proofs_check.scanner import checks
-from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.checks.remark import Remark
 from proofs_check.scanner.outcome import Outcome
 from proofs_check.scanner.reading.linking import notation_of, read_links
-from proofs_check.scanner.reading.links import LOOKAHEAD, Link, Part
+from proofs_check.scanner.reading.links import Link
 from proofs_check.scanner.reading.roles import Roles
-from proofs_check.scanner.reading.situations import Role
 from proofs_check.scanner.reading.statements import statements
 from proofs_check.scanner.status import Status
 from proofs_check.scanner.steps import Step
-from symbolic import tree as t
-
-# The parts do not depend on the number of workers, so neither do the results.
-PART, CONTEXT = 220, 100
 
 
 class Paper:
@@ -45,23 +37,6 @@ class Paper:
         """Makes the checks that need no algebra. They can wait until the workers have been given the parts."""
         self._remarks += checks.remarks(self._unchecked, self._notation) if self._unchecked else []
         self._unchecked = []
-
-    def parts(self) -> Iterator[Part]:
-        links, start = self.links, 0
-        size = math.ceil(len(links) / math.ceil(len(links) / PART)) if links else 0
-        sought: defaultdict[object, list[Link]] = defaultdict(list)
-        while start < len(links):
-            end = min(start + size, len(links))
-            while end < len(links) and links[end].display == links[end - 1].display:
-                end += 1
-            keys = {key for link in links[start:end] for key in _seeks(link)} if start else set()
-            distant = {link for key in keys for link in sought[key][-(12 if isinstance(key, int) else 3) :]}
-            before = sorted(distant.union(links[max(start - CONTEXT, 0) : start]), key=lambda link: link.number)
-            yield Part(tuple(before), tuple(links[start:end]), tuple(links[end : end + LOOKAHEAD]))
-            for link in links[start:end]:
-                for key in _offers(link):
-                    sought[key].append(link)
-            start = end
 
     def merged(self, outcomes: Iterable[Outcome]) -> list[Outcome]:
         """In order, with the checks' remarks. Of two outcomes for a link, the one that says more counts."""
@@ -118,20 +93,3 @@ def _remarked(known: Outcome, remark: Remark, link: Link) -> Outcome:
     is_unique = bool(remark.symbol) and len(remark.symbol) > 1 and link.transcript.count(remark.symbol) == 1
     plain = Outcome(link.number, Status.SUSPECT if remark.sure else known.status, known.read_as, remark.message)
     return replace(plain, marked=(marked,) * is_unique, offset=remark.offset, hunch=not remark.sure, claim=known.claim)
-
-
-def _offers(link: Link) -> Iterator[object]:
-    """The keys under which a later part may look for it: its labels, what it defines, and its theorem."""
-    yield from ((label,) for label in link.labels)
-    if link.readings[0].left is not None and atoms.is_symbol(link.readings[0].left) and link.relation:
-        yield atoms.name_of(link.readings[0].left)
-    if link.situation.is_stated:
-        yield link.situation.result
-
-
-def _seeks(link: Link) -> Iterator[object]:
-    yield from ((label,) for label in link.cue.cited)
-    sides = [side for side in (link.readings[0].left, link.readings[0].right) if side is not None]
-    yield from (atoms.name_of(node) for node in t.walk(*sides) if atoms.is_symbol(node) and not link.aside)
-    if link.situation.role == Role.PROOF:
-        yield link.situation.result

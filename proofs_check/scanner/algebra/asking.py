@@ -66,7 +66,7 @@ def closed(node: Any) -> Closed | None:
 @lru_cache(maxsize=1 << 12)
 def _closed(node: Any) -> Closed | None:
     from proofs_check.engine.attempt import with_closed_forms
-    from proofs_check.engine.ladder import ProverLadder
+    from proofs_check.scanner.algebra.ladder import LightLadder
 
     ordered: tuple[Statement, ...] = ()
     if isinstance(node, t.Sum | t.Product) and t.INFINITY not in t.walk(node) and t.variables_of(*node.children[2:]):
@@ -78,7 +78,7 @@ def _closed(node: Any) -> Closed | None:
     )
     for assumed in dict.fromkeys([ordered] if is_polynomial else [ordered + positive, ordered]):
         problem = t.Problem(assumed, t.compare(node, "=", Var("y")))
-        ladder = ProverLadder(SECONDS)
+        ladder = LightLadder(SECONDS)
         steps = INTEGRAL_STEPS if isinstance(node, t.Integral) else STEPS
         found = ladder.guarded(partial(with_closed_forms, problem, ladder), steps)
         answer = found and found[0].target
@@ -115,10 +115,10 @@ def proves(assumptions: Iterable[Statement], target: Statement, thorough: bool =
 
 @lru_cache(maxsize=1 << 12)
 def _proves(target: Statement, assumptions: tuple[Statement, ...], thorough: bool) -> bool:
-    from proofs_check.engine.ladder import ProverLadder
+    from proofs_check.scanner.algebra.ladder import LightLadder
     from proofs_check.provers.base import NORMAL, QUICK
 
-    ladder = ProverLadder(SECONDS)
+    ladder = LightLadder(SECONDS)
     return ladder.guarded(partial(ladder.prove, assumptions, target, NORMAL if thorough else QUICK), STEPS) is not None
 
 
