@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from proofs_check.manuscript.places import Notice, Place
 from proofs_check.records.errors import InputError
 from proofs_check.records.options import Options
-from proofs_check.scanner.dispatch import judged
+from proofs_check.scanner.dispatch import TASKS, judged
 from proofs_check.scanner.outcome import Outcome
 from proofs_check.scanner.paper import Paper
 from proofs_check.scanner.parting import parts
 from proofs_check.scanner.reading.links import Part
 from proofs_check.scanner.status import Status
+from proofs_check.workers import default_jobs, warm_up
 
+# A file of this size is likely to have work for a second worker, which then starts while the file is read.
+LONG_BYTES = 20_000
 Progress = Callable[[int, int], None]
 
 
@@ -25,18 +30,32 @@ class Batch:
         self._paths, self._progress = paths, progress
         self.refusals: list[Notice] = []
         self._papers: list[Paper] = []
-        self._owners: list[Paper] = []
+        self._drawn: list[tuple[Paper, Part]] = []
         self._done = 0
 
     def judge(self, options: Options, drafting: bool) -> dict[Paper, list[Outcome]]:
         """In the order of the paths."""
+        if self._paths[1:] or _is_long(self._paths[0]):
+            warm_up(TASKS, min(options.jobs or default_jobs(), 2))
         found = judged(self._parts(), options, drafting, self._advance)
+        # A part takes the lines before it for true, since it cannot wait to learn which of them are suspect.
+        again = dict(self._misled(found))
+        for at, revised in zip(again, judged(again.values(), options, drafting, lambda _: None), strict=True):
+            found[at] = revised
         outcomes: dict[Paper, list[Outcome]] = {paper: [] for paper in self._papers}
-        for at, paper in enumerate(self._owners):
-            # A part takes the lines before it for true, since it cannot wait to learn which of them are suspect.
-            suspects = {each.number for each in outcomes[paper] if each.status == Status.SUSPECT}
+        for at, (paper, _) in enumerate(self._drawn):
+            suspects = _suspects(outcomes[paper])
             outcomes[paper] += [each.without(suspects) for each in found[at]]
         return outcomes
+
+    def _misled(self, found: list[list[Outcome]]) -> Iterator[tuple[int, Part]]:
+        """The parts that blame a line for not following from a suspect one."""
+        suspects: dict[Paper, set[int]] = {paper: set() for paper in self._papers}
+        for at, (paper, part) in enumerate(self._drawn):
+            blamed = (each for each in found[at] if each.status == Status.SUSPECT or each.hunch)
+            if doubted := suspects[paper].intersection(number for each in blamed for number, _ in each.uses):
+                yield at, replace(part, doubted=frozenset(doubted))
+            suspects[paper] |= _suspects(found[at])
 
     def _parts(self) -> Iterator[Part]:
         for path in self._paths:
@@ -49,7 +68,7 @@ class Batch:
                 continue
             self._papers.append(paper)
             for part in parts(paper.links):
-                self._owners.append(paper)
+                self._drawn.append((paper, part))
                 yield part
             paper.check()
 
@@ -59,3 +78,11 @@ class Batch:
         if self._progress:
             known = sum(len(paper.links) for paper in self._papers)
             self._progress(self._done, known * (len(self._paths) - len(self.refusals)) // len(self._papers))
+
+
+def _is_long(path: Path) -> bool:
+    return not os.path.isfile(path) or os.path.getsize(path) > LONG_BYTES
+
+
+def _suspects(outcomes: Sequence[Outcome]) -> set[int]:
+    return {each.number for each in outcomes if each.status == Status.SUSPECT}

@@ -17,8 +17,8 @@ TASKS = "proofs_check.scanner.tasks"
 
 def judged(
     parts: Iterable[Part], options: Options, drafting: bool, advance: Callable[[int], None]
-) -> dict[int, list[Outcome]]:
-    """By the position of each part. The next one is drawn while others are judged. `advance` is told of links done."""
+) -> list[list[Outcome]]:
+    """In the order of the parts. Each is drawn while others are judged. `advance` is told of links done."""
     results: dict[int, list[Outcome]] = {}
     batch: list[tuple[int, Part]] = []
 
@@ -44,4 +44,4 @@ def judged(
                     found += [Outcome(link.number, Status.NEEDS_CONTEXT, message=end.failure) for link in left]
                     again += [] if is_stuck else [(at, replace(part, skipped=part.skipped | {end.answer}))]
         pending = again
-    return results
+    return [results[at] for at in range(len(results))]

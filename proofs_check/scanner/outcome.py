@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from proofs_check.scanner.status import Status
 
 FROM_A_SUSPECT = "it follows only from a suspect line"
+REPAIRED = "as repaired"
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,8 @@ class Outcome:
     claim: str | None = None
 
     def without(self, suspects: set[int]) -> Outcome:
-        """Not confirmed, if it rests on one of these links."""
-        if self.status != Status.CONFIRMED or suspects.isdisjoint(number for number, _ in self.uses):
+        """Not confirmed, if it rests on one of these links as it was written."""
+        if self.status != Status.CONFIRMED or suspects.isdisjoint(n for n, how in self.uses if REPAIRED not in how):
             return self
         return Outcome(self.number, Status.NEEDS_CONTEXT, self.read_as, FROM_A_SUSPECT, claim=self.claim)
 

@@ -26,10 +26,8 @@ COLLECTED_AFTER = 1_000_000
 
 def judge_part(part: Part, options: Options, drafting: bool) -> Iterator[int | list[Outcome] | None]:
     """Yields the number of each link as it is begun, then None to restart the clock, and at last the outcomes."""
-    # The caches hold millions of small trees and no cycles, so what earlier parts left there is searched only once.
+    # The caches hold millions of small trees and no cycles, so frequent collections only cost time.
     gc.set_threshold(COLLECTED_AFTER)
-    gc.collect()
-    gc.freeze()
     judge, judged, found = Judge(options.seed, options.timeout), dict[int, Judgement](), list[Outcome]()
     links = [link for link in (*part.before, *part.own, *part.after) if link.number not in part.skipped]
     first, last = part.own[0].number, part.own[-1].number
@@ -40,7 +38,9 @@ def judge_part(part: Part, options: Options, drafting: bool) -> Iterator[int | l
 
     for at, link in enumerate(links):
         yield from (link.number, None)
-        if link.number < first:
+        if link.number in part.doubted:
+            judge.judge(link, links[at + 1 : at + 1 + LOOKAHEAD])
+        elif link.number < first:
             judge.take(link)
         elif link.number <= last and (judgement := judge.judge(link, links[at + 1 : at + 1 + LOOKAHEAD])):
             keep(judgement)

@@ -124,10 +124,10 @@ def default_jobs() -> int:
     return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
-def warm_up(module: str) -> None:
-    """Has one worker import `module` while the caller is still reading its input."""
-    if not _idle:
-        _idle.append(_Worker(module))
+def warm_up(module: str, count: int = 1) -> None:
+    """Has so many workers import `module` while the caller is still reading its input."""
+    while len(_idle) < count:
+        _idle.appendleft(_Worker(module))
 
 
 def _hire() -> _Worker:

@@ -115,8 +115,8 @@ def proves(assumptions: Iterable[Statement], target: Statement, thorough: bool =
 
 @lru_cache(maxsize=1 << 12)
 def _proves(target: Statement, assumptions: tuple[Statement, ...], thorough: bool) -> bool:
-    from proofs_check.scanner.algebra.ladder import LightLadder
     from proofs_check.provers.base import NORMAL, QUICK
+    from proofs_check.scanner.algebra.ladder import LightLadder
 
     ladder = LightLadder(SECONDS)
     return ladder.guarded(partial(ladder.prove, assumptions, target, NORMAL if thorough else QUICK), STEPS) is not None

@@ -13,6 +13,7 @@ from proofs_check.scanner.judging.deduction import Deducer, Stage, Support, seem
 from proofs_check.scanner.judging.edits import Edits
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, prepared
 from proofs_check.scanner.judging.premises import BY_COMPONENTS
+from proofs_check.scanner.outcome import REPAIRED
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Reading
 from symbolic import tree as t
@@ -120,7 +121,7 @@ class SlipFinder:
             left, right = (prepared(side, self.reading.moves) for side in self.edits.applied(edit))
         except BEYOND_REACH:
             return None
-        return replace(self.target, left=left, right=right, repaired=True, derived=True, how="as repaired")
+        return replace(self.target, left=left, right=right, repaired=True, derived=True, how=REPAIRED)
 
 
 def _is_direct(run: Sequence[Stage], group: Sequence[Sequence[Stage]]) -> bool:

@@ -81,9 +81,13 @@ class Link:
 
 @dataclass(frozen=True)
 class Part:
-    """`before` are taken for true, `own` are judged, and `after` may explain them. `skipped` overran the time limit."""
+    """`before` are taken for true, `own` are judged, and `after` may explain them. `skipped` overran the time limit.
+
+    Those of `before` that are `doubted` were found suspect elsewhere, and are judged too, for their repairs.
+    """
 
     before: tuple[Link, ...]
     own: tuple[Link, ...]
     after: tuple[Link, ...]
     skipped: frozenset[int] = frozenset()
+    doubted: frozenset[int] = frozenset()
