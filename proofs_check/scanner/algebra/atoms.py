@@ -2,7 +2,8 @@
 
 A symbol is a `Var`, or a `Call` whose arguments are its indices and then its arguments proper: `c_{t+1}(m)` is
 `c_{#}` at (t + 1, m). So a shift of time is a substitution, and a dot is a derivative in an index. A name opens with
-`MATRIX` if its order in a product matters, and with `RANDOM` if it stays inside an expectation.
+`MATRIX` if its order in a product matters, and with `RANDOM` if it stays inside an expectation. A matrix may then
+be marked as a `COLUMN` or as `SYMMETRIC`.
 """
 
 from __future__ import annotations
@@ -17,12 +18,16 @@ from symbolic.tree import Call, Expr, Node, Var
 
 INDEX, ARGUMENT, OPERAND = "index", "argument", "operand"
 SLOT, MATRIX, RANDOM, OPAQUE, BOUND = "#", "■", "□", "?", "§"
+COLUMN, SYMMETRIC = "▮", "◆"
+MARKS = MATRIX + RANDOM + COLUMN + SYMMETRIC
 # In a name: the bar before a call's conditions, and that the call is a probability. In a range: the sum's own index.
 GIVEN, CHANCE, OWN = "¦", "¶", "@"
 # A name opens with EVENT if it is one, and has MEANS before the kind of its standard meaning.
 EVENT, MEANS, KERNEL = "¿", "¤", "kernel"
 TRACE, TABLE, INNER = r"\mathrm{tr}", "table", "inner"
 EXPECTATION, TRANSPOSE, INVERSE, WORD = r"\mathbb{E}", "transpose", "inverse", "word"
+# A `NUMBER` is a word from a row to a column.
+NUMBER, POWER, DETERMINANT = WORD + " of size 1", "power", r"\det"
 VARIANCE, COVARIANCE = r"\mathrm{Var}", r"\mathrm{Cov}"
 # Stands for the limits of a sum or an integral that shows none.
 UNSTATED = Var("")
@@ -69,6 +74,11 @@ def is_word(node: Node) -> bool:
     return bool(re.fullmatch(r"\\mathrm\{[a-z]{3,}\}", name_of(node))) and not node.children
 
 
+def is_small(symbol: Node) -> bool:
+    """Whether its letter is in lower case."""
+    return bool(re.fullmatch(r"(\\[a-z]+\{)*\\?[a-z]+\}*", stem_of(name_of(symbol))))
+
+
 def is_opaque(node: Node) -> bool:
     return name_of(node).startswith(OPAQUE)
 
@@ -84,7 +94,7 @@ def without_arguments(call: Call) -> Expr:
 
 @lru_cache(maxsize=1 << 12)
 def stem_of(name: str) -> str:
-    return re.split(r"[_^'¦¶¤]", name.lstrip(MATRIX + RANDOM))[0]
+    return re.split(r"[_^'¦¶¤]", name.lstrip(MARKS))[0]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -57,7 +57,7 @@ def _labelled(argument: Expr) -> Member:
     name = atoms.name_of(argument)
     if isinstance(argument, Call) and sign_of(argument) == "=":
         variable, value = argument.args
-        letter = variable.name.lstrip(atoms.MATRIX + atoms.RANDOM) if isinstance(variable, Var) else ""
+        letter = variable.name.lstrip(atoms.MARKS) if isinstance(variable, Var) else ""
         if len(letter) == 1 and letter.isupper() and not any(map(_is_random, atoms.quantities(value))):
             return letter.lower(), rational.normal(value)
     return EVENT if sign_of(argument) else name if atoms.is_opaque(argument) else atoms.stem_of(name), argument

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, cast
 
-from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra import atoms, gradients
+from proofs_check.scanner.algebra.matrices import expanded, holds_matrix, is_matrix
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.algebra.differentiate import derivative
@@ -28,6 +29,11 @@ def unresolved(body: Expr, by: Iterable[Expr]) -> Derivative:
 def slope(expr: Expr, by: Expr, moving: frozenset[Expr] = frozenset()) -> Expr:
     if atoms.size(expr) > MAX_SIZE:
         raise TooLarge
+    if holds_matrix(expr) and expr != by:
+        # With one matrix in each term, the rules for numbers keep the order.
+        expr = expanded(expr)
+        if is_matrix(by) and gradients.is_compound(expr):
+            return gradients.jacobian(expr, by, moving) or unresolved(expr, [by])
     stand_ins: dict[Expr, Var] = {}
 
     def hidden(node: Any) -> Node:
@@ -53,6 +59,11 @@ def _of_atom(atom: Expr, by: Expr, moving: frozenset[Expr]) -> Expr:
     runs_through = isinstance(atom, t.Sum) and atoms.name_of(by) in map(atoms.name_of, atoms.quantities(atom))
     if atoms.parts_of(atom).isdisjoint({by, *moving}) and not runs_through:
         return ZERO
+    if gradients.is_product(atom):
+        return gradients.of_product(atom, by, moving, d) or unresolved(atom, [by])
+    inner = (part for part in atoms.in_role(atom, atoms.ARGUMENT) if part != by and by in atoms.parts_of(part))
+    if is_matrix(by) and any(map(is_matrix, inner)):
+        return unresolved(atom, [by])
     if isinstance(atom, Call) and atoms.is_symbol(atom):
         return t.add(*(atoms.differentiated(atom, at) * d(arg) for at, arg in enumerate(atom.args)))
     if isinstance(atom, Call) and atom.name.startswith(_LINEAR):

@@ -25,7 +25,7 @@ def printable(node: Any) -> Any:
     if isinstance(node, Var) and node.name.startswith(atoms.BOUND):
         return Var(rf"\iota_{node.name.count(atoms.BOUND)}")
     if isinstance(node, Var):
-        return Var(node.name.lstrip(atoms.MATRIX + atoms.RANDOM + atoms.OPAQUE))
+        return Var(node.name.lstrip(atoms.MARKS + atoms.OPAQUE))
     if isinstance(node, Call):
         return _operator(node) if atoms.is_operator(node) else _symbol(node)
     if isinstance(node, t.Sum | t.Product | t.Integral) and node.lower == node.upper:
@@ -37,7 +37,7 @@ def printable(node: Any) -> Any:
 
 
 def _filled(template: str, indices: list[t.Expr]) -> str:
-    name = re.split("[¦¶¤]", template.lstrip(atoms.MATRIX + atoms.RANDOM + atoms.OPAQUE))[0]
+    name = re.split("[¦¶¤]", template.lstrip(atoms.MARKS + atoms.OPAQUE))[0]
     name = re.sub(r"(\\[A-Za-z]+)(?=[#@])", r"\1 ", name)
     for index in indices:
         name = name.replace(SLOT, re.sub(r" ?([-+]) ?", r"\1", shown(index)) + " " * shown(index)[1:].isalpha(), 1)
@@ -68,7 +68,7 @@ def _operator(call: Call) -> t.Expr:
     operands = [printable(part) for part in atoms.in_role(call, OPERAND)]
     if call.name == atoms.KERNEL:
         return operands[0]
-    if call.name == atoms.WORD:
+    if call.name.startswith(atoms.WORD):
         return t.Mul(tuple(operands))
     if call.name.startswith(atoms.TABLE):
         width = int(call.name.removeprefix(atoms.TABLE))
@@ -76,7 +76,7 @@ def _operator(call: Call) -> t.Expr:
     if call.name == atoms.INNER or call.name.startswith(r"\langle"):
         below = _filled(call.name, atoms.in_role(call, INDEX)).partition(r"\rangle")[2]
         return Var(rf"\langle {', '.join(map(latex, operands))} \rangle{below}")
-    if call.name in (atoms.TRANSPOSE, atoms.INVERSE, "power"):
+    if call.name in (atoms.TRANSPOSE, atoms.INVERSE, atoms.POWER):
         return t.Pow(
             operands[0], operands[1] if operands[1:] else -t.ONE if call.name == atoms.INVERSE else Var(r"\top")
         )

@@ -8,7 +8,7 @@ from typing import Any
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.atoms import EXPECTATION, INDEX, RANDOM
-from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.algebra.matrices import is_matrix, outside
 from proofs_check.scanner.algebra.terms import scaled, terms
 from symbolic import tree as t
 from symbolic.algebra import rational
@@ -30,8 +30,8 @@ def expected(node: Call, normal: Normal) -> Expr:
             core = expected(_of(node, core.args[0]), normal)  # type: ignore[attr-defined]
         elif (drawn := _sum_drawn_out(core)) is not None:
             core = normal(t.Sum(drawn.var, _of(node, drawn.body), drawn.lower, drawn.upper))
-        elif isinstance(core, Call) and core.name in (atoms.WORD, atoms.TRANSPOSE):
-            core = _of_matrices(core, mean, normal)
+        elif pulled := outside(core, lambda part: _is_random(part, mean), lambda part: normal(_of(mean, part))):
+            core = pulled
         elif core != ONE:
             core = rational.canonical(_of(node, core))
         total += constant * number * core
@@ -48,15 +48,6 @@ def _sum_drawn_out(core: Expr) -> t.Sum | None:
             others = (*factors[:at], total ** (power - 1), *factors[at + 1 :])
             return t.Sum(var, t.multiply(t.substitute(total.body, {total.var: var}), *others), total.lower, total.upper)
     return None
-
-
-def _of_matrices(core: Call, mean: Call, normal: Normal) -> Expr:
-    """Known factors come out at either end of a product."""
-    if core.name == atoms.TRANSPOSE:
-        return normal(atoms.operator(atoms.TRANSPOSE, [_of(mean, core.args[0])]))
-    random = [at for at, letter in enumerate(core.args) if _is_random(letter, mean)]
-    before, middle, after = core.args[: random[0]], core.args[random[0] : random[-1] + 1], core.args[random[-1] + 1 :]
-    return normal(t.Mul((*before, _of(mean, t.Mul(middle)), *after))) if before or after else _of(mean, core)
 
 
 def _mean_of(moment: Call, body: Expr) -> Call:
@@ -117,8 +108,7 @@ def _is_random(expr: Expr, mean: Call) -> bool:
             own = (
                 RANDOM in name or name.endswith("'") or any(Var("t") in t.free_variables(d) for d in dates)
             ) and not any(
-                name.lstrip(atoms.MATRIX + RANDOM).partition("_")[0] == known.partition("_")[0] and not dates
-                for known in given
+                name.lstrip(atoms.MARKS).partition("_")[0] == known.partition("_")[0] and not dates for known in given
             )
         return (
             own

@@ -29,11 +29,9 @@ def rebuilt(node: Any) -> Expr:
         return table
     if not isinstance(node, t.Add | t.Mul | t.Neg | t.Div):
         bounded(node, MAX_TESTED)
+    if (product := matrices.rebuilt(node)) is not None:
+        return product
     match node:
-        case t.Mul():
-            return matrices.multiplied(node)
-        case t.Pow(base) if matrices.is_matrix(base):
-            return matrices.raised(node)
         case t.Add(terms) if atoms.ELLIPSIS in terms:
             return Ranges(normalised).continued(terms) or node
         case t.Sum() | t.Integral() | t.Product() | t.Limit():
@@ -57,14 +55,6 @@ def holds_product(expr: t.Node) -> bool:
 
 def _operator(node: t.Call) -> Expr:
     match node:
-        case t.Call(atoms.TRANSPOSE, (matrix,)):
-            return matrices.transposed(matrix)
-        case t.Call(atoms.INVERSE, (matrix,)):
-            return matrices.raised(t.Pow(matrix, -t.ONE))
-        case t.Call(atoms.WORD, letters):
-            return matrices.multiplied(t.Mul(letters))
-        case t.Call(atoms.TRACE, (matrix,)):
-            return matrices.trace(matrix)
         case t.Call(atoms.KERNEL, (body, *variables)):
             return kernels.reduced(body, variables)
         case t.Call(name) if name.startswith(atoms.EXPECTATION):

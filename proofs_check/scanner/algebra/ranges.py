@@ -7,11 +7,13 @@ of a running total at its two ends, so ranges add up, an end term can be split o
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from proofs_check.scanner.algebra import asking, atoms, chance, nesting, special
 from proofs_check.scanner.algebra.atoms import BOUND, UNSTATED
+from proofs_check.scanner.algebra.matrices import outside
 from proofs_check.scanner.algebra.nesting import bound
 from proofs_check.scanner.algebra.terms import holding, scaled, terms
 from symbolic import tree as t
@@ -49,7 +51,8 @@ class Ranges:
             return whole
         for constant, rest in found:
             number, core = scaled(rest)
-            parts.append(constant * number * self._of_term(type(node)(node.var, core, *node.parts()[2:])))
+            pulled = outside(core, holding(node.var), lambda part: self.value(replace(node, body=part)))
+            parts.append(constant * number * (pulled or self._of_term(replace(node, body=core))))
         return t.add(*parts)
 
     def _at(self, body: Expr, var: Var, point: Expr) -> Expr:

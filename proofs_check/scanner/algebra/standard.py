@@ -120,7 +120,7 @@ def _information(call: Call, kind: str) -> Expr:
 
 def value_of(variable: Expr) -> Var:
     """x for X."""
-    return Var(atoms.name_of(variable).lstrip(atoms.MATRIX + atoms.RANDOM).lower())
+    return Var(atoms.name_of(variable).lstrip(atoms.MARKS).lower())
 
 
 _FUNCTIONS: dict[str, Callable[..., Expr]] = {

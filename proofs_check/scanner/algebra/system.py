@@ -15,7 +15,7 @@ from typing import Any
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.growth import MAX_TESTED, bounded
-from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.algebra.matrices import holds_matrix, is_matrix, transposed
 from proofs_check.scanner.algebra.normal import rebuilt
 from proofs_check.scanner.algebra.points import Point
 from proofs_check.scanner.algebra.special import in_gammas
@@ -39,11 +39,11 @@ class System:
         self._reduced: dict[Node, Any] = {}
         self._depth = 0
         self._points: list[Point] = []
-        self._words = [atom for atom in self.solved if atoms.is_operator(atom, atoms.WORD)]
+        self._words = dict(_word_rules(self.solved))
 
     def reduce(self, node: Any) -> Any:
         """With each atom that was solved for replaced by its value."""
-        if not (self._words and is_matrix(node)) and atoms.parts_of(node).isdisjoint(self.solved):
+        if not (self._words and holds_matrix(node)) and atoms.parts_of(node).isdisjoint(self.solved):
             return node
         if node not in self._reduced:
             # A value that turns out to hold its own atom is caught here.
@@ -61,11 +61,11 @@ class System:
         """Taking an operator apart may have brought out atoms that are solved for."""
         if inner in self.solved:
             return self.reduce(self.solved[inner])
-        for word in self._words if atoms.is_operator(inner, atoms.WORD) else ():
-            letters, n = inner.args, len(word.children)
+        for word, value in self._words.items() if atoms.is_operator(inner, atoms.WORD) else ():
+            letters, n = inner.args, len(word)
             for at in range(len(letters) - n + 1):
-                if letters[at : at + n] == word.children:
-                    return self.reduce(rebuilt(t.Mul((*letters[:at], self.solved[word], *letters[at + n :]))))
+                if letters[at : at + n] == word:
+                    return self.reduce(rebuilt(t.Mul((*letters[:at], value, *letters[at + n :]))))
         is_arithmetic = isinstance(inner, t.Add | t.Mul | t.Neg | t.Div)
         return inner.map(self.reduce) if is_arithmetic else inner
 
@@ -136,6 +136,16 @@ class System:
         if point is None or point.value(equation) != 0 or any(point.value(part) == 0 for part in system.nonzero):
             return None
         return system
+
+
+def _word_rules(solved: dict[Expr, Expr]) -> Iterator[tuple[tuple[Node, ...], Expr]]:
+    """A word that is solved for is replaced inside longer ones too, and so is its transpose."""
+    for word, value in solved.items():
+        if atoms.name_of(word) == atoms.WORD:
+            turned = transposed(word)
+            if atoms.name_of(turned) == atoms.WORD and turned not in solved and turned not in atoms.parts_of(value):
+                yield turned.children, transposed(value)
+            yield word.children, value
 
 
 @lru_cache(maxsize=1 << 13)

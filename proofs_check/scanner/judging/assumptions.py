@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from proofs_check.scanner.algebra import asking, atoms, moments, normal, standard
 from proofs_check.scanner.algebra.derivatives import carried_out
 from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.ranges import is_unranged
 from proofs_check.scanner.algebra.system import System
 from proofs_check.scanner.judging.deduction import Support
@@ -55,7 +56,9 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
         return "it follows only from an approximation"
     for symbol, by in _held_fixed(reading):
         known = (fact for fact in facts.about([symbol]) if fact.subject == symbol and is_in_scope(fact, target))
-        if (shown(symbol), shown(by)) in link.dependences or any(_holds(fact.right, by) for fact in known):
+        # The data of a regression depend on its true coefficients, and not on those in which a gradient is taken.
+        is_tied = not is_matrix(by) and any(_holds(fact.right, by) for fact in known)
+        if is_tied or (shown(symbol), shown(by)) in link.dependences:
             return f"it holds if {shown(symbol)} is constant, but that depends on {shown(by)}"
     recent = [f for f in facts.inequalities[-MAX_STATED:] if f.link.section == link.section and is_in_scope(f, target)]
     for condition in needed:
@@ -96,6 +99,11 @@ def in_words(reading: Reading, support: Support) -> Iterator[str]:
     yield from map(shown, conditions(reading, support))
     if fixed := dict.fromkeys(shown(symbol) for symbol, _ in _held_fixed(reading)):
         yield rf"{', '.join(fixed)} \text{{ constant under each derivative}}"
+    written = t.walk(*_sides(reading, *(premise.link.readings[0] for premise in support.premises)))
+    marked = [part for part in written if isinstance(part, t.Var | t.Call) and part.name.startswith(atoms.MATRIX)]
+    for mark, said in ((atoms.COLUMN, "of one column"), (atoms.SYMMETRIC, "symmetric")):
+        if names := dict.fromkeys(shown(part) for part in marked if mark in part.name):
+            yield rf"{', '.join(names)} \text{{ {said}}}"
     sides = _sides(reading)
     left = [node for side in sides for node in t.walk(normal.normalised(side)) if isinstance(node, atoms.Binder)]
     if any(isinstance(node, t.Limit) for node in left):

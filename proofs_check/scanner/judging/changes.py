@@ -196,7 +196,7 @@ def kinship(written: Expr, meant: Expr) -> tuple[float, str] | None:
         and names[0] == names[1]
     ):
         return None
-    bare = [re.sub(r"_\{[^{}]*\}", "", name).lstrip(atoms.MATRIX + atoms.RANDOM) for name in names]
+    bare = [re.sub(r"_\{[^{}]*\}", "", name).lstrip(atoms.MARKS) for name in names]
     if bare[0] == bare[1] and names[0]:
         return (1.0 if names[0] == names[1] else 1.3), INDEX
     if atoms.in_role(written, atoms.INDEX) != atoms.in_role(meant, atoms.INDEX):

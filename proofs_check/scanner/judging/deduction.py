@@ -67,13 +67,17 @@ class Deducer:
     def last_stage(self, premises: Iterable[Fact]) -> Stage:
         return [self.start, *self.stages(premises)][-1]
 
+    def pruned(self, difference: Expr, stage: Stage) -> Stage:
+        for premise in reversed(stage.premises[:-1]):
+            fewer = self.last_stage(other for other in stage.premises if other is not premise)
+            stage = fewer if seems_zero(difference, fewer) else stage
+        return stage
+
     def support(self, difference: Expr, stage: Stage) -> Support | None:
         """Exact. It uses no premise that it can do without."""
         if not seems_zero(difference, stage):
             return None
-        for premise in reversed(stage.premises[:-1]):
-            fewer = self.last_stage(other for other in stage.premises if other is not premise)
-            stage = fewer if seems_zero(difference, fewer) else stage
+        stage = self.pruned(difference, stage)
         try:
             is_sound = len(stage.premises) <= MAX_USED and not _is_degenerate(stage, difference)
             positive = stage.system.proves(difference) if is_sound else None

@@ -84,6 +84,12 @@ class Fact:
         return any(isinstance(side, t.Num) for side in sides) and any(map(atoms.is_symbol, sides))
 
     @cached_property
+    def is_property(self) -> bool:
+        """Whether it shortens a product of matrices, as U'U = I, MM = M and P' = P do."""
+        is_short = atoms.name_of(self.left) in (atoms.WORD, atoms.TRANSPOSE) and atoms.size(self.left) <= 5
+        return is_short and (isinstance(self.right, t.Num) or self.right in self.left.children)
+
+    @cached_property
     def subject(self) -> Expr | None:
         """The symbol that it gives a value, if it has that form."""
         is_lone = atoms.is_symbol(self.left) or isinstance(self.left, t.Derivative)
@@ -146,6 +152,7 @@ class Facts:
     def __init__(self) -> None:
         self.equations: list[Fact] = []
         self.inequalities: list[Fact] = []
+        self.properties: dict[Expr, Fact] = {}
         self.objectives: list[tuple[Expr, Link]] = []
         self.labelled: defaultdict[str, list[Fact]] = defaultdict(list)
         self._redefined: dict[Expr, int] = {}
@@ -157,6 +164,8 @@ class Facts:
             self.inequalities.append(fact)
             return
         self.equations.append(fact)
+        if fact.is_property:
+            self.properties[fact.left] = fact
         if self._redefines(fact):
             self._redefined[fact.left] = fact.link.position
         for label in fact.link.labels:
@@ -201,6 +210,13 @@ class Facts:
                 found += self._definitions.get(name, [])[-PER_NAME:]
             found += self._mentions.get(key, [])[-PER_NAME:]
         return found
+
+    def properties_in(self, target: Fact) -> list[Fact]:
+        """Those whose left side it holds, alone or within a longer product."""
+        parts = atoms.parts_of(target.difference) if self.properties else frozenset()
+        runs = [part.children for part in parts if atoms.is_operator(part, atoms.WORD)]
+        held = {run[at : at + n] for run in runs for n in (2, 3) for at in range(len(run) - n + 1)}
+        return [fact for left, fact in self.properties.items() if left in parts or left.children in held]
 
     def has_met(self, quantity: Expr) -> bool:
         return key_of(quantity) in self._mentions

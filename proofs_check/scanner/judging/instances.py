@@ -13,6 +13,7 @@ from proofs_check.scanner.algebra.atoms import ARGUMENT, INDEX
 from proofs_check.scanner.algebra.derivatives import slope
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.normal import normalised
+from proofs_check.scanner.algebra.tables import is_table
 from proofs_check.scanner.judging.facts import Fact, key_of
 from proofs_check.scanner.reading.names import TIME
 from symbolic import tree as t
@@ -173,6 +174,16 @@ def _is_dated(symbol: Call) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 10)
+def _entries(fact: Fact) -> tuple[Fact, ...]:
+    """An equation between two tables of one shape holds entry by entry."""
+    left, right = fact.left, fact.right
+    if not is_table(left) or (atoms.name_of(left), len(left.children)) != (atoms.name_of(right), len(right.children)):
+        return ()
+    pairs = enumerate(zip(left.children, right.children, strict=True), 1)
+    return tuple(replace(fact, left=a, right=b, how=f"entry {n}") for n, (a, b) in pairs if a != b)  # type: ignore[arg-type]
+
+
 def instances(
     fact: Fact, live: Mapping[str, list[Expr]], values: Mapping[str, Expr], hidden: Callable[[Expr], frozenset[Expr]]
 ) -> Iterator[Fact]:
@@ -183,7 +194,7 @@ def instances(
     slopes = [wanted for group in live.values() for wanted in group if isinstance(wanted, Derivative)]
     # A condition that makes p depend on something is no identity in p, and is not differentiated in it.
     movers = {wanted.body for wanted in slopes}
-    forms: list[Any] = [fact]
+    forms: list[Any] = [*_entries(fact)] or [fact]
     for own in (quantity for quantity in atoms.ordered(fact.quantities) if isinstance(quantity, Call)):
         is_identity = own == fact.subject or movers.isdisjoint(own.args)
         for wanted in live.get(key_of(own), ()):

@@ -11,6 +11,7 @@ from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.judging import (
     assumptions,
     densities,
+    ideals,
     inequalities,
     logarithms,
     proportions,
@@ -188,7 +189,7 @@ class Judge:
             is_covered = not target.lone.difference(*(premise.quantities for premise in (*run[-1].premises, *refused)))
             if (refused or target.link.cue.stance == Stance.DERIVED) and is_covered and policy == Policy() and run[2:]:
                 spared.append(Policy(without=run[1].premises[0]))
-        return None
+        return ideals.support(target, runs[0][-1].premises if runs else (), self.deducer)
 
     def _inequality(self, target: Fact, chooser: Chooser) -> Support | None:
         if inequalities.holds_alone(target, self.deducer):

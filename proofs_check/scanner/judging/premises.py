@@ -44,7 +44,8 @@ class Chooser:
     def __init__(self, facts: Facts, target: Fact, later: list[Fact]) -> None:
         self.facts, self.target, self.link = facts, target, target.link
         self.cited = facts.cited_by(self.link)
-        self.near = [*later, *self.cited, *facts.equations[: -RECENT - 1 : -1]]
+        self.properties = facts.properties_in(target)
+        self.near = [*later, *self.cited, *self.properties, *facts.equations[: -RECENT - 1 : -1]]
         self.values = stand_ins(target.quantities)
         self._has_excluded = False
         self._written = [side for side in (self.link.readings[0].left, self.link.readings[0].right) if side is not None]
@@ -63,7 +64,7 @@ class Chooser:
             yield Policy(equating=True)
         yield from [Policy(as_written=True, first=fact) for fact in self.near if fact.slip][:2]
         # A step that works a derivative out is no condition on it.
-        is_worked = any(isinstance(side, t.Derivative) and not atoms.is_symbol(side.body) for side in self._written)
+        is_worked = any(isinstance(p, t.Derivative) and not atoms.is_symbol(p.body) for p in t.walk(*self._written))
         if self.link.cue.optimum and not (is_worked and self.target.right != ZERO):
             yield from (Policy(first=condition) for condition in self._first_order_conditions()[:MAX_CONDITIONS])
 
@@ -192,6 +193,8 @@ class Chooser:
     def _still_holds(self, remark: Fact) -> bool:
         """Prose that sets a symbol to a number or to another symbol mostly speaks of a passing case."""
         age = self.link.position - remark.link.position
+        if remark.is_property:
+            return remark.link.section == self.link.section
         if remark.right == ZERO:
             # Whoever sets a symbol to 0 does not go on writing it.
             return age <= PASSING_REMARK and not (atoms.is_symbol(remark.left) and self._writes(remark.left))
@@ -207,7 +210,7 @@ class Chooser:
         return any((atoms.name_of(q), getattr(q, "orders", ())) == form for q in self.target.quantities)
 
     def _distance(self, fact: Fact) -> float:
-        if any(fact is cited for cited in self.cited):
+        if fact in self.cited or fact in self.properties:
             return 0.3
         age = abs(self.link.position - fact.link.position)
         return (

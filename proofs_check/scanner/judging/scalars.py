@@ -5,16 +5,22 @@ That never confirms. But there order and symmetry do not matter, so a wrong sign
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.normal import normalised
+from proofs_check.scanner.judging.deduction import Deducer, seems_zero
 from proofs_check.scanner.judging.facts import Fact
 from proofs_check.scanner.reading.links import Reading
 from symbolic import tree as t
 from symbolic.tree import Node
+
+_UNMARKED = str.maketrans("", "", atoms.MATRIX + atoms.COLUMN + atoms.SYMMETRIC)
 
 
 def has_case(reading: Reading) -> bool:
@@ -25,16 +31,17 @@ def has_case(reading: Reading) -> bool:
 
 def _shows_size(node: Node) -> bool:
     name = atoms.name_of(node)
-    is_determinant = name == r"\det" or (isinstance(node, t.Apply) and node.function == "abs")
+    is_determinant = name == atoms.DETERMINANT or (isinstance(node, t.Apply) and node.function == "abs")
     return (
         is_determinant or name.startswith((atoms.TABLE, atoms.TRACE, atoms.OPAQUE)) or atoms.stem_of(name) in ("I", "1")
     )
 
 
 def _unmarked(node: Any) -> Any:
-    return replace(node, name=node.name.replace(atoms.MATRIX, "")) if atoms.MATRIX in atoms.name_of(node) else node
+    return replace(node, name=node.name.translate(_UNMARKED)) if atoms.MATRIX in atoms.name_of(node) else node
 
 
+@lru_cache(maxsize=1 << 12)
 def _scalar(expr: Any) -> Any:
     return t.rewrite(expr, _unmarked)
 
@@ -46,3 +53,11 @@ def of_reading(reading: Reading) -> Reading:
 
 def of_fact(fact: Fact) -> Fact:
     return replace(fact, left=normalised(_scalar(fact.left)), right=normalised(_scalar(fact.right)))
+
+
+def needed(target: Fact, candidates: Sequence[Fact], deducer: Deducer) -> list[Fact] | None:
+    """The premises from which the step seems to follow there, if it does."""
+    gap, originals = of_fact(target).difference, {of_fact(fact): fact for fact in candidates}
+    stages = chain([deducer.start], deducer.stages(originals))
+    stage = next((stage for stage in stages if seems_zero(gap, stage)), None)
+    return stage and [originals[premise] for premise in deducer.pruned(gap, stage).premises]

@@ -122,6 +122,8 @@ class Reader:
             return self.names.opaque([item, row.pop(0)])
         if item.is_bracket(r"\langle"):
             return prefixes.angled(self, item)
+        if item.is_bracket(r"\|") and (square := prefixes.squared_norm(self, item)):
+            return square
         if item.kind == "number" and not item.below:
             places = len(item.text.partition(".")[2]) or None
             return self.scripted(Num(Fraction(item.text), places=places, span=item.span), item)

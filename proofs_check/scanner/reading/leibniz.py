@@ -49,7 +49,7 @@ def read(reader: RowReader, row: list[Item]) -> Expr:
     else:
         end, (top, bottom) = 1, item.parts
     del row[:end]
-    steps = _steps(reader, bottom)
+    steps = _steps(reader, bottom, bool(top[0].above) or item.kind == "name")
     named = len(top) == 2 and is_letter(top[1])
     letters = [part.text for part in bottom if is_letter(part) and part.is_plain and part.text != "d"]
     body: Expr
@@ -66,11 +66,14 @@ def read(reader: RowReader, row: list[Item]) -> Expr:
     return reader.scripted(_quotient(body, steps, top[0].text != "d"), item)
 
 
-def _steps(reader: RowReader, bottom: list[Item]) -> list[Any]:
+def _steps(reader: RowReader, bottom: list[Item], is_repeated: bool) -> list[Any]:
+    """Unless the derivative `is_repeated`, a power belongs to the variable, as in d/dσ²."""
     steps = []
     marked = [Item("sign", ",", part.span) if part.text == bottom[0].text else part for part in bottom]
     for piece in split(marked, ",")[1:]:
-        times = int(piece[-1].above[0].text) if piece and spell(piece[-1].above) in ("2", "3", "4") else 1
+        times = (
+            int(piece[-1].above[0].text) if piece and is_repeated and spell(piece[-1].above) in ("2", "3", "4") else 1
+        )
         steps += [reader.read([*piece[:-1], replace(piece[-1], above=[])] if times > 1 else piece)] * times
     if len(steps) > MAX_ORDER:
         raise ReadError(bottom[0].span, "the derivative is of too high an order", "")

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from proofs_check.manuscript.chains import EQUALITIES
 from proofs_check.scanner.algebra import derivatives
-from proofs_check.scanner.reading.cues import Stance
+from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.reading import kinds
+from proofs_check.scanner.reading.cues import Cue, Stance
 from proofs_check.scanner.reading.expressions import Reader
 from proofs_check.scanner.reading.glossary import Glossary
 from proofs_check.scanner.reading.items import Unbalanced, unknown_commands
 from proofs_check.scanner.reading.links import Doubt, Link, Reading
 from proofs_check.scanner.reading.notation import Notation
 from proofs_check.scanner.reading.roles import Roles
+from proofs_check.scanner.reading.situations import Role
 from proofs_check.scanner.reading.statements import Statement
 from proofs_check.scanner.reading.transcript import transcript
 from symbolic.algebra.quotient import TooLarge
 from symbolic.latex.errors import ReadError
-from symbolic.tree import Expr, Node, Span
+from symbolic.tree import ONE, Expr, Node, Span
 
 MAX_HEIGHT = 40
 
@@ -43,12 +48,18 @@ def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
 def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> list[Link]:
     links: list[Link] = []
     ranges: dict[str, tuple[Expr, Expr]] = {}
-    position = 0
+    position, said = 0, list[tuple[Expr, str]]()
     for each in found:
+        for item, kind, is_supposed in kinds.declarations(each, notation.words) if notation.has_matrices else ():
+            with suppress(ReadError):
+                if is_matrix(name := Reader(notation, each.formula.section, [[item]]).read([item])):
+                    said += [(name, kind)] * (not is_supposed)
+                    links += [_declared(each, item.span, position, sides) for sides in kinds.equations(name, kind)]
         # In prose, a formula with no relation matters only as something to maximise.
         if each.chain.relations or not each.aside or any(item.text in (r"\max", r"\min") for item in each.sides[0]):
             position += not each.aside
             links += _links(each, notation, position, ranges)
+    links = _with_kinds(links, said) if notation.has_matrices else links
     dependences = frozenset(roles.dependences)
     for number, link in enumerate(links):
         link.number, link.dependences = number, dependences
@@ -60,6 +71,31 @@ def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> 
         link.doubts = link.doubts.union(roles.doubts(first.left, first.right))
     Glossary(found, notation.words).annotate(links)
     return links
+
+
+def _declared(each: Statement, span: Span, position: int, sides: tuple[Expr, Expr]) -> Link:
+    """The equation that words such as "symmetric" stand for."""
+    written = shown(sides[0]), "I" if sides[1] == ONE else shown(sides[1])
+    link = Link(span, "=", (Reading(*sides),), each.formula.section, position, Cue(Stance.POSITED), aside=True)
+    situation = each.situation._replace(role=Role.HYPOTHESIS) if each.situation.is_stated else each.situation
+    return replace(link, written=written, situation=situation, display=each.display)
+
+
+def _with_kinds(links: list[Link], said: Sequence[tuple[Expr, str]]) -> list[Link]:
+    """With columns and symmetric matrices marked, and without the equations that such a mark makes idle."""
+    firsts = (link.readings[0] for link in links if link.written_head)
+    known = kinds.Kinds([side for each in firsts for side in (each.left, each.right) if side is not None], said)
+    for link in links:
+        link.head = known.marked(link.head)
+        link.readings = tuple(
+            Reading(
+                known.marked(each.left),
+                known.marked(each.right),
+                frozenset((known.marked(mover), known.marked(cause)) for mover, cause in each.moves),
+            )
+            for each in link.readings
+        )
+    return [link for link in links if link.written_head or not kinds.is_idle(link.readings[0].left)]
 
 
 def _bounded(expr: Expr) -> Expr:

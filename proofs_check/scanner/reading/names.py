@@ -83,6 +83,8 @@ class Names:
         if identity(item) in self._bare and identity(item) not in self._calls and not item.primes:
             return self.either(False)
         usual = self.notation.usual_arguments(item, self.section)
+        if usual and spell(usual) == "t" and "t" in self.usage.matrices:
+            return True
         if usual and (spell(usual) == "t" or len(split(usual, ",")) > 1):
             is_dated = inside[:1] != [] and inside[0].text == "t"
             return spell(usual) == "t" and (is_dated or not whole.bare[key]) and self.either(True)
@@ -97,7 +99,9 @@ class Names:
 
     def is_transposed(self, item: Item) -> bool:
         above, is_matrix = spell(item.above), item.kind != "name" or family(item) in self.usage.matrices
-        if above == r"\top" or (above == "T" and family(item) in self.usage.matrices):
+        if above.endswith(r"\top") and (item.kind == "name" or not item.above[1:]):
+            return True
+        if above == "T" and family(item) in self.usage.matrices:
             return True
         is_capital_t = above == "T" and item.kind == "bracket" and "T" not in self.notation.indices
         primed = item.primes == 1 and self.usage.primes_transpose
@@ -106,7 +110,8 @@ class Names:
     def symbol(self, item: Item, inside: list[Item] | None = None, complete: bool = False) -> Expr:
         """`inside` holds its arguments. With `complete`, a bare name gets those that it usually has."""
         if self.is_transposed(item) and not (inside and item.primes):
-            plain = replace(item, primes=0, above=item.above if item.primes else [])
+            above = item.above if item.primes else item.above[:-1]
+            plain = replace(item, primes=0, above=above + [Item("number", "1", item.span)] * (spell(above) == "-"))
             return atoms.operator(atoms.TRANSPOSE, [self.symbol(plain, inside)])
         stem, dots = undotted(item.text)
         if stem == "I" and family(item) in self.usage.matrices or stem in (r"\mathbf{I}", r"\boldsymbol{I}"):
@@ -263,7 +268,8 @@ class Names:
             return "^*", [], self.read(above[1:])
         if len(above) == 1 and above[0].text in ("i", "j", "1", "0") and self._is_raised_index(item):
             return f"^{{{SLOT}}}", [self._index(above)], None
-        if self._is_label(item):
+        is_block = family(item) in self.usage.matrices and spell(above) in ("11", "12", "21", "22")
+        if is_block or self._is_label(item):
             is_count = len(above) == 1 and above[0].is_bracket("(") and self._is_index(above[0].parts[0])
             label, indices = (f"({SLOT})", [self._index(above[0].parts[0])]) if is_count else self._label(above)
             return f"^{{{label}}}".replace("^{*}", "^*"), indices, None

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from proofs_check.manuscript.chains import RELATIONS
 from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, rows_in, spell, split
@@ -89,12 +90,16 @@ class Usage:
     usual: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     dotted: set[str] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
+    scalars: set[str] = field(default_factory=set)
+    factors: list[set[str]] = field(default_factory=list)
+    primed: set[str] = field(default_factory=set)
     primes_transpose: bool = False
 
 
 class Notation:
     def __init__(self, words: Sequence[str]) -> None:
         self.words, prose = words, " ".join(words)
+        self.has_matrices = False
         self.sections: defaultdict[int, Usage] = defaultdict(Usage)
         self.whole = Usage()
         self.argument_lists: dict[str, list[Item]] = {}
@@ -202,15 +207,22 @@ class Notation:
         if letters and (said or any("matrix" in item.text for side in sides for item in side)):
             marked.update(family(side[0]) for side in sides if len(side) == 1 and is_letter(side[0]))
         for row in (row for side in sides for row in rows_in(side, scripts=False)):
-            for item, following in zip(row, [*row[1:], None], strict=False):
+            for previous, item, following in zip([None, *row], row, [*row[1:], None], strict=False):
+                usage.scalars.update(map(family, _surely_numbers(item)))
+                usage.primed.update([family(item)] * (item.primes == 1 and is_capital(item)))
+                if self._speaks_of_matrices and _is_resolvent(item):
+                    marked.update(family(part) for part in letters if is_capital(part))
                 if item.text in TRACES and following:
                     marked.update(family(part) for part in _letters([following]) if is_capital(part))
                 if self._is_transposed(item, following, usage):
-                    marked.update(
-                        family(part) for part in _letters([item]) if item.kind == "name" or part.text not in GREEK
-                    )
+                    is_call = item.is_bracket("(") and is_argument_list(item.parts[0])
+                    own = previous if previous and is_letter(previous) and is_call else item
+                    marked.update(family(p) for p in _letters([own]) if own.kind == "name" or p.text not in GREEK)
                     marked.update(family(part) for part in letters if is_capital(part))
-        marked = {key for key in marked if key.rstrip("_") not in MEANS | {"E", "T", "N", r"\Delta"}}
+        marked = set(filter(_may_be_matrix, marked))
+        pairs = (pair for side in sides for row in rows_in(side, scripts=False) for pair in pairwise(row))
+        factors = (item for pair in pairs if all(map(is_letter, pair)) for item in pair if is_capital(item))
+        usage.factors.append(set(filter(_may_be_matrix, map(family, factors))))
         beside = {family(item) for side in sides for item in _multiplied(side, marked | usage.matrices)}
         usage.matrices |= marked | (beside - set("ijtT"))
 
@@ -218,7 +230,7 @@ class Notation:
         if not (item.above or item.primes):
             return False
         above = spell(item.above)
-        if above == r"\top":
+        if above.endswith(r"\top"):
             return True
         if not self._speaks_of_matrices:
             return False
@@ -236,11 +248,27 @@ class Notation:
         """Whatever is averaged holds something random: its likeliest letters, unless one is known to be."""
         self.chances -= {"q"} if self.chances.isdisjoint("pP") else set()
         self.has_gamma |= self._has_gamma_of_sum and not self.whole.bare[r"\Gamma"]
+        self._carry_matrices()
         for letters in sorted(self._averaged, key=len):
             if self.random.isdisjoint(letters):
                 latin = {letter for letter in letters if letter not in GREEK and letter not in self.indices}
                 variables = {letter for letter in latin if not self.whole.called[letter]}
                 self.random |= (variables - set("abc")) or variables or latin or letters
+
+    def _carry_matrices(self) -> None:
+        """A matrix is one in every section that does not treat it as a number."""
+        usages = self.sections.values()
+        for usage in usages:
+            # A capital that multiplies anything, in a formula with a matrix, is taken for one too.
+            for factors in (*usage.factors, *reversed(usage.factors)):
+                usage.matrices |= factors - usage.scalars if factors & usage.matrices else set()
+        known = set[str]().union(*(usage.matrices - usage.scalars for usage in usages))
+        self.has_matrices = bool(known)
+        primes_transpose = any(usage.primes_transpose for usage in usages)
+        for usage in usages:
+            if usage.matrices or known.isdisjoint(usage.scalars):
+                usage.matrices |= known - usage.scalars
+                usage.primes_transpose |= primes_transpose and not usage.primed.isdisjoint(usage.matrices)
 
     def usual_arguments(self, item: Item, section: int) -> list[Item] | None:
         counts = self.sections[section].usual.get(identity(item)) or self.whole.usual.get(identity(item))
@@ -272,6 +300,26 @@ def _opens_with_circle(item: Item) -> bool:
 
 def _holds_events(row: list[Item]) -> bool:
     return is_event(row) or any(item.is_sign(*BARS, r"\cap", r"\cup") for item in row)
+
+
+def _may_be_matrix(key: str) -> bool:
+    return key.rstrip("_") not in MEANS | {"E", "T", "N", r"\Delta"}
+
+
+def _is_resolvent(item: Item) -> bool:
+    """As (I - A)^{-1} is."""
+    terms = split(item.parts[0], "+", "-") if item.kind == "bracket" and spell(item.above) == "-1" else []
+    return len(terms) > 1 and any(spell(term) == "I" for term in terms)
+
+
+def _surely_numbers(item: Item) -> Iterator[Item]:
+    """The letters that are divided by, stand under a root, or have a Greek letter in their power."""
+    inside = item.parts[-1] if item.text == r"\frac" else item.parts[0] if item.text == r"\sqrt" else []
+    is_derivative = any(part.text in ("d", r"\partial") for part in inside)
+    if not is_derivative and all(spell(part.above) in ("", "2") and not part.primes for part in inside):
+        yield from filter(is_letter, inside)
+    if is_letter(item) and any(part.text in GREEK for part in item.above):
+        yield item
 
 
 def _letters(row: list[Item]) -> Iterator[Item]:

@@ -11,6 +11,7 @@ from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.atoms import EXPECTATION, UNSTATED
 from proofs_check.scanner.algebra.derivatives import slope
 from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.reading import leibniz
 from proofs_check.scanner.reading.items import BIG, FUNCTIONS, Item, rows_in, spell, split
 from proofs_check.scanner.reading.notation import MEANS, TRACES, is_letter, moment
@@ -47,7 +48,9 @@ def read(reader: RowReader, row: list[Item]) -> Expr:
         return _function(reader, item, row)
     if item.text in TRACES and row[0].kind in _ENCLOSED:
         bracket = row.pop(0)
-        return reader.scripted(atoms.operator(atoms.TRACE, [reader.read(bracket.parts[0])]), bracket)
+        return reader.scripted(_trace(reader, bracket.parts[0]), bracket)
+    if item.text == r"\nabla" and len(item.below) == 1 and is_letter(item.below[0]) and not item.above:
+        return t.Derivative(reader.term(row), (reader.names.symbol(item.below[0]),), True)  # type: ignore[arg-type]
     if item.text in TRACES or item.text in (r"\nabla", r"\arg"):
         name, indices = reader.names.template([item])
         return atoms.operator(name, [reader.factor(row) if item.text == r"\nabla" else reader.term(row)], indices)
@@ -58,6 +61,33 @@ def read(reader: RowReader, row: list[Item]) -> Expr:
     if item.text in BIG:
         return _extreme(reader, item, row)
     return _moment(reader, item, row) if moment(item.text) else _expectation(reader, item, row)
+
+
+def _trace(reader: RowReader, inside: list[Item]) -> Expr:
+    matrix = reader.read(inside)
+    is_sized = matrix == t.ONE and len(inside) == 1 and inside[0].below
+    return reader.read(inside[0].below) if is_sized else atoms.operator(atoms.TRACE, [matrix])
+
+
+def squared_norm(reader: RowReader, item: Item) -> Expr | None:
+    """Of a vector, or Frobenius's of a matrix."""
+    if spell(item.above) == "2" and spell(item.below) in ("", "2", "F"):
+        with suppress(ReadError):
+            inside = reader.read(item.parts[0])
+            square = t.Mul((atoms.operator(atoms.TRANSPOSE, [inside]), inside))
+            if is_matrix(inside) and spell(item.below) == "F":
+                return atoms.operator(atoms.TRACE, [square])
+            return square if _is_vector(inside) else None
+    return None
+
+
+def _is_vector(expr: Expr) -> bool:
+    """Whether each of its terms ends in a small letter that is no number."""
+    if isinstance(expr, t.Add):
+        return all(map(_is_vector, expr.terms))
+    if isinstance(expr, t.Neg | t.Mul):
+        return _is_vector(expr.children[-1])  # type: ignore[arg-type]
+    return atoms.is_symbol(expr) and is_matrix(expr) and atoms.is_small(expr)
 
 
 def _function(reader: RowReader, item: Item, row: list[Item]) -> Expr:

@@ -63,7 +63,7 @@ class Roles:
 
 
 def _may_act(factor: Expr) -> bool:
-    name = factor.name.lstrip(atoms.MATRIX + atoms.RANDOM) if isinstance(factor, Var) else ""
+    name = factor.name.lstrip(atoms.MARKS) if isinstance(factor, Var) else ""
     return name in _OPERATOR_LETTERS or atoms.is_word(factor)
 
 

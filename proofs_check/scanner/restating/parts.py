@@ -26,7 +26,7 @@ def factors(expr: Expr) -> list[Expr]:
 
 def plain_name(node: t.Node) -> str:
     """With its subscript, but without marks, fonts and the place of its bar."""
-    name = atoms.name_of(node).lstrip(atoms.MATRIX + atoms.RANDOM).partition(atoms.GIVEN)[0].rstrip(atoms.CHANCE)
+    name = atoms.name_of(node).lstrip(atoms.MARKS).partition(atoms.GIVEN)[0].rstrip(atoms.CHANCE)
     for font in (r"\mathrm{", r"\mathcal{"):
         before, found, after = name.partition(font)
         name = before + after.replace("}", "", 1) if found else name

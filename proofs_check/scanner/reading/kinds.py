@@ -1,0 +1,147 @@
+"""Which matrices are columns, and what the words say of the others: that they are symmetric, orthogonal or idempotent.
+
+A column is a small letter that ends products, or opens them transposed. A matrix that is called symmetric and
+is never transposed is marked so throughout. Any other property becomes an equation where it is stated.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise, product
+from typing import Any
+
+from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.matrices import holds_matrix, is_matrix
+from proofs_check.scanner.reading.items import Item, rows_in, split
+from proofs_check.scanner.reading.notation import is_letter
+from proofs_check.scanner.reading.statements import Statement
+from symbolic import tree as t
+from symbolic.tree import ONE, Expr
+
+SYMMETRIC, ORTHOGONAL, IDEMPOTENT, COLUMN, WIDE = "symmetric", "orthogonal", "idempotent", "column", "wide"
+_WORDS = {
+    SYMMETRIC: r"symmetric|(positive|negative|nonnegative)[ -](semi[ -]?)?definite|diagonal matri|diagonal\s*$|"
+    r"(covariance|precision|correlation) matri",
+    ORTHOGONAL: r"orthogonal matri|orthonormal matri",
+    IDEMPOTENT: r"idempotent",
+    COLUMN: r"vector",
+    WIDE: r"matri|row vector",
+}
+_DENIED = re.compile(r"\b(not|non|skew|anti|cross|between|block|need|unless|whether|nor|row)\b")
+_LISTED = r"(?:\s*(?:,|and|, and)\s*\$)*"
+_NOUN = r"(?:(?!(?:of|in|for|to|by|as|with|that|which|whose|where|so|then|if|is|are|and (?:the|an?|\$))\b)[\w$-]+,?\s*)"
+_AFTER = re.compile(rf"{_LISTED}\s*(?:is|are|be|denotes?)\s+({_NOUN}{{1,8}})(between|of \$\s*(?:and|with))?")
+_BEFORE = re.compile(r"((?:[\w$-]+,?\s+){0,4}(?:matri(?:x|ces)|vectors?))\s*$")
+_CONDITIONAL = re.compile(r"\b(if|when|whenever)\b[^.]*$", re.IGNORECASE)
+# How many uses as a column one use against it cancels.
+OUTWEIGHS = 8
+_NORMAL = ("N", r"\mathcal{N}")
+
+Family = tuple[str, bool]
+End = tuple[Expr, bool]
+
+
+def declarations(each: Statement, prose: Sequence[str]) -> Iterator[tuple[Item, str, bool]]:
+    """A name, what is said of it, and whether that is said only as a condition."""
+    for row in (row for side in each.sides for row in rows_in(side, scripts=False)):
+        for law, bracket in pairwise(row):
+            if law.text in _NORMAL and bracket.is_bracket("(") and (parts := split(bracket.parts[0], ","))[1:]:
+                *scale, spread = parts[-1] or [law]
+                is_scaled = all(item.above and item.text == r"\sigma" for item in scale)
+                yield from [(spread, SYMMETRIC, False)] * (is_scaled and _is_name(spread) and spread is not law)
+    if not each.aside or each.formula.displayed or len(each.sides[0]) != 1 or not _is_name(each.sides[0][0]):
+        return
+    before = " $ ".join(words[-80:] for words in prose[max(each.display - 1, 0) : each.display + 1])
+    after = _AFTER.match(" $ ".join(words[:100] for words in prose[each.display + 1 : each.display + 6]))
+    found = _BEFORE.search(before)
+    # In "the inverse of A is symmetric", nothing is said of A.
+    is_subject = not re.search(r"\b(of|for|to|by|in|on|with)\s*$", before)
+    title = re.split(r"\b(?:the|an?|of)\b", found[1])[-1] if found else ""
+    for said in (after[0] if after and is_subject else "", title):
+        for kind, words in _WORDS.items():
+            if re.search(rf"\b(?:{words})", said) and (kind == WIDE or not _DENIED.search(said)):
+                yield each.sides[0][0], kind, bool(_CONDITIONAL.search(before))
+
+
+def _is_name(item: Item) -> bool:
+    return is_letter(item) and not (item.above or item.primes)
+
+
+def equations(name: Expr, kind: str) -> list[tuple[Expr, Expr]]:
+    turned = atoms.operator(atoms.TRANSPOSE, [name])
+    if kind == ORTHOGONAL:
+        return [(t.Mul((turned, name)), ONE)]
+    return [(t.Mul((name, name)), name)] if kind == IDEMPOTENT else [(turned, name)] * (kind == SYMMETRIC)
+
+
+def is_idle(left: Any) -> bool:
+    """Whether it is the transpose of what is marked as symmetric."""
+    return atoms.name_of(left) == atoms.TRANSPOSE and atoms.SYMMETRIC in atoms.name_of(left.args[0])
+
+
+def _family(symbol: t.Node) -> Family:
+    name = atoms.name_of(symbol)
+    return atoms.stem_of(name), "_" in name
+
+
+def _ends(node: Any, last: bool) -> list[End]:
+    """The matrices with which its terms open or close, and whether each is transposed."""
+    if not is_matrix(node):
+        return []
+    if atoms.is_symbol(node):
+        return [(node, False)]
+    if atoms.name_of(node) == atoms.TRANSPOSE:
+        return [(symbol, not is_turned) for symbol, is_turned in _ends(node.args[0], not last)]
+    if isinstance(node, t.Mul):
+        return _ends([factor for factor in node.factors if is_matrix(factor)][-last], last)
+    if isinstance(node, t.Pow):
+        return [(node.base, False)] * (atoms.is_symbol(node.base) and not atoms.is_small(node.base))
+    if isinstance(node, t.Add | t.Neg):
+        return [end for child in node.children for end in _ends(child, last)]
+    return _ends(node.body, last) if isinstance(node, t.Sum | t.Integral) else []
+
+
+class Kinds:
+    """`said` pairs symbols with what the words say of them outright."""
+
+    def __init__(self, sides: Sequence[Expr], said: Sequence[tuple[Expr, str]]) -> None:
+        parts = [part for part in t.walk(*filter(holds_matrix, sides)) if holds_matrix(part)]
+        vectors, wide = ({_family(name) for name, kind in said if kind == own} for own in (COLUMN, WIDE))
+        wide |= {_family(part.base) for part in parts if isinstance(part, t.Pow) and part.exponent == t.Neg(ONE)}
+        self._votes = Counter[Family | str]()
+        for node in (part for part in parts if isinstance(part, t.Mul)):
+            for first, second in pairwise(filter(is_matrix, node.factors)):
+                for (a, is_row), (b, is_turned) in product(_ends(first, True), _ends(second, False)):
+                    may_be = [atoms.is_small(symbol) or _family(symbol) in vectors for symbol in (a, b)]
+                    # A column is followed only by a row, and a row follows only a column.
+                    if is_row or not is_turned or not all(may_be):
+                        self._vote(a, may_be[0] if is_row else -OUTWEIGHS)
+                        self._vote(b, -OUTWEIGHS if is_turned else may_be[1])
+        self._wide = wide
+        turned = (part.args[0] for part in parts if isinstance(part, t.Call) and part.name == atoms.TRANSPOSE)
+        # Σ_{12} is a block, and need not be symmetric although Σ_{11} is.
+        blocks = (p for p in parts if any(isinstance(i, t.Num) and i.value > 9 for i in atoms.in_role(p, atoms.INDEX)))
+        symmetric = {atoms.name_of(name) for name, kind in said if kind == SYMMETRIC and len(name.children) < 2}
+        self._symmetric = symmetric - set(map(atoms.name_of, (*turned, *blocks)))
+
+    def _vote(self, symbol: Expr, weight: int) -> None:
+        self._votes.update({_family(symbol): weight, atoms.name_of(symbol): weight})
+
+    def _is_column(self, symbol: Expr) -> bool:
+        """A name that shows nothing itself goes with its family."""
+        votes = self._votes[atoms.name_of(symbol)] or self._votes[_family(symbol)]
+        return votes > 0 and _family(symbol) not in self._wide
+
+    def marked(self, expr: Any) -> Any:
+        return t.rewrite(expr, self._marked) if expr is not None and holds_matrix(expr) else expr
+
+    def _marked(self, node: Any) -> Any:
+        name = atoms.name_of(node)
+        if not name.startswith(atoms.MATRIX):
+            return node
+        mark = atoms.COLUMN if self._is_column(node) else atoms.SYMMETRIC * (name in self._symmetric)
+        bare = name.lstrip(atoms.MARKS)
+        return replace(node, name=name.removesuffix(bare) + mark + bare) if mark else node
