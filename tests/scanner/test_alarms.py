@@ -64,3 +64,38 @@ def test_an_alarm_with_evidence(text, scan):
 )
 def test_a_repair_is_written_as_an_author_would(step, repair, scan):
     assert scan(rf"Thus \[ {step} \]").steps[-1].repairs[0].endswith(repair)
+
+
+@pytest.mark.parametrize(
+    ("formula", "old", "new", "said"),
+    [
+        (r"y = a_1 x_1 + a_2 x_2 + \dots + a_n x_n", "x_2", "x_1", "calls for 2"),
+        (r"v = (p_1 q_1, p_2 q_2, p_3 q_3, p_4 q_4)", "p_3", "p_2", "calls for 3"),
+        (
+            r"A = \begin{pmatrix} a_{11} & a_{12} & a_{13} \\ a_{21} & a_{22} & a_{23} \end{pmatrix}",
+            "23",
+            "13",
+            "for 2",
+        ),
+        (r"s_j = \frac{e^{d_j}}{1 + \sum_{k=1}^J \exp(d_k)}", "d_k", "d_j", "they hold j"),
+        (r"D = \prod_{s=t}^u \frac{1}{1 + r_s}", "r_s", "r_v", "they hold v"),
+        (r"\lambda x_I + (1 - \lambda) x_U = z", "x_U", "x_I", "miscopied"),
+    ],
+)
+def test_a_place_that_was_copied_and_not_changed(formula, old, new, said, scan):
+    assert not scan(rf"\[ {formula} \]").suspects
+    (found,) = scan(rf"\[ {formula.replace(old, new)} \]").suspects
+    assert said in found.message
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"q = x_1 x_1 + x_2 x_2 + x_3 x_3 + x_1 x_2",
+        r"S = \begin{pmatrix} s_{11} & s_{12} & s_{13} \\ s_{12} & s_{22} & s_{23} \end{pmatrix}",
+        r"\sum_{i=1}^n \mu_j = n \mu_j",
+        r"\lambda x_1 + (1 - \lambda) x_1 = x_1",
+    ],
+)
+def test_a_repetition_that_is_meant(formula, scan):
+    assert not scan(rf"\[ {formula} \]").suspects

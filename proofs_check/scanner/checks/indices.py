@@ -159,6 +159,23 @@ def _unused(side: list[Item], letters: _Letters, others: list[_Letters]) -> Iter
         elif bare:
             said = f"this sum runs over {index}, which its terms do not hold; `{bare[0].text}` seems to have lost it"
             yield Remark(bare[0].span.start, said, spell(bare[:1]))
+        elif (strays := _strays(body, letters, others)) and not (index.isupper() or _is_counted(total, others)):
+            said = f"this sum runs over {index}, which its terms do not hold; they hold {strays[0]}"
+            yield Remark(total.span.start, said, spell([total]))
+
+
+def _strays(body: list[Item], letters: _Letters, others: list[_Letters]) -> list[str]:
+    """The free subscripts that a sum could have been meant to run over, the likeliest first."""
+    term = split(body, "+", "-")[0]
+    below = (part.text for item in _all(term) if is_letter(item) and not _is_word(item.below) for part in item.below)
+    names = [name for name in below if name in letters.free and name.islower() and len(name) == 1]
+    return sorted(names, key=lambda name: any(name in other.free for other in others))
+
+
+def _is_counted(total: Item, others: list[_Letters]) -> bool:
+    """Whether the chain may go on to multiply a constant term by the number of terms."""
+    ends = {item.text for item in _all(total.above) if is_letter(item)}
+    return any(other.sums or not ends.isdisjoint(other.free.keys() - other.indexing) for other in others)
 
 
 def _reused(letters: _Letters) -> Iterator[Remark]:

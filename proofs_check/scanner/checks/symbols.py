@@ -25,6 +25,7 @@ def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
             yield from _lost_minus(each)
             yield from _cancels_itself(each)
             yield from _lone(each, stems)
+            yield from _twice(each)
 
 
 def _same_ends(each: Statement) -> Iterator[Remark]:
@@ -57,6 +58,21 @@ def _cancels_itself(each: Statement) -> Iterator[Remark]:
         terms = split(side, "-")
         if len(terms) == 2 and len(terms[0]) > 1 and spell(terms[0]) == spell(terms[1]) and not split(side, "+")[1:]:
             yield Remark(terms[1][0].span.start, "this side takes a term from itself", spell(terms[1]))
+
+
+def _twice(each: Statement) -> Iterator[Remark]:
+    """`x + x`, or `a x + (1 - a) x`, in the formula for a quantity, where nothing goes on to gather them."""
+    if len(each.sides) != 2 or each.aside or each.carried:
+        return
+    for n, side in enumerate(each.sides):
+        other = {spell([item]) for item in _letters(each.sides[1 - n])}
+        for row in rows_in(side, scripts=False):
+            terms = [list(map(spell, ([item] for item in term))) for term in split(row, "+")]
+            if len(terms) == 2 and terms[0] and terms[1] and terms[0][-1] not in other and is_letter(row[-1]):
+                is_mixture = terms[1][0] == f"(1-{terms[0][0]})" and terms[0][1:] == terms[1][1:]
+                if (is_mixture or terms[0] == terms[1]) and row[-1].below:
+                    said = f"both terms of this sum hold `{terms[1][-1]}`, so one of them seems to be miscopied"
+                    yield Remark(row[-1].span.start, said, spell(row))
 
 
 def _undressed(each: Statement, stems: Counter[str]) -> Iterator[Remark]:

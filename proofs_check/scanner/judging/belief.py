@@ -40,6 +40,9 @@ def could_be_slip(target: Fact) -> bool:
         return False
     if link.cue.disowned or _has_unit(link.readings[0]):
         return False
+    # `3 ± 1 = 2` names one of two values.
+    if target.quantities == {atoms.PLUS_OR_MINUS}:
+        return False
     # Among numbers, a logarithm may be to the base 2 or 10.
     if not target.quantities and "\\log" in link.transcript and "\\log_" not in link.transcript:
         return False

@@ -152,7 +152,8 @@ class TacitFact:
             is_lost = kind == changes.LOST_FACTOR and (
                 is_parameter or users or atoms.occurrences(target.left, part) > 1
             )
-            if is_lost or any(part in (p.left, p.right) or not is_parameter for p in users):
+            is_shared = is_parameter and part in atoms.quantities(target.right)
+            if is_lost or is_shared or any(part in (p.left, p.right) or not is_parameter for p in users):
                 continue
             for value in (t.ZERO, t.ONE) if part != target.left else ():
                 if seems_zero(t.substitute(target.difference, {part: value}), self.deducer.start):

@@ -43,7 +43,8 @@ _DENSITY = _pattern(r"densit|mass function|p\.?[dm]\.?f\b|(?<!cumulative )(proba
 _AT_POINT = _pattern(r"at (the|an?|this) (\w+ )?(optimum|maximum|minimum|point|threshold|cutoff|steady state)")
 # Only a formula, such as `x > 1`, stands between the word and the display.
 _RESTRICTED = _pattern(r"(if|when|whenever)\s*,?\s*(then|we have)?\s*$")
-_PROPERTY = _pattern(r"idempoten|orthogonal|orthonormal|nilpotent|unitary|modulo|mistake|wrong|incorrect|fallac")
+_PROPERTY = _pattern(r"idempoten|orthogonal|orthonormal|nilpotent|unitary|modulo")
+_ERROR_WORD = _pattern(r"mistake|wrong|incorrect|fallac")
 _OTHER_BASE = _pattern(r"in (binary|octal|hexadecimal|base)\b|modulo")
 _ERROR = r"(wrong|incorrect|false|invalid|absurd|not (true|correct|valid)|an? (\w+ )?(mistake|error|fallacy))\b"
 _CALLED_WRONG_BEFORE = _pattern(
@@ -106,6 +107,7 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
     approximate, density, at_point, restricted, appeals = (
         bool(words.search(prose[-200:])) for words in (_APPROXIMATE, _DENSITY, _AT_POINT, _RESTRICTED, _PROPERTY)
     )
+    appeals = appeals or bool(_ERROR_WORD.search(prose[-200:].rpartition(PARAGRAPH)[2]))
     disowned = bool(_CALLED_WRONG_BEFORE.search(sentence) or _OTHER_BASE.search(sentence))
     concludes, option = bool(_CONCLUDES.search(sentence)), bool(_EITHER.search(sentence))
     return Cue(stance, approximate, optimum, cited, density, at_point, restricted, appeals, disowned, concludes, option)
