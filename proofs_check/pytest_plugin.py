@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,8 +48,16 @@ class ClaimsFile(pytest.File):
         require_own_packages()
         from proofs_check.running.targets import collect
 
-        for item in collect([self.path]):
+        self._items = collect([self.path])
+        for item in self._items:
             yield ClaimTest.from_parent(self, name=item.source.id, item=item)
+
+    def setup(self) -> None:
+        from proofs_check.running.run import folder_for_choices
+
+        stack = ExitStack()
+        self.addfinalizer(stack.close)
+        self.folder = stack.enter_context(folder_for_choices(self._items))
 
 
 class ClaimTest(pytest.Item):
@@ -68,7 +77,8 @@ class ClaimTest(pytest.Item):
             require_proof=bool(given.claims_require),
             repair=not self.item.source.erratum,
         )
-        report = run([self.item], options)
+        assert isinstance(self.parent, ClaimsFile)
+        report = run([self.item], options, shared=self.parent.folder)
         self.user_properties.append(("verdict", str(report[0].verdict)))
         if report.status:
             pytest.fail(render(report), pytrace=False)

@@ -32,7 +32,8 @@ class Interrupted(KeyboardInterrupt):
         self.report = report
 
 
-def run(items: Sequence[Checkable], options: Options, progress: Progress | None = None) -> Report:
+def run(items: Sequence[Checkable], options: Options, progress: Progress | None = None, shared: str = "") -> Report:
+    """Runs that are given the same `shared` folder settle each `solve` line once between them."""
     start = time.monotonic()
     chosen = [item for item in items if _is_wanted(item, options)]
     if not chosen:
@@ -49,7 +50,7 @@ def run(items: Sequence[Checkable], options: Options, progress: Progress | None 
 
     try:
         with (
-            _folder_for_choices(chosen) as folder,
+            nullcontext(shared) if shared else folder_for_choices(chosen) as folder,
             closing(
                 run_tasks([_task(item, options, folder) for _, item in pending], options.jobs or default_jobs())
             ) as ends,
@@ -73,7 +74,7 @@ def _unread(item: Unreadable) -> Ruling:
     return Ruling(item.source, Finding(Verdict.ERROR, message=item.message))
 
 
-def _folder_for_choices(items: Sequence[Checkable]) -> AbstractContextManager[str]:
+def folder_for_choices(items: Sequence[Checkable]) -> AbstractContextManager[str]:
     """Where workers share the `solve` lines that they settle. Without one, each settles its own."""
     scopes = (item.scope for item in items if isinstance(item, Claim | Derive))
     if len(items) > 1 and any(isinstance(one.body, Solution) for scope in scopes for one in scope.definitions.values()):
