@@ -15,6 +15,7 @@ from proofs_check.provers.base import NORMAL, QUICK, Goal, Ladder, Proof, proof
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.algebra.members import as_member, indices, neutral
+from symbolic.domain import plainly_true
 from symbolic.tree import FALSE, Compare, Expr, Statement, Var, compare
 
 METHOD = "linearity of sums"
@@ -42,14 +43,17 @@ def _proof(facts: Sequence[Statement], target: Statement, ladder: Ladder) -> Pro
     if same := _one_index_for_two(facts):
         facts = [fact for s in facts if not _is_trivial(fact := t.substitute(s, same))]
         return _proof(facts, t.substitute(target, same), ladder)
+    if any(isinstance(fact, Compare) and plainly_true(t.negate(fact)) for fact in facts):
+        return proof("")
     place = _place(facts, ladder)
     if isinstance(target, t.Defined):
         return proof("", trusts=place.trusts) if place.holds(target) else None
-    if cases := _cases_of_indices(place, target):
+    cases = _open_test(place, target)
+    if not cases and place.holds(target):
+        return proof(METHOD if sure_totals(target) else "", trusts=place.trusts)
+    if cases := cases or _few_values(place, target):
         parts = list(takewhile(bool, (_proof([*facts, case], target, ladder) for case in cases)))
         return proof("cases of the indices", *filter(None, parts)) if len(parts) == len(cases) else None
-    if place.holds(target):
-        return proof(METHOD if sure_totals(target) else "", trusts=place.trusts)
     tried, again = tee(lemmas(place, target))
     efforts = chain(zip(tried, repeat(min(ladder.effort, NORMAL))), zip(again, repeat(ladder.effort)))
     for (method, given), effort in efforts:
@@ -99,8 +103,8 @@ def _place(facts: Sequence[Statement], ladder: Ladder) -> FamilyFacts:
     return place
 
 
-def _cases_of_indices(place: FamilyFacts, target: Statement) -> list[Statement]:
-    """A test on free indices that the facts leave open, or else the few values of an index beside numbered members."""
+def _open_test(place: FamilyFacts, target: Statement) -> list[Statement]:
+    """The two cases of a test on free indices that the facts leave open."""
     plain = place.plain(target)
     for node in t.walk(plain):
         for test in t.conjuncts(node.branches[0][0]) if isinstance(node, t.Cases) else ():
@@ -110,6 +114,11 @@ def _cases_of_indices(place: FamilyFacts, target: Statement) -> list[Statement]:
                 and place.decide(test) is None
             ):
                 return [test, t.negate(test)]
+    return []
+
+
+def _few_values(place: FamilyFacts, target: Statement) -> list[Statement]:
+    """The cases of an index with a small range, beside numbered members."""
     points = [index for node in t.walk(target, *place.facts) if isinstance(node, t.Indexed) for index in indices(node)]
     if any(isinstance(point, t.Num) for point in points):
         for var in (var for var in t.variables_of(target) if var in points):
