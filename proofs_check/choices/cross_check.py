@@ -37,10 +37,12 @@ def disagreement(
     points = list(islice(usable, POINTS))
     is_value = isinstance(node, t.Extremum) and not node.operator.startswith("arg")
     closed = {} if is_value else dict(zip(line.variables, values, strict=True))
+    floats = {var: [float(point[var]) for point in points] for var in (points[0] if points else ())}
+    floats |= {var: [_float(value, point) for point in points] for var, value in closed.items()}
     for condition in line.conditions if points else ():
         if isinstance(condition, t.Optimal):
             payoff = values[0] if is_value else t.substitute(condition.objective, closed)
-            for point, better in _better(condition, payoff, closed, points):
+            for point, better in _better(condition, payoff, closed, points, floats):
                 return f"at {_shown(point)} a numerical search finds that {_shown(better)} beats the closed form"
         needed = t.TRUE if is_value else condition.constraint if isinstance(condition, t.Optimal) else condition
         met = t.substitute(needed, closed)
@@ -78,7 +80,7 @@ def _float(expr: Expr, point: Point) -> float:
 
 
 def _better(
-    choice: t.Optimal, payoff: Expr, closed: dict[Var, Expr], points: list[Point]
+    choice: t.Optimal, payoff: Expr, closed: dict[Var, Expr], points: list[Point], floats: dict[Var, list[float]]
 ) -> Iterator[tuple[Point, Point]]:
     """The search sees the others' choices, and not the chooser's own."""
     equations = (s for s in t.conjuncts(choice.constraint) if isinstance(s, Compare) and is_equation(s))
@@ -88,8 +90,7 @@ def _better(
         return
     objective, allowed = t.substitute(choice.objective, settled), t.substitute(choice.constraint, settled)
     others = {var: value for var, value in closed.items() if var not in choice.chosen}
-    given = {var: [float(point[var]) for point in points] for var in points[0]}
-    given |= {var: [_float(value, point) for point in points] for var, value in others.items()}
+    given = {var: floats[var] for var in t.variables_of(objective, allowed) if var not in chosen}
     bounds = t.all_of(s for s in t.conjuncts(allowed) if not is_equation(s))
     found = best_replies(chosen, objective if choice.sense == "max" else -objective, bounds, given, len(points))
     beats = t.And((allowed, t.compare(objective, ">" if choice.sense == "max" else "<", Var("#"))))

@@ -240,15 +240,17 @@ class ScopeReader:
         unknowns = tuple(self._resolver.plain(head.symbol.name, head.span) for head in entry.unknowns)
         unknowns = indices.solved_families(unknowns, entry.heads, self._resolver)
         names = tuple(head.symbol.name for head in entry.heads)
+        read: dict[tuple[t.Var, ...], tuple[t.Statement, ...]] = {}
         for position, head in enumerate(entry.heads):
             count, parameters = self._parameters(head)
             if set(parameters) & set(unknowns):
                 raise ReadError(head.span, "an argument is an unknown of the line", "list only what is held fixed")
-            with self._resolver.binding(map(Binding, parameters)):
-                conditions = self._resolver.conditions(unknowns, entry.body.parts)
-            if self._names.ranges:
-                conditions = tuple(map(self._for_every_index, conditions))
-            solution = t.Solution(unknowns, conditions, position, names, span=entry.body.span)
+            # Conditions that hold a name of the line are refused under the first, so the later ones read alike.
+            if parameters not in read:
+                with self._resolver.binding(map(Binding, parameters)):
+                    conditions = self._resolver.conditions(unknowns, entry.body.parts)
+                read[parameters] = tuple(map(self._for_every_index, conditions)) if self._names.ranges else conditions
+            solution = t.Solution(unknowns, read[parameters], position, names, span=entry.body.span)
             self._define(head.symbol.name, Definition(parameters, solution, count))
 
     def _define(self, name: str, definition: Definition) -> None:

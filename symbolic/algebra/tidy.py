@@ -6,6 +6,7 @@ The result is meant to equal the input, but it takes powers' laws and the absenc
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
@@ -15,6 +16,8 @@ from symbolic.latex.printer import latex
 from symbolic.tree import ONE, Expr, Node, Num, Var
 
 MAX_COLLECTED_TERMS = 40
+# Collecting in each atom in turn tries every subset of them, so with more than these only the commonest are tried.
+FEW_ATOMS = 5
 
 
 def length(expr: Node) -> float:
@@ -34,6 +37,14 @@ def _terms(expr: Expr) -> tuple[Expr, ...]:
     return expr.terms if isinstance(expr, t.Add) else (expr,)
 
 
+def _worth_collecting(polynomial: t.Add) -> list[Expr]:
+    atoms = rational.ordered(rational.atoms(polynomial))
+    if len(atoms) > FEW_ATOMS:
+        uses = Counter(atom for term in polynomial.terms for atom in rational.atoms(term))
+        atoms = sorted((atom for atom in atoms if uses[atom] > 1), key=lambda atom: -uses[atom])
+    return atoms[: 8 if len(polynomial.terms) < 12 else 3]
+
+
 class Tidier:
     """`names` maps defined names to their values, to be put back. Variables are written in the given `order`, and the
     author's own `brackets` are kept the way round that she wrote them."""
@@ -50,6 +61,7 @@ class Tidier:
         self._exponents: dict[Expr, list[Expr]] = {}
         self._done: dict[Expr, Expr] = {}
         self._groups: dict[Expr, Expr] = {}
+        self._shortest: dict[Expr, Expr] = {}
         self._brackets = {self._normal(bracket) for bracket in brackets}
         values = {name: self._normal(value) for name, value in (names or {}).items()}
         self._names = {value: name for name, value in values.items() if not isinstance(value, Num | Var)}
@@ -167,7 +179,9 @@ class Tidier:
         if base in self._names:
             return self._names[base]
         if isinstance(base, t.Add):
-            return min(self._sums(base), key=length)
+            if base not in self._shortest:
+                self._shortest[base] = min(self._sums(base), key=length)
+            return self._shortest[base]
         if isinstance(base, t.Apply | t.Call | t.Root | t.Cases):
             return _inside(base, self)
         return self(base) if isinstance(base, t.Mul | t.Div | t.Neg) else base
@@ -175,7 +189,7 @@ class Tidier:
     def _sums(self, polynomial: t.Add) -> Iterator[Expr]:
         """Collected in each atom, and term by term."""
         if 2 < len(polynomial.terms) <= MAX_COLLECTED_TERMS:
-            for atom in rational.ordered(rational.atoms(polynomial))[: 8 if len(polynomial.terms) < 12 else 3]:
+            for atom in _worth_collecting(polynomial):
                 weights = rational.coefficients(polynomial, atom) or []
                 groups = [rational.normal(weight * atom**n) for n, weight in enumerate(weights) if weight != t.ZERO]
                 if 1 < len(groups) < len(polynomial.terms):
