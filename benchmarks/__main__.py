@@ -4,15 +4,12 @@ import os
 import sys
 from importlib import import_module
 
-GROUPS = ("verdicts", "identities", "choices", "roots", "solvers", "interfaces", "scan", "pdf")
+from benchmarks.timing import shown
+
+GROUPS = ("verdicts", "identities", "choices", "features", "roots", "solvers", "interfaces", "scan", "pdf")
 
 # One thread each, as in a worker, so that a row does not depend on the number of cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
-
-def shown(seconds: float) -> str:
-    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
-
 
 print("| work | ours | peer | its time | ratio | target |\n|---|--:|---|--:|--:|---|")
 for group in sys.argv[1:] or GROUPS:

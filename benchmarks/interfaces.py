@@ -8,10 +8,13 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from benchmarks.timing import Row, once, side_by_side
+from benchmarks import feature_claims
+from benchmarks.features import FEATURES
+from benchmarks.timing import Row, once, shown, side_by_side
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 COMMAND = str(Path(sys.executable).with_name("proofs-check"))
+PYTEST = (sys.executable, "-m", "pytest", "-p", "no:cacheprovider")
 FORMS = (
     r"\frac{A x}{x + B y} < A",
     r"A x + \frac{B}{x} \ge 2\sqrt{A \cdot B}",
@@ -23,9 +26,9 @@ FORMS = (
 )
 
 
-def _run(*args: object) -> None:
+def _run(*args: object, allowed: tuple[int, ...] = (0, 1)) -> None:
     done = subprocess.run(list(map(str, args)), capture_output=True, text=True, check=False)
-    assert done.returncode in (0, 1), done.stdout + done.stderr
+    assert done.returncode in allowed, done.stdout + done.stderr
 
 
 def _peak_megabytes(*args: str) -> float:
@@ -48,6 +51,30 @@ def _claims(folder: str, count: int) -> Path:
     return path
 
 
+def _three_ways(work: str, path: Path) -> Row:
+    script = f"import proofs_check; assert not proofs_check.check({str(path)!r}, jobs=1).status"
+    ways = ((COMMAND, "check", path, "--jobs", 1), (sys.executable, "-c", script), (*PYTEST, path))
+    command, python, pytest = (once(partial(_run, *way, allowed=(0,))) for way in ways)
+    return Row(f"`check`, {work}, one job (Python: {shown(python)}; pytest: {shown(pytest)})", command)
+
+
+def _features(path: Path) -> Iterator[Row]:
+    for size, column in (("small", 2), ("large", 3)):
+        path.write_text("\n".join(f"section {one[1].__name__}\n{one[1](one[column], 3)}" for one in FEATURES))
+        yield _three_ways(f"{len(FEATURES)} {size} claims, one on each feature", path)
+    report = ("-o", path.with_suffix(".html"), "--no-repair")
+    for work, maker, few, options in (
+        ("claims on one model", feature_claims.one_model, 20, ()),
+        ("shared lines and sections", feature_claims.shared_lines, 80, ()),
+        ("results with errata, as HTML", feature_claims.results, 30, report),
+    ):
+        seconds = []
+        for size in (few, 10 * few):
+            path.write_text(maker(size, 3))
+            seconds.append(once(partial(_run, COMMAND, "check", path, "--jobs", 1, *options, allowed=(0,))))
+        yield Row(f"`check`, {10 * few} {work}", seconds[1], f"11 × {few}", 11 * seconds[0], 1)
+
+
 def rows() -> Iterator[Row]:
     command = partial(_run, COMMAND)
     prove = partial(command, "prove", r"\frac{x}{1+x} < 1", "--assume", "x > 0")
@@ -55,19 +82,13 @@ def rows() -> Iterator[Row]:
     yield Row("A cold `prove`, whole process", cold, "`import sympy`", sympy, 1)
     with tempfile.TemporaryDirectory() as folder:
         few, many = _claims(folder, 200), _claims(folder, 2000)
-        small, large, shared = (once(partial(command, "check", *args)) for args in (
-            (few, "--jobs", 1), (many, "--jobs", 1), (many, "--jobs", 2)))  # fmt: skip
-        megabytes = _peak_megabytes(COMMAND, "check", str(many), "--jobs", "1")
-        yield Row(
-            f"`check`, 2,000 claims (largest process {megabytes:.0f} MB)", large, "11 × 200 claims", 11 * small, 1
-        )
+        small, shared = (once(partial(command, "check", path, "--jobs", n)) for path, n in ((few, 1), (many, 2)))
+        peak: list[float] = []
+        large = once(lambda: peak.append(_peak_megabytes(COMMAND, "check", str(many), "--jobs", "1")))
+        yield Row(f"`check`, 2,000 claims (largest process {peak[0]:.0f} MB)", large, "11 × 200 claims", 11 * small, 1)
         yield Row("`check`, 2,000 claims, two jobs", shared, "one job", large, 1.7)
-        script = f"import proofs_check; proofs_check.check({str(few)!r}, jobs=1)"
-        yield Row("`check`, 200 claims, one job", small)
-        yield Row("The same from Python", once(partial(_run, sys.executable, "-c", script)))
-        yield Row(
-            "The same from pytest", once(partial(_run, sys.executable, "-m", "pytest", "-p", "no:cacheprovider", few))
-        )
+        yield _three_ways("200 claims", few)
+        yield from _features(Path(folder, "features.claims"))
         growth = ("delta=0.5", "beta=0.5", "q=0.5", "L=2", "H=4", "z=2")
         for work, args in {
             "`check`, all five papers": ("check",),

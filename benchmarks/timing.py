@@ -14,6 +14,10 @@ class Row(NamedTuple):
     target: float = 0.0
 
 
+def shown(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
 def once(work: Callable[[], Any]) -> float:
     start = time.perf_counter()
     work()
