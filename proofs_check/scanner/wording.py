@@ -14,7 +14,11 @@ from proofs_check.scanner.outcome import Outcome
 from proofs_check.scanner.reading.links import Link
 from proofs_check.scanner.status import Status
 from symbolic import tree as t
+from symbolic.algebra.edits import Edit
 from symbolic.tree import Compare, Expr
+
+# The eye finds the difference between two formulas up to this many characters.
+SHORT = 80
 
 
 def outcome(judgement: Judgement) -> Outcome:
@@ -40,13 +44,27 @@ def _with_repair(found: Outcome, judgement: Judgement, slip: Slip) -> Outcome:
     starts = (node.span.start for node in t.walk(edit.old) if node.span)
     root = Compare(judgement.reading.left, "=", judgement.reading.right)  # type: ignore[arg-type]
     versions: list[Any] = [replace(edit, new=_marked(part)).applied(root) for part in (edit.old, edit.new) if edit.path]
+    message = judgement.message or f"this step holds {basis} only after one edit ({edit.kind})"
     return replace(
         found,
-        message=judgement.message or f"this step holds {basis} only after one edit ({edit.kind})",
+        message=message + _pointer(root, edit) * (len(found.read_as) > SHORT),
         repairs=(_statement(slip.written[0], relation, slip.written[1]),),
         marked=tuple(_statement(version.left, relation, version.right) for version in versions),
         offset=next((start for start in starts if link.span.start <= start <= link.span.end), None),
     )
+
+
+def _pointer(root: Compare, edit: Edit) -> str:
+    """The least part around the edit by which it can be found in a long step."""
+    pairs = [(root, edit.applied(root))]
+    for at in edit.path:
+        old, new = pairs[-1]
+        pairs.append((old.children[at], new.children[at]))  # type: ignore[arg-type]
+    texts = [(shown(old), shown(new)) for old, new in reversed(pairs[1:])]
+    whole = _statement(root.left, "=", root.right).replace("- ", "-")
+    short = [pair for pair in texts if max(map(len, pair)) <= SHORT]
+    unique = [pair for pair in short if whole.count(pair[0].replace("- ", "-")) == 1]
+    return "".join(f": `{new}` in place of `{old}`" for old, new in (unique or short[::-1])[:1])
 
 
 def _marked(part: t.Node) -> Expr:

@@ -99,3 +99,32 @@ def test_a_place_that_was_copied_and_not_changed(formula, old, new, said, scan):
 )
 def test_a_repetition_that_is_meant(formula, scan):
     assert not scan(rf"\[ {formula} \]").suspects
+
+
+@pytest.mark.parametrize(
+    ("written", "repair"),
+    [
+        (r"2 \mu \pi + 1 - \mu = 1 + \mu 2 \pi - 1", r"1 + \mu \cdot (2 \pi - 1)"),
+        (r"a^2 b^n + a^2 c = a^2 b^n + c", r"a^2 \cdot (b^n + c)"),
+        (r"\frac{a}{1 + r} + \frac{b}{1 + r} + k = a + \frac{b}{1 + r} + k", r"\frac{a + b}{1 + r} + k"),
+    ],
+)
+def test_lost_brackets_are_put_back(written, repair, scan):
+    assert scan(rf"Thus \[ y = {written} \]").steps[-1].repairs[0].endswith(repair)
+
+
+def test_a_rearrangement_fails_unless_a_usual_tie_explains_it(scan):
+    assert scan(r"\[ v = \frac{a_n}{b_n} + \frac{b_n}{a_n^2} = \frac{a_n (b_n + 1)}{b_n^2} \]").steps[-1].counterexample
+    assert not scan(r"\[ v = p^3 + 3 p q + q^3 + p^2 = p^2 + (p + q)^2 \]").suspects
+
+
+def test_a_copy_of_an_unchecked_result_is_not_confirmed(scan):
+    result = r"\[ q = \frac{a - c}{3 b} \]"
+    assert scan(f"Solving gives {result} As we saw, {result}").steps[-1].status == "needs-context"
+    assert scan(f"Let {result} As we said, {result}").steps[-1].status == "confirmed"
+
+
+def test_the_place_of_the_edit_is_named_in_a_long_step(scan):
+    terms = r"\frac{\alpha \beta}{1 + \gamma} + \frac{\delta}{1 + \rho}"
+    (found,) = scan(rf"\[ y = {terms} + \theta (1 + \kappa) = \theta + {terms} + \theta \kappa^2 \]").suspects
+    assert found.message.endswith(r"`\kappa` in place of `\kappa^2`")

@@ -13,7 +13,7 @@ from itertools import pairwise
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.judging import changes
-from proofs_check.scanner.judging.deduction import Deducer, seems_zero
+from proofs_check.scanner.judging.deduction import Deducer, Support, seems_zero
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts
 from proofs_check.scanner.judging.intent import Intent, outline
 from proofs_check.scanner.judging.judgement import Judgement
@@ -55,6 +55,22 @@ def is_plainly_read(found: Judgement) -> bool:
     harmless = {Doubt.TWO_READINGS} if found.slip or found.support.premises else set()
     harmless |= {Doubt.SHIFT} if found.slip and found.slip.edit.kind in changes.PLAIN else set()
     return all(link.doubts <= harmless for link in (found.link, *(premise.link for premise in found.support.premises)))
+
+
+def seems_false(found: Judgement) -> bool:
+    """A rewriting that fails on its own is no premise, even where that is not enough for an alarm."""
+    is_plain = found.slip is not None and found.slip.edit.kind in changes.PLAIN
+    return (
+        found.hunch and found.link.rank > 0 and not found.support.premises and (is_plain or bool(found.counterexample))
+    )
+
+
+def only_repeats(target: Fact, support: Support) -> bool:
+    """Whether its sole reason is an earlier copy of it, which was itself offered as a result and not confirmed."""
+    if len(support.premises) != 1 or (earlier := support.premises[0]).how or earlier.derived:
+        return False
+    is_copy = {outline(earlier.left), outline(earlier.right)} == {outline(target.left), outline(target.right)}
+    return is_copy and earlier.link.cue.stance == Stance.DERIVED and not earlier.link.situation.is_stated
 
 
 def _has_unit(reading: Reading) -> bool:

@@ -17,6 +17,7 @@ from typing import Any
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.judging.regrouping import regroupings
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.algebra.edits import likeness
@@ -27,6 +28,7 @@ NAME, INDEX, PRIME, FUNCTION, CONDITION = "a name", "an index", "a derivative", 
 LOST_FACTOR, EXTRA_FACTOR, COMPLEMENT, LOST_TERM = "a lost factor", "an extra factor", "a complement", "a lost term"
 LOST_LOG, LOST_TRANSPOSE = "a lost logarithm", "a lost transpose"
 TRANSPOSE, SWAP, RELATION = "a transpose", "two symbols swapped", "the relation"
+BRACKETS = "a pair of brackets"
 PLAIN = (SIGN, NUMBER, EXPONENT, UPSIDE_DOWN)
 RENAMING = (NAME, INDEX, SWAP)
 _TWO = t.as_expr(2)
@@ -57,6 +59,7 @@ class Spot:
             return
         yield from self._of_symbol(node) if is_name(node) else self._by_kind(node, self.value(node))
         yield from self._of_any(node, self.value(node))
+        yield from ((2.05, BRACKETS, None, _made(_same, other)) for other in regroupings(node))
 
     def _by_kind(self, node: Any, now: float) -> Iterator[Change]:
         value = self.value

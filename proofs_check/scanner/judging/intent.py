@@ -63,11 +63,14 @@ class Intent:
             return False
         if link.rank:
             return size >= 4
-        if size < (14 if len(self.target.quantities) == 1 else 6 if self._is_derived else 10):
+        parts = list(t.walk(*self.slip.written))
+        is_worked = any(isinstance(part, t.Derivative | atoms.Binder) for part in parts)
+        # An equation in one unknown is mostly there to be solved, but not if it works out a moment or a derivative.
+        is_evaluation = edit.kind in changes.PLAIN and (is_worked or any(map(_is_moment, parts)))
+        if size < (14 if len(self.target.quantities) == 1 and not is_evaluation else 6 if self._is_derived else 10):
             return False
         is_closed = not self.target.quantities or edit.kind == changes.SIGN and size > 12
-        is_worked = any(isinstance(part, t.Derivative | atoms.Binder) for part in t.walk(*self.slip.written))
-        return is_closed or is_worked or not any(map(_is_bare, (self.target.left, self.target.right)))
+        return is_closed or is_worked or is_evaluation or not any(map(_is_bare, (self.target.left, self.target.right)))
 
     def _serves(self, premise: Fact) -> bool:
         """Whether the author can have had it in mind."""
@@ -82,7 +85,9 @@ class Intent:
 
     def _is_too_long_for_chance(self) -> bool:
         """A long formula that is no copy does not come within one small edit of its premises by accident."""
-        needed = dict.fromkeys((*changes.PLAIN, changes.INDEX), LONG) | {changes.LOST_FACTOR: LONG + 8}
+        needed = dict.fromkeys((*changes.PLAIN, changes.INDEX), LONG) | dict.fromkeys(
+            (changes.LOST_FACTOR, changes.BRACKETS), LONG + 8
+        )
         return self.slip.size >= needed.get(self.slip.edit.kind, math.inf)
 
     def _is_anchored(self) -> bool:
@@ -144,6 +149,11 @@ class Intent:
 
 def _is_bare(side: Expr) -> bool:
     return isinstance(side, Num) or atoms.is_symbol(side)
+
+
+def _is_moment(node: Node) -> bool:
+    name = atoms.name_of(node)
+    return atoms.MEANS in name or name.startswith((atoms.EXPECTATION, atoms.VARIANCE, atoms.COVARIANCE))
 
 
 def _form(fact: Fact) -> Any:

@@ -18,7 +18,14 @@ from proofs_check.scanner.judging import (
     refuting,
     scalars,
 )
-from proofs_check.scanner.judging.belief import Belief, Weighing, could_be_slip, is_plainly_read
+from proofs_check.scanner.judging.belief import (
+    Belief,
+    Weighing,
+    could_be_slip,
+    is_plainly_read,
+    only_repeats,
+    seems_false,
+)
 from proofs_check.scanner.judging.changes import NUMBER, PLAIN, SIGN
 from proofs_check.scanner.judging.deduction import Deducer, OutOfTime, Stage, Support, seems_zero
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, fact_of, is_indeterminate, settings_of, usable
@@ -138,6 +145,8 @@ class Judge:
             ):
                 if any(premise.slip for premise in support.premises):
                     return Judgement(link, Status.NEEDS_CONTEXT, reading, FROM_A_SUSPECT)
+                if only_repeats(target, support):
+                    return Judgement(link, Status.NEEDS_CONTEXT, reading, "it repeats a step that was not checked")
                 system = self.deducer.last_stage(support.premises).system
                 if objection := assumptions.objection(reading, target, support, system, self.facts):
                     return Judgement(link, Status.NEEDS_CONTEXT, reading, objection)
@@ -248,7 +257,7 @@ class Judge:
             message = "the sides before and after this one agree with each other, but not with it"
         elif target.link.cue.stance == Stance.DERIVED and refuting.only_rewrites(target):
             message = "this step only rearranges its symbols, yet its sides differ"
-            is_sure = bool(target.link.rank) and refuting.has_free_symbols(target)
+            is_sure = bool(target.link.rank) and refuting.has_free_symbols(target, stage)
         else:
             return None
         values = refuting.counterexample(target.difference, stage, self.seed)
@@ -280,14 +289,14 @@ class Judge:
         settings = settings_of(judgement.support.premises if not judgement.hunch else ())
         slip = judgement.slip if judgement.status == Status.SUSPECT else None
         is_tainted = bool(slip) or judgement.message == AFTER_A_SLIP
-        if judgement.status == Status.SUSPECT:
+        if judgement.status == Status.SUSPECT or seems_false(judgement):
             self.facts.add(replace(fact, slip=True))
         elif not is_confirmed or judgement.support.premises or is_restated:
             self.facts.add(replace(fact, derived=is_confirmed, repaired=is_tainted, settings=settings))
         if slip:
             self.facts.add(replace(slip.fact, settings=settings))
             reading = replace(reading, right=slip.written[1])
-        is_asserted = slip or judgement.status != Status.SUSPECT
+        is_asserted = slip or not (judgement.status == Status.SUSPECT or seems_false(judgement))
         if link.rank and is_asserted and (whole := usable(link, replace(reading, left=link.head))):
             self.facts.add(replace(whole, derived=is_confirmed or bool(slip), repaired=is_tainted, settings=settings))
 

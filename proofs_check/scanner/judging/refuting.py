@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import combinations, permutations
+
 from proofs_check.scanner.algebra import asking, atoms
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.matrices import is_matrix
-from proofs_check.scanner.judging.deduction import Stage
+from proofs_check.scanner.judging.deduction import Stage, seems_zero
 from proofs_check.scanner.judging.facts import Fact
 from symbolic import tree as t
 from symbolic.algebra import rational
@@ -13,7 +15,7 @@ from symbolic.tree import Expr
 
 # A whole number under one of these may be in degrees.
 _ANGULAR = ("sin", "cos", "tan")
-MAX_SIZE = 250
+MAX_SIZE, MAX_SYMBOLS = 250, 10
 
 
 def is_arithmetic(target: Fact) -> bool:
@@ -48,12 +50,22 @@ def only_rewrites(target: Fact) -> bool:
     return rational.atoms(sides[0]) == rational.atoms(sides[1])
 
 
-def has_free_symbols(target: Fact) -> bool:
-    """Whether it holds plain letters only. A mean or a sum may be tied to the others without a word."""
-    parts = rational.atoms(target.difference)
-    return not target.link.cue.appeals and all(
-        isinstance(p, t.Var) and "{" not in p.name.partition("_")[0] for p in parts
-    )
+def has_free_symbols(target: Fact, start: Stage) -> bool:
+    """Whether it holds plain letters only, and fails even if two of them are inverse, or two or three add up to 1.
+
+    A mean or a sum may be tied to the other symbols without a word.
+    """
+    parts = atoms.ordered(rational.atoms(target.difference))
+    if target.link.cue.appeals or len(parts) > MAX_SYMBOLS or not all(map(_is_plain_letter, parts)):
+        return False
+    ties: list[dict[Expr, Expr]] = [{a: tied} for a, b in permutations(parts, 2) for tied in (1 - b, 1 / b)]
+    ties += [{a: 1 - b - c} for a, b, c in combinations(parts, 3)]
+    return not any(seems_zero(t.substitute(target.difference, tie), start) for tie in ties)
+
+
+def _is_plain_letter(part: Expr) -> bool:
+    is_letter = atoms.is_symbol(part) and not atoms.in_role(part, atoms.ARGUMENT)
+    return is_letter and "{" not in atoms.name_of(part).partition("_")[0] and "^" not in atoms.name_of(part)
 
 
 def counterexample(difference: Expr, stage: Stage, seed: int) -> tuple[str, ...] | None:

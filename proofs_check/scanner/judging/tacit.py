@@ -44,6 +44,7 @@ class TacitFact:
             **dict.fromkeys((*changes.PLAIN, changes.COMPLEMENT, changes.PRIME, changes.LOST_LOG), self._keeps_symbols),
             **dict.fromkeys(changes.RENAMING, self._symbols_differ),
             **dict.fromkeys((changes.LOST_FACTOR, changes.EXTRA_FACTOR), self._factor_matters),
+            changes.BRACKETS: self._keeps_symbols,
             changes.LOST_TERM: self._term_matters,
             changes.CONDITION: self._condition_matters,
             changes.LOST_TRANSPOSE: self._is_transposed_elsewhere,
@@ -153,7 +154,12 @@ class TacitFact:
                 is_parameter or users or atoms.occurrences(target.left, part) > 1
             )
             is_shared = is_parameter and part in atoms.quantities(target.right)
-            if is_lost or is_shared or any(part in (p.left, p.right) or not is_parameter for p in users):
+            if (
+                is_lost
+                or is_shared
+                or isinstance(part, t.Apply)
+                or any(part in (p.left, p.right) or not is_parameter for p in users)
+            ):
                 continue
             for value in (t.ZERO, t.ONE) if part != target.left else ():
                 if seems_zero(t.substitute(target.difference, {part: value}), self.deducer.start):
