@@ -11,6 +11,7 @@ from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact
 from proofs_check.scanner.judging.judgement import Judgement
 from proofs_check.scanner.judging.slips import Slip
 from proofs_check.scanner.outcome import Outcome
+from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Link
 from proofs_check.scanner.status import Status
 from symbolic import tree as t
@@ -79,4 +80,6 @@ def _statement(left: Expr | None, relation: str, right: Expr | None) -> str:
 
 def _how(premise: Fact) -> str:
     link: Link = premise.link
-    return ", ".join(filter(None, [premise.how, "an approximation" * (link.relation == r"\approx"), link.qualifier]))
+    is_open = link.cue.stance == Stance.DERIVED and not (premise.derived or link.aside or link.explains)
+    notes = [premise.how, "an approximation" * (link.relation == r"\approx"), link.qualifier, "not checked" * is_open]
+    return ", ".join(filter(None, notes))

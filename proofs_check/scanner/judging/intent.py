@@ -77,6 +77,10 @@ class Intent:
         link = self.target.link
         if premise.repaired or (link.aside and premise.link.display != link.display):
             return False
+        # A rewriting that could not be checked is as likely to hold the slip.
+        is_rewriting = premise.link.rank and not any(map(_is_bare, (premise.left, premise.right)))
+        if is_rewriting and not premise.derived and premise.left != premise.link.head and len(self._premises) > 1:
+            return False
         if len(premise.quantities) == 1 and self._age(premise) > NEAR:
             return False
         # Whoever puts in a value for a symbol does not go on writing the symbol.
@@ -88,7 +92,9 @@ class Intent:
         needed = dict.fromkeys((*changes.PLAIN, changes.INDEX), LONG) | dict.fromkeys(
             (changes.LOST_FACTOR, changes.BRACKETS), LONG + 8
         )
-        return self.slip.size >= needed.get(self.slip.edit.kind, math.inf)
+        # Equations of two models together come near to a third: a factor may be 1 in one of them.
+        is_one_model = len({premise.link.situation.passage for premise in self._premises}) == 1
+        return is_one_model and self.slip.size >= needed.get(self.slip.edit.kind, math.inf)
 
     def _is_anchored(self) -> bool:
         """Whether the link continues a chain, cites a premise, or stands close after one of its own model."""

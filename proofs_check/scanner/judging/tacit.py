@@ -52,7 +52,7 @@ class TacitFact:
         # A repair that makes the sides alike only says that the link equates their two odd parts.
         if self.slip.edit.kind not in evidence or outline(self.slip.written[0]) == outline(self.slip.written[1]):
             return False
-        if not evidence[self.slip.edit.kind]():
+        if not evidence[self.slip.edit.kind]() or self._may_take_mean():
             return False
         return not (self._is_special_case() or self._is_other_root() or self._is_explained_next())
 
@@ -143,6 +143,12 @@ class TacitFact:
         if is_bare:
             return is_beside or (edit.new in self.target.quantities and not link.rank)
         return is_beside and bool(link.rank) and not self._premises
+
+    def _may_take_mean(self) -> bool:
+        """Where a mean is worked out, a symbol may stand for the mean of another, and a term may average to 0."""
+        sides = (t.walk(side) for side in filter(None, (self.reading.left, self.reading.right)))
+        left, right = (any(atoms.is_operator(part, atoms.EXPECTATION) for part in side) for side in sides)
+        return left and not right and self.slip.edit.kind in (changes.NAME, changes.LOST_TERM)
 
     def _is_special_case(self) -> bool:
         """Whether it holds as written if something that only the left side has is 0 or 1."""
