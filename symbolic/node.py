@@ -17,6 +17,7 @@ N = TypeVar("N", bound="Node")
 _ONE = ("Node", "Expr", "Statement", "Var")
 _MANY = tuple(f"tuple[{name}, ...]" for name in _ONE)
 _NONE = ("str", "int", "bool", "Fraction", "Kind", "Op", "tuple[int, ...]", "tuple[str, ...]")
+_KEPT_TEXT = 1_000
 
 
 class Span(NamedTuple):
@@ -78,6 +79,7 @@ class Node:
     # Worked out on demand. A type comment keeps each from being a field.
     _token = None  # type: Any
     _free = None  # type: frozenset[Any] | None
+    _text = None  # type: str | None
     _random = None  # type: bool | None
     if TYPE_CHECKING:
         _fields: ClassVar[tuple[str, ...]]
@@ -110,7 +112,11 @@ class Node:
         return type(self) is not type(other) or self._hash != other._hash or not self.__eq__(other)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(map(repr, self._parts))})"
+        # Atoms are sorted by this text.
+        text = self._text or f"{type(self).__name__}({', '.join(map(repr, self._parts))})"
+        if len(text) < _KEPT_TEXT:
+            self._text = text
+        return text
 
     def __reduce__(self) -> tuple[Any, ...]:
         # String hashes differ between processes, so a node is built anew there.

@@ -56,7 +56,7 @@ def is_symbol(node: Node) -> bool:
 
 
 def name_of(node: Node) -> str:
-    return node.name if isinstance(node, Var | Call) else ""
+    return node.name if isinstance(node, (Var, Call)) else ""
 
 
 def in_role(node: Node, role: str) -> list[Expr]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from proofs_check.scanner.algebra import atoms, chance
@@ -128,6 +128,12 @@ class Point:
                 found = self._compute(node) if meaning is None else self.value(meaning)
             self._values[node] = found
         return found
+
+    @cached_property
+    def mentioned(self) -> frozenset[Node]:
+        """The calls that its equations speak of."""
+        parts = (part for pair in self.solved.items() for side in pair for part in atoms.parts_of(side))
+        return frozenset(part for part in parts if isinstance(part, t.Call))
 
     def combine(self, node: Any, values: Sequence[float]) -> float:
         if type(node) is not t.Call:

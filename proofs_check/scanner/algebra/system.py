@@ -31,19 +31,20 @@ MAX_TREE, MAX_ARGUMENT = 2_000, 300
 MAX_INVERSIONS = 3
 # A recursion inside a sum calls for its next date without end.
 MAX_DEPTH = 60
+_RATIONAL = (t.Add, t.Mul, t.Neg, t.Div)
 
 
 class System:
     def __init__(self, seed: int = 0, solved: dict[Expr, Expr] | None = None, nonzero: tuple[Expr, ...] = ()) -> None:
         self.seed, self.solved, self.nonzero = seed, solved or {}, nonzero
         self._reduced: dict[Node, Any] = {}
-        self._depth = 0
+        self._atoms, self._depth = frozenset(self.solved), 0
         self._points: list[Point] = []
         self._words = dict(_word_rules(self.solved))
 
     def reduce(self, node: Any) -> Any:
         """With each atom that was solved for replaced by its value."""
-        if not (self._words and holds_matrix(node)) and atoms.parts_of(node).isdisjoint(self.solved):
+        if not (self._words and holds_matrix(node)) and atoms.parts_of(node).isdisjoint(self._atoms):
             return node
         if node not in self._reduced:
             # A value that turns out to hold its own atom is caught here.
@@ -53,9 +54,9 @@ class System:
                 self._reduced[node] = self._settled(self._inside(node)) if self._depth <= MAX_DEPTH else None
             finally:
                 self._depth -= 1
-        if self._reduced[node] is None:
+        if (found := self._reduced[node]) is None:
             raise TooLarge
-        return self._reduced[node]
+        return found
 
     def _settled(self, inner: Any) -> Any:
         """Taking an operator apart may have brought out atoms that are solved for."""
@@ -66,7 +67,7 @@ class System:
             for at in range(len(letters) - n + 1):
                 if letters[at : at + n] == word:
                     return self.reduce(rebuilt(t.Mul((*letters[:at], value, *letters[at + n :]))))
-        is_arithmetic = isinstance(inner, t.Add | t.Mul | t.Neg | t.Div)
+        is_arithmetic = isinstance(inner, _RATIONAL)
         return inner.map(self.reduce) if is_arithmetic else inner
 
     def _inside(self, node: Any) -> Any:
@@ -170,11 +171,13 @@ def _solution(
     # As in x² - a²: factors in the same symbols are rival roots, and neither may be chosen.
     if minor and len(minor[-1]) == len(main) > 1 and quotient.support(minor[-1]) == quotient.support(main):
         return None
-    options = []
+    inside = (part for atom in present if not isinstance(atom, t.Derivative) for part in atom.children)
+    nested, options = frozenset[Node]().union(*map(atoms.parts_of, inside)), []
     for atom in present:
+        if atom in nested or isinstance(atom, t.Const):
+            continue
         coefficients = quotient.in_powers_of(main, ring.index[atom])
-        nested = any(other != atom and _depends(other, atom) for other in present)
-        if not (nested or isinstance(atom, t.Const)) and all(part.is_zero() for part in coefficients[1:-1]):
+        if all(part.is_zero() for part in coefficients[1:-1]):
             direct = len(coefficients) == 2 and not isinstance(atom, t.Pow | t.Root | t.Apply | t.Const)
             cost = (not direct, atom != preferred, _reluctance(atom), len(coefficients[-1]), -atoms.size(atom))
             options.append((cost, atom, coefficients))
@@ -211,10 +214,6 @@ def _cannot_vanish(factor: quotient.Poly, ring: rational.Ring) -> bool:
 def _is_sum(equation: Expr) -> bool:
     """A product that is written as zero is a disjunction, and no factor of it may be chosen."""
     return not (isinstance(equation, t.Add) and ZERO in equation.terms) and not isinstance(equation, t.Mul | t.Neg)
-
-
-def _depends(outer: Expr, atom: Expr) -> bool:
-    return not isinstance(outer, t.Derivative) and atom in atoms.parts_of(outer)
 
 
 def _reluctance(atom: Expr) -> int:

@@ -9,7 +9,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from functools import lru_cache
+from itertools import chain, combinations
 from typing import Any
 
 from proofs_check.scanner.algebra import atoms
@@ -103,11 +104,21 @@ class Edits:
         if not is_arithmetic:
             self._deep += [(path, node, parent, fits)] * bool(node.children)
             return
+        editable = _editable(node)
+        if not editable or (atoms.is_symbol(node) and self._stands_alone(node)):
+            return
         values = [self._value(child) for child in node.children]
-        for at, child in _editable(node):
+        for at, child in editable:
             needed = None if wanted is None else _needed(node, values, at, wanted)
             inner = self._through(node, values, at, fits) if needed is None else _near(needed)
             self._visit((*path, at), child, node, needed, inner)
+
+    def _stands_alone(self, call: t.Call) -> bool:
+        """Whether nothing else speaks of this unknown function, so that no other arguments could fit either."""
+        if atoms.occurrences(self.root, call) > 1:
+            return False
+        others = chain(atoms.parts_of(self.root), self._point.mentioned)
+        return not any(isinstance(other, t.Call) and other.name == call.name and other != call for other in others)
 
     def _through(self, node: Any, values: list[float], at: int, fits: Fits) -> Fits:
         return lambda value: fits(self._point.combine(node, [*values[:at], value, *values[at + 1 :]]))
@@ -183,6 +194,7 @@ def _bound_kin(top: Node) -> list[Expr]:
     return [t.substitute(member, {a: b}) for member in members for a, b in pairs if a in member.children][:6]
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_arithmetic(node: Node) -> bool:
     """Whether its value is that of its children combined, as that of a product of matrices is not."""
     if atoms.MEANS in atoms.name_of(node):

@@ -184,6 +184,11 @@ def _entries(fact: Fact) -> tuple[Fact, ...]:
     return tuple(replace(fact, left=a, right=b, how=f"entry {n}") for n, (a, b) in pairs if a != b)  # type: ignore[arg-type]
 
 
+@lru_cache(maxsize=1 << 12)
+def _calls(fact: Fact) -> list[tuple[Call, str]]:
+    return [(quantity, key_of(quantity)) for quantity in atoms.ordered(fact.quantities) if isinstance(quantity, Call)]
+
+
 def instances(
     fact: Fact, live: Mapping[str, list[Expr]], values: Mapping[str, Expr], hidden: Callable[[Expr], frozenset[Expr]]
 ) -> Iterator[Fact]:
@@ -195,12 +200,12 @@ def instances(
     # A condition that makes p depend on something is no identity in p, and is not differentiated in it.
     movers = {wanted.body for wanted in slopes}
     forms: list[Any] = [*_entries(fact)] or [fact]
-    for own in (quantity for quantity in atoms.ordered(fact.quantities) if isinstance(quantity, Call)):
-        is_identity = own == fact.subject or movers.isdisjoint(own.args)
-        for wanted in live.get(key_of(own), ()):
+    for own, key in _calls(fact):
+        for wanted in live.get(key, ()):
             body = wanted.body if isinstance(wanted, Derivative) else wanted
-            is_alike = isinstance(body, Call) and (body.name, body.parameters) == (own.name, own.parameters)
-            if isinstance(body, Call) and is_alike and body != own and (is_identity or body.orders == own.orders):
+            if not (isinstance(body, Call) and body.name == own.name and body.parameters == own.parameters):
+                continue
+            if body != own and (body.orders == own.orders or own == fact.subject or movers.isdisjoint(own.args)):
                 forms.append(_matched(fact, own, body))
     forms.append(_particular(fact, tuple(pair for pair in values.items() if pair[0] in fact.keys)))
     for form in dict.fromkeys(filter(None, forms)):

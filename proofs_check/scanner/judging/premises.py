@@ -22,7 +22,7 @@ from symbolic.tree import ZERO, Expr, Num
 # The search ends early if so many premises leave symbols that cannot cancel untouched.
 MAX_PREMISES, PATIENCE = 10, 5
 BY_COMPONENTS = "by components"
-MAX_COST = 8.0
+MAX_COST, MAX_BONUS = 8.0, 1.75
 MAX_LIVE = 60
 MAX_CONDITIONS = 4
 # For how many displays an equation in prose such as `x = 0` is taken to hold, and how far back an objective may lie.
@@ -144,10 +144,11 @@ class Chooser:
         candidates: dict[Fact, float] = {}
         seen: set[Expr] = set()
         tried: set[Fact] = set()
+        admitted: dict[Fact, bool] = {}
         slopes = False
         uncovered = set(self.target.lone)
         newest: Fact | None = self.target
-        while newest and len(chosen) < MAX_PREMISES:
+        while newest and len(chosen) < (PATIENCE if len(uncovered) > 1 else MAX_PREMISES):
             fresh = atoms.ordered(newest.quantities.difference(live))[: max(MAX_LIVE - len(live), 0)]
             live.update(fresh)
             for quantity in fresh:
@@ -159,15 +160,17 @@ class Chooser:
             for quantity in fresh:
                 added.setdefault(key_of(quantity), []).append(quantity)
             for source in sources:
-                if not keys.isdisjoint(source.keys) and self._admits(source, policy):
+                if keys.isdisjoint(source.keys):
+                    continue
+                if source not in admitted:
+                    admitted[source] = self._admits(source, policy)
+                if admitted[source]:
                     wanted = added if source in tried and not slopes else by_key
                     tried.add(source)
                     for form in instances(source, wanted, self.values, self._hidden if policy.equating else _nothing):
                         if form.difference not in seen:
                             seen.add(form.difference)
                             candidates[form] = self._distance(source) + 0.6 * (form is not source)
-            if len(chosen) >= PATIENCE and len(uncovered) > 1:
-                return
             newest = (
                 policy.first if policy.first and not chosen else self._best(candidates, live, uncovered, chosen, policy)
             )
@@ -237,8 +240,8 @@ class Chooser:
         best, least = None, MAX_COST
         copies = Counter(id(fact.link) for fact in chosen)
         for fact, distance in candidates.items():
-            shared = len(fact.quantities & live)
-            if shared:
+            # Most candidates are too distant to win, whatever bonuses they get below.
+            if distance - MAX_BONUS < least and (shared := len(fact.quantities & live)):
                 new = len(fact.quantities) - shared
                 cost = distance + 4 * new / (new + shared) + 0.2 * min(new, 5) - 0.7 * (fact.subject in live)
                 cost += 0.5 * fact.quantities.isdisjoint(self.target.quantities)

@@ -39,6 +39,7 @@ _KNOWN = (
 )
 _TAKE_NO_BRACES = known.LETTERS | FUNCTIONS | BIG | {r"\partial", r"\nabla"}
 _FUNCTION_WORDS = known.words("Var var Cov cov Corr corr Pr Prob prob log ln exp det max min sin cos Beta KL")
+_DIVIDERS = frozenset({r"\over", r"\choose", "|", r"\|"})
 _DIGITS = frozenset("0123456789")
 
 
@@ -94,6 +95,8 @@ def split(row: Sequence[Item], *signs: str) -> list[list[Item]]:
 
 def spell(row: Sequence[Item]) -> str:
     """As LaTeX, in one spelling."""
+    if len(row) < 2:
+        return _spell(row[0]) if row else ""
     text = ""
     for item in map(_spell, row):
         text += " " * (item[:1].isalpha() and "\\" in text and text.rpartition("\\")[2].isalpha()) + item
@@ -116,6 +119,8 @@ def _spell(item: Item) -> str:
         body = rf"\text{{ {item.text[7:]} }}"
     else:
         body = {r"\row": r"\\", r"\cell": "&"}.get(item.text, item.text) + "".join(f"{{{part}}}" for part in parts)
+    if item.is_plain:
+        return body
     return body + "'" * item.primes + script("_", spell(item.below)) + script("^", spell(item.above))
 
 
@@ -263,6 +268,8 @@ def _join_bars(row: list[Item]) -> None:
 
 
 def _finished(row: list[Item]) -> list[Item]:
+    if not any(item.text in _DIVIDERS for item in row):
+        return row
     for sign, command in ((r"\over", r"\frac"), (r"\choose", r"\binom")):
         if len(halves := split(row, sign)) == 2:
             return [Item("command", command, row[0].span, [_finished(half) for half in halves])]

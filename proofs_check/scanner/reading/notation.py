@@ -18,6 +18,7 @@ TRACES = frozenset({r"\mathrm{tr}", r"\mathrm{Tr}", r"\mathrm{trace}", r"\tr", r
 BARS = ("|", r"\mid")
 _MOMENT = re.compile(r"\\(?:math(?:rm|bb|sf|bf)\{)?(var|cov)\}?$", re.IGNORECASE)
 _NOISE = commands("epsilon varepsilon")
+_NO_LETTERS = FUNCTIONS | BIG | {r"\partial", r"\infty"}
 _CAPITAL = re.compile(r"(^|[{\\])[A-Z]")
 _COMPLEX = re.compile(r"imaginary|complex (number|plane|root|conj|eigen|val|var|exp)|Fourier|characteristic func")
 _DECLARED = re.compile(
@@ -47,12 +48,12 @@ def family(item: Item) -> str:
 
 def identity(item: Item) -> str:
     """The name without its dots, primes and any evident power."""
-    is_label = all(part.kind in ("name", "sign") and part.text not in GREEK | {"/"} for part in item.above)
+    is_label = all(part.kind in ("name", "sign") and part.text not in GREEK and part.text != "/" for part in item.above)
     return f"{undotted(item.text)[0]}_{spell(item.below)}^{spell(item.above) * is_label}"
 
 
 def is_letter(item: Item) -> bool:
-    return item.kind == "name" and item.text not in FUNCTIONS | BIG and item.text not in (r"\partial", r"\infty")
+    return item.kind == "name" and item.text not in _NO_LETTERS
 
 
 def is_capital(item: Item) -> bool:
