@@ -18,7 +18,7 @@ FEATURES: list[tuple[str, claims.Maker, int, int, str]] = [
     ("Posterior variance from # normal signals", claims.signals, 2, 6, "SymPy matrices"),
     ("Posterior from # binary signals", claims.coins, 2, 12, ""),
     ("Mean of the highest of # values", claims.bids, 2, 6, ""),
-    ("Variance of a sum of # returns", claims.portfolio, 2, 8, "sympy.stats"),
+    ("Variance of a sum of # returns", claims.portfolio, 2, 4, "sympy.stats"),
     ("Logit shares of # goods", claims.logit, 3, 8, SCRIPT),
     ("# sums over any number of varieties", claims.varieties, 2, 16, ""),
     ("Cournot with # unequal firms", claims.cournot, 2, 16, SCRIPT),
