@@ -20,7 +20,7 @@ from numeric.sampling.floats import EPSILON, NO_ERROR, Array, Estimate, Floats, 
 from numeric.sampling.placing import place, within
 from numeric.sampling.region import EDGE, Region
 from symbolic import tree
-from symbolic.tree import Statement, Var
+from symbolic.tree import Expr, Statement, Var
 
 # Relative margins are flat where the sides differ in sign, and absolute ones fade towards 0 at small scales. So each
 # island weighs the size of the sides, the size of their terms, and 1 in its own way.
@@ -225,3 +225,12 @@ class Cloud:
             for index in np.argsort(-rank, kind="stable")[:count]:
                 if rank[index]:
                     yield self._u.reshape(len(self._u), rank.size)[:, index].tolist()
+
+    def keeps_its_sign(self, expr: Expr) -> bool:
+        """Whether it is clear of 0, on one side, at each of many points. Points in doubt are passed over."""
+        with np.errstate(all="ignore"):
+            value, error = Floats(self._at.values).estimate(expr)
+            above, below, nought = (
+                np.count_nonzero(self._feasible & test) for test in (value > error, value < -error, value == 0)
+            )
+        return not (nought or (above and below)) and above + below > self._feasible.size / 3

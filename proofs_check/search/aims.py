@@ -15,6 +15,7 @@ from numeric.sampling.region import Region
 from proofs_check.search import planner
 from proofs_check.search.instances import grid, range_of
 from proofs_check.search.logic import cases, needed, universals
+from proofs_check.search.screen import may_vanish
 from proofs_check.witness.opening import statements_of
 from symbolic import tree as t
 from symbolic.algebra import rational
@@ -127,14 +128,17 @@ class Aims:
                     seen.add(region)
                     yield Aim(region, t.all_of(part for part in case if part not in self.assumed))
 
-    def ties(self, rng: Random) -> Iterator[Aim]:
-        """A strict inequality may fail only where its sides meet."""
+    def ties(self, rng: Random, screened: bool) -> Iterator[Aim | None]:
+        """A strict inequality may fail only where its sides meet. None stands for a tie that was `screened` out."""
         for case in self._failures(rng) if self.size < _MAX_TIE_NODES else ():
             for part in case:
                 if isinstance(part, Compare) and part.op in ("<=", ">=", "=") and part not in self.assumed:
                     rest = [other for other in case if other != part]
                     for equations in _tie_equations(unguarded(part.left - part.right)):
-                        yield Aim(self._region([*rest, *(t.compare(e, "=") for e in equations)]), self.wanted)
+                        if screened and not all(may_vanish(self.assumed, equation) for equation in equations):
+                            yield None
+                        else:
+                            yield Aim(self._region([*rest, *(t.compare(e, "=") for e in equations)]), self.wanted)
 
 
 # Each search of a claim, with its rising effort, has the same aims.

@@ -17,10 +17,11 @@ from numeric.sampling.region import EDGE, Region
 from proofs_check.provers.base import FULL, NORMAL, Ladder, features
 from proofs_check.search.aims import Aim, Aims
 from proofs_check.search.exploration import Finished, SearchState
+from proofs_check.search.extremes import beyond, corners, far_out, graded, may_turn_far_out
 from proofs_check.search.instances import instances, presumed
 from proofs_check.search.logic import needed
 from proofs_check.search.planner import weight
-from proofs_check.search.points import beyond, completed, drawn, far_out, graded, point
+from proofs_check.search.points import completed, drawn, point
 from proofs_check.search.reductions import Reduction, reductions
 from proofs_check.search.trials import Trials
 from proofs_check.witness.evidence import FEWEST_TRIALS, Evidence
@@ -36,9 +37,6 @@ _MOST_VARIABLES = 100
 _WORK_OF_Z3 = 150
 # A long sum of these has to be taken term by term.
 _NOT_IN_RUNS = {"binom", "floor", "ceil"}
-_SLOW_OR_FAST = {"power", "exp", "ln", "log"}
-# An algebraic claim within these has shown its leading terms well before the farthest fractions.
-_HIGHEST_PLAIN_ROOT, _LONGEST_PLAIN_NUMBER = 4, 200
 # Coordinates for the number of terms: about a thousand, a million and 10^13.
 _MANY_TERMS = (7.0, 14.0, 30.0)
 # Between the points of a quantifier's grid anything may happen, and more so at extreme scales.
@@ -166,17 +164,23 @@ class _ReductionSearch:
         if self.aims.costly:  # Each exact point costs as much as thousands in floats.
             self._optimise(broad[0], 1)
         equal = self.trials.reduction.equal_members and not self.trials.quantified
-        is_open = not (self.aims.costly or self.search.rules_out(self.aims.wanted, broad[0].region))
+        is_ruled_out = self.search.rules_out(self.aims.wanted, broad[0].region)
+        if self.thorough and not is_ruled_out:
+            for values in islice(corners(broad[0].region), self._scaled(2 * self.budget.cases, 3)):
+                self.trials.attempt(values, broad[0].region)
+        is_open = not (self.aims.costly or is_ruled_out)
         if (self.trials.plain or equal) and is_open:
             far = far_out(broad[0].region, self.rng, self._scaled(self.budget.points / 4, 6))
             for values in chain(graded(broad[0].region), far):
                 self.trials.attempt(values, broad[0].region)
-        if self.thorough and is_open and not self.trials.quantified and self._may_turn_far_out():
+        if self.thorough and is_open and not self.trials.quantified and may_turn_far_out(self.problem):
             for values in islice(beyond(broad[0].region), 4 * self._scaled(self.budget.cases, 4) + 16):
                 self.trials.attempt(values, broad[0].region)
         tied = self.deep and (self.search.effort == FULL or self.aims.size <= _TYPICAL_NODES)
-        ties = islice(self.aims.ties(self.rng), self._scaled(2 * self.budget.cases, 4) * tied)
-        for aim in chain(self._narrow(3 if self.thorough else 1), ties):
+        ties = islice(
+            self.aims.ties(self.rng, self.search.effort < FULL), self._scaled(2 * self.budget.cases, 4) * tied
+        )
+        for aim in chain(self._narrow(3 if self.thorough else 1), filter(None, ties)):
             self._sample(aim.region, self._scaled(self.budget.points / 10, 3))
         if self.thorough and self.aims.costly and (self.deep or equal):
             self._count_far(broad[0].region)
@@ -187,16 +191,6 @@ class _ReductionSearch:
             self._optimise(aim, 1 / (1 + len(narrow)))
         if self.thorough and (self.search.effort == FULL or not self.found.feasible) and not self._kinds & _BEYOND_Z3:
             self._ask_z3()
-
-    def _may_turn_far_out(self) -> bool:
-        if self._kinds & _SLOW_OR_FAST:
-            return True
-        return any(
-            node.index > _HIGHEST_PLAIN_ROOT
-            if isinstance(node, t.Root)
-            else isinstance(node, t.Num) and abs(node.value.numerator) + node.value.denominator > _LONGEST_PLAIN_NUMBER
-            for node in t.walk(*statements_of(self.problem))
-        )
 
     def _count_far(self, region: Region) -> None:
         """Far more terms in the sums than sampling can afford, with the other variables plain or near their ends."""
@@ -220,7 +214,9 @@ class _ReductionSearch:
 
         share /= 1 + 4 * len(region.equations) + bool(self.aims.ranges)
         reach = _REACH_WITH_QUANTIFIERS if self.trials.quantified else EDGE
-        hunt = sampler.Hunt(region, (*self.aims.assumed, *self.aims.instances), aim.wanted, self.aims.ranges, reach)
+        whole = (t.IsInteger(var) for var, _ in region.solved if var.kind == "integer")
+        assumed = (*self.aims.assumed, *self.aims.instances, *whole)
+        hunt = sampler.Hunt(region, assumed, aim.wanted, self.aims.ranges, reach)
         effort = self._scaled(self.budget.samples * share, 300), self._scaled(self.budget.generations * share, 6)
         passes = (effort[0] / 600 + effort[1]) * (1 + 3 * len(region.equations) + 4 * bool(self.aims.ranges))
         self.search.spend(passes * (0.3 + (self.aims.size + weight(region)) * (0.1 if self.aims.costly else 0.012)))

@@ -10,8 +10,9 @@ from numeric.kernel import Outcome
 from numeric.kernel.witness import Examination, Pass, Witness, examine
 from numeric.sampling.region import EDGE, Region
 from proofs_check.search import planner
+from proofs_check.search.extremes import far_out
 from proofs_check.search.logic import cases, needed
-from proofs_check.search.points import Values, draws, far_out, point, tamed
+from proofs_check.search.points import Values, draws, point, tamed
 from proofs_check.search.screen import suspects
 from proofs_check.witness.opening import Quantifier
 from proofs_check.witness.quantifiers import Instance, by_instance, described, open_quantifiers, without_instance

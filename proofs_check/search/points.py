@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice, pairwise, product
+from itertools import islice, pairwise
 from math import lcm
 from random import Random
 from typing import Any
@@ -18,7 +18,7 @@ from numeric.kernel.evaluator import Evaluator
 from numeric.kernel.scalars import ball, dyadic, fraction, rational, signs
 from numeric.kernel.witness import Interval, Witness, jacobian
 from numeric.roots import certified_root
-from numeric.sampling.region import EDGE, Bound, Coordinate, Region, ends, placed, position, simplest_near
+from numeric.sampling.region import EDGE, Coordinate, Region, ends, placed, position, simplest_near
 from numeric.value import NotConverged
 from proofs_check.search.closed_values import folded, printable
 from symbolic import tree as t
@@ -30,9 +30,6 @@ Values = dict[Var, Any]
 _BITS = 192
 _BOX_DIGITS = 15
 _MAX_DEGREE = 40
-_FAR_SCALES = (25, 120, 1500, 500)
-_HUGE_SCALES = (10**4, 10**6, 10**12, 10**5, 10**30, 3000, 10**8)
-_STRIDES = (3.0, -3.0, 8.0, -8.0)
 _SCAN = (-40, -24, -14, -9, -6, -4, -3, -2, -1, -0.5, 0, 0.5, 1, 2, 3, 4, 6, 9, 14, 24, 40)
 _NO_POINT = (Undefined, Unknown, NotConverged, ZeroDivisionError, polynomials.TooLarge)
 
@@ -52,13 +49,15 @@ def draws(dimension: int, rng: Random) -> Iterator[tuple[list[float], float]]:
 def tamed(region: Region, coordinates: Sequence[float]) -> list[float]:
     """The coordinates, kept from an edge where the variable has no closed one."""
     return [
-        u / 8 if abs(u) == EDGE and not any(_may_close(bound, u) for bound in step.bounds) else u
+        u / 8 if abs(u) == EDGE and not may_end_at(step, u) else u
         for step, u in zip(region.steps, coordinates, strict=True)
     ]
 
 
-def _may_close(bound: Bound, u: float) -> bool:
-    return not bound.strict and (not isinstance(bound.slope, t.Num) or (bound.slope.value > 0) == (u < 0))
+def may_end_at(step: Coordinate, u: float) -> bool:
+    """Whether the range may include its end on that side."""
+    closed = (bound.slope for bound in step.bounds if not bound.strict)
+    return any(not isinstance(slope, t.Num) or (slope.value > 0) == (u < 0) for slope in closed)
 
 
 def point(region: Region, coordinates: Sequence[float], tolerance: float, given: Values | None = None) -> Values | None:
@@ -71,29 +70,6 @@ def point(region: Region, coordinates: Sequence[float], tolerance: float, given:
 def drawn(region: Region, rng: Random, count: int) -> Iterator[Values | None]:
     for coordinates, tolerance in islice(draws(len(region.steps), rng), count):
         yield point(region, tamed(region, coordinates), tolerance)
-
-
-def far_out(region: Region, rng: Random, count: int, given: Values | None = None) -> Iterator[Values | None]:
-    """Points with one variable, or a few, at a scale beyond floating point."""
-    for turn in range(count if region.free else 0):
-        scale = _FAR_SCALES[turn // 2 % len(_FAR_SCALES)] * (-1) ** turn
-        chosen = rng.sample(range(len(region.free)), rng.choice([1, 1, len(region.free)]))
-        yield point(region, [scale if i in chosen else rng.gauss(0, 1) for i in range(len(region.steps))], 0.3, given)
-
-
-def beyond(region: Region) -> Iterator[Values | None]:
-    """Points with one variable, or all, so far out that it is written as an exponential. Only there may a power win."""
-    everything = range(len(region.free))
-    for scale, side in product(_HUGE_SCALES, (1, -1)):
-        for chosen in [*([i] for i in everything), *([everything] if len(everything) > 1 else [])]:
-            yield point(region, [side * scale * (i in chosen) for i in range(len(region.steps))], 0.3)
-
-
-def graded(region: Region) -> Iterator[Values | None]:
-    """Points at which each variable, in the order of their names, is on a scale far from the one before."""
-    names = sorted(step.var.name for step in region.steps)
-    for stride in _STRIDES if len(names) > 2 else ():
-        yield point(region, [stride * (names.index(step.var.name) - len(names) // 2) for step in region.steps], 0.3)
 
 
 def completed(region: Region, start: Values) -> Values | None:

@@ -12,7 +12,7 @@ from proofs_check.search import planner
 from proofs_check.search.logic import needed
 from proofs_check.search.points import Values, point
 from symbolic import tree as t
-from symbolic.tree import Problem, Statement, Var
+from symbolic.tree import Expr, Problem, Statement, Var
 
 if TYPE_CHECKING:
     from numeric.sampling.sampler import Cloud
@@ -34,6 +34,13 @@ def suspects(facts: tuple[Statement, ...], target: Statement) -> Iterator[Values
         cloud = _cloud(facts, tuple(t.variables_of(target, *facts)))
         found = (point(cloud.hunt.region, at, 1e-9) for at in cloud.meeting(needed(target, False)))
         yield from (values for values in found if values is not None)
+
+
+def may_vanish(facts: tuple[Statement, ...], expr: Expr) -> bool:
+    """False if the expression seems to keep one sign wherever the facts hold."""
+    return bool(features(expr, *facts) & _OPAQUE) or not _cloud(
+        facts, tuple(t.variables_of(expr, *facts))
+    ).keeps_its_sign(expr)
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,7 @@ from symbolic import tree as t
 
 _PLAIN = tuple(map(Fraction, ("1", "0", "2", "-1", "1/2", "3", "1/3", "2/3", "-2", "4", "1/4", "3/4", "-1/2")))
 _SHORT, _IRRATIONAL, _UNWIELDY = 8, 40, 600
-_MAX_APPROXIMATIONS = 40
+_MAX_APPROXIMATIONS, _FINEST_STEP = 40, 9
 
 
 def _length(value: Any) -> float:
@@ -47,7 +47,10 @@ def _approximations(value: Fraction) -> Iterator[Fraction]:
     while True:
         whole, part = divmod(rest, 1)
         round_steps = (m * 10**k for k in range(len(str(whole))) for m in (1, 2, 5))
-        steps = sorted(n for n in {*round_steps, whole // 2, whole * 3 // 4, whole - 1, whole, whole + 1} if n > 0)
+        # With these, a descent to a threshold halves its distance each time.
+        nearly = (whole - (whole >> k) for k in range(3, min(whole.bit_length() - 1, _FINEST_STEP)))
+        every = {*round_steps, *nearly, whole // 2, whole * 3 // 4, whole - 1, whole, whole + 1}
+        steps = sorted(n for n in every if n > 0)
         for n in steps[:: 1 + len(steps) // 24]:
             if n <= whole + 1:
                 yield Fraction(n * old[0] + older[0], n * old[1] + older[1]) * (1 if value > 0 else -1)

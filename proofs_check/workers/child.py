@@ -20,6 +20,8 @@ from typing import Any, BinaryIO
 RECURSION_LIMIT, STACK_BYTES = 20_000, 1 << 27
 # If its parent has not killed it so long after a task's time limit, there is no parent any more.
 ORPHAN_SECONDS = 30
+# Trees have no cycles, and at Python's default a sixth of a claim's time goes on searching them for some.
+COLLECTED_AFTER = 50_000
 
 _SET_PARENT_DEATH_SIGNAL = 1
 
@@ -58,6 +60,7 @@ def _serve(tasks: BinaryIO, answers: BinaryIO, preload: str) -> None:
         if preload:
             import_module(preload)
         gc.freeze()
+        gc.set_threshold(COLLECTED_AFTER)
         gc.enable()
         while True:
             function, packed, seconds = pickle.load(tasks)
