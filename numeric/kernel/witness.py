@@ -205,7 +205,7 @@ def examine(
             assumed = Outcome.TRUE
             for assumption in assumptions:
                 assumed = both(assumed, _surely(assumption, at, assumed=True))
-                if assumed is not Outcome.TRUE and Outcome.TRUE not in assumed:
+                if Outcome.TRUE not in assumed:
                     return Examination(assumed, terms=found.terms + at.terms_taken)
             parts = (_surely(part, at, assumed=False) for part in tree.conjuncts(problem.target))
             regular = _surely(tree.all_of(problem.regularity), at, assumed=True) if problem.regularity else Outcome.TRUE

@@ -172,7 +172,9 @@ def _value_at(
     u: float, tolerance: float, kind: Kind, reach: float, lower: End | None, upper: End | None
 ) -> Expr | Fraction | None:
     low, high = lower and lower.near, upper and upper.near
-    if (lower and upper and low > high) or any(end and end.height_bits() > _MAX_BITS for end in (low, high)):
+    if (lower and upper and lower.near > upper.near) or any(
+        end and end.height_bits() > _MAX_BITS for end in (low, high)
+    ):
         return None
     edge = lower if u == -EDGE else upper if u == EDGE else None
     u = min(max(u, -reach), reach)
