@@ -22,6 +22,15 @@ from proofs_check.scanner.wording import outcome
 # Stands for the comparison of siblings, which comes after a part's links.
 SIBLINGS = -1
 COLLECTED_AFTER = 1_000_000
+# A worker that waits for a paper to be read imports these meanwhile, a little at a time.
+OFTEN_NEEDED = (
+    "flint",
+    "numeric.kernel.witness",
+    "symbolic.expand",
+    "proofs_check.scanner.algebra.ladder",
+    "proofs_check.engine.attempt",
+    "proofs_check.provers.calculus.closed_forms",
+)
 
 
 def judge_part(part: Part, options: Options, drafting: bool) -> Iterator[int | list[Outcome] | None]:

@@ -7,6 +7,7 @@ import gc
 import math
 import os
 import pickle
+import select
 import signal
 import sys
 import threading
@@ -36,6 +37,15 @@ def _import_own_packages() -> None:
         spec.loader.exec_module(sys.modules[name])
 
 
+def _preload(module: str, tasks: BinaryIO) -> None:
+    """The module's `OFTEN_NEEDED` are imported too, for as long as no task is waiting."""
+    for name in getattr(import_module(module), "OFTEN_NEEDED", ()):
+        # Windows cannot tell whether a pipe holds anything.
+        if sys.platform == "win32" or select.select([tasks], [], [], 0)[0]:
+            return
+        import_module(name)
+
+
 def _serve(tasks: BinaryIO, answers: BinaryIO, preload: str) -> None:
     wound: float
 
@@ -58,7 +68,7 @@ def _serve(tasks: BinaryIO, answers: BinaryIO, preload: str) -> None:
         gc.disable()
         _import_own_packages()
         if preload:
-            import_module(preload)
+            _preload(preload, tasks)
         gc.freeze()
         gc.set_threshold(COLLECTED_AFTER)
         gc.enable()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.scan import paper
+from benchmarks.manuscripts import paper
 
 
 def displays(*formulas, lead="Thus"):

@@ -1,7 +1,10 @@
+from importlib.util import find_spec
+
 import pytest
 
 from proofs_check.scanner.paper import Paper
 from proofs_check.scanner.parting import parts
+from proofs_check.scanner.tasks import OFTEN_NEEDED
 
 FILLER = "".join(rf"\[ {n} z (w + 1) = z w + z + {n - 1} z (w + 1) \]" + "\n" for n in range(2, 24))
 
@@ -32,3 +35,7 @@ def test_a_slip_in_an_earlier_part_is_blamed_once(scan, tmp_path, factor, status
     result = scan(text)
     assert [step.read_as for step in result.suspects] == ["y = a^2 + 3 a b + c"]
     assert result.steps[24].status == status
+
+
+def test_what_an_idle_worker_imports_exists():
+    assert all(find_spec(name) for name in OFTEN_NEEDED)

@@ -22,6 +22,7 @@ _ALGEBRAIC = (
     atoms.TRANSPOSE,
     atoms.INVERSE,
     atoms.TRACE,
+    atoms.KERNEL,
 )
 _SUM = t.Add(())
 _LEAVES = (t.Num, t.Var, t.Const, t.Derivative)

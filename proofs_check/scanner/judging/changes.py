@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from typing import Any
 
@@ -32,6 +32,7 @@ BRACKETS = "a pair of brackets"
 PLAIN = (SIGN, NUMBER, EXPONENT, UPSIDE_DOWN)
 RENAMING = (NAME, INDEX, SWAP)
 _TWO = t.as_expr(2)
+_FIXED = frozenset({t.ZERO, t.INFINITY, atoms.ELLIPSIS, atoms.UNSTATED})
 
 # The cost, the kind, the new value if it is known without the new part, and how to build that part.
 Change = tuple[float, str, float | None, Callable[[], Expr]]
@@ -55,11 +56,11 @@ class Spot:
 
     def changes(self) -> Iterator[Change]:
         node = self.node
-        if node in (t.ZERO, t.INFINITY, atoms.ELLIPSIS, atoms.UNSTATED):
+        if node in _FIXED:
             return
         yield from self._of_symbol(node) if is_name(node) else self._by_kind(node, self.value(node))
         yield from self._of_any(node, self.value(node))
-        yield from ((2.05, BRACKETS, None, _made(_same, other)) for other in regroupings(node))
+        yield from ((2.05, BRACKETS, None, partial(_same, other)) for other in regroupings(node))
 
     def _by_kind(self, node: Any, now: float) -> Iterator[Change]:
         value = self.value
@@ -67,7 +68,7 @@ class Spot:
             case Num(number):
                 for cost, other in _other_numbers(number, node.places or 0):
                     if other != 1 or not self._is_idle_as_one():
-                        yield cost, NUMBER, float(other), _made(Num, other, places=node.places)
+                        yield cost, NUMBER, float(other), partial(Num, other, places=node.places)
             case t.Neg(arg):
                 yield 1.2, SIGN, -now, lambda: arg
             case t.Add((first, t.Neg(second))):
@@ -80,7 +81,7 @@ class Spot:
                         (*factors[:at], *factors[at + 1 :]),
                         NUMBER if isinstance(factor, Num) else EXTRA_FACTOR,
                     )
-                    yield 1.9, kind, _over(now, value(factor)), _made(t.multiply, *rest)
+                    yield 1.9, kind, _over(now, value(factor)), partial(t.multiply, *rest)
             case t.Div(top, bottom):
                 yield 1.6, UPSIDE_DOWN, _over(1, now), lambda: bottom / top
                 cost, kind = (1.95, NUMBER) if isinstance(bottom, Num) else (2.1, EXTRA_FACTOR)
@@ -88,7 +89,7 @@ class Spot:
             case t.Pow(base, exponent):
                 yield 1.8, EXPONENT, value(base), lambda: base
                 for shift in () if isinstance(exponent, Num) else (1, -1):
-                    yield 2.2, EXPONENT, _times_power(now, value(base), shift), _made(t.Pow, base, exponent + shift)
+                    yield 2.2, EXPONENT, _times_power(now, value(base), shift), partial(t.Pow, base, exponent + shift)
                 if atoms.quantities(exponent) and not isinstance(exponent, t.Div):
                     yield 1.9, EXPONENT, None, lambda: t.Pow(base, t.Div(ONE, exponent))
             case t.Root(arg):
@@ -106,23 +107,23 @@ class Spot:
     def _of_symbol(self, node: Any) -> Iterator[Change]:
         for name in self.names:
             if name != node and (kin := kinship(node, name)):
-                yield kin[0], kin[1], self.value(name), _made(_same, name)
+                yield kin[0], kin[1], self.value(name), partial(_same, name)
         if not isinstance(node, Call) or atoms.is_opaque(node):
             return
         alike = (other.name for other in self.names if isinstance(other, Call) and other.parameters == node.parameters)
         for function in dict.fromkeys(alike) if atoms.ARGUMENT in node.parameters else ():
             if function != node.name and not function.startswith(atoms.OPAQUE):
-                yield 2.2, NAME, None, _made(replace, node, name=function)
+                yield 2.2, NAME, None, partial(replace, node, name=function)
         for at, (arg, role) in enumerate(zip(node.args, node.parameters, strict=True)):
             if role == atoms.INDEX and Var("t") in t.free_variables(arg):
-                yield from ((1.3, INDEX, None, _made(_shifted, node, at, step)) for step in (1, -1))
+                yield from ((1.3, INDEX, None, partial(_shifted, node, at, step)) for step in (1, -1))
         for step in (1, -1)[: 1 + bool(node.orders[-1])] if any(node.orders) or self._has_slopes(node) else ():
-            yield 1.5, PRIME, None, _made(atoms.differentiated, node, len(node.args) - 1, step)
+            yield 1.5, PRIME, None, partial(atoms.differentiated, node, len(node.args) - 1, step)
         given = [n for n in self.conditioned if atoms.CHANCE in node.name and atoms.GIVEN not in node.name]
         for other in given:
             conditions = other.args[int(other.name.partition(atoms.GIVEN)[2]) :]
             barred = f"{node.name}{atoms.GIVEN}{len(node.args)}"
-            yield 1.6, CONDITION, None, _made(atoms.symbol, barred, (), (*node.args, *conditions))
+            yield 1.6, CONDITION, None, partial(atoms.symbol, barred, (), (*node.args, *conditions))
         if node.name.endswith("^{-1}"):
             yield 1.8, EXPONENT, None, lambda: replace(node, name=node.name.removesuffix("^{-1}"))
         elif any(atoms.name_of(other) == node.name + "^{-1}" for other in self.names):
@@ -157,7 +158,7 @@ class Spot:
                     2.7,
                     LOST_TERM,
                     now + sign * self.value(term),
-                    _made(t.Add, (*node.terms, term if sign > 0 else t.Neg(term))),
+                    partial(t.Add, (*node.terms, term if sign > 0 else t.Neg(term))),
                 )
         if isinstance(node, Var) and parent is not None:
             yield 2.2, COMPLEMENT, 1 - now, lambda: t.Add((ONE, t.Neg(node)))
@@ -166,9 +167,9 @@ class Spot:
             for factor in (_TWO, *self.factors):
                 cost, kind = (2.0, NUMBER) if factor is _TWO else (2.1 if is_name(factor) else 2.6, LOST_FACTOR)
                 size = self.value(factor)
-                yield cost, kind, now * size, _made(t.multiply, factor, node)
+                yield cost, kind, now * size, partial(t.multiply, factor, node)
                 if not isinstance(parent, t.Div):
-                    yield cost + 0.3, kind, _over(now, size), _made(t.Div, node, factor)
+                    yield cost + 0.3, kind, _over(now, size), partial(t.Div, node, factor)
 
 
 def is_name(node: Any) -> bool:
@@ -221,10 +222,6 @@ def _other_numbers(number: Fraction, places: int) -> list[tuple[float, Fraction]
         found += [(2.5, Fraction(other)) for other in range(2, 10) if number > 1]
         found = [(cost, other) for cost, other in found if other.denominator == 1]
     return [(cost, other) for cost, other in found if other and other != number and abs(other) < 1e100]
-
-
-def _made(make: Callable[..., Any], *parts: Any, **named: Any) -> Callable[[], Expr]:
-    return lambda: make(*parts, **named)
 
 
 def _same(node: Expr) -> Expr:
