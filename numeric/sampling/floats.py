@@ -22,6 +22,7 @@ Array: TypeAlias = Any  # a NumPy array or scalar
 
 EPSILON = 2.0**-51
 _TINY = 1e-300
+_LEAST_EXPONENT = -700
 _MAX_TERMS = 400
 _MAX_BINOMIAL = 3000
 _MAX_CELLS = 2_000_000
@@ -67,6 +68,13 @@ def _binomial(top: Array, below: Array) -> Array:
     # For a negative top, C(n, k) = (-1)^k C(k - n - 1, k).
     flipped = (-1.0) ** below * _special("binom")(below - top - 1, below)
     return np.where(below < 0, 0.0, np.where(top < 0, flipped, _special("binom")(top, below)))
+
+
+def _raised(x: Array, y: Array) -> Array:
+    """The power, which NumPy finds slowly where it underflows, as most late terms of a series do."""
+    if np.size(y) == 1 or not somewhere(vanishing := y * np.log(x) < _LEAST_EXPONENT):
+        return np.power(x, y)
+    return np.power(x, y, out=np.zeros(np.shape(vanishing)), where=~vanishing)
 
 
 def _pole(x: Array) -> Array:
@@ -243,7 +251,7 @@ class Floats:
                 return False
             return ((x < 0) & (y != np.floor(y))) | ((x == 0) & ((y < 0) if integral else (y <= 0)))
 
-        return _applied(np.power, outside, base, exponent)
+        return _applied(_raised, outside, base, exponent)
 
     def new_axis(self, points: Array) -> Array:
         """The points, along an axis in front of all that the variables have."""

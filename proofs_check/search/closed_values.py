@@ -80,9 +80,12 @@ def _written(value: Value) -> Expr:
     return t.add(*sorted(terms, key=lambda term: (isinstance(term, t.Neg), repr(term))))
 
 
-def folded(expr: Expr, values: Mapping[Var, Any]) -> Fraction | Expr:
-    """The value if it is rational. Otherwise its exact form, or the expression with its rational parts worked out."""
-    at = Evaluator(values)
+def folded(expr: Expr, values: Mapping[Var, Any], at: Evaluator | None = None) -> Fraction | Expr:
+    """The value if it is rational. Otherwise its exact form, or the expression with its rational parts worked out.
+
+    Expressions that share parts may share `at`, an evaluator of the same values.
+    """
+    at = at or Evaluator(values)
     if isinstance(value := at.value(expr), fmpq):
         return printable(value)
 

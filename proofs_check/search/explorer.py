@@ -17,7 +17,7 @@ from numeric.sampling.region import EDGE, Region
 from proofs_check.provers.base import FULL, NORMAL, Ladder, features
 from proofs_check.search.aims import Aim, Aims
 from proofs_check.search.exploration import Finished, SearchState
-from proofs_check.search.extremes import beyond, corners, far_out, graded, may_turn_far_out
+from proofs_check.search.extremes import beyond, corners, far_out, graded
 from proofs_check.search.instances import instances, presumed
 from proofs_check.search.logic import needed
 from proofs_check.search.planner import weight
@@ -173,8 +173,8 @@ class _ReductionSearch:
             far = far_out(broad[0].region, self.rng, self._scaled(self.budget.points / 4, 6))
             for values in chain(graded(broad[0].region), far):
                 self.trials.attempt(values, broad[0].region)
-        if self.thorough and is_open and not self.trials.quantified and may_turn_far_out(self.problem):
-            for values in islice(beyond(broad[0].region), 4 * self._scaled(self.budget.cases, 4) + 16):
+        if self.thorough and is_open and not self.trials.quantified:
+            for values in islice(beyond(broad[0].region, self.problem), 4 * self._scaled(self.budget.cases, 4) + 16):
                 self.trials.attempt(values, broad[0].region)
         tied = self.deep and (self.search.effort == FULL or self.aims.size <= _TYPICAL_NODES)
         ties = islice(

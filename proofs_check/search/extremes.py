@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from random import Random
 
@@ -19,8 +19,8 @@ _STRIDES = (3.0, -3.0, 8.0, -8.0)
 _MOST_AT_ENDS = 3
 _SLOW_OR_FAST = {"power", "exp", "ln", "log"}
 _LONGEST_PLAIN_NUMBER, _HIGHEST_PLAIN_ROOT = 200, 4
-# Floats resolve ratios of up to e to this power.
-_WITHIN_FLOATS = 30
+# Ratios of up to e to these powers are resolved by floats, and are dwarfed by the farthest fractions.
+_WITHIN_FLOATS, _WITHIN_FRACTIONS = 30, 150
 
 
 def corners(region: Region) -> Iterator[Values | None]:
@@ -41,12 +41,21 @@ def far_out(region: Region, rng: Random, count: int, given: Values | None = None
         yield point(region, [scale if i in chosen else rng.gauss(0, 1) for i in range(len(region.steps))], 0.3, given)
 
 
-def beyond(region: Region) -> Iterator[Values | None]:
-    """Points with one variable, or all, so far out that it is written as an exponential. Only there may a power win."""
-    everything = range(len(region.free))
-    for scale, side in product(_HUGE_SCALES, (1, -1)):
+def beyond(region: Region, problem: t.Problem) -> Iterator[Values | None]:
+    """Points with one variable, or all, so far out that only the leading terms count. Only there may a power win."""
+    bearing = _bearing_on_the_target(problem)
+    everything = [n for n, var in enumerate(region.free) if var in bearing]
+    for scale, side in product(turning_scales(problem), (1, -1)):
         for chosen in [*([i] for i in everything), *([everything] if len(everything) > 1 else [])]:
             yield point(region, [side * scale * (i in chosen) for i in range(len(region.steps))], 0.3)
+
+
+def _bearing_on_the_target(problem: t.Problem) -> frozenset[t.Var]:
+    """Its own variables, and those that assumptions join to them. A file's assumptions often speak of others too."""
+    found, rest = t.free_variables(problem.target), [*map(t.free_variables, statements_of(problem))]
+    while joined := [names for names in rest if names & found and not names <= found]:
+        found = found.union(*joined)
+    return found
 
 
 def graded(region: Region) -> Iterator[Values | None]:
@@ -56,17 +65,18 @@ def graded(region: Region) -> Iterator[Values | None]:
         yield point(region, [stride * (names.index(step.var.name) - len(names) // 2) for step in region.steps], 0.3)
 
 
-def may_turn_far_out(problem: t.Problem) -> bool:
-    """An algebraic claim with modest numbers has shown its leading terms long before the points `beyond`."""
+def turning_scales(problem: t.Problem) -> Sequence[int]:
+    """The coordinates at which the claim may first fail. Huge ones give exponentials, which are slow to compare."""
     statements = statements_of(problem)
-    if features(*statements) & _SLOW_OR_FAST:
-        return True
-    scales: dict[t.Node, float] = {}
     nodes = list(t.walk(*statements))
-    if any(isinstance(node, t.Root) and node.index > _HIGHEST_PLAIN_ROOT for node in nodes):
-        return True
-    is_plain = all(_height(node) <= _LONGEST_PLAIN_NUMBER for node in nodes if isinstance(node, t.Num))
-    return not is_plain and sum(_scale(statement, scales) for statement in statements) > _WITHIN_FLOATS
+    has_high_root = any(isinstance(node, t.Root) and node.index > _HIGHEST_PLAIN_ROOT for node in nodes)
+    if has_high_root or features(*statements) & _SLOW_OR_FAST:
+        return _HUGE_SCALES
+    if all(_height(node) <= _LONGEST_PLAIN_NUMBER for node in nodes if isinstance(node, t.Num)):
+        return ()
+    known: dict[t.Node, float] = {}
+    scale = sum(_scale(statement, known) for statement in statements)
+    return () if scale <= _WITHIN_FLOATS else (max(_FAR_SCALES),) if scale <= _WITHIN_FRACTIONS else _HUGE_SCALES
 
 
 def _height(number: t.Num) -> int:
@@ -81,9 +91,11 @@ def _scale(node: t.Node, known: dict[t.Node, float]) -> float:
             case t.Num():
                 known[node] = math.log(_height(node))
             case t.Pow(exponent=t.Num() as exponent):
-                known[node] = inner * min(_height(exponent), _WITHIN_FLOATS)
-            case t.Root() | t.Apply():
-                known[node] = inner if getattr(node, "function", "") in ("abs", "max", "min") else math.inf
+                known[node] = inner * min(_height(exponent), _WITHIN_FRACTIONS)
+            case t.Root(index=index):
+                known[node] = inner * index
+            case t.Apply(name) if name not in ("abs", "max", "min"):
+                known[node] = math.inf
             case _:
                 known[node] = inner
     return known[node]

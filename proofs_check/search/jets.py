@@ -119,7 +119,10 @@ def _rates(rows: Sequence[Call]) -> list[tuple[Fraction, ...]]:
 
 def _fitted(cone: Cone, rows: Sequence[Call], wanted: Sequence[Fraction]) -> Function | None:
     """A function of the cone for which each row, a call at numbers, has its wanted value."""
-    chosen = _support(cone, rows, wanted)
+    import numpy as np
+
+    with np.errstate(all="ignore"):
+        chosen = _support(cone, rows, wanted)
     if not chosen:
         return None
     system = [
@@ -140,7 +143,7 @@ def _support(cone: Cone, rows: Sequence[Call], wanted: Sequence[Fraction]) -> li
     from numeric.sampling import floats
 
     rates = _rates(rows)
-    scales = np.array(rates, dtype=float).T
+    scales = np.array([[*map(floats.as_float, rate)] for rate in rates]).T
     points = [np.array([[floats.as_float(x.value)] for x in row.args if isinstance(x, t.Num)]) for row in rows]
     columns, labels = [], []
     for body, ways, curved in cone.dictionary:

@@ -83,8 +83,9 @@ def completed(region: Region, start: Values) -> Values | None:
         values = {var: _tidy(x, start) if var in loose else x for var, x in start.items()}
         if region.equations:
             values.update(_roots(region, values))
+        at = Evaluator(values)
         for var, value in region.solved:
-            values[var] = folded(value, values)
+            values[var] = folded(value, values, at)
         if any(isinstance(values[step.var], arb) for step in region.roots):
             box = boxed(values)
             return box and values | {var: box[var] for var in own | dict(region.solved).keys()}

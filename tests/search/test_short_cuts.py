@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from fractions import Fraction
 from random import Random
 
 import pytest
@@ -9,10 +10,12 @@ import pytest
 from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import NORMAL
 from proofs_check.search import gather, instances
-from proofs_check.search.extremes import may_turn_far_out
+from proofs_check.search.extremes import turning_scales
 from proofs_check.search.identities import never_holds
+from proofs_check.search.jets import jets
 from proofs_check.search.logic import needed
 from proofs_check.witness.evidence import Evidence
+from proofs_check.witness.opening import opened
 from symbolic import tree as t
 from tests.support import SECONDS, problem
 
@@ -64,15 +67,27 @@ def test_an_identity_may_rest_on_a_solved_equation():
         "assume x > 0\nclaim 41x + \\frac{169}{41x} > 26",
         "assume x > 1, y > 0, z > 0\nclaim x < 999^{300} (1 + y + z)",
         "assume x > 1\nclaim \\sqrt[150]{\\sqrt[150]{x}} < 5",
+        "assume x > 1, y > 0, z > 0\nclaim \\sqrt{x} < 999^{7} (1 + y + z)",
+        "assume a, b, c, d, g, h, k, l, m > 0\nassume x > 1\nclaim x^{0.00001} < 5 + \\ln x",
     ],
-    ids=["corner", "empty-integral", "integers", "factor", "stationary", "huge-power", "high-root"],
+    ids=[
+        "corner",
+        "empty-integral",
+        "integers",
+        "factor",
+        "stationary",
+        "huge-power",
+        "high-root",
+        "large-power",
+        "idle-variables",
+    ],
 )
 def test_the_search_after_a_proof_finds_a_thin_or_far_counterexample(text, seed):
     assert after_a_proof(text, seed).counterexample
 
 
 def test_modest_numbers_need_no_points_beyond_fractions():
-    assert not may_turn_far_out(problem("assume x > 0\nclaim \\frac{40x}{x + 900} < 40"))
+    assert not turning_scales(problem("assume x > 0\nclaim \\frac{40x}{x + 900} < 40"))
 
 
 def test_an_identity_is_proved_without_numpy_or_the_grammar():
@@ -84,3 +99,10 @@ def test_an_identity_is_proved_without_numpy_or_the_grammar():
         "assert judge(claim).verdict == 'proved'; assert not {'numpy', 'lark'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_no_function_is_fitted_at_a_point_beyond_floats():
+    posed = problem("function u(c)\nassume u'(c) > 0 for all c > 0\nassume x > 0\nclaim u(x) > 0")
+    free = jets(opened(posed).problem)
+    values = dict.fromkeys(free.values.values(), Fraction(1)) | {t.Var("x"): Fraction(1, 10**400)}
+    assert free.functions(values) is None
