@@ -51,8 +51,19 @@ STEPS = [
     (ENTROPY, r"I(X;Y) = H(X) - H(X|Y)", "X|Y", "Y|X", False),
     (ENTROPY, r"E_{q(z)}[\log p(z)] - \int q(z) \log q(z) dz = -KL(q(z) \| p(z))", "-KL", "KL", True),
     ("", r"\sum_x p(x) \ln\frac{p(x)}{q(x)} \ge \sum_x p(x)\left(1 - \frac{q(x)}{p(x)}\right)", r"\ge", r"\le", False),
-    ("", r"p(a|y) = \frac{a^y (1-a)^{n-y} a^{b-1}}{c} \propto a^{y+b-1} (1-a)^{n-y}", "y+b", "y-b", False),
+    ("", r"p(a|y) = \frac{a^y (1-a)^{n-y} a^{b-1}}{c} \propto a^{y+b-1} (1-a)^{n-y}", "y+b", "y-b", True),
     ("", r"p(a|y) \propto p(y|a) p(a)", r" p(a)", " p(y)", False),
+]
+
+
+# A slip inside a sum, an integral or a probability, what was meant, and the kind of edit.
+SLIPS = [
+    (r"z = \int q(x) \log\frac{f(x)}{g(x)} dx = \int q(x) \log f(x) dx - \int q(x) g(x) dx", "a lost logarithm"),
+    (r"z = \sum_{i=1}^n w_i (x_i - m) y_i = \sum_{i=1}^n w_i x_i y_i - m \sum_{i=1}^n y_i", "a lost factor"),
+    (r"z = \sum_{i=1}^n a (x_i - m) y_i = a \sum_{i=1}^N x_i y_i - a m \sum_{i=1}^n y_i", "a limit"),
+    (r"z = \frac{1}{(n-1) s}\sum_{i=1}^n (x_i - m) y_i = \frac{1}{n}\sum_{i=1}^n \frac{x_i - m}{s} y_i", "a number"),
+    (r"p(a|y,m) = \frac{p(y|a,m) p(a|m)}{p(m|y)}", "the wrong way round"),
+    (r"z = \frac{(x-a)^2}{s^2} + \frac{(y-b)^2}{s^2} = (\frac{x-a}{s^2})^2 + (\frac{y-b}{s^2})^2", "several terms"),
 ]
 
 
@@ -99,3 +110,39 @@ def test_a_confirmation_says_what_it_assumed(words, step, said, scan):
     found = last_step(scan, words, step)
     assert found.status == "confirmed"
     assert any(said in line for line in found.assumes)
+
+
+@pytest.mark.parametrize(("step", "kind"), SLIPS)
+def test_a_slip_inside_a_total_is_named(step, kind, scan):
+    found = last_step(scan, "", step)
+    assert found.status == "suspect"
+    assert kind in found.message
+
+
+def test_a_first_term_that_may_vanish_raises_no_alarm(scan):
+    step = r"z = \sum_{i=0}^n a (x_i - m) y_i = a \sum_{i=1}^n (x_i y_i - m y_i)"
+    assert last_step(scan, "", step).status == "needs-context"
+
+
+def test_closed_forms_whose_conditions_clash_confirm_nothing(scan):
+    step = r"\int_0^\infty x a e^{-a x} dx = a \int_0^\infty x e^{a x} dx"
+    assert last_step(scan, "", step).status != "confirmed"
+
+
+def test_a_name_that_spells_out_a_primed_variable_moves_with_it(scan):
+    step = r"\int g(x') I_{x' \in A} dx' = I_{x' \in A} \int g(x') dx'"
+    assert last_step(scan, "", step).status != "confirmed"
+
+
+def test_an_indicator_picks_one_term(scan):
+    step = r"\sum_{n=0}^m g(n) \mathbb{1}\{j = n + 2\} = g(j - 2)"
+    found = last_step(scan, "", step)
+    assert found.status == "confirmed"
+    assert any("j - 2" in line for line in found.assumes)
+    assert last_step(scan, "", step.replace("j - 2", "j + 2")).status != "confirmed"
+
+
+@pytest.mark.parametrize(("shapes", "status"), [("a + y, b + n - y", "confirmed"), ("a + y, b + n + y", "suspect")])
+def test_a_posterior_is_the_density_that_it_is_proportional_to(shapes, status, scan):
+    before = r"The density is \[ p(\theta|y) \propto \theta^{y+a-1} (1-\theta)^{n-y+b-1} \]"
+    assert last_step(scan, before, rf"p(\theta|y) = \mathrm{{Beta}}(\theta; {shapes})").status == status

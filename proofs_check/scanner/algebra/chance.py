@@ -19,6 +19,7 @@ NOT, EITHER, AT_MOST = r"\neg", r"\cup", r"\le"
 _OPPOSITES = {">": AT_MOST, r"\ge": "<", r"\ne": "="}
 _MIRRORED = {"<": ">", AT_MOST: r"\ge", "=": "="}
 RELATIONS = (*_OPPOSITES, *_MIRRORED)
+INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}")
 Member = tuple[str, Expr]
 
 
@@ -126,6 +127,18 @@ def _is_value(outcome: Expr, var: Var) -> bool:
             atoms.is_symbol(rest.arg if isinstance(rest, t.Neg) else rest) and var not in t.walk(rest) for rest in rests
         )
     return outcome == var
+
+
+def sifted(core: Expr, var: Var) -> tuple[Expr, Expr] | None:
+    """If an indicator among the factors picks one value of the variable: that value, and the other factors."""
+    factors = core.factors if isinstance(core, t.Mul) else (core,)
+    for at, factor in enumerate(factors):
+        if atoms.name_of(factor) in INDICATORS and len(factor.children) == 1 and sign_of(factor.children[0]) == "=":
+            left, right = atoms.in_role(factor.children[0], atoms.ARGUMENT)
+            found = rational.coefficients(left - right, var)
+            if found and len(found) == 2 and found[1] in (t.ONE, -t.ONE):
+                return rational.normal(-found[0] / found[1]), t.multiply(*factors[:at], *factors[at + 1 :])
+    return None
 
 
 def is_everything(var: Var, lower: Expr, upper: Expr) -> bool:

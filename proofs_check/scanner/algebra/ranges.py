@@ -94,6 +94,10 @@ class Ranges:
         var, core, lower, upper = node.parts()
         if (total := chance.marginal(core, var, lower, upper)) is not None:
             return total
+        if isinstance(node, t.Sum) and (picked := chance.sifted(core, var)) and not atoms.is_opaque(lower):
+            ends = [] if is_unranged(node) else [(lower, picked[0]), (picked[0], upper)]
+            self.conditions += [t.compare(a, "<=", b) for a, b in ends if INFINITY not in t.walk(a, b)]
+            return self._at(picked[1], var, picked[0])
         if is_unranged(node) and chance.is_everything(var, lower, upper):
             return _left_open(type(node), var, core, UNSTATED, UNSTATED)
         if is_unranged(node) or (isinstance(node, t.Sum) and t.Neg(INFINITY) == lower):

@@ -180,7 +180,9 @@ def in_words(*sides: Expr) -> Iterator[str]:
     """What the standard notation in them is taken to mean."""
     for node in t.walk(*sides):
         kind, name = kind_of(node), shown(Var(atoms.name_of(node).partition(MEANS)[0].partition(atoms.GIVEN)[0]))
-        if kind in _SAID:
+        if isinstance(node, t.Sum) and any(atoms.name_of(part) in chance.INDICATORS for part in atoms.parts_of(node)):
+            yield r"\text{a value that an indicator picks lies in the range of its sum}"
+        elif kind in _SAID:
             yield rf"{name} \text{{ is {_SAID[kind]}}}"
         elif kind in LAWS:
             x, parameters = _outcome_and_parameters(node)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 from proofs_check.scanner.algebra import asking, atoms, moments, normal, standard
 from proofs_check.scanner.algebra.derivatives import carried_out
@@ -60,6 +61,8 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
         is_tied = not is_matrix(by) and any(_holds(fact.right, by) for fact in known)
         if is_tied or (shown(symbol), shown(by)) in link.dependences:
             return f"it holds if {shown(symbol)} is constant, but that depends on {shown(by)}"
+    if _exclude_each_other(needed, system):
+        return "its sides have closed forms only under conditions that exclude each other"
     recent = [f for f in facts.inequalities[-MAX_STATED:] if f.link.section == link.section and is_in_scope(f, target)]
     for condition in needed:
         gap = condition.left - condition.right
@@ -75,6 +78,19 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
         if stated and condition.op != "!=" and asking.proves(stated[-1:], t.negate(condition)):
             return f"it needs {shown(condition)}, against what the paper states"
     return ""
+
+
+def _exclude_each_other(needed: list[Compare], system: System) -> bool:
+    """Only what fails at the usual positive values can clash with the rest."""
+    signs = [condition for condition in needed if condition.op != "!="]
+    for condition in signs if signs[1:] else ():
+        gap = condition.left - condition.right
+        values = (point.value(gap) for point in islice(system.points(gap), 4))
+        others = [c for c in signs if c != condition and t.free_variables(c) & t.free_variables(condition)]
+        is_usual = all((math.copysign(1, value) if value else 0) in _HOLDS[condition.op] for value in values)
+        if others and not is_usual and asking.proves(others, t.negate(condition)):
+            return True
+    return False
 
 
 def _holds(expr: Expr, variable: Expr) -> bool:
@@ -110,14 +126,14 @@ def in_words(reading: Reading, support: Support) -> Iterator[str]:
         yield r"\text{each limit exists}"
     if any(isinstance(n, t.Integral) or (not isinstance(n, t.Limit) and _may_be_endless(n)) for n in left):
         yield r"\text{each sum and integral converges absolutely}"
-    written = list(t.walk(*sides))
-    inside = [part for node in written if _is_linear(node) or normal.holds_product(node) for part in t.walk(node)]
+    nodes = list(t.walk(*sides))
+    inside = [part for node in nodes if _is_linear(node) or normal.holds_product(node) for part in t.walk(node)]
     applied = [part for part in inside if isinstance(part, t.Apply)]
     if any(part.function in ("ln", "log") and not atoms.is_symbol(part.args[-1]) for part in applied):
         yield r"\text{the factors under each logarithm are positive}"
     if any(isinstance(p, t.Pow) and isinstance(p.base, t.Mul | t.Div) and not t.is_integer(p.exponent) for p in inside):
         yield r"\text{the factors under each power are positive}"
-    if any(isinstance(p, t.Apply) and p.function == "binom" and t.free_variables(p) for p in written):
+    if any(isinstance(p, t.Apply) and p.function == "binom" and t.free_variables(p) for p in nodes):
         yield r"0 \le k \le n \text{ in each } \binom{n}{k}"
     known = dict.fromkeys(
         shown(symbol) for side in sides for symbol in moments.known_inside(side) if symbol not in _INDICES

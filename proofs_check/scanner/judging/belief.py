@@ -149,7 +149,7 @@ class Weighing:
         if t.ZERO not in slip.written and seems_zero(side, self.deducer.last_stage(premises)):
             return True
         added = atoms.quantities(new) - atoms.quantities(old) - _bound_members(new, self.reading)
-        if edit.kind not in (changes.INDEX, changes.CONDITION) and not added <= essential(side):
+        if edit.kind not in (changes.INDEX, changes.CONDITION, changes.REVERSED) and not added <= essential(side):
             return True
         # Inside an argument, an edit makes another symbol of the call that holds it.
         touched = {q for q in self.target.quantities - slip.fact.quantities if q.children} | atoms.quantities(old)

@@ -17,6 +17,7 @@ from typing import Any
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.judging import outcomes
 from proofs_check.scanner.judging.regrouping import regroupings
 from symbolic import tree as t
 from symbolic.algebra import rational
@@ -29,9 +30,11 @@ LOST_FACTOR, EXTRA_FACTOR, COMPLEMENT, LOST_TERM = "a lost factor", "an extra fa
 LOST_LOG, LOST_TRANSPOSE = "a lost logarithm", "a lost transpose"
 TRANSPOSE, SWAP, RELATION = "a transpose", "two symbols swapped", "the relation"
 BRACKETS = "a pair of brackets"
+LIMIT, REVERSED, REPEATED = "a limit", "a condition the wrong way round", "the same slip in several terms"
 PLAIN = (SIGN, NUMBER, EXPONENT, UPSIDE_DOWN)
 RENAMING = (NAME, INDEX, SWAP)
 _TWO = t.as_expr(2)
+_COUNTS = frozenset(map(Var, "nNT"))
 _FIXED = frozenset({t.ZERO, t.INFINITY, atoms.ELLIPSIS, atoms.UNSTATED})
 
 # The cost, the kind, the new value if it is known without the new part, and how to build that part.
@@ -94,6 +97,8 @@ class Spot:
                     yield 1.9, EXPONENT, None, lambda: t.Pow(base, t.Div(ONE, exponent))
             case t.Root(arg):
                 yield 2.0, EXPONENT, value(arg), lambda: arg
+            case t.Apply("Gamma" | "factorial" as name, (arg,)) if atoms.quantities(arg):
+                yield from ((2.2, NUMBER, None, partial(t.apply, name, arg + shift)) for shift in (1, -1))
             case t.Apply("exp" | "ln", (arg,)):
                 yield 2.4, FUNCTION, value(arg), lambda: arg
             case Call(atoms.TRANSPOSE, (matrix,)):
@@ -124,6 +129,8 @@ class Spot:
             conditions = other.args[int(other.name.partition(atoms.GIVEN)[2]) :]
             barred = f"{node.name}{atoms.GIVEN}{len(node.args)}"
             yield 1.6, CONDITION, None, partial(atoms.symbol, barred, (), (*node.args, *conditions))
+        for is_reversed, variant in outcomes.variants(node, self.names):
+            yield 1.7, REVERSED if is_reversed else INDEX, None, partial(_same, variant)
         if node.name.endswith("^{-1}"):
             yield 1.8, EXPONENT, None, lambda: replace(node, name=node.name.removesuffix("^{-1}"))
         elif any(atoms.name_of(other) == node.name + "^{-1}" for other in self.names):
@@ -160,6 +167,8 @@ class Spot:
                     now + sign * self.value(term),
                     partial(t.Add, (*node.terms, term if sign > 0 else t.Neg(term))),
                 )
+        if node in _COUNTS and parent is not None and not isinstance(parent, t.Add):
+            yield from ((2.3, NUMBER, now + step, partial(t.add, node, step)) for step in (-1, 1))
         if isinstance(node, Var) and parent is not None:
             yield 2.2, COMPLEMENT, 1 - now, lambda: t.Add((ONE, t.Neg(node)))
         # A factor goes with a whole term, and into the upper or lower half of a fraction.

@@ -270,9 +270,12 @@ class Judge:
 
     def _passed_over(self, target: Fact, following: Fact) -> Support | None:
         """Why the sides before and after the link's right side agree, if it brings in nothing new."""
-        if not refuting.adds_nothing(target, following) or seems_zero(following.difference, self.deducer.start):
+        if seems_zero(following.difference, self.deducer.start):
             return None
         around = replace(target, right=following.right)
+        if not refuting.adds_nothing(target, following):
+            is_kept = refuting.keeps_totals(target, following)
+            return self.deducer.support(around.difference, self.deducer.start) if is_kept else None
         support = self._equation(around, Chooser(self.facts, around, []), [], brief=True)
         return support if support and len(support.premises) <= 2 and all(p.subject for p in support.premises) else None
 
@@ -289,7 +292,8 @@ class Judge:
         settings = settings_of(judgement.support.premises if not judgement.hunch else ())
         slip = judgement.slip if judgement.status == Status.SUSPECT else None
         is_tainted = bool(slip) or judgement.message == AFTER_A_SLIP
-        if judgement.status == Status.SUSPECT or seems_false(judgement):
+        is_unmended = judgement.message == AFTER_A_SLIP and reading is link.readings[0]
+        if judgement.status == Status.SUSPECT or seems_false(judgement) or is_unmended:
             self.facts.add(replace(fact, slip=True))
         elif not is_confirmed or judgement.support.premises or is_restated:
             self.facts.add(replace(fact, derived=is_confirmed, repaired=is_tainted, settings=settings))

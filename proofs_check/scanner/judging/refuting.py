@@ -42,6 +42,14 @@ def adds_nothing(target: Fact, following: Fact) -> bool:
     return atoms.size(target.link.readings[0].right or t.ZERO) >= 6 and around.issuperset(inner)
 
 
+def keeps_totals(target: Fact, following: Fact) -> bool:
+    """Whether the link's right side has no symbols but those around it, and sums over what the next side does."""
+    sides = (fact.link.readings[0].right or t.ZERO for fact in (target, following))
+    own, later = ({(type(p), p.var) for p in t.walk(side) if isinstance(p, atoms.Binder)} for side in sides)
+    is_within = atoms.quantities(target.right) <= atoms.quantities(target.left) | atoms.quantities(following.right)
+    return bool(own) and own == later and is_within
+
+
 def only_rewrites(target: Fact) -> bool:
     """Whether both sides are made of the same symbols and share most of their terms, as when one is rearranged."""
     sides = (target.left, target.right)

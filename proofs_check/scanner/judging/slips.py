@@ -8,7 +8,7 @@ from functools import cached_property
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.points import Point, is_pointwise
-from proofs_check.scanner.judging import changes
+from proofs_check.scanner.judging import changes, termwise
 from proofs_check.scanner.judging.deduction import Deducer, Stage, Support, seems_zero
 from proofs_check.scanner.judging.edits import Edits
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, prepared
@@ -67,7 +67,8 @@ class SlipFinder:
     def _in_run(self, run: Sequence[Stage], deep: bool) -> Iterator[Slip]:
         # One edit can mend two stray symbols at most: the one that was written, and the one that was meant.
         stray = self.target.lone.difference([atoms.ELLIPSIS], *(premise.quantities for premise in run[-1].premises))
-        if _count(stray) > 2 or (not run[1:] and _count(_one_sided(self.target)) > 3):
+        is_hopeless = _count(stray) > 2 or (not run[1:] and _count(_one_sided(self.target)) > 3)
+        if is_hopeless and (run[2:] or not any(map(_is_bound_or_chance, stray))):
             return
         found = next(((stage, point) for stage in reversed(run) if (point := self.point(stage))), None)
         # A link that seems true, though no proof was found, needs no repair.
@@ -76,7 +77,8 @@ class SlipFinder:
         self.deducer.check_clock()
         is_chance = not run[1:] and any(map(_is_chance, self.target.quantities))
         deep = deep and (is_chance or self.target.link.cue.stance == Stance.DERIVED) and self._stays_small(found[0])
-        edits = self.edits.promising(found[1], deep)[: 3 * MAX_TRIED]
+        edits = self._termwise(run)
+        edits = edits or self.edits.promising(found[1], deep and (is_chance or not is_hopeless))[: 3 * MAX_TRIED]
         candidates = []
         for edit in edits or self._lost_terms(run[-1]):
             fact = self.repaired(edit)
@@ -86,6 +88,22 @@ class SlipFinder:
         for _, edit, fact, stage in sorted(candidates, key=lambda candidate: candidate[0])[:MAX_TRIED]:
             if support := self.deducer.support(fact.difference, stage):
                 yield Slip(edit, self.edits.applied(edit), fact, support)
+
+    def _termwise(self, run: Sequence[Stage]) -> list[Edit]:
+        """Against the left side, or against the right side of the one premise that has the same left side."""
+        left, right = self.sides
+        if run[2:]:
+            return []
+        for premise in run[-1].premises:
+            is_before = premise.left == self.target.left and not premise.how
+            left = (premise.link.readings[0].right or left) if is_before else left
+        try:
+            found = termwise.candidates(left, right, self.reading.moves, run[-1].system, left is self.sides[0])
+            if self.target.link.rank and not run[1:]:
+                found += termwise.repeated(left, right, self.reading.moves, run[-1].system)
+        except BEYOND_REACH:
+            return []
+        return [edit for edit in found if (fact := self.repaired(edit)) and seems_zero(fact.difference, run[-1])]
 
     def _lost_terms(self, stage: Stage) -> list[Edit]:
         """If the sides differ by a single product, and the right one is a sum of such."""
@@ -131,6 +149,11 @@ def _is_direct(run: Sequence[Stage], group: Sequence[Sequence[Stage]]) -> bool:
 
 def _is_chance(quantity: Expr) -> bool:
     return atoms.CHANCE in atoms.name_of(quantity)
+
+
+def _is_bound_or_chance(quantity: Expr) -> bool:
+    """One edit can change many such."""
+    return _is_chance(quantity) or any(var.name[:1] == atoms.BOUND for var in t.free_variables(quantity))
 
 
 def _count(quantities: frozenset[Expr]) -> float:

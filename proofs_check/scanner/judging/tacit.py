@@ -46,6 +46,10 @@ class TacitFact:
             **dict.fromkeys((changes.LOST_FACTOR, changes.EXTRA_FACTOR), self._factor_matters),
             changes.BRACKETS: self._keeps_symbols,
             changes.LOST_TERM: self._term_matters,
+            changes.REVERSED: lambda: True,
+            changes.REPEATED: self._keeps_symbols,
+            # A term at the end may be known to vanish.
+            changes.LIMIT: lambda: atoms.is_symbol(self.slip.edit.old) and atoms.is_symbol(self.slip.edit.new),
             changes.CONDITION: self._condition_matters,
             changes.LOST_TRANSPOSE: self._is_transposed_elsewhere,
         }

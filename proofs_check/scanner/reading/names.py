@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.atoms import SLOT
+from proofs_check.scanner.algebra.chance import INDICATORS
 from proofs_check.scanner.reading.events import event
 from proofs_check.scanner.reading.items import BIG, Item, rows_in, spell, split
 from proofs_check.scanner.reading.notation import (
@@ -117,7 +118,7 @@ class Names:
         if stem == "I" and family(item) in self.usage.matrices or stem in (r"\mathbf{I}", r"\boldsymbol{I}"):
             return t.ONE
         inside = self._implied_arguments(item, complete) if inside is None else inside
-        arguments, conditions = self.arguments(inside, item.text in self.notation.chances)
+        arguments, conditions = self.arguments(inside, item.text in (*self.notation.chances, *INDICATORS))
         partial = self._partial(item, len(arguments))
         label, indices = self.subscript([] if partial else item.below)
         is_inverse = bool(arguments) and spell(item.above) == "-1"

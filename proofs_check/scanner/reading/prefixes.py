@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, permutations
@@ -179,7 +180,17 @@ def _series(reader: RowReader, item: Item, row: list[Item]) -> Expr:
         over = atoms.symbol(atoms.OPAQUE + text, indices) if item.below[1:] or item.above else UNSTATED
         ends = reader.ranges.get(var.name, (over, over)) if over == UNSTATED else (over, over)
     body = reader.binding([atoms.stem_of(var.name)], lambda: reader.signed(row))
-    return kind(var, body, *ends, span=item.span)
+    return kind(var, _moving_with(body, var, reader.names.variable(atoms.stem_of(var.name))), *ends, span=item.span)
+
+
+def _moving_with(body: Expr, var: Var, letter: Var) -> Expr:
+    """A name that spells out a bound x' or x_t has a slot for the bare letter only. It must move with the variable."""
+
+    def moved(node: Any) -> Any:
+        is_spelled = isinstance(node, t.Call) and re.search(f"{atoms.SLOT}['_^]", node.name)
+        return replace(node, args=tuple(var if arg == letter else arg for arg in node.args)) if is_spelled else node
+
+    return body if var == letter else t.rewrite(body, moved)
 
 
 def _variable(reader: RowReader, item: Item) -> Var:
@@ -215,6 +226,7 @@ def _integral(reader: RowReader, item: Item, row: list[Item]) -> Expr:
     if not isinstance(var, Var):
         stand_in = Var(shown(var))
         body, measure, var = t.substitute(body, {var: stand_in}), stand_in, stand_in
+    body = _moving_with(body, var, reader.names.variable(atoms.stem_of(var.name)))
     reader.ranges[INTEGRATED] = var, var
     over = reader.names.opaque([replace(item, text="")]) if item.below else UNSTATED
     ends = (reader.read(item.below), reader.read(item.above)) if item.below and item.above else (over, over)

@@ -30,7 +30,11 @@ def restated(link: Link) -> Iterator[Reading]:
         plain = first
         for custom in _IN_WORDS:
             plain = custom(plain, link.customs)
-        found = [averages.normalised_densities(plain, link.customs), laws.stated(first, link.customs)]
+        found = [
+            averages.normalised_densities(plain, link.customs),
+            laws.stated(first, link.customs),
+            laws.conjugate(first),
+        ]
         yield from (reading for reading in found if reading.assumed)
         yield from (
             integrals.termwise(first) if link.relation in INEQUALITIES else integrals.changed(first, link.customs)

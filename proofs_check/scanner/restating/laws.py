@@ -9,6 +9,7 @@ from typing import Any
 from proofs_check.scanner.algebra import atoms, chance, standard
 from proofs_check.scanner.algebra.atoms import ARGUMENT, COVARIANCE, EXPECTATION, VARIANCE
 from proofs_check.scanner.algebra.display import shown
+from proofs_check.scanner.algebra.kernels import kernel
 from proofs_check.scanner.algebra.terms import terms
 from proofs_check.scanner.reading.customs import Customs, StatedLaw
 from proofs_check.scanner.reading.links import Reading
@@ -98,6 +99,18 @@ def _under_law(node: Any, law: StatedLaw) -> Expr | None:
     if random != {variable} or any(map(atoms.is_operator, t.walk(body))):
         return None
     return total(body) if node.name == EXPECTATION else total(body**2) - total(body) ** 2
+
+
+def conjugate(reading: Reading) -> Reading:
+    """A density equals a named one if it is proportional to it."""
+    left, right = reading.left, reading.right
+    if not (isinstance(left, Call) and isinstance(right, Call) and standard.kind_of(right) in standard.LAWS):
+        return reading
+    x = right.args[0]
+    if not (isinstance(x, Var) and left.args[0] == x and left.name.endswith(f"{atoms.CHANCE}{atoms.GIVEN}1")):
+        return reading
+    said = rf"\text{{both sides are densities in }} {shown(x)} \text{{ on the same range}}"
+    return replace(reading, left=kernel(left, [x]), right=kernel(right, [x]), assumed=(said,))
 
 
 def independent(reading: Reading, customs: Customs) -> Reading:
