@@ -32,7 +32,7 @@ FEATURES: list[tuple[str, claims.Maker, int, int, str]] = [
     ("`exists unique`, with # powers", claims.unique, 2, 32, ""),
     ("`derive` # prices", claims.system, 2, 8, "sympy.solve"),
     ("`evaluate` an integral to # digits", claims.integral, 30, 200, "mpmath.quad"),
-    ("`--explain` on # fractions", claims.fractions, 2, 16, ""),
+    ("`--explain` on # fractions", claims.fractions, 2, 4, ""),
 ]
 _numbers = count(2)
 
