@@ -66,7 +66,8 @@ class Bench:
                 own.append(self.clock() - start)
         return [min(own) for own in times]
 
-    def row(self, work: str, ours: float, theirs: float = 0.0, how: str = "") -> Row:
+    def row(self, work: str, times: Sequence[float], how: str = "") -> Row:
+        ours, theirs = times[0], times[-1]
         return Row(work, ours, f"{self.against.name}{how}", theirs, TARGET) if self.against else Row(work, ours)
 
     def beside(self, ours: Callable[[Path], object], theirs: Callable[[Path], object] | None = None) -> list[float]:
@@ -87,9 +88,10 @@ def _generated(bench: Bench) -> Iterator[Row]:
     for pages in (1, 50, 500):
         (path := bench.folder / f"{pages}.tex").write_text(paper(pages))
         times = bench.beside(lambda checkout: finds(checkout, pages, path))  # noqa: B023
-        yield bench.row(f"`scan` of {pages} generated page{'s' * (pages > 1)}", *times)
+        yield bench.row(f"`scan` of {pages} generated page{'s' * (pages > 1)}", times)
     paths = list(written(10, bench.folder))
-    works = {f"`scan` of 10 pages, {path.suffix}": partial(finds, HERE, 10, path) for path in paths}
+    works: dict[str, Callable[[], object]] = {}
+    works |= {f"`scan` of 10 pages, {path.suffix}": partial(finds, HERE, 10, path) for path in paths}
     works["The .tex, to an HTML report"] = partial(finds, HERE, 10, paths[0], "-o", bench.folder / "report.html")
     works["The .tex, with `--draft`"] = partial(drafts, paths[0])
     works["The .tex, from Python"] = partial(bench.python, HERE, CALL_ONCE, paths[0])
@@ -109,21 +111,21 @@ def _real(bench: Bench, named: Sequence[Path]) -> Iterator[Row]:
     paths, half = list(times), len(times) // 2
     for name, group in (("real documents", paths), ("shorter ones", paths[:half]), ("longer ones", paths[half:])):
         if group:
-            total = (sum(column) for column in zip(*(times[path] for path in group), strict=True))
-            yield bench.row(f"{len(group)} {name}, a command for each", *total)
+            total = [sum(column) for column in zip(*(times[path] for path in group), strict=True)]
+            yield bench.row(f"{len(group)} {name}, a command for each", total)
     median = sorted(paths, key=lambda path: times[path][-1] / times[path][0])[half]
-    yield from [bench.row("The one with the median ratio", *times[median])] * bool(bench.against)
+    yield from [bench.row("The one with the median ratio", times[median])] * bool(bench.against)
 
     def several_at_once(checkout: Path) -> None:
         with ThreadPoolExecutor(default_jobs()) as pool:
             list(pool.map(partial(bench.scan, checkout), paths))
 
     together = bench.beside(lambda checkout: bench.scan(checkout, *paths), several_at_once)
-    yield bench.row("All in one command", *together, how=f", a command for each, {default_jobs()} at a time")  # type: ignore[misc]
+    yield bench.row("All in one command", together, f", a command for each, {default_jobs()} at a time")
     each = bench.beside(lambda checkout: bench.python(checkout, CALL_EACH, *paths))
-    yield bench.row("From Python, a call for each", *each)
+    yield bench.row("From Python, a call for each", each)
     (once,) = bench.best(partial(bench.python, HERE, CALL_ONCE, *paths))
-    yield bench.row("From Python, all in one call", once, each[-1], ", a call for each")
+    yield bench.row("From Python, all in one call", [once, each[-1]], ", a call for each")
 
 
 def _rows(documents: Sequence[Path], against: Path | None, cpu: bool = False, rounds: int = 2) -> Iterator[Row]:

@@ -30,11 +30,7 @@ def _run(argv: Sequence[str]) -> int:
     is_closed = sys.stdout is None
     sys.stdout, sys.stderr = (stream or open(os.devnull, "w") for stream in (sys.stdout, sys.stderr))  # noqa: SIM115
     try:
-        if argv and argv[0] in _TASKS:
-            from proofs_check.workers import warm_up
-
-            # A worker loads the algebra while this process loads the readers.
-            warm_up(f"proofs_check.{_TASKS[argv[0]]}.tasks")
+        _start_workers(argv)
         return _handle(argv, is_closed)
     except InputError as error:
         print(f"proofs-check: error: {error}", file=sys.stderr)
@@ -49,6 +45,17 @@ def _run(argv: Sequence[str]) -> int:
             return 141
         print(f"proofs-check: error: {error}", file=sys.stderr)
         return 2
+
+
+def _start_workers(argv: Sequence[str]) -> None:
+    """They load the algebra, or the PDF libraries, while this process loads the rest."""
+    command = argv[0] if argv else ""
+    has_pdf = command in ("scan", "latex") and any(word.lower().endswith(".pdf") for word in argv)
+    modules = ["manuscript.pdf.reading"] * has_pdf + ([f"{_TASKS[command]}.tasks"] if command in _TASKS else [])
+    if modules:
+        from proofs_check.workers import warm_up
+
+        warm_up(*(f"proofs_check.{module}" for module in modules))
 
 
 def _handle(argv: Sequence[str], is_closed: bool) -> int:

@@ -17,11 +17,12 @@ def scan(
     path: str | Path | Iterable[str | Path], draft: str | Path | None = None, *, hunches: bool = False, **options: Any
 ) -> Scan:
     """Looks for slips in a manuscript, or in several. `draft` names a claims file to write."""
-    # A worker loads the algebra while this process loads the readers.
-    warm_up("proofs_check.scanner.tasks")
+    paths = [Path(each) for each in ([path] if isinstance(path, str | Path) else path)]
+    has_pdf = any(each.suffix.lower() == ".pdf" for each in paths)
+    # Workers load the algebra, and the PDF libraries, while this process loads the readers.
+    warm_up(*["proofs_check.manuscript.pdf.reading"] * has_pdf, "proofs_check.scanner.tasks")
     from proofs_check.records.options import Options
     from proofs_check.scanner.scanning import scan_files
 
-    paths = [Path(each) for each in ([path] if isinstance(path, str | Path) else path)]
     with ONE_THREAD:
         return scan_files(paths, Options(**options), draft=Path(draft) if draft else None, hunches=hunches)

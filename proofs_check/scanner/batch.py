@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from proofs_check.manuscript.document import Manuscript
 from proofs_check.manuscript.places import Notice, Place
 from proofs_check.records.errors import InputError
 from proofs_check.records.options import Options
@@ -18,8 +18,8 @@ from proofs_check.scanner.reading.links import Part
 from proofs_check.scanner.status import Status
 from proofs_check.workers import default_jobs, warm_up
 
-# A file of this size is likely to have work for a second worker, which then starts while the file is read.
-LONG_BYTES = 20_000
+# So many displayed symbols are likely to be work for a second worker, which then starts while they are read.
+LONG = 1_500
 Progress = Callable[[int, int], None]
 
 
@@ -35,9 +35,7 @@ class Batch:
 
     def judge(self, options: Options, drafting: bool) -> dict[Paper, list[Outcome]]:
         """In the order of the paths."""
-        if self._paths[1:] or _is_long(self._paths[0]):
-            warm_up(TASKS, min(options.jobs or default_jobs(), 2))
-        found = judged(self._parts(), options, drafting, self._advance)
+        found = judged(self._parts(options.jobs or default_jobs()), options, drafting, self._advance)
         # A part takes the lines before it for true, since it cannot wait to learn which of them are suspect.
         again = dict(self._misled(found))
         for at, revised in zip(again, judged(again.values(), options, drafting, lambda _: None), strict=True):
@@ -57,10 +55,13 @@ class Batch:
                 yield at, replace(part, doubted=frozenset(doubted))
             suspects[paper] |= _suspects(found[at])
 
-    def _parts(self) -> Iterator[Part]:
+    def _parts(self, jobs: int) -> Iterator[Part]:
         for path in self._paths:
             try:
-                paper = Paper(path)
+                manuscript = Manuscript(path)
+                if jobs > 1 and not self._drawn and (self._paths[1:] or _is_long(manuscript)):
+                    warm_up(TASKS, TASKS)
+                paper = Paper(path, manuscript)
             except InputError as error:
                 if len(self._paths) == 1:
                     raise
@@ -80,8 +81,9 @@ class Batch:
             self._progress(self._done, known * (len(self._paths) - len(self.refusals)) // len(self._papers))
 
 
-def _is_long(path: Path) -> bool:
-    return not os.path.isfile(path) or os.path.getsize(path) > LONG_BYTES
+def _is_long(manuscript: Manuscript) -> bool:
+    displays = [formula for formula in manuscript.formulas if formula.displayed]
+    return sum(len(formula.lexemes) for formula in displays) > LONG and displays[0].section != displays[-1].section
 
 
 def _suspects(outcomes: Sequence[Outcome]) -> set[int]:

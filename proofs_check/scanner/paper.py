@@ -21,8 +21,8 @@ from proofs_check.scanner.steps import Step
 
 
 class Paper:
-    def __init__(self, path: Path) -> None:
-        manuscript = Manuscript(path)
+    def __init__(self, path: Path, manuscript: Manuscript | None = None) -> None:
+        manuscript = manuscript or Manuscript(path)
         self.path, self.sources, self.notices = path, manuscript.sources, tuple(manuscript.notices)
         found = list(statements(manuscript.formulas, manuscript.closing_words))
         prose = [*(formula.before.text for formula in manuscript.formulas), manuscript.closing_words]

@@ -41,6 +41,7 @@ class Done(NamedTuple):
 
 class _Worker:
     def __init__(self, preload: str = "") -> None:
+        self.preload = preload
         self.inbox: SimpleQueue[tuple[_Worker, str, Any]] = SimpleQueue()
         started: SimpleQueue[subprocess.Popen[bytes] | Exception] = SimpleQueue()
         threading.Thread(target=self._listen, args=(preload, started), daemon=True).start()
@@ -124,17 +125,23 @@ def default_jobs() -> int:
     return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
-def warm_up(module: str, count: int = 1) -> None:
-    """Has so many workers import `module` while the caller is still reading its input."""
-    while len(_idle) < count:
+def warm_up(*modules: str) -> None:
+    """Has a worker import each of these while the caller is still reading its input. Idle ones stand for the first."""
+    for module in modules[len(_idle) :]:
         _idle.appendleft(_Worker(module))
 
 
-def _hire() -> _Worker:
-    with suppress(IndexError):
-        while (worker := _idle.pop()).process.poll() is not None:
+def _hire(task: Task) -> _Worker:
+    """The one that was started for such a task, or else the one that was busy last."""
+    module = task.function.partition(":")[0]
+    latest_first = list(_idle)[::-1]
+    for worker in sorted(latest_first, key=lambda worker: not worker.preload.startswith(module)):
+        # Another thread may have hired it.
+        with suppress(ValueError):
+            _idle.remove(worker)
+            if worker.process.poll() is None:
+                return worker
             worker.kill()
-        return worker
     return _Worker()
 
 
@@ -149,7 +156,7 @@ def run_tasks(tasks: Iterable[Task], jobs: int) -> Generator[Done, None, None]:
     try:
         while True:
             while len(busy) < jobs and (drawn := next(waiting, None)):
-                busy.append(_hire())
+                busy.append(_hire(drawn[1]))
                 busy[-1].begin(*drawn, inbox)
             if not busy:
                 return
