@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from numeric.kernel import evaluate
 from proofs_check.engine.ladder import ProverLadder
 from proofs_check.provers.base import NORMAL
 from proofs_check.search import gather, instances
@@ -101,8 +102,9 @@ def test_an_identity_is_proved_without_numpy_or_the_grammar():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_no_function_is_fitted_at_a_point_beyond_floats():
+def test_a_function_is_fitted_at_a_point_beyond_floats():
     posed = problem("function u(c)\nassume u'(c) > 0 for all c > 0\nassume x > 0\nclaim u(x) > 0")
     free = jets(opened(posed).problem)
-    values = dict.fromkeys(free.values.values(), Fraction(1)) | {t.Var("x"): Fraction(1, 10**400)}
-    assert free.functions(values) is None
+    tiny = Fraction(1, 10**400)
+    fitted = free.functions(dict.fromkeys(free.values.values(), Fraction(1)) | {t.Var("x"): tiny})["u"]
+    assert evaluate(fitted.body, {t.Var("c"): tiny}) == 1
