@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import repeat
 
 from proofs_check.choices.store import Budgeted, Settled, remembered
@@ -130,9 +130,10 @@ class Solver:
         )
 
 
-def _names(node: Node) -> set[str]:
+@lru_cache(maxsize=1 << 12)
+def _names(node: Node) -> frozenset[str]:
     """Its free variables, families and unknown functions."""
-    return names_in(node) | {part.name for part in t.walk(node) if isinstance(part, t.Call)}
+    return frozenset(names_in(node)).union(part.name for part in t.walk(node) if isinstance(part, t.Call))
 
 
 def _bearing_on(node: Node, facts: Iterable[Statement]) -> list[Statement]:
