@@ -57,11 +57,11 @@ def _with_repair(found: Outcome, judgement: Judgement, slip: Slip) -> Outcome:
 
 def _pointer(root: Compare, edit: Edit) -> str:
     """The least part around the edit by which it can be found in a long step."""
-    pairs = [(root, edit.applied(root))]
-    for at in edit.path:
-        old, new = pairs[-1]
-        pairs.append((old.children[at], new.children[at]))  # type: ignore[arg-type]
-    texts = [(shown(old), shown(new)) for old, new in reversed(pairs[1:])]
+    part: t.Node = root
+    texts: list[tuple[str, str]] = []
+    for depth, at in enumerate(edit.path, 1):
+        part = part.children[at]
+        texts.insert(0, (shown(part), shown(replace(edit, path=edit.path[depth:]).applied(part))))
     whole = _statement(root.left, "=", root.right).replace("- ", "-")
     short = [pair for pair in texts if max(map(len, pair)) <= SHORT]
     unique = [pair for pair in short if whole.count(pair[0].replace("- ", "-")) == 1]

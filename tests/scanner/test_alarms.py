@@ -12,6 +12,7 @@ MISREADINGS = [
     r"\[ \sum_k w_k x_k = \operatorname{median}_k x_k \]",
     r"Thus \[ \arctan(-1) = \frac{3\pi}{4} + \sin 0 \]",
     r"Hence $[6 / (2)(3)] = 4 + 5$.",
+    r"Hence we write $\pi \pi = 2 \pi \cos 0$.",
     r"\[ W = \int_C F(r) \, ds \]",
     r"\[ \lim_{h \to 0} c_j = 2 h + 1 \]",
 ]
@@ -118,13 +119,20 @@ def test_a_rearrangement_fails_unless_a_usual_tie_explains_it(scan):
     assert not scan(r"\[ v = p^3 + 3 p q + q^3 + p^2 = p^2 + (p + q)^2 \]").suspects
 
 
-def test_a_copy_of_an_unchecked_result_is_not_confirmed(scan):
-    result = r"\[ q = \frac{a - c}{3 b} \]"
-    assert scan(f"Solving gives {result} As we saw, {result}").steps[-1].status == "needs-context"
-    assert scan(f"Let {result} As we said, {result}").steps[-1].status == "confirmed"
+def test_a_copy_of_an_unchecked_rewriting_is_not_confirmed(scan):
+    step = r"\[ \ln(a + b) + a = \ln a + \ln b + a^2 b^3 \]"
+    assert scan(f"Thus {step} As we saw, {step}").steps[-1].status != "confirmed"
+
+
+def test_a_premise_that_was_not_checked_is_called_so(scan):
+    result, step = r"\[ q = \frac{a - c}{3 b} \]", r"So \[ 3 b q + c = a \]"
+    assert scan(f"Solving gives {result} {step}").steps[-1].uses == ("paper.tex:1, not checked",)
+    assert scan(f"Let {result} {step}").steps[-1].uses == ("paper.tex:1",)
 
 
 def test_the_place_of_the_edit_is_named_in_a_long_step(scan):
     terms = r"\frac{\alpha \beta}{1 + \gamma} + \frac{\delta}{1 + \rho}"
     (found,) = scan(rf"\[ y = {terms} + \theta (1 + \kappa) = \theta + {terms} + \theta \kappa^2 \]").suspects
     assert found.message.endswith(r"`\kappa` in place of `\kappa^2`")
+    (found,) = scan(rf"\[ y = {terms} + x e^{{a (t - s)}} = {terms} + (x e^{{a s}}) e^{{a t}} \]").suspects
+    assert found.message.endswith("`-a s` in place of `a s`")

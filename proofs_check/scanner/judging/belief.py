@@ -43,6 +43,11 @@ def could_be_slip(target: Fact) -> bool:
     # `3 ± 1 = 2` names one of two values.
     if target.quantities == {atoms.PLUS_OR_MINUS}:
         return False
+    if any(map(_has_vanishing_factor, filter(None, (link.readings[0].left, link.readings[0].right)))):
+        return False
+    # In prose, a name such as π may be the subject of the sentence rather than a number.
+    if link.aside and not target.quantities and any(isinstance(part, t.Const) for part in t.walk(target.difference)):
+        return False
     # Among numbers, a logarithm may be to the base 2 or 10.
     if not target.quantities and "\\log" in link.transcript and "\\log_" not in link.transcript:
         return False
@@ -66,11 +71,20 @@ def seems_false(found: Judgement) -> bool:
 
 
 def only_repeats(target: Fact, support: Support) -> bool:
-    """Whether its sole reason is an earlier copy of it, which was itself offered as a result and not confirmed."""
+    """Whether it is a rewriting whose sole reason is an earlier copy of it, which was not confirmed either."""
     if len(support.premises) != 1 or (earlier := support.premises[0]).how or earlier.derived:
         return False
     is_copy = {outline(earlier.left), outline(earlier.right)} == {outline(target.left), outline(target.right)}
-    return is_copy and earlier.link.cue.stance == Stance.DERIVED and not earlier.link.situation.is_stated
+    is_rewriting = atoms.quantities(target.left) == atoms.quantities(target.right)
+    return (
+        is_copy and is_rewriting and earlier.link.cue.stance == Stance.DERIVED and not earlier.link.situation.is_stated
+    )
+
+
+def _has_vanishing_factor(side: Expr) -> bool:
+    """Nobody writes `x (a - a)`, so two different things were read as one."""
+    factors = (factor for node in t.walk(side) if isinstance(node, t.Mul) for factor in node.factors)
+    return any(isinstance(f, t.Add) and f.terms == (f.terms[0], t.Neg(f.terms[0])) for f in factors)
 
 
 def _has_unit(reading: Reading) -> bool:
@@ -120,6 +134,8 @@ class Weighing:
             return False
         is_named = not link.rank and atoms.is_symbol(self.reading.left)  # type: ignore[arg-type]
         if is_named and (edit.new == self.reading.left or (edit.path[:1] == (0,) and edit.kind != changes.PRIME)):
+            return False
+        if edit.kind == changes.BRACKETS and t.ZERO in t.walk(edit.old):
             return False
         indices = (i for q in atoms.quantities(edit.new) for i in atoms.in_role(q, atoms.INDEX))
         held = frozenset().union(_bound(self.reading), t.free_variables(self.target.difference), [TIME])

@@ -78,10 +78,13 @@ class Intent:
         if premise.repaired or (link.aside and premise.link.display != link.display):
             return False
         # A rewriting that could not be checked is as likely to hold the slip.
-        is_rewriting = premise.link.rank and not any(map(_is_bare, (premise.left, premise.right)))
-        if is_rewriting and not premise.derived and premise.left != premise.link.head and len(self._premises) > 1:
+        is_rewriting = premise.link.rank and not (
+            premise.link.aside or any(map(_is_bare, (premise.left, premise.right)))
+        )
+        if is_rewriting and not premise.derived and premise.left != premise.link.head and self._premises[1:]:
             return False
-        if len(premise.quantities) == 1 and self._age(premise) > NEAR:
+        is_passing = len(premise.quantities) == 1 or (premise.link.aside and not self._is_beside(premise))
+        if is_passing and self._age(premise) > NEAR:
             return False
         # Whoever puts in a value for a symbol does not go on writing the symbol.
         is_value = premise.subject is not None and not atoms.quantities(premise.right)

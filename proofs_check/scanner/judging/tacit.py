@@ -84,7 +84,14 @@ class TacitFact:
         if self._gone or self._uses_own_chain:
             return False
         if edit.kind == changes.LOST_FACTOR:
-            return True
+            # A symbol that first appears on the right is being defined, and was not lost on the left.
+            added = atoms.quantities(edit.new) - atoms.quantities(self.target.left)
+            return (
+                edit.path[0] == 1
+                or all(map(self.facts.has_met, added))
+                or not self._premises
+                and not self.target.link.rank
+            )
         factors = rational.atoms(rational.normal(t.Div(*change_of(self.slip, self.reading))))
         return atoms.size(edit.old) - atoms.size(edit.new) <= 6 and all(map(_is_plain_factor, factors))
 

@@ -34,7 +34,8 @@ _POSITED = _pattern(
 )
 _EITHER = _pattern(r"either\s*,?\s*$")
 _APPROXIMATE = _pattern(
-    r"approximat|to (first|second|leading)[- ]order\b(?! cond)|"
+    r"approximat(?!\w* (posterior|distribution|densit|inference|famil|Bayes|model))|"
+    r"to (first|second|leading)[- ]order\b(?! cond)|"
     r"lineari[sz]|taylor|first[- ]order (expansion|in)|neglect|ignor|roughly|dropping"
 )
 _CONDITION = _pattern(r"first[- ]order|F\.?O\.?N?\.?C|optimality condition|derivative.{0,60}(to|equal) zero")

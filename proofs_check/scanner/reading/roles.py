@@ -59,7 +59,8 @@ class Roles:
             yield Doubt.SHIFT
         left = sides[0]
         if left is not None and atoms.is_operator(left, atoms.TRANSPOSE) and atoms.is_symbol(left.children[0]):
-            yield from [Doubt.PRIME] * (sum(atoms.is_operator(node, atoms.TRANSPOSE) for node in nodes) == 1)
+            is_alone = sum(atoms.is_operator(node, atoms.TRANSPOSE) for node in nodes) == 1
+            yield from [Doubt.PRIME] * (is_alone and left.children[0] not in sides)
 
 
 def _may_act(factor: Expr) -> bool:
