@@ -50,6 +50,8 @@ _PATTERN = re.compile(
     r"|(?P<raised>[⁰¹²³⁴-⁾ⁱⁿ]+)|(?P<lowered>[₀-₎ₐ-ₜᵢⱼ]+)|(?P<other>.)",
     re.DOTALL,
 )
+# Twice as fast as a named tuple's own constructor, which matters with a lexeme for each sign of a paper.
+_new = tuple.__new__
 _ITALIC_LATIN = re.compile("[\U0001d434-\U0001d467\u210e]")
 
 
@@ -67,11 +69,12 @@ def scan(text: str, offset: int = 0, typed_forms: bool = True) -> list[Lexeme]:
         if kind == "space":
             spaced = True
             continue
-        span = Span(start, start + len(written))
+        span = _new(Span, (start, start + len(written)))
         if kind == "command" or (kind == "other" and written.isascii()):
-            found.append(Lexeme("\\ " if written[1:].isspace() else written, span, spaced))
+            found.append(_new(Lexeme, ("\\ " if written[1:].isspace() else written, span, spaced, False)))
         elif (kind == "word" and written not in TYPED) or (kind in ("word", "digraph") and not typed_forms):
-            found += [Lexeme(c, Span(start + i, start + i + 1), spaced and not i) for i, c in enumerate(written)]
+            for at, sign in enumerate(written, start):
+                found.append(_new(Lexeme, (sign, _new(Span, (at, at + 1)), spaced and at == start, False)))
         else:
             found += [Lexeme(part, span, spaced and not i, True) for i, part in enumerate(_spell(kind, written))]
         spaced = False

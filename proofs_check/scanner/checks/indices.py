@@ -28,6 +28,8 @@ class _Letters:
     others: list[tuple[Item, str, list[Item]]] = field(default_factory=list)
 
     def read(self, row: Sequence[Item], bound: frozenset[str] = frozenset(), in_script: bool = False) -> _Letters:
+        if not row:
+            return self
         outer = bound | {b.text for a, b in zip(row, row[1:], strict=False) if a.text == "d" and _integrates(row)}
         bound = outer
         for at, item in enumerate(row):

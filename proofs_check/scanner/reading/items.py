@@ -11,7 +11,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from proofs_check.manuscript.chains import CLOSER_OF, CLOSERS, RELATIONS
@@ -40,6 +40,7 @@ _KNOWN = (
 _TAKE_NO_BRACES = known.LETTERS | FUNCTIONS | BIG | {r"\partial", r"\nabla"}
 _FUNCTION_WORDS = known.words("Var var Cov cov Corr corr Pr Prob prob log ln exp det max min sin cos Beta KL")
 _DIVIDERS = frozenset({r"\over", r"\choose", "|", r"\|"})
+_TABLE_SIGNS = {r"\row": r"\\", r"\cell": "&"}
 _DIGITS = frozenset("0123456789")
 
 
@@ -73,12 +74,14 @@ def shape(lexemes: Sequence[Lexeme]) -> list[Item]:
     return _row(Stream(lexemes), None, 0)
 
 
-def rows_in(row: list[Item], scripts: bool = True) -> Iterator[list[Item]]:
+def rows_in(row: list[Item], scripts: bool = True) -> list[list[Item]]:
     """The row and every row nested in it."""
-    yield row
+    found = [row]
     for item in row:
-        for inner in (*item.parts, item.above, item.below) if scripts else item.parts:
-            yield from rows_in(inner, scripts) if inner else ()
+        for inner in (*item.parts, item.above, item.below) if scripts and (item.above or item.below) else item.parts:
+            if inner:
+                found += rows_in(inner, scripts)
+    return found
 
 
 def unknown_commands(row: list[Item]) -> list[str]:
@@ -108,6 +111,13 @@ def script(mark: str, text: str) -> str:
 
 
 def _spell(item: Item) -> str:
+    body = item.text if item.kind in ("name", "number") and not item.parts else _body(item)
+    if item.below or item.above or item.primes:
+        return body + "'" * item.primes + script("_", spell(item.below)) + script("^", spell(item.above))
+    return body
+
+
+def _body(item: Item) -> str:
     parts = [spell(part) for part in item.parts]
     if item.kind == "bracket":
         fences = ("(", ")") if item.text == r"\brace" else (item.text, CLOSER_OF.get(item.text, item.text))
@@ -118,10 +128,8 @@ def _spell(item: Item) -> str:
     elif item.text.startswith(r"\words "):
         body = rf"\text{{ {item.text[7:]} }}"
     else:
-        body = {r"\row": r"\\", r"\cell": "&"}.get(item.text, item.text) + "".join(f"{{{part}}}" for part in parts)
-    if item.is_plain:
-        return body
-    return body + "'" * item.primes + script("_", spell(item.below)) + script("^", spell(item.above))
+        body = _TABLE_SIGNS.get(item.text, item.text) + "".join([f"{{{part}}}" for part in parts])
+    return body
 
 
 def _row(stream: Stream, opener: Lexeme | None, depth: int) -> list[Item]:

@@ -56,12 +56,12 @@ def declarations(each: Statement, prose: Sequence[str]) -> Iterator[tuple[Item, 
         return
     before = " $ ".join(words[-80:] for words in prose[max(each.display - 1, 0) : each.display + 1])
     after = _AFTER.match(" $ ".join(words[:100] for words in prose[each.display + 1 : each.display + 6]))
-    found = _BEFORE.search(before)
+    found = _BEFORE.search(before) if before.rstrip().endswith(("matrix", "matrices", "vector", "vectors")) else None
     # In "the inverse of A is symmetric", nothing is said of A.
     is_subject = not re.search(r"\b(of|for|to|by|in|on|with)\s*$", before)
     title = re.split(r"\b(?:the|an?|of)\b", found[1])[-1] if found else ""
     for said in (after[0] if after and is_subject else "", title):
-        for kind, words in _WORDS.items():
+        for kind, words in _WORDS.items() if said else ():
             if re.search(rf"\b(?:{words})", said) and (kind == WIDE or not _DENIED.search(said)):
                 yield each.sides[0][0], kind, bool(_CONDITIONAL.search(before))
 
