@@ -68,6 +68,8 @@ def _operator(call: Call) -> t.Expr:
     operands = [printable(part) for part in atoms.in_role(call, OPERAND)]
     if call.name == atoms.KERNEL:
         return operands[0]
+    if call.name == atoms.VECTOR_PRODUCT:
+        return Var(rf"({latex(operands[0])}) \cdot ({latex(operands[1])})")
     if call.name.startswith(atoms.WORD):
         return t.Mul(tuple(operands))
     if call.name.startswith(atoms.TABLE):

@@ -22,7 +22,9 @@ from symbolic.tree import ONE, Call, Expr, Node
 def is_matrix(node: Node) -> bool:
     if atoms.is_symbol(node):
         return MATRIX in atoms.name_of(node)[:2]
-    if isinstance(node, Call) and node.name.startswith((atoms.TABLE, atoms.TRACE, atoms.INNER, NUMBER)):
+    if isinstance(node, Call) and node.name.startswith(
+        (atoms.TABLE, atoms.TRACE, atoms.INNER, NUMBER, atoms.DETERMINANT)
+    ):
         return node.name.startswith(atoms.TABLE)
     if isinstance(node, t.Apply) and node.function != "exp":
         return False
@@ -239,18 +241,19 @@ def _has_determinant(expr: Expr) -> bool:
 def determinant(matrix: Expr) -> Expr:
     """It is split over a product only if no factor can be oblong."""
     (scalar, word), *others = words_of(rational.normal(matrix))
-    if others or scalar != ONE or not word or sum(not _is_never_oblong(letter) for letter in word) > 1:
-        return atoms.symbol(atoms.DETERMINANT, (), [rational.normal(matrix)])
+    if others or scalar != ONE or not word or sum(not _is_never_oblong(letter, word) for letter in word) > 1:
+        return atoms.operator(atoms.DETERMINANT, [rational.normal(matrix)])
     if word[1:]:
         return t.multiply(*map(determinant, word))
     if atoms.name_of(word[0]) in (TRANSPOSE, INVERSE):
         inner = determinant(word[0].children[0])  # type: ignore[arg-type]
         return inner if atoms.name_of(word[0]) == TRANSPOSE else 1 / inner
-    return atoms.symbol(atoms.DETERMINANT, (), word)
+    return atoms.operator(atoms.DETERMINANT, word)
 
 
-def _is_never_oblong(letter: Expr) -> bool:
-    return atoms.name_of(letter) in (INVERSE, POWER) or SYMMETRIC in atoms.name_of(letter)
+def _is_never_oblong(letter: Expr, word: tuple[Expr, ...]) -> bool:
+    is_inverted = atoms.operator(INVERSE, [letter]) in word
+    return is_inverted or atoms.name_of(letter) in (INVERSE, POWER) or SYMMETRIC in atoms.name_of(letter)
 
 
 def _turned(letter: Expr) -> Expr:

@@ -29,6 +29,8 @@ def rebuilt(node: Any) -> Expr:
         return table
     if not isinstance(node, t.Add | t.Mul | t.Neg | t.Div):
         bounded(node, MAX_TESTED)
+    if (number := tables.measured(node)) is not None:
+        return number
     if (product := matrices.rebuilt(node)) is not None:
         return product
     match node:

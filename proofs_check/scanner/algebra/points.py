@@ -22,6 +22,8 @@ _ALGEBRAIC = (
     atoms.TRANSPOSE,
     atoms.INVERSE,
     atoms.TRACE,
+    atoms.DETERMINANT,
+    atoms.POWER,
     atoms.KERNEL,
 )
 _SUM = t.Add(())

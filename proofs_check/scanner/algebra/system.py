@@ -200,7 +200,7 @@ def _solution(
 def _hides_matrix(value: Expr) -> bool:
     """Whether a term of a matrix's value is a capital or a call that would pass for a number, and so commute."""
     terms = (term for term in (value.terms if isinstance(value, t.Add) else (value,)) if not is_matrix(term))
-    symbols = (quantity for term in terms for quantity in atoms.quantities(term))
+    symbols = (q for term in terms for q in atoms.quantities(term) if not is_matrix(q))
     return any(atoms.in_role(q, atoms.ARGUMENT) or atoms.stem_of(atoms.name_of(q)).isupper() for q in symbols)
 
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import combinations, permutations
 from typing import Any
 
 from proofs_check.scanner.algebra import atoms
-from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.algebra.matrices import is_matrix, words_of
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.tree import Call, Expr, Node
 
+MAX_ROWS = 3
 Rows = list[tuple[Expr, ...]]
 
 
@@ -32,6 +34,30 @@ def combined(node: Any, normal: Callable[[Expr], Expr]) -> Expr | None:
     if len(entries) == 1 or set(entries) == {t.ZERO}:
         return entries[0]
     return atoms.operator(f"{atoms.TABLE}{len(rows[0])}", entries)
+
+
+def determinant(rows: Sequence[Sequence[Expr]]) -> Expr:
+    terms = []
+    for columns in permutations(range(len(rows))):
+        term = t.Mul(tuple(row[column] for row, column in zip(rows, columns, strict=True)))
+        terms.append(t.Neg(term) if sum(a > b for a, b in combinations(columns, 2)) % 2 else term)
+    return t.Add(tuple(terms))
+
+
+def measured(node: Any) -> Expr | None:
+    """The trace or determinant of a small square table of numbers, plus a multiple of the identity."""
+    is_bars = isinstance(node, t.Apply) and node.function == "abs"
+    if not (is_bars or atoms.name_of(node) in (atoms.TRACE, atoms.DETERMINANT)) or not is_matrix(node.args[0]):
+        return None
+    terms = words_of(node.args[0])
+    shift, others = t.add(*(c for c, word in terms if not word)), [term for term in terms if term[1]]
+    (scale, (table, *more)), *rest = others
+    rows = rows_of(table) if is_table(table) and not (more or rest or any(map(is_matrix, table.children))) else []
+    if not 0 < len(rows) <= MAX_ROWS or len(rows) != len(rows[0]):
+        return None
+    entries = [[scale * entry + shift * int(i == j) for j, entry in enumerate(row)] for i, row in enumerate(rows)]
+    is_trace = atoms.name_of(node) == atoms.TRACE
+    return t.add(*(row[i] for i, row in enumerate(entries))) if is_trace else determinant(entries)
 
 
 def _each(table: Expr, change: Callable[[Expr], Expr]) -> Rows:

@@ -21,6 +21,7 @@ from symbolic.tree import Compare, Expr, Statement
 
 MAX_STATED = 12
 _INDICES = frozenset(map(t.Var, "ijt"))
+_SIZE = atoms.operator(atoms.TRACE, [t.ONE])
 _HOLDS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
 
 
@@ -55,6 +56,9 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
     is_exact = link.relation == "=" and not link.cue.approximate
     if is_exact and any(p.link.relation == r"\approx" and p.link.display != link.display for p in support.premises):
         return "it follows only from an approximation"
+    traces = {part for part in t.walk(*_sides(reading)) if atoms.name_of(part) == atoms.TRACE}
+    if sum(_SIZE in atoms.parts_of(normal.normalised(part)) for part in traces) > 1:  # type: ignore[arg-type]
+        return "it holds if two identity matrices have the same size"
     for symbol, by in _held_fixed(reading):
         known = (fact for fact in facts.about([symbol]) if fact.subject == symbol and is_in_scope(fact, target))
         # The data of a regression depend on its true coefficients, and not on those in which a gradient is taken.

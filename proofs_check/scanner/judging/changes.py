@@ -29,7 +29,7 @@ NAME, INDEX, PRIME, FUNCTION, CONDITION = "a name", "an index", "a derivative", 
 LOST_FACTOR, EXTRA_FACTOR, COMPLEMENT, LOST_TERM = "a lost factor", "an extra factor", "a complement", "a lost term"
 LOST_LOG, LOST_TRANSPOSE = "a lost logarithm", "a lost transpose"
 TRANSPOSE, SWAP, RELATION = "a transpose", "two symbols swapped", "the relation"
-BRACKETS = "a pair of brackets"
+BRACKETS, ORDER, LOST_ONE = "a pair of brackets", "the order of two factors", "a lost 1"
 LIMIT, REVERSED, REPEATED = "a limit", "a condition the wrong way round", "the same slip in several terms"
 PLAIN = (SIGN, NUMBER, EXPONENT, UPSIDE_DOWN)
 RENAMING = (NAME, INDEX, SWAP)
@@ -52,6 +52,7 @@ class Spot:
     factors: Sequence[Expr]
     terms: Sequence[Expr] = ()
     has_logarithms: bool = False
+    powers: Sequence[t.Pow] = ()
 
     @property
     def conditioned(self) -> list[Call]:
@@ -169,6 +170,11 @@ class Spot:
                 )
         if node in _COUNTS and parent is not None and not isinstance(parent, t.Add):
             yield from ((2.3, NUMBER, now + step, partial(t.add, node, step)) for step in (-1, 1))
+        for power in self.powers:
+            if power.base == node:
+                yield 2.0, EXPONENT, self.value(power), partial(_same, power)
+        if is_name(node) and isinstance(parent, t.Mul | t.Div) and not is_matrix(node):
+            yield 2.3, LOST_ONE, 1 + now, lambda: t.Add((ONE, node))
         if isinstance(node, Var) and parent is not None:
             yield 2.2, COMPLEMENT, 1 - now, lambda: t.Add((ONE, t.Neg(node)))
         # A factor goes with a whole term, and into the upper or lower half of a fraction.

@@ -55,6 +55,7 @@ class Edits:
         self.terms = [term for term in dict.fromkeys(terms) if atoms.quantities(term) and not _is_internal(term)][
             :MAX_TERMS
         ]
+        self.powers = [p for p in dict.fromkeys(parts) if isinstance(p, t.Pow) and not isinstance(p.exponent, t.Num)]
         self.has_logarithms = any(isinstance(part, t.Apply) and part.function == "ln" for part in parts)
 
     def applied(self, edit: Edit) -> tuple[Expr, Expr]:
@@ -94,7 +95,7 @@ class Edits:
             return
         is_arithmetic = _is_arithmetic(node)
         for cost, kind, value, build in Spot(
-            node, parent, self._value, self.names, self.factors, self.terms, self.has_logarithms
+            node, parent, self._value, self.names, self.factors, self.terms, self.has_logarithms, self.powers
         ).changes():
             is_known = value is not None and (is_arithmetic or kind == changes.SIGN or not is_matrix(node))
             if fits(value if is_known and value is not None else self._value(build())):

@@ -16,6 +16,7 @@ from proofs_check.scanner.algebra.normal import normalised
 from proofs_check.scanner.algebra.standard import spelled
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Link, Moves, Reading
+from proofs_check.scanner.reading.purposes import Purpose
 from proofs_check.scanner.reading.situations import Role
 from symbolic import tree as t
 from symbolic.algebra import rational
@@ -47,7 +48,8 @@ def key_of(quantity: Expr) -> str:
 class Fact:
     """`how` says what was done to the link's own statement. A `slip` is a suspect link as it was written.
 
-    `settings` are the numbers that were put in for symbols on the way to it.
+    One that is `implied` was worked out for the step in hand, as a first-order condition is. `settings` are the
+    numbers that were put in for symbols on the way to it.
     """
 
     left: Expr
@@ -57,6 +59,7 @@ class Fact:
     derived: bool = False
     slip: bool = False
     repaired: bool = False
+    implied: bool = False
     settings: frozenset[tuple[Expr, Expr]] = frozenset()
 
     @cached_property
@@ -154,12 +157,15 @@ class Facts:
         self.inequalities: list[Fact] = []
         self.properties: dict[Expr, Fact] = {}
         self.objectives: list[tuple[Expr, Link]] = []
+        self.constraints: list[Fact] = []
         self.labelled: defaultdict[str, list[Fact]] = defaultdict(list)
         self._redefined: dict[Expr, int] = {}
         self._mentions: defaultdict[str, list[Fact]] = defaultdict(list)
         self._definitions: defaultdict[str, list[Fact]] = defaultdict(list)
 
     def add(self, fact: Fact) -> None:
+        if Purpose.CONSTRAINT in fact.link.purpose and len(fact.quantities) > 2 and not fact.link.rank:
+            self.constraints += [fact] * (not (fact.slip or fact.derived or fact.link.explains))
         if fact.link.relation in INEQUALITIES:
             self.inequalities.append(fact)
             return
@@ -180,11 +186,11 @@ class Facts:
     def note_objectives(self, link: Link, reading: Reading) -> None:
         """What a first-order condition may later be taken of."""
         is_payoff = reading.left is not None and atoms.is_symbol(reading.left) and not link.aside
-        for side in filter(None, (reading.left, reading.right)[bool(link.rank) :]):
+        for side in filter(None, (reading.left, reading.right)[bool(link.rank) :]) if not link.unknown else ():
             best = [p for p in t.walk(side) if atoms.is_operator(p) and atoms.name_of(p)[:4] in (r"\max", r"\min")]
-            with suppress(*BEYOND_REACH):
-                if not link.unknown and (best or (is_payoff and side is reading.right and atoms.size(side) > 4)):
-                    self.objectives.append((prepared(best[0] if best else side, reading.moves), link))  # type: ignore[arg-type]
+            is_named = is_payoff and side is reading.right or not link.relation and Purpose.OBJECTIVE in link.purpose
+            if best or (is_named and atoms.size(side) > 4 and Purpose.CONSTRAINT not in link.purpose):
+                self.objectives.append((best[0] if best else side, link))  # type: ignore[arg-type]
 
     def _redefines(self, fact: Fact) -> bool:
         link = fact.link
@@ -221,7 +227,7 @@ class Facts:
     def has_met(self, quantity: Expr) -> bool:
         return key_of(quantity) in self._mentions
 
-    def knows(self, quantity: Expr) -> bool:
+    def knows(self, quantity: t.Node) -> bool:
         name = atoms.name_of(quantity)
         recent = self._mentions.get(key_of(quantity), [])[-4 * RECENT :]
         return any(atoms.name_of(known) == name for fact in recent for known in fact.quantities)

@@ -48,7 +48,7 @@ class Intent:
         return self.target.link.cue.stance == Stance.DERIVED
 
     def _age(self, fact: Fact) -> int:
-        is_cited = not set(fact.link.labels).isdisjoint(self.target.link.cue.cited)
+        is_cited = fact.implied or not set(fact.link.labels).isdisjoint(self.target.link.cue.cited)
         return 0 if is_cited else abs(self.target.link.position - fact.link.position)
 
     def _is_beside(self, premise: Fact) -> bool:

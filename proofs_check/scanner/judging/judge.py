@@ -26,8 +26,9 @@ from proofs_check.scanner.judging.belief import (
     only_repeats,
     seems_false,
 )
-from proofs_check.scanner.judging.changes import NUMBER, PLAIN, SIGN
+from proofs_check.scanner.judging.changes import INDEX, NUMBER, PLAIN, SIGN, UPSIDE_DOWN
 from proofs_check.scanner.judging.deduction import Deducer, OutOfTime, Stage, Support, seems_zero
+from proofs_check.scanner.judging.dynamics import LINEARISED
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, fact_of, is_indeterminate, settings_of, usable
 from proofs_check.scanner.judging.judgement import AGREES, Judgement
 from proofs_check.scanner.judging.premises import Chooser, Policy
@@ -157,6 +158,7 @@ class Judge:
             return Judgement(link, Status.NEEDS_CONTEXT, first, "it holds up to rounding")
         (reading, target), runs = targets[0], tried[0]
         found = self._suspect(target, reading, runs, later) if could_be_slip(target) else None
+        found = found or self._mislinearised(target, reading, runs)
         for (other, fact), own in zip(targets[1:], tried[1:], strict=True):
             if not (found and found.status == Status.SUSPECT) and could_be_slip(fact) and link.relation in EQUALITIES:
                 # On the less likely reading, only the plainest of slips is believed.
@@ -198,7 +200,8 @@ class Judge:
             is_covered = not target.lone.difference(*(premise.quantities for premise in (*run[-1].premises, *refused)))
             if (refused or target.link.cue.stance == Stance.DERIVED) and is_covered and policy == Policy() and run[2:]:
                 spared.append(Policy(without=run[1].premises[0]))
-        return ideals.support(target, runs[0][-1].premises if runs else (), self.deducer)
+        leading = [run[-1].premises for run in runs if run is runs[0] or run[1:] and run[1].premises[0].implied]
+        return next(filter(None, (ideals.support(target, each, self.deducer) for each in leading[:3] or [()])), None)
 
     def _inequality(self, target: Fact, chooser: Chooser) -> Support | None:
         if inequalities.holds_alone(target, self.deducer):
@@ -236,6 +239,13 @@ class Judge:
         if not hunches:
             return None
         return Judgement(target.link, Status.NEEDS_CONTEXT, reading, "", hunches[0].support, hunches[0], hunch=True)
+
+    def _mislinearised(self, target: Fact, reading: Reading, runs: Runs) -> Judgement | None:
+        """A rate may deviate in its level and not in its logarithm, which changes factors but no sign or date."""
+        own = [run for run in runs if run[1:] and run[1].premises[0].how == LINEARISED]
+        found = self._mended(target, reading, own, None) if own and not target.link.cue.disowned else None
+        is_plain = found and found.slip and found.slip.edit.kind in (SIGN, UPSIDE_DOWN, INDEX)
+        return found if found and is_plain and any(p.how == LINEARISED for p in found.support.premises) else None
 
     def _mended_as_scalars(self, target: Fact, reading: Reading, runs: Runs) -> Judgement | None:
         premises = map(scalars.of_fact, runs[0][-1].premises[:3] if runs else ())

@@ -5,39 +5,44 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from proofs_check.scanner.algebra import atoms
-from proofs_check.scanner.algebra.derivatives import slope
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.normal import normalised
-from proofs_check.scanner.judging.facts import RECENT, Fact, Facts, is_in_scope, key_of
+from proofs_check.scanner.judging import dynamics, optimality
+from proofs_check.scanner.judging.facts import BEYOND_REACH, RECENT, Fact, Facts, is_in_scope, key_of
 from proofs_check.scanner.judging.instances import instances, stand_ins
+from proofs_check.scanner.reading.purposes import Purpose
 from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.tree import ZERO, Expr, Num
 
 # The search ends early if so many premises leave symbols that cannot cancel untouched.
 MAX_PREMISES, PATIENCE = 10, 5
-BY_COMPONENTS = "by components"
 MAX_COST, MAX_BONUS = 8.0, 1.75
 MAX_LIVE = 60
 MAX_CONDITIONS = 4
-# For how many displays an equation in prose such as `x = 0` is taken to hold, and how far back an objective may lie.
-PASSING_REMARK, OBJECTIVE_REACH = 2, 6
+# For how many displays an equation in prose such as `x = 0` is taken to hold, and how far back a law of motion may lie.
+PASSING_REMARK, FAR = 2, 40
 EQUATING_REACH, CASE_REACH = 4, 10
 
 
 @dataclass(frozen=True)
 class Policy:
-    """`equating` lets two values of one symbol stand together, and lets a defined symbol move with its definition."""
+    """`equating` lets two values of one symbol stand together, and lets a defined symbol move with its definition.
+
+    `first` and `also` may be equations that the paper only implies. The first is taken first, and the others if needed.
+    """
 
     equating: bool = False
     as_written: bool = False
     first: Fact | None = None
     without: Fact | None = None
+    also: tuple[Fact, ...] = ()
 
 
 class Chooser:
@@ -57,17 +62,15 @@ class Chooser:
         yield from (Policy(first=fact) for fact in self._by_components())
         if new and not self.link.cue.optimum:
             yield from [Policy()] * (len(new) == 1 and self.target.subject not in new)
+            yield from chain(self._optimal(), self._moved())
             return
         yield Policy()
         has_slopes = any(isinstance(q, t.Derivative) for q in self.target.quantities)
         if self._has_excluded or has_slopes:
             yield Policy(equating=True)
         yield from [Policy(as_written=True, first=fact) for fact in self.near if fact.slip][:2]
-        # A step that works a derivative out is no condition on it.
-        is_worked = any(isinstance(p, t.Derivative) and not atoms.is_symbol(p.body) for p in t.walk(*self._written))
-        if self.link.cue.optimum and not (is_worked and self.target.right != ZERO):
-            yield from (Policy(first=condition) for condition in self._first_order_conditions()[:MAX_CONDITIONS])
-
+        yield from self._optimal()
+        yield from self._moved()
         yield from (Policy(first=root) for root in self._roots())
         yield from (Policy(first=fact) for fact in islice(self._multiplied_through(), MAX_CONDITIONS))
 
@@ -79,7 +82,7 @@ class Chooser:
                 for inverse, step in product((part for part in inverses if part not in _inverses(fact)), (1, -1)):
                     if atoms.quantities(inverse) <= fact.quantities:
                         left, right = (normalised(t.Mul((inverse, side)[::step])) for side in (fact.left, fact.right))
-                        yield replace(fact, left=left, right=right, how=f"multiplied by {shown(inverse)}")
+                        yield replace(fact, left=left, right=right, how=f"multiplied by {shown(inverse)}", implied=True)
 
     def _by_components(self) -> Iterator[Fact]:
         """u'v as the sum of u_i v_i, if the link sums over the entries of such vectors."""
@@ -92,7 +95,7 @@ class Chooser:
                 entries = {key_of(q): q for q in atoms.quantities(total.body) if q.children == (total.var,)}
                 if all(key_of(vector) in entries for vector in vectors):
                     whole = replace(total, body=t.Mul(tuple(entries[key_of(vector)] for vector in vectors)))
-                    yield Fact(word, normalised(whole), self.link, BY_COMPONENTS)  # type: ignore[arg-type]
+                    yield Fact(word, normalised(whole), self.link, "by components", implied=True)  # type: ignore[arg-type]
 
     def _roots(self) -> Iterator[Fact]:
         """If the link gives a symbol a value with a square root, the roots of the last quadratic in that symbol."""
@@ -109,38 +112,65 @@ class Chooser:
                         yield replace(fact, left=target.subject, right=(root - b) / (2 * a), how="as one of its roots")
                     return
 
-    def _first_order_conditions(self) -> list[Fact]:
-        found = []
-        for objective, link in self.facts.objectives[:-4:-1]:
-            is_near = self.link.position - link.position <= OBJECTIVE_REACH and link.section == self.link.section
-            if is_near and link.display != self.link.display:
-                body = (
-                    objective.args[0] if isinstance(objective, t.Call) and atoms.is_operator(objective) else objective
-                )
-                named = atoms.name_of(objective).partition("_")[2]
-                for by in self._controls(body, named):
-                    how = f"first-order condition in {shown(by)}"
-                    found.append(Fact(normalised(slope(body, by)), ZERO, replace(link, relation="="), how))
+    def _optimal(self) -> Iterator[Policy]:
+        purpose, target = self.link.purpose, self.target
+        # A step that works a derivative out is no condition on it.
+        is_worked = any(isinstance(p, t.Derivative) and not atoms.is_symbol(p.body) for p in t.walk(*self._written))
+        if is_worked and target.right != ZERO:
+            return
+        if Purpose.SET_TO_ZERO in purpose:
+            yield from (Policy(first=fact) for fact in islice(optimality.set_to_zero(target, self.near[:3]), 2))
+        if Purpose.MARGINAL_PRODUCT in purpose:
+            yield from (Policy(first=fact) for fact in optimality.marginal_products(target, self.facts))
+        is_announced = self.link.cue.optimum or Purpose.EULER in purpose
+        if not (is_announced or purpose & (Purpose.ENVELOPE | Purpose.COSTATE)):
+            return
         live: dict[str, list[Expr]] = {}
-        for quantity in atoms.ordered(self.target.quantities):
+        for quantity in atoms.ordered(target.quantities):
             live.setdefault(key_of(quantity), []).append(quantity)
-        forms = {form.difference: form for fact in found for form in instances(fact, live, self.values, _nothing)}
-        useful = [form for form in forms.values() if len(form.quantities) > 1 and _balances(form)]
-        return sorted(useful, key=lambda form: len(form.quantities ^ self.target.quantities))
+        found: dict[Expr, Policy] = {}
+        for problem in optimality.problems(self.link, self.facts):
+            also = (*problem.constraints, *optimality.gathered(problem.sure_conditions()))
+            if Purpose.ENVELOPE in purpose:
+                yield from (Policy(first=fact, also=also) for fact in optimality.gathered(problem.envelopes()))
+            if Purpose.COSTATE in purpose:
+                yield from (
+                    Policy(first=fact, also=also) for fact in optimality.gathered(problem.costates(target, self.facts))
+                )
+            for fact in problem.conditions(target.quantities) if is_announced else ():
+                for form in filter(optimality.balances, instances(fact, live, self.values, _nothing)):
+                    found.setdefault(form.difference, Policy(first=form, also=also))
+        ranked = sorted(found, key=lambda gap: len(atoms.quantities(gap) ^ target.quantities))
+        yield from (found[gap] for gap in ranked[:MAX_CONDITIONS])
 
-    def _controls(self, objective: Expr, named: str) -> list[Expr]:
-        keys = {key_of(quantity) for quantity in atoms.quantities(objective)}
-        known = self.target.quantities | atoms.quantities(objective)
-        plain = [q for q in atoms.ordered(known) if atoms.is_symbol(q) and key_of(q) in keys]
-        plain = [q for q in plain if atoms.in_role(q, atoms.ARGUMENT) in ([], [t.Var("t")]) and "§" not in repr(q)]
-        chosen = [q for q in plain if key_of(q) in named] or [q for q in plain if not key_of(q).startswith("\\")]
-        return sorted(chosen, key=lambda q: (q != self.target.subject, q not in self.target.quantities))
+    def _moved(self) -> Iterator[Policy]:
+        """What the words say was done to a law of motion: to one that is cited, or in the step's own letters."""
+        purpose, target = self.link.purpose, self.target
+        has_changes = sum(map(dynamics.is_change, target.quantities)) > 1
+        if not (has_changes or purpose & (Purpose.ITERATED | Purpose.STEADY | Purpose.LINEARISED)):
+            return
+        letters = dynamics.letters(target)
+        sources = list(dict.fromkeys([*self.near, *self.facts.about(target.quantities)]))
+        if purpose & (Purpose.STEADY | Purpose.LINEARISED):
+            sources += [fact for fact in self.facts.equations[: -FAR - 1 : -1] if fact not in sources]
+        sources = [fact for fact in sources if not fact.slip and self._admits(fact, Policy())]
+        sources.sort(key=lambda fact: (fact not in self.cited, len(dynamics.letters(fact) ^ letters)))
+        for fact in sources[:3]:
+            with suppress(*BEYOND_REACH):
+                if Purpose.ITERATED in purpose:
+                    yield from (Policy(first=form) for form in dynamics.iterated(fact, target))
+                if Purpose.LINEARISED in purpose and (form := dynamics.linearised(fact, target)):
+                    yield Policy(first=form, also=tuple(filter(None, [dynamics.steady(fact, target)])))
+                elif Purpose.STEADY in purpose and (form := dynamics.steady(fact, target)):
+                    yield Policy(first=form)
+                if has_changes and (form := dynamics.differential(fact, target)):
+                    yield Policy(first=form)
 
     def premises(self, policy: Policy) -> Iterator[Fact]:
         chosen: list[Fact] = []
         live: set[Expr] = set()
         by_key: dict[str, list[Expr]] = {}
-        sources = dict.fromkeys(self.near)
+        sources = dict.fromkeys([*policy.also, *self.near])
         candidates: dict[Fact, float] = {}
         seen: set[Expr] = set()
         tried: set[Fact] = set()
@@ -168,9 +198,12 @@ class Chooser:
                     wanted = added if source in tried and not slopes else by_key
                     tried.add(source)
                     for form in instances(source, wanted, self.values, self._hidden if policy.equating else _nothing):
-                        if form.difference not in seen:
+                        # What defines an objective is no identity in what is chosen.
+                        is_varied = policy.first and policy.first.implied and "differentiated" in form.how
+                        if form.difference not in seen and not is_varied:
                             seen.add(form.difference)
-                            candidates[form] = self._distance(source) + 0.6 * (form is not source)
+                            distance = 0.3 if source in policy.also else self._distance(source)
+                            candidates[form] = distance + 0.6 * (form is not source)
             newest = (
                 policy.first if policy.first and not chosen else self._best(candidates, live, uncovered, chosen, policy)
             )
@@ -256,12 +289,6 @@ class Chooser:
                 if cost < least and not any(self._excludes(other, fact, policy) for other in chosen):
                     best, least = fact, cost
         return best
-
-
-def _balances(condition: Fact) -> bool:
-    """Whether it weighs one term against another. A lone product could vanish only with one of its factors."""
-    top = [factor for factor, power in rational.factors(condition.difference)[1] if power > 0]
-    return any(isinstance(factor, t.Add) and len(atoms.quantities(factor)) > 1 for factor in top)
 
 
 def _inverses(fact: Fact) -> frozenset[Expr]:

@@ -12,13 +12,13 @@ from itertools import chain
 from typing import Any
 
 from proofs_check.scanner.algebra import atoms
-from proofs_check.scanner.algebra.matrices import is_matrix
+from proofs_check.scanner.algebra.matrices import holds_matrix, is_matrix
 from proofs_check.scanner.algebra.normal import normalised
 from proofs_check.scanner.judging.deduction import Deducer, seems_zero
-from proofs_check.scanner.judging.facts import Fact
-from proofs_check.scanner.reading.links import Reading
+from proofs_check.scanner.judging.facts import Fact, prepared
+from proofs_check.scanner.reading.links import Moves, Reading
 from symbolic import tree as t
-from symbolic.tree import Node
+from symbolic.tree import Expr, Node
 
 _UNMARKED = str.maketrans("", "", atoms.MATRIX + atoms.COLUMN + atoms.SYMMETRIC)
 
@@ -41,9 +41,9 @@ def _unmarked(node: Any) -> Any:
     return replace(node, name=node.name.translate(_UNMARKED)) if atoms.MATRIX in atoms.name_of(node) else node
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 14)
 def _scalar(expr: Any) -> Any:
-    return t.rewrite(expr, _unmarked)
+    return _unmarked(expr.map(_scalar)) if holds_matrix(expr) else expr
 
 
 def of_reading(reading: Reading) -> Reading:
@@ -51,8 +51,14 @@ def of_reading(reading: Reading) -> Reading:
     return Reading(_scalar(reading.left), _scalar(reading.right), moves)
 
 
+@lru_cache(maxsize=1 << 10)
 def of_fact(fact: Fact) -> Fact:
     return replace(fact, left=normalised(_scalar(fact.left)), right=normalised(_scalar(fact.right)))
+
+
+def gap(equation: t.Compare, moves: Moves) -> Expr:
+    plain = frozenset((_scalar(mover), _scalar(cause)) for mover, cause in moves)
+    return t.Add((prepared(_scalar(equation.left), plain), t.Neg(prepared(_scalar(equation.right), plain))))
 
 
 def needed(target: Fact, candidates: Sequence[Fact], deducer: Deducer) -> list[Fact] | None:
@@ -60,4 +66,4 @@ def needed(target: Fact, candidates: Sequence[Fact], deducer: Deducer) -> list[F
     gap, originals = of_fact(target).difference, {of_fact(fact): fact for fact in candidates}
     stages = chain([deducer.start], deducer.stages(originals))
     stage = next((stage for stage in stages if seems_zero(gap, stage)), None)
-    return stage and [originals[premise] for premise in deducer.pruned(gap, stage).premises]
+    return [originals[premise] for premise in deducer.pruned(gap, stage).premises] if stage else None

@@ -8,11 +8,10 @@ from functools import cached_property
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.points import Point, is_pointwise
-from proofs_check.scanner.judging import changes, termwise
+from proofs_check.scanner.judging import changes, factors, termwise
 from proofs_check.scanner.judging.deduction import Deducer, Stage, Support, seems_zero
 from proofs_check.scanner.judging.edits import Edits
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, prepared
-from proofs_check.scanner.judging.premises import BY_COMPONENTS
 from proofs_check.scanner.outcome import REPAIRED
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Reading
@@ -60,7 +59,8 @@ class SlipFinder:
         """The slips that each group of premises shows, fewest premises first. A run is of stages with ever more."""
         yield list(self._in_run([self.deducer.start], deep=True))
         # Distant premises can spoil the point that the edits are screened at, so the first few are tried alone too.
-        short = [run[:length] for run in runs[:1] for length in (2, SHORT_RUN) if run[length:]]
+        leading = [*runs[:1], *[run for run in runs[1:] if _is_implied(run)][:2]]
+        short = [run[:length] for run in leading for length in (2, SHORT_RUN) if run[length:]]
         for group in (short, [run for run in runs if run[1:]]):
             yield [slip for run in group for slip in self._in_run(run, deep=_is_direct(run, group))]
 
@@ -76,9 +76,14 @@ class SlipFinder:
             return
         self.deducer.check_clock()
         is_chance = not run[1:] and any(map(_is_chance, self.target.quantities))
-        deep = deep and (is_chance or self.target.link.cue.stance == Stance.DERIVED) and self._stays_small(found[0])
+        is_meant = is_chance or _is_implied(run) or self.target.link.cue.stance == Stance.DERIVED
+        deep = deep and is_meant and self._stays_small(found[0])
         edits = self._termwise(run)
-        edits = edits or self.edits.promising(found[1], deep and (is_chance or not is_hopeless))[: 3 * MAX_TRIED]
+        # A term that seems lost may be there with a wrong factor.
+        if all(edit.kind == changes.LOST_TERM for edit in edits):
+            edits += self.edits.promising(found[1], deep and (is_chance or not is_hopeless))[: 3 * MAX_TRIED]
+        if deep and not edits:
+            edits = factors.edits(self.target, self.reading, found[0].premises, self.deducer)
         candidates = []
         for edit in edits or self._lost_terms(run[-1]):
             fact = self.repaired(edit)
@@ -144,7 +149,11 @@ class SlipFinder:
 
 def _is_direct(run: Sequence[Stage], group: Sequence[Sequence[Stage]]) -> bool:
     """Whether it is worth the costly edits inside sums."""
-    return not run[SHORT_RUN:] and (run is group[0] or run[1].premises[0].how == BY_COMPONENTS)
+    return not run[SHORT_RUN:] and (run is group[0] or _is_implied(run))
+
+
+def _is_implied(run: Sequence[Stage]) -> bool:
+    return any(stage.premises[0].implied for stage in run[1:2])
 
 
 def _is_chance(quantity: Expr) -> bool:

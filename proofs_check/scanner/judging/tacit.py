@@ -15,6 +15,7 @@ from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.judging import changes
 from proofs_check.scanner.judging.deduction import Deducer, seems_zero
+from proofs_check.scanner.judging.dynamics import is_dated
 from proofs_check.scanner.judging.facts import Fact, Facts, prepared
 from proofs_check.scanner.judging.intent import outline
 from proofs_check.scanner.judging.slips import Slip
@@ -44,7 +45,8 @@ class TacitFact:
             **dict.fromkeys((*changes.PLAIN, changes.COMPLEMENT, changes.PRIME, changes.LOST_LOG), self._keeps_symbols),
             **dict.fromkeys(changes.RENAMING, self._symbols_differ),
             **dict.fromkeys((changes.LOST_FACTOR, changes.EXTRA_FACTOR), self._factor_matters),
-            changes.BRACKETS: self._keeps_symbols,
+            **dict.fromkeys((changes.BRACKETS, changes.LOST_ONE), self._keeps_symbols),
+            changes.ORDER: self._cannot_commute,
             changes.LOST_TERM: self._term_matters,
             changes.REVERSED: lambda: True,
             changes.REPEATED: self._keeps_symbols,
@@ -116,10 +118,25 @@ class TacitFact:
         sides = [self.reading.left, self.reading.right, *(s for p in self._premises[:1] for s in (p.left, p.right))]
         return self.slip.edit.new in t.walk(*filter(None, sides))
 
+    def _cannot_commute(self) -> bool:
+        """Whether both factors are surely matrices, and not made of one and the same."""
+        # An earlier formula in another order may be its case in which one factor is a number.
+        if any((p.left, p.right) == (self.slip.fact.left, self.slip.fact.right) for p in self._premises):
+            return False
+        old, new = self.slip.edit.old.children, self.slip.edit.new.children
+        moved = [atoms.quantities(a) for a, b in zip(old, new, strict=True) if a != b]
+        sides = [self.reading.left, self.reading.right, *(s for p in self._premises for s in (p.left, p.right))]
+        turned = [part for part in t.walk(*filter(None, sides)) if atoms.name_of(part) == atoms.TRANSPOSE]
+        is_oblong = any(not atoms.quantities(part).isdisjoint(moved[0] | moved[1]) for part in turned)
+        are_large = not any(all(map(atoms.is_small, symbols)) for symbols in moved)
+        return are_large and (is_oblong or moved[0].isdisjoint(moved[1]) and bool(self._premises))
+
     def _symbols_differ(self) -> bool:
         edit, premises, gone = self.slip.edit, self._premises, self._gone
         names = [atoms.name_of(node) for node in (edit.old, edit.new)]
-        if any("first-order" in premise.how for premise in premises):
+        # In a symmetric equilibrium two players' symbols are equal, but two dates' are not.
+        is_date = names[0] == names[1] and all(map(is_dated, (edit.old, edit.new)))
+        if not is_date and any("first-order" in premise.how for premise in premises):
             return False
         if _MARK.findall(names[0]) != _MARK.findall(names[1]):
             return self._mark_was_forgotten(names[0])
@@ -129,6 +146,8 @@ class TacitFact:
         is_numbered = edit.old.children and all(isinstance(i, Num) for i in atoms.in_role(edit.old, atoms.INDEX))
         kept = essential(self.slip.fact.left) | essential(self.slip.fact.right)
         if is_numbered and not premises and edit.new not in kept:
+            return False
+        if edit.kind == changes.NAME and not (self.facts.knows(edit.new) or edit.new in self.target.quantities):
             return False
         if edit.kind != changes.NAME:
             return not premises or all(map(self.facts.has_met, gone))

@@ -74,6 +74,8 @@ class Reader:
             elif row[0].is_sign(r"\cdot", "*"):
                 row.pop(0)
                 factors.append(self.signed(row) if row and row[0].is_sign("-") else self.factor(row))
+                if all(map(prefixes.is_set_as_vector, factors[-2:])):
+                    factors[-2:] = [atoms.operator(atoms.VECTOR_PRODUCT, factors[-2:])]
             else:
                 factors.append(self.factor(row))
         return product(factors)

@@ -17,6 +17,7 @@ from proofs_check.scanner.reading.glossary import Glossary
 from proofs_check.scanner.reading.items import Unbalanced, unknown_commands
 from proofs_check.scanner.reading.links import Doubt, Link, Reading
 from proofs_check.scanner.reading.notation import Notation
+from proofs_check.scanner.reading.purposes import Purpose
 from proofs_check.scanner.reading.roles import Roles
 from proofs_check.scanner.reading.situations import Role
 from proofs_check.scanner.reading.statements import Statement
@@ -56,7 +57,8 @@ def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> 
                     said += [(name, kind)] * (not is_supposed)
                     links += [_declared(each, item.span, position, sides) for sides in kinds.equations(name, kind)]
         # In prose, a formula with no relation matters only as something to maximise.
-        if each.chain.relations or not each.aside or any(item.text in (r"\max", r"\min") for item in each.sides[0]):
+        is_objective = Purpose.OBJECTIVE in each.purpose or any(i.text in (r"\max", r"\min") for i in each.sides[0])
+        if each.chain.relations or not each.aside or is_objective:
             position += not each.aside
             links += _links(each, notation, position, ranges)
     links = _with_kinds(links, said) if notation.has_matrices else links
@@ -156,5 +158,6 @@ def _links(each: Statement, notation: Notation, position: int, ranges: dict[str,
             each.qualifier,
             tuple(dict.fromkeys(name for names in unknown[at : at + 2] for name in names)),
             each.display,
+            purpose=each.purpose,
             doubts=frozenset([Doubt.TWO_READINGS] * (len(readings) > 1 or each.aside and reader.names.ambiguous)),
         )

@@ -10,6 +10,7 @@ from enum import Enum, auto
 
 from proofs_check.scanner.reading.cues import Cue
 from proofs_check.scanner.reading.customs import Customs
+from proofs_check.scanner.reading.purposes import Purpose
 from proofs_check.scanner.reading.situations import Situation
 from symbolic.tree import Expr, Span
 
@@ -73,6 +74,7 @@ class Link:
     number: int = 0
     customs: Customs = Customs()
     doubts: frozenset[Doubt] = frozenset()
+    purpose: Purpose = Purpose.NONE
 
     @property
     def transcript(self) -> str:

@@ -31,6 +31,7 @@ TIME = Var("t")
 _FUNCTION_LETTERS = words("f g h u v F G H U V W") | commands("Phi phi varphi Gamma")
 _LABELS = words("ss eq max min new old opt fb sb in out init")
 _SEPARATORS = (",", ";", r"\|", *BARS)
+_IDENTITIES = ("I", r"\mathbf{I}", r"\boldsymbol{I}")
 _POWER_LETTERS = words("t n k T N")
 
 
@@ -47,7 +48,10 @@ class Names:
         self._bare: set[str] = set()
         self._shows_time = False
         self.bound: list[str] = []
+        self._mixes_identities = False
         for row in (row for side in sides for row in rows_in(side)):
+            ends = [term[-1] for term in split(row, "+", "-") if term and term[-1].text in _IDENTITIES]
+            self._mixes_identities |= len({spell(end.below) for end in ends if end.below}) > 1
             for item, following in zip(row, [*row[1:], None], strict=False):
                 if not (following and following.is_bracket("(")):
                     self._bare.add(identity(item))
@@ -115,7 +119,7 @@ class Names:
             plain = replace(item, primes=0, above=above + [Item("number", "1", item.span)] * (spell(above) == "-"))
             return atoms.operator(atoms.TRANSPOSE, [self.symbol(plain, inside)])
         stem, dots = undotted(item.text)
-        if stem == "I" and family(item) in self.usage.matrices or stem in (r"\mathbf{I}", r"\boldsymbol{I}"):
+        if stem in _IDENTITIES and (stem != "I" or family(item) in self.usage.matrices) and not self._mixes_identities:
             return t.ONE
         inside = self._implied_arguments(item, complete) if inside is None else inside
         arguments, conditions = self.arguments(inside, item.text in (*self.notation.chances, *INDICATORS))

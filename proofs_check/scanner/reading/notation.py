@@ -92,7 +92,8 @@ class Usage:
     dotted: set[str] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
     scalars: set[str] = field(default_factory=set)
-    factors: list[set[str]] = field(default_factory=list)
+    factors: list[tuple[set[str], set[str]]] = field(default_factory=list)
+    squared: set[str] = field(default_factory=set)
     primed: set[str] = field(default_factory=set)
     primes_transpose: bool = False
 
@@ -210,6 +211,8 @@ class Notation:
         for row in (row for side in sides for row in rows_in(side, scripts=False)):
             for previous, item, following in zip([None, *row], row, [*row[1:], None], strict=False):
                 usage.scalars.update(map(family, _surely_numbers(item)))
+                if spell(item.above) == "2" or (previous and moment(previous.text)):
+                    usage.squared.update(map(family, _letters([item])))
                 usage.primed.update([family(item)] * (item.primes == 1 and is_capital(item)))
                 if self._speaks_of_matrices and _is_resolvent(item):
                     marked.update(family(part) for part in letters if is_capital(part))
@@ -220,10 +223,15 @@ class Notation:
                     own = previous if previous and is_letter(previous) and is_call else item
                     marked.update(family(p) for p in _letters([own]) if own.kind == "name" or p.text not in GREEK)
                     marked.update(family(part) for part in letters if is_capital(part))
+                    is_paired = following and is_letter(following) and spell(item.above) != "-1" and not following.above
+                    marked.update(
+                        [family(following)] if following and is_paired and following.text not in "ijt" else ()
+                    )
         marked = set(filter(_may_be_matrix, marked))
         pairs = (pair for side in sides for row in rows_in(side, scripts=False) for pair in pairwise(row))
         factors = (item for pair in pairs if all(map(is_letter, pair)) for item in pair if is_capital(item))
-        usage.factors.append(set(filter(_may_be_matrix, map(family, factors))))
+        capitals = set(filter(_may_be_matrix, map(family, factors)))
+        usage.factors.append((capitals, {family(item) for side in sides for item in _multiplied(side, capitals)}))
         beside = {family(item) for side in sides for item in _multiplied(side, marked | usage.matrices)}
         usage.matrices |= marked | (beside - set("ijtT"))
 
@@ -261,13 +269,14 @@ class Notation:
         usages = self.sections.values()
         for usage in usages:
             # A capital that multiplies anything, in a formula with a matrix, is taken for one too.
-            for factors in (*usage.factors, *reversed(usage.factors)):
-                usage.matrices |= factors - usage.scalars if factors & usage.matrices else set()
+            for capitals, beside in (*usage.factors, *reversed(usage.factors)):
+                if not capitals.isdisjoint(usage.matrices):
+                    usage.matrices |= (capitals | beside) - usage.scalars - set("ijtT")
         known = set[str]().union(*(usage.matrices - usage.scalars for usage in usages))
         self.has_matrices = bool(known)
         primes_transpose = any(usage.primes_transpose for usage in usages)
         for usage in usages:
-            if usage.matrices or known.isdisjoint(usage.scalars):
+            if usage.matrices or known.isdisjoint(usage.scalars | usage.squared):
                 usage.matrices |= known - usage.scalars
                 usage.primes_transpose |= primes_transpose and not usage.primed.isdisjoint(usage.matrices)
 
@@ -288,6 +297,9 @@ def _multiplied(side: list[Item], matrices: set[str]) -> Iterator[Item]:
         terms = split(row, "+", "-")
         if any(is_capital(item) and family(item) in matrices for term in terms for item in term[:1]):
             yield from (term[0] for term in terms if len(term) == 1 and is_letter(term[0]) and not term[0].above)
+            yield from (
+                term[1] for term in terms if len(term) == 2 and term[0].text in GREEK and spell(term[1:]) == "I"
+            )
         for term in terms:
             if len(term) > 1 and is_capital(term[-2]) and family(term[-2]) in matrices:
                 yield from (item for item in term[-1:] if is_letter(item) and not item.above)

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations, permutations
 from typing import Any
 
-from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra import atoms, tables
 from proofs_check.scanner.algebra.atoms import EXPECTATION, UNSTATED
 from proofs_check.scanner.algebra.derivatives import slope
 from proofs_check.scanner.algebra.display import shown
@@ -21,7 +20,6 @@ from symbolic import tree as t
 from symbolic.latex.errors import ReadError
 from symbolic.tree import Expr, Var
 
-MAX_ROWS = 3
 MAX_ENTRIES = 25
 # Under this key, the ranges keep the variable of the latest integral.
 INTEGRATED = ""
@@ -52,6 +50,8 @@ def read(reader: RowReader, row: list[Item]) -> Expr:
         return reader.scripted(_trace(reader, bracket.parts[0]), bracket)
     if item.text == r"\nabla" and len(item.below) == 1 and is_letter(item.below[0]) and not item.above:
         return t.Derivative(reader.term(row), (reader.names.symbol(item.below[0]),), True)  # type: ignore[arg-type]
+    if item.text in TRACES and is_letter(row[0]) and row[0].below and (not row[1:] or row[1].is_sign("+", "-")):
+        return _trace(reader, [row.pop(0)])
     if item.text in TRACES or item.text in (r"\nabla", r"\arg"):
         name, indices = reader.names.template([item])
         return atoms.operator(name, [reader.factor(row) if item.text == r"\nabla" else reader.term(row)], indices)
@@ -91,6 +91,14 @@ def _is_vector(expr: Expr) -> bool:
     return atoms.is_symbol(expr) and is_matrix(expr) and atoms.is_small(expr)
 
 
+def is_set_as_vector(expr: Expr) -> bool:
+    """Whether it is made of small letters in bold or under an arrow, and transposes none."""
+    symbols = [part.body if isinstance(part, t.Derivative) else part for part in atoms.quantities(expr)]
+    vectors = [part for part in symbols if is_matrix(part)]
+    is_set = all(atoms.is_small(part) and re.search("mathbf|boldsymbol|vec", atoms.name_of(part)) for part in vectors)
+    return bool(vectors) and is_set and is_matrix(expr) and atoms.TRANSPOSE not in map(atoms.name_of, t.walk(expr))
+
+
 def _function(reader: RowReader, item: Item, row: list[Item]) -> Expr:
     def applied(argument: Expr) -> Expr:
         name = "ln" if item.text == r"\log" else item.text[1:]
@@ -99,7 +107,7 @@ def _function(reader: RowReader, item: Item, row: list[Item]) -> Expr:
         if spell(item.above) == "-1":
             return atoms.symbol(item.text + "^{-1}", (), [argument])
         if name == "det":
-            return atoms.symbol(item.text, (), [argument])
+            return atoms.operator(atoms.DETERMINANT, [argument])
         value = t.Apply("log", (reader.read(item.below), argument)) if item.below else t.Apply(name, (argument,))
         return reader.scripted(value, replace(item, below=[]))
 
@@ -119,13 +127,9 @@ def _function(reader: RowReader, item: Item, row: list[Item]) -> Expr:
 
 def determinant(reader: RowReader, table: Item) -> Expr:
     rows = [[reader.read(cell) for cell in split(row, r"\cell")] for row in split(table.parts[0], r"\row") if row]
-    if not 0 < len(rows) <= MAX_ROWS or any(len(row) != len(rows) for row in rows):
+    if not 0 < len(rows) <= tables.MAX_ROWS or any(len(row) != len(rows) for row in rows):
         raise ReadError(table.span, "the determinant is not of a small square matrix", "")
-    terms = []
-    for columns in permutations(range(len(rows))):
-        term = t.Mul(tuple(row[column] for row, column in zip(rows, columns, strict=True)))
-        terms.append(t.Neg(term) if sum(a > b for a, b in combinations(columns, 2)) % 2 else term)
-    return t.Add(tuple(terms))
+    return tables.determinant(rows)
 
 
 def table(reader: RowReader, item: Item) -> Expr:

@@ -13,6 +13,7 @@ from proofs_check.manuscript.tidying import tidy
 from proofs_check.scanner.reading import cues
 from proofs_check.scanner.reading.cues import Cue, Stance
 from proofs_check.scanner.reading.items import Item, shape
+from proofs_check.scanner.reading.purposes import Purpose, purpose
 from proofs_check.scanner.reading.situations import Role, Situation, situations
 from proofs_check.scanner.reading.transcript import transcript
 from symbolic.latex.errors import ReadError
@@ -43,16 +44,19 @@ class Statement:
     carried: bool = False
     sides: list[list[Item]] = field(default_factory=list)
     faults: dict[int, ReadError] = field(default_factory=dict)
+    purpose: Purpose = Purpose.NONE
 
 
 def statements(formulas: Sequence[Formula], closing_words: str) -> Iterator[Statement]:
     after = [*(formula.before.text for formula in formulas[1:]), closing_words]
     prose, cited, cue, explains = "", tuple[str, ...](), Cue(), False
     last: list[Lexeme] = []
+    aim = Purpose.NONE
     for display, (formula, situation) in enumerate(zip(formulas, situations(formulas), strict=True)):
         words = formula.before.text
         explains = (explains and not cues.ends_sentence(words)) if prose else cues.explains(words)
         prose, cited = (prose + words)[-cues.MAX_CONTEXT :] + " ", (*cited, *formula.before.cited)[-6:]
+        aim = purpose(prose if formula.displayed else words[-40:], aim)
         if formula.displayed:
             explains = explains and prose.split() in (["where"], [",", "where"], ["with"])
             cue, prose, cited = cues.cue(prose, cited, cue), "", ()
@@ -77,7 +81,8 @@ def statements(formulas: Sequence[Formula], closing_words: str) -> Iterator[Stat
             placed = situation._replace(role=Role.HYPOTHESIS) if defines and (aside or is_where) else situation
             qualifier = "" if aside else _qualifier([chain for chain, _ in found], qualifies, n)
             made = Statement(chain, formula, display, own, placed, aside or is_where, explains or is_where, qualifier)
-            made.carried = carried
+            aim = Purpose.CONSTRAINT if Purpose.CONSTRAINT in purpose(f"{chain.lead}.", aim) else aim
+            made.carried, made.purpose = carried, aim
             yield _shaped(made, fault)
 
 
@@ -109,7 +114,8 @@ def _qualifiers(found: Sequence[Chain]) -> list[bool]:
     marks = []
     for n, chain in enumerate(found):
         if not chain.relations:
-            marks.append(is_related or bool(n))
+            is_objective = not n and any(part.text in (r"\max", r"\min") for part in chain.sides[0])
+            marks.append(is_related and not is_objective or bool(n))
             continue
         head, is_bound = [part.text for part in chain.sides[0]], chain.relations[0].text != "="
         is_counter = head in (["i"], ["j"], ["t"]) and (len(chain.sides[1]) == 1 or is_bound)
