@@ -58,8 +58,18 @@ def could_be_slip(target: Fact) -> bool:
 def is_plainly_read(found: Judgement) -> bool:
     """A repair that fits speaks for the reading that it was found in, unless that is known to be only nearly right."""
     harmless = {Doubt.TWO_READINGS} if found.slip or found.support.premises else set()
+    if found.slip and _touches_guess(found.slip, found.link.readings):
+        return False
     harmless |= {Doubt.SHIFT} if found.slip and found.slip.edit.kind in changes.PLAIN else set()
     return all(link.doubts <= harmless for link in (found.link, *(premise.link for premise in found.support.premises)))
+
+
+def _touches_guess(slip: Slip, readings: tuple[Reading, ...]) -> bool:
+    """Whether it edits a letter that is a factor in one reading and a function in the other."""
+    held = [frozenset().union(*map(atoms.quantities, filter(None, (each.left, each.right)))) for each in readings]
+    old, new = atoms.quantities(slip.edit.old), atoms.quantities(slip.edit.new)
+    guessed = {q for q in held[0] - held[-1] if any(atoms.name_of(q) == atoms.name_of(o) for o in held[-1])}
+    return not guessed.isdisjoint(old if slip.edit.kind == changes.BRACKETS else old ^ new)
 
 
 def seems_false(found: Judgement) -> bool:
@@ -134,6 +144,8 @@ class Weighing:
             return False
         is_named = not link.rank and atoms.is_symbol(self.reading.left)  # type: ignore[arg-type]
         if is_named and (edit.new == self.reading.left or (edit.path[:1] == (0,) and edit.kind != changes.PRIME)):
+            return False
+        if edit.new == t.ONE and any(isinstance(part, t.Pow) and part.exponent == t.ONE for part in t.walk(*written)):
             return False
         if edit.kind == changes.BRACKETS and t.ZERO in t.walk(edit.old):
             return False

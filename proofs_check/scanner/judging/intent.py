@@ -135,8 +135,9 @@ class Intent:
         """Whether the link works on from its rival, and is not that of another model."""
         link, edit, size = self.target.link, self.slip.edit, self.slip.size
         is_copy, is_alone = _form(rival) == _form(self.slip.fact), len(self._premises) == 1
+        is_same_left = rival.link.readings[0].left == link.readings[0].left and not rival.how
         is_scaled = edit.kind in (changes.LOST_FACTOR, changes.EXTRA_FACTOR) and len(edit.path) == 1
-        if (edit.kind == changes.NAME and (is_copy or is_alone)) or (is_scaled and is_alone and not rival.how):
+        if (edit.kind == changes.NAME and (is_copy or is_alone)) or (is_scaled and is_alone and is_same_left):
             return False
         if rival.how:
             return self._is_derived and size >= 5 or size >= 30 and link.cue.stance > Stance.POSITED
