@@ -13,12 +13,17 @@ MISREADINGS = [
     r"Thus \[ \arctan(-1) = \frac{3\pi}{4} + \sin 0 \]",
     r"Hence $[6 / (2)(3)] = 4 + 5$.",
     r"Hence we write $\pi \pi = 2 \pi \cos 0$.",
+    r"Given $f(t)$, $f(t) = 1$. So \[ \frac{d}{dz}[z^a f(z)] = z^a \frac{df}{dz} + a z^{a-1} f(z) \]",
+    r"So \[ -\mathbf n \times (\mathbf n \times \mathbf a) = \mathbf a - \mathbf n (\mathbf n \cdot \mathbf a) \]",
+    r"\[ \sum_i p_{ij} = \sum_j p_{ij} = 1 \]",
+    r"Thus \[ \sum_{k=1}^\infty \frac{1}{k^2 2^k} = \frac{\pi^2}{12} - \frac{(\ln 2)^2}{2} \]",
     r"\[ W = \int_C F(r) \, ds \]",
     r"\[ \lim_{h \to 0} c_j = 2 h + 1 \]",
 ]
 NO_DEDUCTIONS = [
     r"We may use either \[ g (a + b) (y - x) = c z \] or \[ g ((a + b) y - x) = c z \]",
     rf"\[ f = \frac{{a^2 u (1 - u)}}{{x + 1}} \] {FILLER} Then \[ f = \frac{{a u (1 - u)}}{{x + 1}} \]",
+    r"Up: \[ m = g((D + 1)^2) = g(D^2) + 2 g(D) + 1 \] or down: \[ m = g((D - 1)^2) = g(D^2) - 2 g(D) + 1 \]",
     r"The first model is \[ y = a + b x + c z \] Here we have \[ y = a - b x + c z \]",
     r"Take $m = 1$ and $k = 1$. Thus \[ p = \frac{m}{m + k} = \frac{m}{2 k + k} \]",
 ]

@@ -217,6 +217,9 @@ def _escaped(each: Statement, n: int, sides: list[_Letters]) -> Iterator[Remark]
     applied = [b for a, b in pairs if is_letter(a) and a.text not in known and b.kind == "bracket"]
     inside = set(map(id, _all(applied)))
     dummies = {name for name, first in sides[n].free.items() if id(first) in inside}
+    # A table's rows may add up to the same as its columns.
+    if sides[n].summed & sides[n - 1].free.keys():
+        return
     for name in sorted(sides[n - 1].summed & sides[n].free.keys() - dummies):
         if not any(name in side.free for side in sides[:n]):
             said = f"the index {name} is summed over on the left, yet stands free on the right"

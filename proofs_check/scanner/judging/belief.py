@@ -7,6 +7,7 @@ were read rightly, that the link was meant to follow (`intent`), and that no tac
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
@@ -144,6 +145,9 @@ class Weighing:
             return False
         is_named = not link.rank and atoms.is_symbol(self.reading.left)  # type: ignore[arg-type]
         if is_named and (edit.new == self.reading.left or (edit.path[:1] == (0,) and edit.kind != changes.PRIME)):
+            return False
+        # The reader supplies some arguments itself, and the author cannot have mistyped those.
+        if edit.old == TIME and "t" not in re.sub(r"\\[A-Za-z]+", "", link.transcript):
             return False
         if edit.new == t.ONE and any(isinstance(part, t.Pow) and part.exponent == t.ONE for part in t.walk(*written)):
             return False

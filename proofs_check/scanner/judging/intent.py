@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.judging import changes
 from proofs_check.scanner.judging.facts import Fact
 from proofs_check.scanner.judging.slips import Slip
@@ -30,6 +31,9 @@ class Intent:
     slip: Slip
 
     def is_shown(self) -> bool:
+        # Formulas in prose are mostly quoted or defined, often in a notation of their own.
+        if self.target.link.aside and (is_matrix(self.target.difference) or self.slip.edit.kind not in changes.PLAIN):
+            return False
         if not self._premises:
             return self._is_rewriting()
         return (
@@ -82,6 +86,10 @@ class Intent:
             premise.link.aside or any(map(_is_bare, (premise.left, premise.right)))
         )
         if is_rewriting and not premise.derived and premise.left != premise.link.head and self._premises[1:]:
+            return False
+        # If the chain's own start rivals another equation, the two may be cases of one thing.
+        is_own = premise.link.position == link.position and not (premise.link.aside or premise.how or premise.derived)
+        if is_own and link.rank and any(p is not premise and p.link.head == link.head for p in self._premises):
             return False
         is_passing = len(premise.quantities) == 1 or (premise.link.aside and not self._is_beside(premise))
         if is_passing and self._age(premise) > NEAR:

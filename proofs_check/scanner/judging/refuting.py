@@ -81,5 +81,9 @@ def counterexample(difference: Expr, stage: Stage, seed: int) -> tuple[str, ...]
     gap = rational.normal(stage.system.reduce(difference))
     if atoms.size(gap) > MAX_SIZE or is_matrix(gap) or any(map(atoms.is_opaque, atoms.quantities(gap))):
         return None
+    # A sum or an integral that could not be worked out is no free value, if its term is known or another is its kin.
+    unresolved = [part for part in atoms.parts_of(gap) if isinstance(part, atoms.Binder)]
+    if unresolved[1:] or any(asking.is_elementary(part.body, part.var) for part in unresolved):
+        return None
     values = asking.counterexample(t.compare(gap, "="), seed)
     return None if values is None else tuple(f"{shown(part)} = {value}" for part, value in values.items())

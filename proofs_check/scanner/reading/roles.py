@@ -18,6 +18,7 @@ _KIND_AFTER = re.compile(rf"{_IS}{_ADJECTIVES}(?:operator|function(?!\s+(?:only\
 _KIND_BEFORE = re.compile(r"\b(?:[\w-]+\s+)?(?:operator|function|mapping)\s*$")
 _SHIFT = re.compile(r"\b(lag|lead|back(ward)?[- ]?shift|shift|forward|difference)\s+(operator|polynomial)")
 _DEPENDS = re.compile(rf"\s*(?:(?:depends?|var(?:y|ies))\s+(?:on|upon|with)|{_IS}{_ADJECTIVES}function of)\s*$")
+_VECTOR = re.compile(r"\\(mathbf|boldsymbol|vec)\{[a-z]\}")
 _OPERATOR_LETTERS = ("d", r"\Delta", r"\nabla")
 
 
@@ -52,8 +53,8 @@ class Roles:
 
     def doubts(self, *sides: Expr | None) -> Iterator[Doubt]:
         nodes = list(t.walk(*filter(None, sides)))
-        pairs = (pair for node in nodes if isinstance(node, t.Mul) for pair in pairwise(node.factors))
-        if any(_may_act(factor) and atoms.quantities(following) for factor, following in pairs):
+        pairs = [pair for node in nodes if isinstance(node, t.Mul) for pair in pairwise(node.factors)]
+        if any(_may_act(a) and atoms.quantities(b) or _is_vector(a) and _is_vector(b) for a, b in pairs):
             yield Doubt.OPERATOR
         if any(Var(name) in nodes for name in self.shifts):
             yield Doubt.SHIFT
@@ -61,6 +62,11 @@ class Roles:
         if left is not None and atoms.is_operator(left, atoms.TRANSPOSE) and atoms.is_symbol(left.children[0]):
             is_alone = sum(atoms.is_operator(node, atoms.TRANSPOSE) for node in nodes) == 1
             yield from [Doubt.PRIME] * (is_alone and left.children[0] not in sides)
+
+
+def _is_vector(factor: Expr) -> bool:
+    """Two of them side by side make a dot or a cross product, which is no product of matrices."""
+    return isinstance(factor, Var) and bool(_VECTOR.search(factor.name))
 
 
 def _may_act(factor: Expr) -> bool:
