@@ -141,3 +141,10 @@ def test_the_place_of_the_edit_is_named_in_a_long_step(scan):
     assert found.message.endswith(r"`\kappa` in place of `\kappa^2`")
     (found,) = scan(rf"\[ y = {terms} + x e^{{a (t - s)}} = {terms} + (x e^{{a s}}) e^{{a t}} \]").suspects
     assert found.message.endswith("`-a s` in place of `a s`")
+
+
+def test_brackets_in_prose_are_judged_with_the_words_around_them(scan):
+    (found,) = scan(r"The density is $p(x = e^{-x}$ for $x > 0$. \[ y = 1 \]").suspects
+    assert "never closed" in found.message
+    assert not scan(r"It is small (take $x = 0)$ for $y > 0$. \[ y = 1 \]").suspects
+    assert not scan(r"The pair $z = (a$ and $b)$ has $y > 0$. \[ y = 1 \]").suspects

@@ -1,11 +1,14 @@
-"""Brackets that do not pair off within their display."""
+"""Brackets that do not pair off within their formula."""
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from proofs_check.manuscript.chains import RELATIONS
 from proofs_check.manuscript.document import Formula
+from proofs_check.manuscript.places import UNREADABLE
 from proofs_check.manuscript.tidying import GAP, ROW, WORDS, tidy
 from proofs_check.scanner.checks.remark import Remark
 from proofs_check.scanner.reading.items import Unbalanced
@@ -14,19 +17,46 @@ from proofs_check.scanner.reading.statements import Statement
 from symbolic.latex.errors import ReadError
 from symbolic.latex.lexemes import Lexeme
 
+# How many formulas either way a bracket of the prose may span.
+REACH = 4
 _PAIRS = {"(": ")", "[": "]", r"\{": r"\}"}
 _BREAKS = (ROW, GAP, "&")
 
 
 def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
     displays = list({each.display: each.formula for each in statements if each.formula.displayed}.values())
-    faulty = {id(each.formula) for each in statements if any(isinstance(f, Unbalanced) for f in each.faults.values())}
+    faulty = {id(each.formula) for each in statements if _is_unbalanced(each)}
     for at, formula in enumerate(displays):
         if id(formula) in faulty and (faults := _faults(_signs([formula]))):
             # A long formula may run on into the next display.
             pairs = (displays[max(at - 1, 0) : at + 1], displays[at : at + 2])
             if all(_faults(_signs(pair)) for pair in pairs) and not _is_one_sided(formula, faults[-1][0]):
                 yield from (Remark(sign.span.start, f"unbalanced brackets: {cause}") for sign, cause in faults)
+    yield from _in_prose(statements)
+
+
+def _in_prose(statements: Sequence[Statement]) -> Iterator[Remark]:
+    """Only in a plain equation whose neighbours pair off, since a bracket may open in words and close in a formula."""
+    formulas = list({each.display: each.formula for each in statements}.values())
+    faulty = {id(each.formula) for each in statements if each.chain.relations and _is_unbalanced(each)}
+    for at, formula in enumerate(formulas):
+        if id(formula) in faulty and not formula.displayed and formulas[at + 1 :] and not _looks_like_code(formula):
+            around = formulas[max(at - REACH, 0) : at + REACH + 1]
+            signs = Counter("".join(other.before.text for other in around))
+            signs.update(part.text for other in around if other is not formula for part in other.lexemes)
+            if signs["("] + signs["["] == signs[")"] + signs["]"]:
+                faults = [(sign, cause) for sign, cause in _faults(_signs([formula])) if " by " not in cause]
+                yield from (Remark(sign.span.start, f"unbalanced brackets: {cause}") for sign, cause in faults)
+
+
+def _is_unbalanced(each: Statement) -> bool:
+    return any(isinstance(fault, Unbalanced) for fault in each.faults.values())
+
+
+def _looks_like_code(formula: Formula) -> bool:
+    """Programs use `$` for other things, and are full of words."""
+    text = "".join(" " * part.spaced + (part.text if len(part.text) == 1 else " ") for part in formula.lexemes)
+    return bool(re.search(r'[A-Za-z]{4}|["#`]', text)) or any(part.text == UNREADABLE for part in formula.lexemes)
 
 
 def _is_one_sided(formula: Formula, bracket: Lexeme) -> bool:

@@ -160,7 +160,7 @@ class Names:
 
     def _implied_arguments(self, item: Item, complete: bool) -> list[Item]:
         key, usual = identity(item), self.notation.usual_arguments(item, self.section)
-        if item.primes and key in self._calls and len(split(self._calls[key], ",")) == 1:
+        if (item.primes or complete) and key in self._calls and len(split(self._calls[key], ",")) == 1:
             return self._calls[key]
         is_dotted = key in self.usage.dotted and "t" not in spell(item.below)
         if is_dotted or "t" in self.usage.usual.get(key, ()):
