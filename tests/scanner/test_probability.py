@@ -52,6 +52,12 @@ STEPS = [
     (ENTROPY, r"E_{q(z)}[\log p(z)] - \int q(z) \log q(z) dz = -KL(q(z) \| p(z))", "-KL", "KL", True),
     ("", r"\sum_x p(x) \ln\frac{p(x)}{q(x)} \ge \sum_x p(x)\left(1 - \frac{q(x)}{p(x)}\right)", r"\ge", r"\le", False),
     ("", r"p(a|y) = \frac{a^y (1-a)^{n-y} a^{b-1}}{c} \propto a^{y+b-1} (1-a)^{n-y}", "y+b", "y-b", True),
+    ("", r"\log \int q(x) \frac{p(x)}{q(x)} dx \ge \int q(x) \log \frac{p(x)}{q(x)} dx", r"\ge", r"\le", True),
+    ("", r"E[\sqrt{X}] \le \sqrt{E[X]}", r"\le", r"\ge", True),
+    ("", r"E[X^2] \ge E[X]^2", r"\ge", "=", False),
+    ("", r"E[X^2] \ge E[X]^2", r"^2] \ge E[X]^2", r"^3] \ge E[X]^3", False),
+    ("The beta function is", r"\int_0^1 x^{a+s-1} (1-x)^{b+n-s-1} dx = B(a+s, b+n-s)", "n-s)", "n)", False),
+    ("Wages are distributed on $[0,B]$.", r"\int_r^B (w - r) dF(w) = \int_r^B [1 - F(w)] dw", "1 -", "1 +", True),
     ("", r"p(a|y) \propto p(y|a) p(a)", r" p(a)", " p(y)", False),
 ]
 
@@ -85,6 +91,7 @@ def test_a_step_is_confirmed_and_its_neighbour_is_not(words, step, old, new, is_
         ("Now $X$ and $Y$ are not independent.", r"E[XY] = E[X] E[Y]"),
         ("Let $X$ and $Y$ be independent.", r"\mathrm{Var}(X + Z) = \mathrm{Var}(X) + \mathrm{Var}(Z)"),
         ("The $X_i$ are independent.", r"E[X_i X_j] = E[X_i] E[X_j]"),
+        ("Wages are distributed on $[0,A]$.", r"\int_r^B (w - r) dF(w) = \int_r^B [1 - F(w)] dw"),
         ("", r"\int g(x) dx + c = 1 + c"),
         ("Let $f$ be a density.", r"\int_0^a f(x) dx + c = 1 + c"),
         (DENSITY, r"\mathcal{N}(x; m, s) = \frac{1}{\sqrt{2\pi} s} e^{-\frac{(x-m)^2}{2 s^2}}"),
@@ -146,3 +153,8 @@ def test_an_indicator_picks_one_term(scan):
 def test_a_posterior_is_the_density_that_it_is_proportional_to(shapes, status, scan):
     before = r"The density is \[ p(\theta|y) \propto \theta^{y+a-1} (1-\theta)^{n-y+b-1} \]"
     assert last_step(scan, before, rf"p(\theta|y) = \mathrm{{Beta}}(\theta; {shapes})").status == status
+
+
+def test_a_premise_gives_a_bound_variable_no_value(scan):
+    before = r"Let \[ f(x) = c \] and \[ f(x) = x / b \]"
+    assert last_step(scan, before, r"\int g(x) f(x) dx + \int x^2 h(x) dx = b c + d").status == "needs-context"

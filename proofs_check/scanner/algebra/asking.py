@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from proofs_check.scanner.algebra import atoms
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.tree import Expr, Node, Statement, Var
 
 # The provers' budgets in steps come first. This is only their backstop.
@@ -76,7 +77,8 @@ def _closed(node: Any) -> Closed | None:
         isinstance(part, t.Div | t.Root | t.Apply) or (isinstance(part, t.Pow) and not _is_natural(part.exponent))
         for part in t.walk(node.body)
     )
-    for assumed in dict.fromkeys([ordered] if is_polynomial else [ordered + positive, ordered]):
+    choices = [ordered] if is_polynomial else [ordered + positive + _integrable(node), ordered]
+    for assumed in dict.fromkeys(choices):
         problem = t.Problem(assumed, t.compare(node, "=", Var("y")))
         ladder = LightLadder(SECONDS)
         steps = INTEGRAL_STEPS if isinstance(node, t.Integral) else STEPS
@@ -90,6 +92,21 @@ def _closed(node: Any) -> Closed | None:
         if t.FALSE not in conditions and t.INFINITY not in t.walk(value):
             return Closed(value, tuple(conditions))
     return None
+
+
+def _integrable(node: Any) -> tuple[Statement, ...]:
+    """An exponent such as n - k + b - 1 must pass -1 where its base vanishes, which no signs of its symbols ensure."""
+    if not isinstance(node, t.Integral) or t.INFINITY in t.walk(node.lower, node.upper):
+        return ()
+    powers = (part for part in t.walk(node.body) if isinstance(part, t.Pow) and node.var in t.free_variables(part.base))
+    exponents = (
+        power.exponent
+        for power in powers
+        if len(t.free_variables(power.exponent)) > 1
+        and node.var not in t.free_variables(power.exponent)
+        and any(rational.is_zero(t.substitute(power.base, {node.var: end})) for end in (node.lower, node.upper))
+    )
+    return tuple(t.compare(rational.normal(exponent + 1), ">") for exponent in exponents)
 
 
 def _is_natural(exponent: Expr) -> bool:

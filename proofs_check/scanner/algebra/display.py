@@ -60,7 +60,8 @@ def _symbol(call: Call) -> t.Expr:
             int(call.name.partition(atoms.MEANS)[0].partition(atoms.GIVEN)[2]),
             [shown(part) for part in arguments],
         )
-        return Var(rf"{name}({', '.join(parts[:bar])} \mid {', '.join(parts[bar:])})")
+        sign = r"\|" if "KL" in name else r"\mid"
+        return Var(f"{name}({', '.join(parts[:bar])} {sign} {', '.join(parts[bar:])})")
     return Call(name, tuple(map(printable, arguments)), orders, tuple(str(n + 1) for n in range(len(orders))))
 
 

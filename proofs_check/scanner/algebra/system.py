@@ -174,7 +174,8 @@ def _solution(
     inside = (part for atom in present if not isinstance(atom, t.Derivative) for part in atom.children)
     nested, options = frozenset[Node]().union(*map(atoms.parts_of, inside)), []
     for atom in present:
-        if atom in nested or isinstance(atom, t.Const):
+        # An instance for a bound variable holds at each of its values, and so gives it none.
+        if atom in nested or isinstance(atom, t.Const) or atoms.name_of(atom).startswith(atoms.BOUND):
             continue
         coefficients = quotient.in_powers_of(main, ring.index[atom])
         if all(part.is_zero() for part in coefficients[1:-1]):

@@ -13,6 +13,7 @@ from proofs_check.scanner.judging import (
     densities,
     ideals,
     inequalities,
+    jensen,
     logarithms,
     proportions,
     refuting,
@@ -129,6 +130,8 @@ class Judge:
             return Judgement(link, Status.NEEDS_CONTEXT, first, f"nothing defines {names}")
         if is_indeterminate(first):
             return Judgement(link, Status.NEEDS_CONTEXT, first, "it reckons with infinity or an order of magnitude")
+        if by_shape := jensen.judged(link, self.deducer):
+            return by_shape
         explanations = _explanations(link, later)
         targets: list[tuple[Reading, Fact]] = []
         tried: list[Runs] = []

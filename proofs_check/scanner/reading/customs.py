@@ -19,12 +19,16 @@ class StatedLaw(NamedTuple):
 
 @dataclass(frozen=True)
 class Customs:
-    """Those in force at one link. `independent` lists groups of letters, and `varying` what a proportion is in."""
+    """Those in force at one link. `supports` spells the ends of each distribution's range.
+
+    `independent` lists groups of letters, and `varying` what a proportion is in.
+    """
 
     has_entropy: bool = False
     has_densities: bool = False
     is_continuous: bool = False
     densities: frozenset[str] = frozenset()
+    supports: tuple[tuple[str, str], ...] = ()
     laws: tuple[StatedLaw, ...] = ()
     independent: tuple[frozenset[str], ...] = ()
     varying: tuple[Expr, ...] = ()

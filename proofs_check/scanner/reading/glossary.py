@@ -12,6 +12,7 @@ from proofs_check.scanner.algebra import atoms, standard
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.reading.customs import Customs, StatedLaw
+from proofs_check.scanner.reading.items import spell, split
 from proofs_check.scanner.reading.links import Link
 from proofs_check.scanner.reading.statements import Statement
 from symbolic import tree as t
@@ -49,6 +50,7 @@ _CONTINUOUS, _DISCRETE = (
 )
 _INDEPENDENT = re.compile(r"(?<!not )(?<!linearly )(?<!conditionally )\b(independent(ly)?\b(?! variable)|i\.?i\.?d\b)")
 _HEDGED = re.compile(r"\b(not|given|conditional\w*|unless)\b")
+_ON, _SUPPORT = re.compile(r"\b(on|over|support|interval)\s*$"), re.compile(r"distribut|support|densit|drawn|c\.?d\.?f")
 _FULL_STOP = re.compile(rf"(?<!\bi)(?<!\.d)[.?]\s|{PARAGRAPH}")
 
 
@@ -63,8 +65,11 @@ class Glossary:
         self._is_scaled = "scale" in words and not re.search(r"\brate\b", words)
         self._speaks_of_chance = bool(re.search(r"distribut|densit|random|probit|beta function", words, re.IGNORECASE))
         is_continuous = bool(_CONTINUOUS.search(words)) and not _DISCRETE.search(words)
+        supports = tuple(dict.fromkeys(ends for each in found if (ends := _support_named(each, prose))))
         densities = frozenset(name for each in found if (name := _density_named(each, prose)))
-        self._customs = Customs(bool(_ENTROPY.search(words)), bool(_DENSITY.search(words)), is_continuous, densities)
+        self._customs = Customs(
+            bool(_ENTROPY.search(words)), bool(_DENSITY.search(words)), is_continuous, densities, supports
+        )
         self._independent = dict(_independent(found, prose)) if _INDEPENDENT.search(words) else {}
 
     def annotate(self, links: Sequence[Link]) -> None:
@@ -170,6 +175,16 @@ def _density_named(each: Statement, prose: Sequence[str]) -> str:
     before, after = [*prose[each.display : each.display + 2], ""][:2]
     is_named = _CALLED_DENSITY.search(before[-40:]) or _IS_DENSITY.match(after[:80])
     return side[0].text if is_named and (len(side) == 1 or len(side) == 2 and side[1].is_bracket("(")) else ""
+
+
+def _support_named(each: Statement, prose: Sequence[str]) -> tuple[str, str] | None:
+    """As in "distributed on [0, 1]"."""
+    side = each.sides[0]
+    if not each.aside or len(side) != 1 or not side[0].is_bracket("[") or not _ON.search(prose[each.display][-30:]):
+        return None
+    ends = [spell(end) for end in split(side[0].parts[0], ",")]
+    words = " ".join(prose[max(each.display - 3, 0) : each.display + 1])[-200:]
+    return (ends[0], ends[1]) if len(ends) == 2 and _SUPPORT.search(words) else None
 
 
 def _independent(found: Sequence[Statement], prose: Sequence[str]) -> Iterator[tuple[int, frozenset[str]]]:

@@ -258,7 +258,8 @@ def _expectation(reader: RowReader, item: Item, row: list[Item]) -> Expr:
     first = row[0]
     alone = len(row) == 1 or row[1].kind == "sign" or opens(reader, row[1:]) or not first.is_bracket("(")
     is_compound = first.is_bracket("(") and len(first.parts[0]) > 1
-    squared = first.above and (is_compound or not reader.names.either(True))
+    # Nobody brackets a lone symbol to raise it, so E[X]^2 has one reading.
+    squared = first.above and (is_compound or (first.parts and first.parts[0][1:] and not reader.names.either(True)))
     if first.kind not in _ENCLOSED or squared or not (alone or reader.names.either(not item.below)):
         factors = [reader.factor(row)]
         while row and row[0].kind != "sign" and not (row[0].text == item.text and not dates):

@@ -45,9 +45,9 @@ def sample_means(reading: Reading, _: Customs) -> Reading:
 
 
 def information(reading: Reading, customs: Customs) -> Reading:
-    if not customs.has_entropy:
-        return reading
     own, model = parts(reading), next(iter(totals(reading)), None)
+    if not (customs.has_entropy or any("KL" in atoms.name_of(part) for part in own)):
+        return reading
     names = [part.name.partition(GIVEN)[0] for part in own if isinstance(part, Call) and plain_name(part) in ("p", "P")]
     base = next((part.args[0] for part in own if isinstance(part, t.Apply) and part.function == "log"), t.E)
     kind: Any = type(model) if model else t.Sum

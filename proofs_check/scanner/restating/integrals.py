@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
@@ -33,7 +34,8 @@ def changed(reading: Reading, customs: Customs) -> Iterator[Reading]:
         yield from _differentiated(reading, found)
     elif found and not any(map(is_unranged, found)):
         yield from islice(_substituted(reading), MAX_CHANGES)
-        yield from _by_parts(_with_slopes(reading) if customs.has_densities else reading)
+        for parted in _by_parts(_with_slopes(reading) if customs.has_densities else reading):
+            yield _at_ends(parted, customs)
 
 
 def _differentiated(reading: Reading, found: list[Integral]) -> Iterator[Reading]:
@@ -116,14 +118,25 @@ def _by_parts(reading: Reading) -> Iterator[Reading]:
         for factor in factors(each.body)
         if _is_function(factor, 1) and factor.args[-1] == each.var  # type: ignore[attr-defined]
     }
-    name = max(map(atoms.name_of, slopes.values()), default="")
-    values = {
-        each: found for each, rate in slopes.items() if atoms.name_of(rate) == name and (found := _parted(each, rate))
-    }
-    if values:
-        yield defined(reading, values, r"\text{each integrand is continuously differentiable}")
-    elif reading.assumed:
-        yield reading
+    for name in sorted(set(map(atoms.name_of, slopes.values())))[:MAX_CHANGES]:
+        own = {each: _parted(each, rate) for each, rate in slopes.items() if atoms.name_of(rate) == name}
+        if values := {each: value for each, value in own.items() if value}:
+            yield defined(reading, values, r"\text{each integrand is continuously differentiable}")
+    yield from [reading] * (bool(reading.assumed) and not slopes)
+
+
+def _at_ends(reading: Reading, customs: Customs) -> Reading:
+    """A distribution function is 0 and 1 at the ends of the paper's only support."""
+    if len(customs.supports) != 1:
+        return reading
+    ends = [_bare(end) for end in customs.supports[0]]
+    calls = [part for part in parts(reading) if _is_function(part, 0) and part.name in tuple("FGH")]
+    values = {call: t.as_expr(ends.index(at)) for call in calls if (at := _bare(shown(call.args[0]))) in ends}
+    return defined(reading, values, ", ".join(f"{shown(call)} = {shown(value)}" for call, value in values.items()))
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[{} ]", "", text)
 
 
 def _parted(integral: Integral, rate: Any) -> Expr | None:
@@ -136,7 +149,7 @@ def _parted(integral: Integral, rate: Any) -> Expr | None:
     inner = t.multiply(*(factor for factor in inside if level in t.free_variables(factor)))
     if var in t.free_variables(inner) or lower in _ENDLESS or upper in _ENDLESS:
         return None
-    total = Integral(level, inner, ZERO, value)
+    total = value if inner == t.ONE else Integral(level, inner, ZERO, value)
     above, below = (t.substitute(outer * total, {var: end}) for end in (upper, lower))
     return above - below - Integral(var, slope(standard.spelled(outer), var) * total, lower, upper)
 
