@@ -158,3 +158,24 @@ def test_a_posterior_is_the_density_that_it_is_proportional_to(shapes, status, s
 def test_a_premise_gives_a_bound_variable_no_value(scan):
     before = r"Let \[ f(x) = c \] and \[ f(x) = x / b \]"
     assert last_step(scan, before, r"\int g(x) f(x) dx + \int x^2 h(x) dx = b c + d").status == "needs-context"
+
+
+@pytest.mark.parametrize(
+    ("words", "step"),
+    [
+        ("", r"E[X \mid Y > 0] Y = E[X Y \mid Y > 0]"),
+        ("", r"E[E[X \mid Y > 0]] = E[X]"),
+        ("", r"E[E[X \mid Y = 1]] = E[X]"),
+        ("", r"E[X_a \mid X_b] = X_a"),
+        ("", r"E_i[E_j[x]] = E_i[x]"),
+        ("Let $N$ be a random variable.", r"E\left[\sum_{i=1}^N X_i\right] = \sum_{i=1}^N E[X_i]"),
+        ("", r"p(k \mid y) \propto \pi_k f(k) \propto f(k)"),
+        ("Let $a < 0$.", r"\int_0^\infty f(a x) dx = \frac{1}{a} \int_0^\infty f(u) du"),
+        ("", r"\int f(x) dx = \int f(x) dx + x - x + 1"),
+        (r"For the poorest agent, \[ a_i \le b_i \]", r"\sum_{i=1}^n a_i \le \sum_{i=1}^n b_i"),
+        ("", r"\sum_{i=1}^n \mathbb{1}(i = 0) a_i = a_0"),
+        ("", r"\sum_{i=5}^2 a_i = -a_3 - a_4"),
+    ],
+)
+def test_a_near_law_is_not_confirmed(words, step, scan):
+    assert last_step(scan, words, step).status != "confirmed"

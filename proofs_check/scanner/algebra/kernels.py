@@ -5,6 +5,7 @@ Two sides are proportional if their kernels are equal.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from proofs_check.scanner.algebra import atoms
@@ -23,7 +24,13 @@ def depends(expr: Expr, variables: Sequence[Expr]) -> bool:
     """On any symbol with the same letter, such as an entry or another date. What is opaque may depend on anything."""
     stems = {atoms.stem_of(atoms.name_of(variable)) for variable in variables}
     symbols = (part for part in atoms.parts_of(expr) if atoms.is_symbol(part) and part != atoms.UNSTATED)
-    return any(atoms.is_opaque(symbol) or atoms.stem_of(atoms.name_of(symbol)) in stems for symbol in symbols)
+    return any(atoms.is_opaque(symbol) or not stems.isdisjoint(_letters(atoms.name_of(symbol))) for symbol in symbols)
+
+
+def _letters(name: str) -> list[str]:
+    """Its stem, and the letters in its scripts."""
+    scripts = "" if atoms.CHANCE in name else "".join(re.split("[_^]", name)[1:])
+    return [atoms.stem_of(name), *re.findall(r"\\mathrm\{\w+\}|\\[A-Za-z]+|[A-Za-z]", scripts)]
 
 
 def reduced(expr: Expr, variables: Sequence[Expr]) -> Expr:

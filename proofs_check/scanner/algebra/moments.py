@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,10 @@ from symbolic.algebra import rational
 from symbolic.tree import ONE, ZERO, Call, Expr, Num, Var
 
 Normal = Callable[[Expr], Expr]
+_AGENTS = frozenset(map(Var, "ij"))
+_BOUND = re.compile(r"[<>]|\\(?:le|ge|ne|in)(?![a-z])")
+# A mean given an event is a number, and no random variable to be averaged again.
+_EVENT = re.compile(rf"{_BOUND.pattern}|=|(^|,)[AB](_\w)?($|,)")
 
 
 def _of(mean: Call, body: Expr) -> Call:
@@ -28,7 +33,7 @@ def expected(node: Call, normal: Normal) -> Expr:
         number, core = scaled(rest)
         if atoms.is_operator(core, EXPECTATION) and _knows_more(core, node):
             core = expected(_of(node, core.args[0]), normal)  # type: ignore[attr-defined]
-        elif (drawn := _sum_drawn_out(core)) is not None:
+        elif (drawn := _sum_drawn_out(core)) and not any(_is_random_count(end, mean) for end in drawn.children[2:]):
             core = normal(t.Sum(drawn.var, _of(node, drawn.body), drawn.lower, drawn.upper))
         elif pulled := outside(core, lambda part: _is_random(part, mean), lambda part: normal(_of(mean, part))):
             core = pulled
@@ -36,6 +41,10 @@ def expected(node: Call, normal: Normal) -> Expr:
             core = rational.canonical(_of(node, core))
         total += constant * number * core
     return total
+
+
+def _is_random_count(end: t.Node, mean: Call) -> bool:
+    return any(RANDOM in atoms.name_of(part) and _is_random(part, mean) for part in atoms.parts_of(end))
 
 
 def _sum_drawn_out(core: Expr) -> t.Sum | None:
@@ -89,8 +98,15 @@ def _knows_more(inner: Any, outer: Call) -> bool:
     """Whether the law of iterated expectations applies."""
     dates = atoms.in_role(inner, INDEX), atoms.in_role(outer, INDEX)
     if dates[0] and dates[1] and inner.name == outer.name:
-        return _is_later(dates[0][0], dates[1][0])
-    return outer.name == EXPECTATION and (bool(dates[0]) or "|" in inner.name)
+        # Two agents' beliefs are not ordered as two dates are.
+        are_agents = dates[0][0] != dates[1][0] and not _AGENTS.isdisjoint((dates[0][0], dates[1][0]))
+        return not are_agents and _is_later(dates[0][0], dates[1][0])
+    given = inner.name.partition("|")[2]
+    return outer.name == EXPECTATION and (bool(dates[0]) or bool(given)) and not _EVENT.search(given)
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[{} ]", "", name.lstrip(atoms.MARKS))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -105,11 +121,10 @@ def _is_random(expr: Expr, mean: Call) -> bool:
             own = _is_later(related[-1], now[0])
         else:
             given = mean.name.partition("|")[2].split(",")
-            own = (
-                RANDOM in name or name.endswith("'") or any(Var("t") in t.free_variables(d) for d in dates)
-            ) and not any(
-                name.lstrip(atoms.MARKS).partition("_")[0] == known.partition("_")[0] and not dates for known in given
-            )
+            is_bounded = any(_bare(name) in _BOUND.split(_bare(known))[:1] for known in given if _BOUND.search(known))
+            is_dated = any(Var("t") in t.free_variables(date) for date in dates)
+            is_given = not dates and _bare(name) in map(_bare, given)
+            own = (RANDOM in name or name.endswith("'") or is_dated or is_bounded) and not is_given
         return (
             own
             or name.startswith(atoms.OPAQUE)

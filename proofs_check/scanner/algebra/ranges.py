@@ -42,6 +42,8 @@ class Ranges:
             if isinstance(count, Num) and count.value in range(MAX_UNROLLED + 1):
                 members = [self._at(node.body, node.var, node.lower + n) for n in range(int(count.value))]
                 return t.add(*members) if isinstance(node, t.Sum) else self.normal(t.multiply(*members))
+            if isinstance(count, Num) and count.value < 0 and node.lower != ONE:
+                return bound(type(node), *node.parts())
         if isinstance(node, t.Product):
             return (self._closed(node) if node.var in t.free_variables(node.body) else None) or self._product(node)
         found, parts = terms(node.body, holding(node.var)), []
@@ -96,7 +98,10 @@ class Ranges:
             return total
         if isinstance(node, t.Sum) and (picked := chance.sifted(core, var)) and not atoms.is_opaque(lower):
             ends = [] if is_unranged(node) else [(lower, picked[0]), (picked[0], upper)]
-            self.conditions += [t.compare(a, "<=", b) for a, b in ends if INFINITY not in t.walk(a, b)]
+            ends = [(a, b) for a, b in ends if INFINITY not in t.walk(a, b)]
+            if any(isinstance(gap := rational.normal(b - a), Num) and gap.value < 0 for a, b in ends):
+                return ZERO
+            self.conditions += [t.compare(a, "<=", b) for a, b in ends]
             return self._at(picked[1], var, picked[0])
         if is_unranged(node) and chance.is_everything(var, lower, upper):
             return _left_open(type(node), var, core, UNSTATED, UNSTATED)

@@ -43,7 +43,8 @@ def _differentiated(reading: Reading, found: list[Integral]) -> Iterator[Reading
     var, sides = found[0].var, [side for side in (reading.left, reading.right) if side is not None]
     is_plain = all(each.var == var and each.lower == UNSTATED and not _integrals(each.body) for each in found)
     is_chance = any(atoms.CHANCE in atoms.name_of(part) for part in parts(reading))
-    if is_plain and not is_chance and any(var in t.free_variables(side) for side in sides):
+    is_cancelled = set(_integrals(reading.left)) == set(_integrals(reading.right))
+    if is_plain and not (is_chance or is_cancelled) and any(var in t.free_variables(side) for side in sides):
         inner = t.fresh(var, *sides)
         running = {each: Integral(inner, t.substitute(each.body, {var: inner}), UNSTATED, var) for each in found}
         plain = defined(reading, running, r"\text{the sides may differ by a constant}")
@@ -60,10 +61,11 @@ def _substituted(reading: Reading) -> Iterator[Reading]:
         for shift, scale in dict.fromkeys(_linear_parts(old, new)):
             if (shift, scale) != (ZERO, t.ONE) and all(_takes(shift, scale, a, b) for a, b in zip(*ends, strict=True)):
                 var = t.fresh(new.var, old, new)
-                body = t.substitute(old.body, {old.var: (var - shift) / scale}) / scale
-                said = rf"\text{{the new variable is }} {shown(shift + scale * old.var)}"
+                # Written with a logarithm, the slope must be positive, as it must to keep an infinite limit.
                 is_endless = any(end in _ENDLESS for end in ends[0]) and not isinstance(scale, t.Num)
-                said += rf" \text{{, with }} {shown(scale)} > 0" * is_endless
+                rate = t.apply("exp", t.apply("ln", scale)) if is_endless else scale
+                body = t.substitute(old.body, {old.var: (var - shift) / scale}) / rate
+                said = rf"\text{{the new variable is }} {shown(shift + scale * old.var)}"
                 yield defined(reading, {old: Integral(var, body, new.lower, new.upper)}, said)
 
 
@@ -158,4 +160,6 @@ def termwise(reading: Reading) -> Iterator[Reading]:
     """Two sums over one range are ordered if their terms are."""
     left, right = reading.left, reading.right
     if isinstance(left, t.Sum) and isinstance(right, t.Sum) and replace(left, body=right.body) == right:
-        yield replace(reading, left=left.body, right=right.body, assumed=(r"\text{it is checked term by term}",))
+        # What the paper says of one member, under the same letter, need not hold for all.
+        below, above = (t.substitute(total.body, {total.var: Var(atoms.BOUND)}) for total in (left, right))
+        yield replace(reading, left=below, right=above, assumed=(r"\text{it is checked term by term}",))
