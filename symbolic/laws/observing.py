@@ -112,7 +112,9 @@ def _by_noise(case: _Case, seen: Expr, value: Expr, integrator: Integrator) -> _
     values = form.pinned(value, laws)
     if not ancestry(t.variables_of(*(laws[x].parameters[1] for x in noises)), laws).keys().isdisjoint(noises):
         return None
-    return case.changed(values, {x: law_with(law, values) for x, law in laws.items()}, weight)
+    case = case.changed(values, {x: law_with(law, values) for x, law in laws.items()}, weight)
+    # Left nested, n signals would multiply out to 2^n terms. The weight keeps the side conditions.
+    return case._replace(values={x: rational.normal(one) for x, one in case.values.items()})
 
 
 def _by_density(case: _Case, seen: Expr, value: Expr, closed: bool, integrator: Integrator) -> _Case:
