@@ -147,4 +147,5 @@ def test_brackets_in_prose_are_judged_with_the_words_around_them(scan):
     (found,) = scan(r"The density is $p(x = e^{-x}$ for $x > 0$. \[ y = 1 \]").suspects
     assert "never closed" in found.message
     assert not scan(r"It is small (take $x = 0)$ for $y > 0$. \[ y = 1 \]").suspects
+    assert not scan(r"Type $= 2]$ or $y = \mathtt{c}(1$ for $y > 0$. \[ \mathtt{par}(x = 1 \]").suspects
     assert not scan(r"The pair $z = (a$ and $b)$ has $y > 0$. \[ y = 1 \]").suspects

@@ -20,6 +20,7 @@ from symbolic.latex.lexemes import Lexeme
 # How many formulas either way a bracket of the prose may span.
 REACH = 4
 _PAIRS = {"(": ")", "[": "]", r"\{": r"\}"}
+_OF_CODE = (r"\mathtt", r"\texttt", r"\$", UNREADABLE)
 _BREAKS = (ROW, GAP, "&")
 
 
@@ -27,7 +28,7 @@ def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
     displays = list({each.display: each.formula for each in statements if each.formula.displayed}.values())
     faulty = {id(each.formula) for each in statements if _is_unbalanced(each)}
     for at, formula in enumerate(displays):
-        if id(formula) in faulty and (faults := _faults(_signs([formula]))):
+        if id(formula) in faulty and not _looks_like_code(formula) and (faults := _faults(_signs([formula]))):
             # A long formula may run on into the next display.
             pairs = (displays[max(at - 1, 0) : at + 1], displays[at : at + 2])
             if all(_faults(_signs(pair)) for pair in pairs) and not _is_one_sided(formula, faults[-1][0]):
@@ -38,7 +39,7 @@ def remarks(statements: Sequence[Statement], _: Notation) -> Iterator[Remark]:
 def _in_prose(statements: Sequence[Statement]) -> Iterator[Remark]:
     """Only in a plain equation whose neighbours pair off, since a bracket may open in words and close in a formula."""
     formulas = list({each.display: each.formula for each in statements}.values())
-    faulty = {id(each.formula) for each in statements if each.chain.relations and _is_unbalanced(each)}
+    faulty = {id(each.formula) for each in statements if _is_equation(each) and _is_unbalanced(each)}
     for at, formula in enumerate(formulas):
         if id(formula) in faulty and not formula.displayed and formulas[at + 1 :] and not _looks_like_code(formula):
             around = formulas[max(at - REACH, 0) : at + REACH + 1]
@@ -49,14 +50,19 @@ def _in_prose(statements: Sequence[Statement]) -> Iterator[Remark]:
                 yield from (Remark(sign.span.start, f"unbalanced brackets: {cause}") for sign, cause in faults)
 
 
+def _is_equation(each: Statement) -> bool:
+    return bool(each.chain.relations) and all(each.chain.sides)
+
+
 def _is_unbalanced(each: Statement) -> bool:
     return any(isinstance(fault, Unbalanced) for fault in each.faults.values())
 
 
 def _looks_like_code(formula: Formula) -> bool:
-    """Programs use `$` for other things, and are full of words."""
+    """Programs use `$` for other things, and a PDF's listing can pass for formulas. Both are full of words."""
     text = "".join(" " * part.spaced + (part.text if len(part.text) == 1 else " ") for part in formula.lexemes)
-    return bool(re.search(r'[A-Za-z]{4}|["#`]', text)) or any(part.text == UNREADABLE for part in formula.lexemes)
+    is_wordy = not formula.displayed and bool(re.search(r'[A-Za-z]{3}|["#`]', text))
+    return is_wordy or any(part.text in _OF_CODE for part in formula.lexemes)
 
 
 def _is_one_sided(formula: Formula, bracket: Lexeme) -> bool:
