@@ -184,6 +184,8 @@ class _Case:
         if not self._shapes_have_room(max(effort, NORMAL)):
             return None
         conditions = (*self.written.provisos, *map(latex, self.attempt.unshown))
+        if not conditions and any(found.undefined for found in self.evidence.values()):
+            raise Conflict(f"{latex(self.statement)} was both proved and found undefined at a point")
         verdict = Verdict.CONDITIONAL if conditions else Verdict.PROVED
         finding = self._proof_finding(verdict, self.attempt.proof, conditions)
         return replace(finding, message=message)

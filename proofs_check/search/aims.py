@@ -77,6 +77,7 @@ class Aims:
         self.instances = tuple(instance for part in self.assumed for instance in _instances(part))
         sided = [c for s in statements_of(problem) for c in conditions(s) if isinstance(c, Compare)]
         self._optional = (*(part for s in domains for part in t.conjuncts(needed(s))), *sided)
+        self.has_conditions = not {*conditions(problem.target)} <= {*self.assumed}
         self._regions: dict[object, Region] = {}
 
     def _region(self, constraints: Sequence[Statement], variety: int = 0, defined: bool = True) -> Region:

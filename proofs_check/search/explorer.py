@@ -126,7 +126,9 @@ class _ReductionSearch:
             self._sample(aim.region, 6 * points if self.search.quick and self.trials.plain else points)
             if self.search.quick and self.found.defined:
                 raise Finished
-        if not self.found.feasible and self.thorough:
+        # A proof also says that the claim is defined, and the other regions keep to where it is.
+        may_be_undefined = self.search.proved and self.trials.plain and self.aims.has_conditions
+        if self.thorough and (may_be_undefined or not self.found.feasible):
             self._sample(self.aims.anywhere(), points)
 
     def add_trials(self) -> None:

@@ -103,6 +103,8 @@ class Trials:
             self._realise(values, found)
         elif found.refutes:
             self._refute(values, region)
+        elif found.feasible and found.target is Outcome.UNDEFINED and self.plain and not self.found.undefined:
+            self._verified(values, self._passes)
         elif found.feasible and counting:
             self._count(values, found)
         elif found.may_refute and found.target is Outcome.FALSE:

@@ -34,7 +34,7 @@ class Evidence:
         self._plain = not kinds & {"Call", "Indexed", "ForAll", "Exists"}
         self._costly = bool(kinds & CALCULUS)
         self._counterexample: Finding | None = None
-        self._feasible = self._defined = self._premised = False
+        self._feasible = self._defined = self._premised = self._undefined = False
         self._precision = ""
         self._held: dict[int, set[object]] = defaultdict(set)
         self._last: tuple[object, Examination] | None = None
@@ -52,6 +52,11 @@ class Evidence:
     def defined(self) -> bool:
         """Whether the target is defined at such a point."""
         return self._defined
+
+    @property
+    def undefined(self) -> bool:
+        """Whether the target surely has no value at such a point, and not just for a chosen function or law."""
+        return self._undefined
 
     @property
     def premised(self) -> bool:
@@ -86,6 +91,7 @@ class Evidence:
             self._counterexample = refutation(self.opened.problem, candidate, shown)
         if found.feasible:
             self._feasible = True
+            self._undefined |= self._plain and found.target is Outcome.UNDEFINED and not candidate.witness.distribution
             if Outcome.UNDEFINED not in found.target:
                 self._defined = True
                 self._premised |= any(found.reached)
