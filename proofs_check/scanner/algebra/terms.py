@@ -86,6 +86,10 @@ def _factors(base: Expr, sign: int = 1) -> list[tuple[Expr, int]]:
     return [(base, sign)] * (base != ONE)
 
 
+def _is_even_power(factor: Expr) -> bool:
+    return isinstance(factor, t.Pow) and (rational.integer_exponent(factor) or 1) % 2 == 0
+
+
 def _power(base: Expr, exponent: Expr, varies: Varies) -> list[Term]:
     if not varies(base):
         fixed, moving = apart(exponent, varies)
@@ -98,6 +102,9 @@ def _power(base: Expr, exponent: Expr, varies: Varies) -> list[Term]:
     if len(inside) > 1 or varies(exponent):
         return [(ONE, (t.Pow(base, exponent),))]
     constant, factors = inside[0]
+    if whole is None and any(factors.count(f) > 1 or _is_even_power(f) for f in factors):
+        # The root of a square has lost its sign.
+        return [(ONE, (t.Pow(base, exponent),))]
     raised = [t.Pow(f.base, f.exponent * exponent) if isinstance(f, t.Pow) else t.Pow(f, exponent) for f in factors]
     return [(ONE if constant == ONE else t.Pow(constant, exponent), tuple(raised))]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from itertools import islice
 
@@ -12,6 +11,7 @@ from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.ranges import is_unranged
 from proofs_check.scanner.algebra.system import System
+from proofs_check.scanner.judging import denials
 from proofs_check.scanner.judging.deduction import Support
 from proofs_check.scanner.judging.facts import Fact, Facts, is_in_scope
 from proofs_check.scanner.reading.links import Reading
@@ -19,10 +19,8 @@ from symbolic import tree as t
 from symbolic.algebra import rational
 from symbolic.tree import Compare, Expr, Statement
 
-MAX_STATED = 12
 _INDICES = frozenset(map(t.Var, "ijt"))
 _SIZE = atoms.operator(atoms.TRACE, [t.ONE])
-_HOLDS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
 
 
 def _sides(*readings: Reading) -> list[Expr]:
@@ -67,21 +65,14 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
             return f"it holds if {shown(symbol)} is constant, but that depends on {shown(by)}"
     if _exclude_each_other(needed, system):
         return "its sides have closed forms only under conditions that exclude each other"
-    recent = [f for f in facts.inequalities[-MAX_STATED:] if f.link.section == link.section and is_in_scope(f, target)]
     for condition in needed:
         gap = condition.left - condition.right
-        stated = [
-            t.compare(fact.difference, ">" if fact.link.relation in "<>" else ">=")
-            for fact in recent
-            if fact.quantities and fact.quantities <= atoms.quantities(gap)
-        ]
         is_pinned = bool(support.premises) and system.pins(gap)
-        value = next(system.points(gap)).value(gap) if is_pinned else 0
-        if is_pinned and (math.copysign(1, value) if value else 0) not in _HOLDS[condition.op]:
+        if is_pinned and not denials.holds(condition, next(system.points(gap)).value(gap)):
             return f"it needs {shown(condition)}, which fails at these values"
-        if stated and condition.op != "!=" and asking.proves(stated[-1:], t.negate(condition)):
-            return f"it needs {shown(condition)}, against what the paper states"
-    return ""
+        if denied := denials.of_condition(condition, needed, target, facts):
+            return denied
+    return denials.of_meanings(reading, target, support, system, facts)
 
 
 def _exclude_each_other(needed: list[Compare], system: System) -> bool:
@@ -91,7 +82,7 @@ def _exclude_each_other(needed: list[Compare], system: System) -> bool:
         gap = condition.left - condition.right
         values = (point.value(gap) for point in islice(system.points(gap), 4))
         others = [c for c in signs if c != condition and t.free_variables(c) & t.free_variables(condition)]
-        is_usual = all((math.copysign(1, value) if value else 0) in _HOLDS[condition.op] for value in values)
+        is_usual = all(denials.holds(condition, value) for value in values)
         if others and not is_usual and asking.proves(others, t.negate(condition)):
             return True
     return False
@@ -129,7 +120,7 @@ def in_words(reading: Reading, support: Support) -> Iterator[str]:
     if any(isinstance(node, t.Limit) for node in left):
         yield r"\text{each limit exists}"
     if any(isinstance(n, t.Integral) or (not isinstance(n, t.Limit) and _may_be_endless(n)) for n in left):
-        yield r"\text{each sum and integral converges absolutely}"
+        yield r"\text{each sum and integral converges absolutely, term by term}"
     nodes = list(t.walk(*sides))
     inside = [part for node in nodes if _is_linear(node) or normal.holds_product(node) for part in t.walk(node)]
     applied = [part for part in inside if isinstance(part, t.Apply)]

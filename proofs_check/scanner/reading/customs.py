@@ -17,11 +17,21 @@ class StatedLaw(NamedTuple):
     written: str
 
 
+class Domain(NamedTuple):
+    """It `is_fresh` if it was stated for the link itself."""
+
+    name: str
+    lower: float
+    upper: float
+    is_fresh: bool = True
+
+
 @dataclass(frozen=True)
 class Customs:
     """Those in force at one link. `supports` spells the ends of each distribution's range.
 
-    `independent` lists groups of letters, and `varying` what a proportion is in.
+    `independent` lists groups of letters, and `varying` what a proportion is in. The letters in `reserved` were
+    given another meaning than their customary one.
     """
 
     has_entropy: bool = False
@@ -32,6 +42,8 @@ class Customs:
     laws: tuple[StatedLaw, ...] = ()
     independent: tuple[frozenset[str], ...] = ()
     varying: tuple[Expr, ...] = ()
+    domains: tuple[Domain, ...] = ()
+    reserved: frozenset[str] = frozenset()
 
     def is_density(self, call: Expr) -> bool:
         name = atoms.name_of(call).lstrip(atoms.RANDOM).partition(atoms.GIVEN)[0]

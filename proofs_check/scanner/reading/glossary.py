@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from proofs_check.manuscript.lexing import PARAGRAPH
 from proofs_check.scanner.algebra import atoms, standard
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.matrices import is_matrix
-from proofs_check.scanner.reading.customs import Customs, StatedLaw
+from proofs_check.scanner.reading import domains, independence
+from proofs_check.scanner.reading.customs import Customs, Domain, StatedLaw
 from proofs_check.scanner.reading.items import spell, split
 from proofs_check.scanner.reading.links import Link
 from proofs_check.scanner.reading.statements import Statement
@@ -21,6 +21,7 @@ from symbolic.tree import Call, Expr, Var
 
 # For how many displays a stated law or independence is taken to hold, and a law that has no symbols to know it by.
 REACH, NUMERIC_REACH = 15, 3
+MAX_GROUPS = 5
 _FAMILIES = {
     name: family
     for family, names in {
@@ -44,14 +45,23 @@ _CALLED_DENSITY = re.compile(r"(densit(y|ies)|p\.?[dm]\.?f\.?|P[DM]F|mass|distri
 _IS_DENSITY = re.compile(
     r"\s*(is|be|denotes?) (an?|the) ([\w-]+ ){0,2}(density|distribution(?! function)|p\.?[dm]\.?f)"
 )
+_NO_DENSITY = re.compile(r"cumulative|un-?normali[sz]ed|improper|population|spectral|energy|charge|not normali[sz]ed")
 _CONTINUOUS, _DISCRETE = (
-    re.compile(r"continuous|densit|atomless"),
-    re.compile(r"discrete|mass (function|point)|\batoms?\b"),
+    re.compile(r"continuous(ly)? (random|distrib|variable|c\.?d\.?f)|(is|are) continuous|densit|atomless"),
+    re.compile(r"discrete|mass (function|point)|\batoms?\b|Poisson|[Bb]inomial|Bernoulli|integer[- ]valued"),
 )
-_INDEPENDENT = re.compile(r"(?<!not )(?<!linearly )(?<!conditionally )\b(independent(ly)?\b(?! variable)|i\.?i\.?d\b)")
-_HEDGED = re.compile(r"\b(not|given|conditional\w*|unless)\b")
+_DESCRIBED = re.compile(r"\s*(?:(?:is|be|denotes?) |(?=the))((?:an?|the|steady) [^.$]{0,80})")
+# What the words must say of a letter, if they describe it at all, for it to keep its customary meaning.
+_CUSTOMARY = {
+    r"(\\mathrm\{)?B\}?": r"[Bb]eta",
+    r"\\[Pp]hi": r"[Nn]ormal|Gauss",
+    r"\\bar\{.*": r"mean|average",
+    r"[FGH]": r"distribut|c\.?d\.?f|CDF|antideriv|primitive|integral",
+    r"[fgh]": r"densit|p\.?d\.?f|PDF|derivative",
+}
+_BY_MEAN = re.compile(r"[\s,]*(\w+,? ){0,4}with (mean|scale)\b")
+_ALTERED = re.compile(r"[\s,]*([a-z]+,? ){0,3}(truncated|censored|conditional|given(?! by)|restricted)\b")
 _ON, _SUPPORT = re.compile(r"\b(on|over|support|interval)\s*$"), re.compile(r"distribut|support|densit|drawn|c\.?d\.?f")
-_FULL_STOP = re.compile(rf"(?<!\bi)(?<!\.d)[.?]\s|{PARAGRAPH}")
 
 
 class Glossary:
@@ -62,38 +72,55 @@ class Glossary:
         self._functions = {"B": standard.BETA, r"\mathrm{B}": standard.BETA} if _BETA.search(words) else {}
         if _NORMAL.search(words) and not any(r"\Phi" in _marked_letters(each) for each in found):
             self._functions |= {r"\Phi": standard.NORMAL_CDF, r"\phi": standard.NORMAL_PDF}
-        self._is_scaled = "scale" in words and not re.search(r"\brate\b", words)
+        reserved = frozenset(_reserved(found, prose))
+        self._functions = {name: kind for name, kind in self._functions.items() if name not in reserved}
+        self._prose, self._is_scaled = prose, "scale" in words and not re.search(r"\brate\b", words)
         self._speaks_of_chance = bool(re.search(r"distribut|densit|random|probit|beta function", words, re.IGNORECASE))
         is_continuous = bool(_CONTINUOUS.search(words)) and not _DISCRETE.search(words)
         supports = tuple(dict.fromkeys(ends for each in found if (ends := _support_named(each, prose))))
         densities = frozenset(name for each in found if (name := _density_named(each, prose)))
         self._customs = Customs(
-            bool(_ENTROPY.search(words)), bool(_DENSITY.search(words)), is_continuous, densities, supports
+            bool(_ENTROPY.search(words)),
+            bool(_DENSITY.search(words)),
+            is_continuous,
+            densities,
+            supports,
+            reserved=reserved,
         )
-        self._independent = dict(_independent(found, prose)) if _INDEPENDENT.search(words) else {}
+        self._independent = list(independence.groups(found, prose))
+        self._domains = [(each, domain) for each in found for domain in domains.stated(each, prose)]
 
     def annotate(self, links: Sequence[Link]) -> None:
         """Marks the standard notation in the links, and gives each the customs in force."""
         laws: dict[Expr | None, tuple[StatedLaw, Link]] = {}
-        groups: list[tuple[frozenset[str], Link]] = []
-        pending = sorted(self._independent.items(), reverse=True)
+        groups: list[tuple[independence.Group, Link]] = []
+        ranges: dict[str, tuple[Domain, Link]] = {}
+        pending, unplaced = self._independent[::-1], self._domains[::-1]
         varying: tuple[Expr, ...] = ()
         for link in links:
-            left, right = link.readings[0].left, link.readings[0].right
-            while pending and pending[-1][0] <= link.display:
-                groups = [*groups[-2:], (pending.pop()[1], link)]
+            left = link.readings[0].left
+            while pending and pending[-1].first <= link.display:
+                groups = [*groups[-MAX_GROUPS:], (pending.pop(), link)]
+            while unplaced and unplaced[-1][0].display <= link.display:
+                each, domain = unplaced.pop()
+                ranges |= {domain.name: (domain, link)} if each.formula.section == link.section else {}
             if link.relation == r"\sim":
-                # A law that is not understood still ends the one before it.
-                laws.pop(left, None)
-                laws |= {left: (law, link)} if (law := self._law(left, right)) else {}
+                # A law that is not understood still ends the one before it, and one whose parameter it describes.
+                laws = {v: own for v, own in laws.items() if v != left and left not in t.walk(*own[0].parameters)}
+                laws |= {left: (law, link)} if (law := self._law(link, laws)) else {}
             if link.aside:
                 continue
             varying = varying if link.rank else _varying(left)
+            ranges = {name: own for name, own in ranges.items() if _reaches(own[1], link, NUMERIC_REACH)}
+            held = (g.letters for g, at in groups if _reaches(at, link, REACH) and link.display <= g.last)
             link.customs = replace(
                 self._customs,
                 laws=tuple(law for law, at in laws.values() if _reaches(at, link, _reach_of(law))),
-                independent=tuple(dict.fromkeys(group for group, at in groups if _reaches(at, link, REACH))),
+                independent=tuple(dict.fromkeys(held)),
                 varying=varying if link.relation == r"\propto" else (),
+                domains=tuple(
+                    d._replace(is_fresh=link.position == at.position + at.aside) for d, at in ranges.values()
+                ),
             )
         for link in links if self._speaks_of_chance else ():
             link.head = self._marked_side(link.head)
@@ -125,13 +152,18 @@ class Glossary:
             return None
         return f"scaled {family}" if self._is_scaled and family in ("Gamma", "Exp") else family
 
-    def _law(self, variable: Expr | None, written: Expr | None) -> StatedLaw | None:
-        """Of `X ~ Poisson(a)`."""
+    def _law(self, link: Link, earlier: Collection[Expr | None]) -> StatedLaw | None:
+        """Of `X ~ Poisson(a)`, unless the words alter it, or `a` is one of the `earlier` random variables."""
+        variable, written = link.readings[0].left, link.readings[0].right
+        after = [*self._prose[link.display + 1 : link.display + 2], ""][0]
         is_plain = isinstance(variable, Var) and not is_matrix(variable) and isinstance(written, Call)
         family = self._family(written, written.args) if is_plain else None  # type: ignore[arg-type, union-attr]
         if not (family and isinstance(variable, Var) and written):
             return None
         parameters = atoms.in_role(written, atoms.ARGUMENT)
+        if _ALTERED.match(after) or any(part in earlier for part in t.walk(*parameters)):
+            return None
+        family = f"scaled {family}" if family in ("Gamma", "Exp") and _BY_MEAN.match(after) else family
         roles = " and ".join(standard.LAWS[family])
         return StatedLaw(variable, family, tuple(parameters), rf"{shown(written)} \text{{, by its {roles}}}")
 
@@ -173,7 +205,8 @@ def _density_named(each: Statement, prose: Sequence[str]) -> str:
     if not each.aside or each.chain.relations or not side or not (side[0].text.islower() and side[0].is_plain):
         return ""
     before, after = [*prose[each.display : each.display + 2], ""][:2]
-    is_named = _CALLED_DENSITY.search(before[-40:]) or _IS_DENSITY.match(after[:80])
+    said = _CALLED_DENSITY.search(before[-40:]) or _IS_DENSITY.match(after[:80])
+    is_named = said and not _NO_DENSITY.search(said.string[max(said.start() - 20, 0) : said.end()])
     return side[0].text if is_named and (len(side) == 1 or len(side) == 2 and side[1].is_bracket("(")) else ""
 
 
@@ -187,23 +220,14 @@ def _support_named(each: Statement, prose: Sequence[str]) -> tuple[str, str] | N
     return (ends[0], ends[1]) if len(ends) == 2 and _SUPPORT.search(words) else None
 
 
-def _independent(found: Sequence[Statement], prose: Sequence[str]) -> Iterator[tuple[int, frozenset[str]]]:
-    """The letters that head the formulas of a sentence that calls them independent, with where it stands."""
-    heads = {each.display: each.sides[0][0].text for each in reversed(found) if each.aside and each.sides[0]}
-    for at, words in enumerate(prose):
-        if not (said := _INDEPENDENT.search(words)):
-            continue
-        first, last = at, at
-        while first > max(at - 4, 0) and not _FULL_STOP.search(prose[first] if first < at else words[: said.start()]):
-            first -= 1
-        while last < min(at + 3, len(prose) - 1) and not _FULL_STOP.search(
-            prose[last] if last > at else words[said.end() :]
-        ):
-            last += 1
-        near = _FULL_STOP.split(words[: said.start()])[-1] + _FULL_STOP.split(words[said.start() :])[0]
-        letters = {heads.get(n, "") for n in range(first, last)}
-        random = frozenset(
-            letter for letter in letters if letter.isupper() or "epsilon" in letter or letter in tuple("xyzu")
-        )
-        if random and not _HEDGED.search(near):
-            yield at, random
+def _reserved(found: Sequence[Statement], prose: Sequence[str]) -> Iterator[str]:
+    """The letters that are described, and never as what they customarily are."""
+    said: dict[str, str] = {}
+    for each in found:
+        side, after = each.sides[0], [*prose[each.display + 1 : each.display + 2], ""][0]
+        is_lone = each.aside and not each.chain.relations and side and all(item.is_bracket("(") for item in side[1:])
+        if is_lone and not side[0].below and (described := _DESCRIBED.match(after)):
+            said[side[0].text] = f"{said.get(side[0].text, '')} {described[1]}"
+    for letter, words in said.items():
+        if any(re.fullmatch(name, letter) and not re.search(usual, words) for name, usual in _CUSTOMARY.items()):
+            yield letter

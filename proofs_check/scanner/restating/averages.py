@@ -19,10 +19,11 @@ from symbolic.tree import Call, Expr, Var
 
 _COUNTS = (Var("n"), Var("N"))
 _DIVERGENCES = ("KL", "D_{KL}", "D")
+_SUBSET = re.compile(r"[<>]|\\(ne|in|notin|le|ge)")
 _MARKS = re.compile(r"[\s{}■□]|\\left|\\right|\\mathrm|\\mathbf|\\boldsymbol")
 
 
-def sample_means(reading: Reading, _: Customs) -> Reading:
+def sample_means(reading: Reading, customs: Customs) -> Reading:
     sums = [total for total in totals(reading) if isinstance(total, t.Sum)]
     if len({(total.lower, total.upper) for total in sums}) != 1:
         return reading
@@ -35,11 +36,12 @@ def sample_means(reading: Reading, _: Customs) -> Reading:
     }
     for mean in (part for part in own if isinstance(part, Var) and plain_name(part).startswith(r"\bar{")):
         stem = re.sub(r"^\\bar\{(.*?)\}(_\{[nN]\})?$", r"\1", plain_name(mean))
-        if found := members.get(f"{stem}_{{{atoms.SLOT}}}"):
+        found = members.get(f"{stem}_{{{atoms.SLOT}}}")
+        if found and rf"\bar{{{stem}}}" not in customs.reserved:
             said = rf"{shown(mean)} \text{{ is the mean of the }} {shown(found[0])}"
             reading = defined(reading, {mean: replace(found[1], body=found[0]) / count}, said)
     sizes = [size for size in _COUNTS if size in own and not any(size in t.walk(total) for total in sums)]
-    if is_unranged(count) and len(sizes) == 1:
+    if is_unranged(count) and len(sizes) == 1 and not _SUBSET.search(atoms.name_of(count.lower)):
         reading = defined(reading, {sizes[0]: count}, rf"\text{{each sum has }} {shown(sizes[0])} \text{{ terms}}")
     return reading
 

@@ -34,7 +34,7 @@ def changed(reading: Reading, customs: Customs) -> Iterator[Reading]:
         yield from _differentiated(reading, found)
     elif found and not any(map(is_unranged, found)):
         yield from islice(_substituted(reading), MAX_CHANGES)
-        for parted in _by_parts(_with_slopes(reading) if customs.has_densities else reading):
+        for parted in _by_parts(_with_slopes(reading, customs) if customs.has_densities else reading):
             yield _at_ends(parted, customs)
 
 
@@ -102,10 +102,12 @@ def _is_function(node: Any, order: int) -> bool:
     return is_plain and node.orders[-1] == order == sum(node.orders) and not standard.kind_of(node)
 
 
-def _with_slopes(reading: Reading) -> Reading:
+def _with_slopes(reading: Reading, customs: Customs) -> Reading:
     """Where a paper has densities, f is the derivative of F."""
     calls = [part for part in parts(reading) if _is_function(part, 0)]
     for name in sorted({call.name for call in calls if call.name[0] in "FGH"}):
+        if not customs.reserved.isdisjoint((name, name.lower())):
+            continue
         own = (call for call in calls if call.name == name[0].lower() + name[1:])
         slopes = {call: atoms.differentiated(replace(call, name=name), len(call.args) - 1) for call in own}
         reading = replaced(reading, slopes, rf"{name[0].lower()} = {name[0]}'")

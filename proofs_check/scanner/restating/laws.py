@@ -12,9 +12,11 @@ from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.kernels import kernel
 from proofs_check.scanner.algebra.terms import terms
 from proofs_check.scanner.reading.customs import Customs, StatedLaw
+from proofs_check.scanner.reading.independence import MEMBERS
 from proofs_check.scanner.reading.links import Reading
 from proofs_check.scanner.restating.parts import defined, parts, plain_name, replaced
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.tree import Call, Expr, Var
 
 _OF_VARIABLE = re.compile(r"([fpFM])_\{(?:\\mathrm\{)?([A-Z])\}+")
@@ -46,7 +48,7 @@ def distribution_functions(reading: Reading, customs: Customs) -> Reading:
             values[call] = replace(chances[0], args=(chance.event(chance.AT_MOST, variables[letter], call.args[0]),))
     if not values:
         return reading
-    if customs.is_continuous:
+    if customs.is_continuous and not any(law.family in standard.DISCRETE for law in customs.laws):
         strict = {e: replace(e, name=atoms.EVENT + _STRICT[s]) for e in own if (s := chance.sign_of(e)) in _STRICT}
         reading = replaced(reading, strict, r"\text{no single value has a positive probability}")
     return defined(reading, values, rf"{shown(Var(next(iter(values)).name))} \text{{ is a distribution function}}")
@@ -58,12 +60,24 @@ def stated(reading: Reading, customs: Customs) -> Reading:
         own = parts(reading)
         if not all(quantity in own for parameter in law.parameters for quantity in atoms.quantities(parameter)):
             continue
+        if any(_is_beyond(part, law) for part in own):
+            continue
         said = f"{shown(law.variable)} \\sim {law.written}"
         densities = {part: found for part in own if (found := _as_density(part, law))}
         moments = {part: found for part in own if part not in densities and (found := _under_law(part, law))}
         hidden = {part: standard.meaning(part, value) for part, value in moments.items()}
         reading = replaced(reading, densities | hidden, said)
     return reading
+
+
+def _is_beyond(node: Any, law: StatedLaw) -> bool:
+    """Whether it speaks of a number outside the support, where the law's formula fails."""
+    event = _lone_event(node)
+    if _function_of(node)[1] != plain_name(law.variable) and not (event and event.args[0] == law.variable):
+        return False
+    value, (lower, upper) = (event or node).args[-1], standard.support(law.family, law.parameters)
+    gaps = (rational.normal(b - a) for a, b in ((lower, value), (value, upper)) if t.INFINITY not in t.walk(a, b))
+    return any(isinstance(gap, t.Num) and gap.value < 0 for gap in gaps)
 
 
 def _density(law: StatedLaw, x: Expr) -> Expr:
@@ -128,15 +142,25 @@ def independent(reading: Reading, customs: Customs) -> Reading:
 
 
 def _random(expr: Expr, names: frozenset[str]) -> frozenset[Expr]:
-    return frozenset(q for q in atoms.quantities(expr) if atoms.stem_of(atoms.name_of(q)) in names)
+    return frozenset(q for q in atoms.quantities(expr) if _letter(q) in names)
+
+
+def _letter(variable: Expr) -> str:
+    return atoms.stem_of(atoms.name_of(variable))
+
+
+def _is_member(variable: Expr, names: frozenset[str]) -> bool:
+    """Whether it is a numbered one of an independent family, and no order statistic or the like."""
+    is_plain = plain_name(variable) == f"{_letter(variable)}_{{{atoms.SLOT}}}"
+    return is_plain and _letter(variable) + MEMBERS in names and all(isinstance(i, t.Num) for i in variable.children)
 
 
 def _are_apart(pieces: list[Expr], names: frozenset[str]) -> bool:
     """Whether no variable can stand in two of them. X_i and X_j may be one."""
     groups = [_random(piece, names) for piece in pieces]
     members = [member for group in groups for member in group]
-    alike = ((a, b) for at, a in enumerate(members) for b in members[:at] if atoms.name_of(a) == atoms.name_of(b))
-    is_distinct = all(a != b and all(isinstance(i, t.Num) for i in (*a.children, *b.children)) for a, b in alike)
+    alike = ((a, b) for at, a in enumerate(members) for b in members[:at] if _letter(a) == _letter(b))
+    is_distinct = all(a != b and _is_member(a, names) and _is_member(b, names) for a, b in alike)
     return len(pieces) > 1 and is_distinct and all(groups)
 
 
@@ -152,7 +176,7 @@ def _split(moment: Call, names: frozenset[str]) -> Expr | None:
         return t.Mul(tuple(replace(moment, args=(p,)) for p in pieces)) if _are_apart(pieces, names) else None
     found = [(c, t.multiply(*rest)) for c, rest in terms(operands[0], lambda e: bool(_random(e, names))) if rest]
     if len(found) == 1 and isinstance(total := found[0][1], t.Sum):
-        is_own = all(member.children == (total.var,) for member in _random(total.body, names))
+        is_own = all(m.children == (total.var,) and _letter(m) + MEMBERS in names for m in _random(total.body, names))
         return found[0][0] ** 2 * replace(total, body=replace(moment, args=(total.body,))) if is_own else None
     if not _are_apart([piece for _, piece in found], names):
         return None
