@@ -27,6 +27,47 @@ NO_DEDUCTIONS = [
     r"The first model is \[ y = a + b x + c z \] Here we have \[ y = a - b x + c z \]",
     r"Take $m = 1$ and $k = 1$. Thus \[ p = \frac{m}{m + k} = \frac{m}{2 k + k} \]",
 ]
+OTHER_CASES = [
+    r"Under monopoly, \[ Q = \frac{a - c}{2 b} \] Under duopoly we get \[ Q = \frac{2(a - c)}{3 b} \] "
+    r"and with three firms we get \[ Q = \frac{3(a-c)}{4b} \]",
+    r"The monopolist's output is \[ q = \frac{a - c}{2 b} + k \] "
+    r"Repeating the calculation for Cournot competition gives \[ q = \frac{a - c}{3 b} + k \]",
+    r"The larger root is \[ \lambda = \frac{a + \sqrt{a^2 - 4 b}}{2} \] "
+    r"and so the smaller one is \[ \lambda = \frac{a - \sqrt{a^2 - 4 b}}{2} \]",
+    r"The ask is \[ p = \mu + \frac{\alpha \sigma}{1 + \alpha} \] "
+    r"The same argument for a sell order gives \[ p = \mu - \frac{\alpha \sigma}{1 + \alpha} \]",
+    r"The budget is \[ c + a' = (1 + r) a + w (1 - \tau) l \] "
+    r"Setting the tax to zero gives \[ c + a' = (1 + r) a + w l \]",
+    r"The planner's condition is \[ u'(x) = c'(x) + n d'(x) \] "
+    r"whereas the private condition gives \[ u'(x) = c'(x) + d'(x) \]",
+    r"The upper bound is \[ x - a \le \frac{b + c}{1 + r} \] Likewise we obtain \[ x - a \ge -\frac{b + c}{1 + r} \]",
+    r"Cooperation requires \[ \frac{a}{1 - \delta} \ge b + c \] "
+    r"Thus it fails whenever \[ a - (1 - \delta) b \le (1 - \delta) c \]",
+    r"Before the shock, \[ p = \frac{a + c}{2} + m \] "
+    r"After it, costs double and we get \[ p = \frac{a + 2 c}{2} + m \]",
+    r"The young consume \[ c = \frac{w (1 - \tau)}{1 + \beta} \] "
+    r"The old therefore consume \[ c = \frac{\beta w (1 - \tau)}{1 + \beta} \]",
+    r"The firm's first-order condition is \[ a - 2 b q - c = 0 \] "
+    r"With two firms the condition gives \[ 3 b q = a - c \]",
+    r"The bond price is \[ P = \frac{C}{1 + r} + \frac{F}{(1 + r)^2} \] "
+    r"With semiannual coupons we obtain \[ P (1 + r)^2 = 2 C (1 + r) + F \]",
+]
+CONDITIONS_AND_CUSTOMS = [
+    r"In equilibrium \[ u(A) = 2 q + (1 - q) = q + 2 (1 - q) = u(B) \] so $q = 1/2$.",
+    r"Equating the payoffs yields \[ 5 p + 2 (1 - p) = 3 p + 4 \]",
+    r"Setting supply equal to demand gives \[ Q = 100 - 2 P = 100 + 3 P - 5 \]",
+    r"For small rates, \[ 1 + i = (1 + r)(1 + \pi) = 1 + r + \pi \]",
+    r"Since $dt^2 = 0$, \[ V = (1 + r h)(1 + g h) W = (1 + r h + g h) W \]",
+    r"For a binary variable, \[ v = x^2 + 2 x y + y^2 = x + 2 x y + y^2 \]",
+    r"True or false: \[ \frac{d}{dx} x^3 = 2 x^2 \]",
+    r"Hence \[ 0.1 + 0.2 + 0.35 = 65 \] percent.",
+    r"The growth is \[ 1.05^{10} = 1.63 \] and \[ \frac{100}{3} = 33 \] and \[ \sqrt{1000} = 32 \]",
+    r"In the symmetric equilibrium, \[ a - 2 q_1 - q_2 - c = a - 3 q_1 - c = 0 \]",
+    r"Because returns are i.i.d., \[ m = E[r_1] + E[r_2] + E[r_3] = E[r_1] + 2 E[r_2] \]",
+    r"\[ \hat b = \arg\min_b \frac{1}{2} \sum_i (y_i - b x_i)^2 = \arg\min_b \sum_i (y_i - b x_i)^2 \]",
+    r"Suppose, to the contrary, that \[ (a + b)^2 - c = a^2 - 2 a b + b^2 - c \] Then $a b = 0$.",
+    r"This holds if and only if \[ x (y + z) + w = x y - x z + w \]",
+]
 TACIT_FACTS = [
     r"\[ p(m | y, x) = \frac{p(y | m, x) p(m)}{p(y | x)} \]",
     r"\[ a + b = 0 \] So \[ a = b = 0 \]",
@@ -34,7 +75,7 @@ TACIT_FACTS = [
 ]
 
 
-@pytest.mark.parametrize("text", [*MISREADINGS, *NO_DEDUCTIONS, *TACIT_FACTS])
+@pytest.mark.parametrize("text", [*MISREADINGS, *NO_DEDUCTIONS, *OTHER_CASES, *CONDITIONS_AND_CUSTOMS, *TACIT_FACTS])
 def test_no_alarm_without_evidence(text, scan):
     assert not scan(text).suspects
 
@@ -52,6 +93,7 @@ def test_the_negative_root_of_a_square_is_not_confirmed(y, x, r, scan):
     [
         r"\[ P(Q) + Q P'(Q) = c \] Differentiating, \[ (2 P'(Q) + Q P'(Q)) \frac{dQ}{dc} = 1 \]",
         r"\[ \frac{p(a | y)}{p(b)} = \frac{p(a)}{p(b)} \frac{p(y | a)}{p(y | b)} \]",
+        r"\[ q = \frac{a - c}{2 b} + k \] Rearranging this, we get \[ q = \frac{a + 2 b k + c}{2 b} \]",
         r"\[ W = \int_0^1 F(r) \, ds \]",
         rf"\[ y (1 + r) = (a + b)(c + k)^2 + w h \] {FILLER} \section{{Next}} "
         r"\[ \frac{y}{(c + k)^2} = \frac{a + b}{1 + r} - \frac{w h}{(1 + r)(c + k)^2} \]",

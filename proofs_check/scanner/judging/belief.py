@@ -151,6 +151,8 @@ class Weighing:
             return False
         if edit.new == t.ONE and any(isinstance(part, t.Pow) and part.exponent == t.ONE for part in t.walk(*written)):
             return False
+        if edit.kind == changes.LOST_FACTOR and edit.new.children == (edit.old, edit.old):
+            return False
         if edit.kind == changes.BRACKETS and t.ZERO in t.walk(edit.old):
             return False
         indices = (i for q in atoms.quantities(edit.new) for i in atoms.in_role(q, atoms.INDEX))

@@ -17,6 +17,7 @@ from proofs_check.scanner.judging.facts import Fact
 from proofs_check.scanner.judging.slips import Slip
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.names import TIME
+from proofs_check.scanner.reading.situations import Role
 from symbolic import tree as t
 from symbolic.tree import Expr, Node, Num
 
@@ -65,10 +66,20 @@ class Intent:
         is_short = min(map(atoms.size, self.slip.written)) < (7 if is_recursion else 4 * (not link.rank))
         if edit.kind in changes.RENAMING and is_short:
             return False
+        # With so few symbols, two sides that are set equal are often one edit from an identity.
+        if (
+            link.cue.equated
+            and 0 < len(self.target.quantities) <= 2
+            and not any(map(_is_operation, t.walk(*self.slip.written)))
+        ):
+            return False
         if link.rank:
             return size >= 4
+        is_supposed = link.cue.stance == Stance.POSITED or link.cue.equated
+        if is_supposed and self.target.quantities and not any(map(_is_operation, t.walk(*self.slip.written))):
+            return False
         parts = list(t.walk(*self.slip.written))
-        is_worked = any(isinstance(part, t.Derivative | atoms.Binder) for part in parts)
+        is_worked = any(map(_is_operation, parts))
         # An equation in one unknown is mostly there to be solved, but not if it works out a moment or a derivative.
         is_evaluation = edit.kind in changes.PLAIN and (is_worked or any(map(_is_moment, parts)))
         if size < (14 if len(self.target.quantities) == 1 and not is_evaluation else 6 if self._is_derived else 10):
@@ -105,11 +116,18 @@ class Intent:
         )
         # Equations of two models together come near to a third: a factor may be 1 in one of them.
         is_one_model = len({premise.link.situation.passage for premise in self._premises}) == 1
-        return is_one_model and self.slip.size >= needed.get(self.slip.edit.kind, math.inf)
+        return (
+            is_one_model
+            and not self.target.link.cue.sets_scene
+            and self.slip.size >= needed.get(self.slip.edit.kind, math.inf)
+        )
 
     def _is_anchored(self) -> bool:
         """Whether the link continues a chain, cites a premise, or stands close after one of its own model."""
         link, premises = self.target.link, self._premises
+        is_tied = link.rank or any(not self._age(p) or (p.link.aside and self._age(p) <= 1) for p in premises)
+        if link.cue.sets_scene and not is_tied:
+            return False
         beyond = [premise for premise in premises if not self._is_beside(premise)]
         if len(beyond) == len(premises) and not link.rank and any(p.link.section != link.section for p in beyond):
             return False
@@ -152,11 +170,15 @@ class Intent:
         if not self._is_beside(rival) or (self._age(rival) > NEAR and not link.rank) or (is_copy and size < 8):
             return False
         others = [premise for premise in self._premises if premise is not rival]
-        if all(map(self._is_beside, others)) and any(self._age(other) <= 1 for other in others) and not is_copy:
+        if all(map(self._is_beside, others)) and others and min(map(self._age, self._premises)) <= 1 and not is_copy:
             return True
-        is_reworked = self._age(rival) <= 1 and size >= 15 and not is_copy
-        is_announced = bool(link.rank) or link.cue.concludes or rival.derived or not self._age(rival) or is_reworked
-        return self._is_derived and is_announced and (not rival.link.aside or bool(link.rank))
+        if rival.link.aside and not link.rank:
+            return False
+        # Words that say anything of their own may have turned to another case.
+        is_next = link.cue.connected and self._age(rival) <= 1
+        is_joined = is_next or rival.link.display == link.display or not self._age(rival)
+        is_recalled = rival.derived and (link.cue.connected or link.situation.role == Role.PROOF)
+        return self._is_derived and (is_joined or is_recalled or bool(link.rank))
 
     def _is_no_coincidence(self) -> bool:
         """Among plain numbers, or in a short link, some edit will often happen to fit."""
@@ -167,6 +189,17 @@ class Intent:
 
 def _is_bare(side: Expr) -> bool:
     return isinstance(side, Num) or atoms.is_symbol(side)
+
+
+def _is_operation(node: Node) -> bool:
+    return isinstance(node, t.Derivative | atoms.Binder)
+
+
+def may_be_opposite(slip: Slip) -> bool:
+    """Whether an inequality may be the other bound, or say when the one before it fails."""
+    is_turned = slip.edit.kind == changes.RELATION or (slip.edit.kind == changes.SIGN and len(slip.edit.path) == 1)
+    link = slip.fact.link
+    return is_turned and not link.cue.connected and all(p.link.display != link.display for p in slip.support.premises)
 
 
 def _is_moment(node: Node) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -31,6 +32,7 @@ from proofs_check.scanner.judging.changes import INDEX, NUMBER, PLAIN, SIGN, UPS
 from proofs_check.scanner.judging.deduction import Deducer, OutOfTime, Stage, Support, seems_zero
 from proofs_check.scanner.judging.dynamics import LINEARISED
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, fact_of, is_indeterminate, settings_of, usable
+from proofs_check.scanner.judging.intent import may_be_opposite
 from proofs_check.scanner.judging.judgement import AGREES, Judgement
 from proofs_check.scanner.judging.premises import Chooser, Policy
 from proofs_check.scanner.judging.slips import Slip, SlipFinder
@@ -220,6 +222,8 @@ class Judge:
         link = target.link
         if link.relation in INEQUALITIES:
             slip = inequalities.slip(target, reading, self.facts, self.deducer)
+            if slip and may_be_opposite(slip):
+                return Judgement(link, Status.NEEDS_CONTEXT, reading, "", slip.support, slip, hunch=True)
             return Judgement(link, Status.SUSPECT, reading, "", slip.support, slip) if slip else None
         goes_on = [n for n in later[:1] if n.rank and n.relation == link.relation == "=" and not n.unknown]
         following = fact_of(goes_on[0], goes_on[0].readings[0]) if goes_on else None
@@ -338,10 +342,17 @@ def _explanations(link: Link, later: Sequence[Link]) -> list[Fact]:
     return found
 
 
+def _is_whole_or_percent(value: float, written: Num) -> bool:
+    is_whole = written.value > 1 and not written.places and value % 1 and abs(value - written.value) < 1
+    return bool(is_whole) or math.isclose(100 * value, written.value, rel_tol=0.01)
+
+
 def _is_rounded(target: Fact, reading: Reading, runs: Runs) -> bool:
     point = None if target.quantities else next(runs[0][0].system.points(target.difference), None) if runs else None
     if point and abs(point.value(target.right)) >= LARGE:
         return abs(point.value(target.difference)) <= 0.05 * abs(point.value(target.right))
+    if point and isinstance(reading.right, Num) and _is_whole_or_percent(point.value(target.left), reading.right):
+        return True
     written = t.walk(*filter(None, (reading.left, reading.right)))
     places = [node.places for node in written if isinstance(node, Num) and node.places]
     points = (next(run[-1].system.points(target.difference), None) for run in runs if places)

@@ -64,7 +64,16 @@ def has_free_symbols(target: Fact, start: Stage) -> bool:
     A mean or a sum may be tied to the other symbols without a word.
     """
     parts = atoms.ordered(rational.atoms(target.difference))
-    if target.link.cue.appeals or len(parts) > MAX_SYMBOLS or not all(map(_is_plain_letter, parts)):
+    if (
+        target.link.cue.appeals
+        or target.link.cue.equated
+        or not 1 < len(parts) <= MAX_SYMBOLS
+        or not all(map(_is_plain_letter, parts))
+    ):
+        return False
+    # A product of gross rates is often expanded to first order only.
+    products = (part.factors for part in t.walk(target.link.readings[0].left or t.ZERO) if isinstance(part, t.Mul))
+    if any(sum(isinstance(f, t.Add) and t.ONE in f.terms for f in factors) > 1 for factors in products):
         return False
     ties: list[dict[Expr, Expr]] = [{a: tied} for a, b in permutations(parts, 2) for tied in (1 - b, 1 / b)]
     ties += [{a: 1 - b - c} for a, b, c in combinations(parts, 3)]

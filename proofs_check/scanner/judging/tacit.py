@@ -58,7 +58,7 @@ class TacitFact:
         # A repair that makes the sides alike only says that the link equates their two odd parts.
         if self.slip.edit.kind not in evidence or outline(self.slip.written[0]) == outline(self.slip.written[1]):
             return False
-        if not evidence[self.slip.edit.kind]() or self._may_take_mean():
+        if not evidence[self.slip.edit.kind]() or self._may_take_mean() or self._may_keep_optimum():
             return False
         return not (self._is_special_case() or self._is_other_root() or self._is_explained_next())
 
@@ -85,6 +85,8 @@ class TacitFact:
         edit = self.slip.edit
         if self._gone or self._uses_own_chain:
             return False
+        if edit.kind == changes.LOST_FACTOR and self._may_be_first_order():
+            return False
         if edit.kind == changes.LOST_FACTOR:
             # A symbol that first appears on the right is being defined, and was not lost on the left.
             added = atoms.quantities(edit.new) - atoms.quantities(self.target.left)
@@ -96,6 +98,12 @@ class TacitFact:
             )
         factors = rational.atoms(rational.normal(t.Div(*change_of(self.slip, self.reading))))
         return atoms.size(edit.old) - atoms.size(edit.new) <= 6 and all(map(_is_plain_factor, factors))
+
+    def _may_be_first_order(self) -> bool:
+        """As in (1 + r)(1 + g) = 1 + r + g, which is often written for small rates."""
+        brackets = (part for part in self.slip.edit.new.children if isinstance(part, t.Add) and t.ONE in part.terms)
+        kept = set(t.walk(self.reading.right or t.ZERO))
+        return not self._premises and any(bracket not in kept for bracket in brackets)
 
     def _term_matters(self) -> bool:
         """A term that is set to 0 goes everywhere, so its symbols must still stand on the side that lost it."""
@@ -149,6 +157,16 @@ class TacitFact:
             return False
         if edit.kind == changes.NAME and not (self.facts.knows(edit.new) or edit.new in self.target.quantities):
             return False
+        # So may two players or two draws, of which the step keeps one.
+        is_other_number = all(isinstance(i, Num) for i in atoms.in_role(edit.new, atoms.INDEX))
+        if (
+            is_numbered
+            and is_other_number
+            and gone
+            and edit.path[0] == 0
+            and edit.new in atoms.parts_of(self.target.left)
+        ):
+            return False
         if edit.kind != changes.NAME:
             return not premises or all(map(self.facts.has_met, gone))
         is_put_in = self.target.link.rank and premises and all(premise.subject for premise in premises)
@@ -167,7 +185,7 @@ class TacitFact:
         """A value that is put in for a symbol replaces it everywhere."""
         edit, link = self.slip.edit, self.target.link
         is_bare = not _MARK.search(written) and len(self._premises) <= 1 and self.slip.size >= 9
-        if is_bare and not self.facts.knows(edit.old) and link.cue.stance == Stance.DERIVED:  # type: ignore[arg-type]
+        if is_bare and not self.facts.knows(edit.old) and link.cue.stance == Stance.DERIVED:
             return True
         is_beside = edit.new in atoms.parts_of((self.reading.left, self.reading.right)[edit.path[0]])
         if is_bare:
@@ -179,6 +197,11 @@ class TacitFact:
         sides = (t.walk(side) for side in filter(None, (self.reading.left, self.reading.right)))
         left, right = (any(atoms.is_operator(part, atoms.EXPECTATION) for part in side) for side in sides)
         return left and not right and self.slip.edit.kind in (changes.NAME, changes.LOST_TERM)
+
+    def _may_keep_optimum(self) -> bool:
+        """Where a function is greatest does not change with its scale, a constant or a logarithm."""
+        is_located = any(atoms.name_of(part).startswith(r"\arg") for part in t.walk(*self.slip.written))
+        return is_located and self.slip.edit.kind not in (changes.SIGN, *changes.RENAMING)
 
     def _is_special_case(self) -> bool:
         """Whether it holds as written if something that only the left side has is 0 or 1."""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from proofs_check.manuscript.lexing import PARAGRAPH
+from proofs_check.scanner.reading.connectives import only_connect
 
 MAX_CONTEXT = 400
 
@@ -22,21 +23,25 @@ _DERIVED = _pattern(
     r"i\.e\.|or\s*,?\s*$|deriv|comput|calculat|verif|results? in|consequently|insert|express|written|because|since|"
     r"evaluat|iterat|integrat|equating|means|shows?\b|note that|observe|implies|iff|from REF|by REF|recall"
 )
-# Of those, the words that hardly ever open a definition or another model.
-_CONCLUDES = _pattern(
-    r"yield|giv(es|ing)\b|get\b|obtain|impl(y|ie)|so\b|thus|hence|therefore|rewrit|rearrang|substitut|plug|simplif|"
-    r"combin|it follows|solving|multiplying|dividing|equivalent|collect|expand|consequently|that is|i\.e\.|or\s*,?\s*$"
-)
 _POSITED = _pattern(
     r"let\b|defin(e|ing|ition:)|denot|suppos|assum(e|ing)\b|consider|conjectur|guess|postulat|specif(y|ied)|instead|"
     r"subject to|s\.t\.|where\s*$|normali[sz]|modif|replac|introduc|alternativ|if\b|whereas|otherwise|similarly|"
     r"analogous|likewise|wrong|incorrect|mistake"
 )
+_EQUATED = _pattern(
+    r"equat(e|ing)\b|indifferen|in equilibrium|equal to|solves?\b|satisf(y|ies)|requires?\b|"
+    r"only if|iff\b|condition\b"
+)
+_SCENE = re.compile(
+    r"\s*(With|Without|Under|In an?) "
+    r"(?!REF|this|these|that|respect|some|a little|(the|our) (above|same|definition))[a-z]"
+)
 _EITHER = _pattern(r"either\s*,?\s*$")
 _APPROXIMATE = _pattern(
     r"approximat(?!\w* (posterior|distribution|densit|inference|famil|Bayes|model))|"
     r"to (first|second|leading)[- ]order\b(?! cond)|"
-    r"lineari[sz]|taylor|first[- ]order (expansion|in)|neglect|ignor|roughly|dropping"
+    r"lineari[sz]|taylor|first[- ]order (expansion|in)|neglect|ignor|roughly|dropping|negligib|"
+    r"(for|is|are) (\w+ly )?(small|large)\b"
 )
 _CONDITION = _pattern(r"first[- ]order|F\.?O\.?N?\.?C|optimality condition|derivative.{0,60}(to|equal) zero")
 _OPTIMUM = _pattern(r"ma?[xi]n?imi[sz]|best[- ]re|reaction|optimal|differentiat|with respect to")
@@ -44,13 +49,14 @@ _DENSITY = _pattern(r"densit|mass function|p\.?[dm]\.?f\b|(?<!cumulative )(proba
 _AT_POINT = _pattern(r"at (the|an?|this) (\w+ )?(optimum|maximum|minimum|point|threshold|cutoff|steady state)")
 # Only a formula, such as `x > 1`, stands between the word and the display.
 _RESTRICTED = _pattern(r"(if|when|whenever)\s*,?\s*(then|we have)?\s*$")
-_PROPERTY = _pattern(r"idempoten|orthogonal|orthonormal|nilpotent|unitary|modulo")
+_PROPERTY = _pattern(r"idempoten|orthogonal|orthonormal|nilpotent|unitary|modulo|binary|indicator|dummy")
 _ERROR_WORD = _pattern(r"mistake|wrong|incorrect|fallac")
 _OTHER_BASE = _pattern(r"in (binary|octal|hexadecimal|base)\b|modulo")
 _ERROR = r"(wrong|incorrect|false|invalid|absurd|not (true|correct|valid)|an? (\w+ )?(mistake|error|fallacy))\b"
 _CALLED_WRONG_BEFORE = _pattern(
     r"(common|frequent|typical|classic|tempting) (mistake|error)|fallac|(wrong|incorrect|mistaken|erroneous)ly|"
-    rf"it (is|would be) ({_ERROR}|tempting)|not the case that"
+    rf"it (is|would be) ({_ERROR}|tempting)|not the case that|"
+    r"true or false|(find|spot) the (error|mistake)|student (claims|writes)"
 )
 _CALLED_WRONG_AFTER = re.compile(
     rf"[\s,.({PARAGRAPH}]*(but |however,? )?(which |this |that )?(is|would be) (\w+ly |of course )?{_ERROR}",
@@ -70,8 +76,9 @@ class Stance(IntEnum):
 class Cue:
     """`at_point` is for what holds at one value only, and `appeals` for a property that algebra does not know.
 
-    A formula is `disowned` if the words call it wrong, or give its numerals another meaning. They `conclude` if they
-    plainly draw it from what went before, and it is an `option` after "either".
+    A formula is `disowned` if the words call it wrong, or give its numerals another meaning. It is `connected` if they
+    do nothing but lead to it from the display before, an `option` after "either", and `equated` if they set two things
+    equal, as in an indifference condition. They set a scene if they open like "Under duopoly".
     """
 
     stance: Stance = Stance.NEUTRAL
@@ -83,15 +90,17 @@ class Cue:
     restricted: bool = False
     appeals: bool = False
     disowned: bool = False
-    concludes: bool = False
+    connected: bool = False
     option: bool = False
+    equated: bool = False
+    sets_scene: bool = False
 
 
 def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
     """`earlier` is the cue of the display before, which a bare `and` carries over."""
     prose = prose[-MAX_CONTEXT:].rstrip(PARAGRAPH + " ")
     if re.fullmatch(rf"[\s,{PARAGRAPH}]*(and)?[\s,]*", prose):
-        return earlier
+        return replace(earlier, connected="and" not in prose)
     if earlier.option and re.fullmatch(rf"[\s,{PARAGRAPH}]*or[\s,]*", prose):
         return Cue(Stance.POSITED, option=True)
     sentence = next((part for part in reversed(_SENTENCE_END.split(prose)) if re.search("[a-z]{2}", part)), "")
@@ -109,9 +118,16 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
         bool(words.search(prose[-200:])) for words in (_APPROXIMATE, _DENSITY, _AT_POINT, _RESTRICTED, _PROPERTY)
     )
     appeals = appeals or bool(_ERROR_WORD.search(prose[-200:].rpartition(PARAGRAPH)[2]))
-    disowned = bool(_CALLED_WRONG_BEFORE.search(sentence) or _OTHER_BASE.search(sentence))
-    concludes, option = bool(_CONCLUDES.search(sentence)), bool(_EITHER.search(sentence))
-    return Cue(stance, approximate, optimum, cited, density, at_point, restricted, appeals, disowned, concludes, option)
+    disowned = bool(
+        _CALLED_WRONG_BEFORE.search(prose[-60:])
+        or _CALLED_WRONG_BEFORE.search(sentence)
+        or _OTHER_BASE.search(sentence)
+    )
+    found = Cue(stance, approximate, optimum, cited, density, at_point, restricted, appeals, disowned)
+    option, equated = (bool(words.search(sentence)) for words in (_EITHER, _EQUATED))
+    return replace(
+        found, connected=only_connect(prose), option=option, equated=equated, sets_scene=bool(_SCENE.match(sentence))
+    )
 
 
 def disowns(prose: str) -> bool:

@@ -24,8 +24,12 @@ _EDGE = re.compile(
     r"|(?P<proof>Proof)(?:[\s*_]*[.:]| of ))|(?P<end>[□∎■]|Q\.?E\.?D)"
 )
 _SENTENCE = rf"(?:{PARAGRAPH}|[.:;)]\s)[\s*_-]*"
+_LEAD = (
+    "But|And|Also|Then|Now|Next|First(?:ly| of all)?|Second|Third|Lastly|Finally|Moreover|Further(?:more)?|Similarly|"
+    "However|Conversely"
+)
 _CASE = re.compile(
-    rf"{_SENTENCE}(?:But |And |Finally,? |Similarly,? |Now,? |Next,? |Second,? |However,? |Conversely,? )?"
+    rf"{_SENTENCE}(?:(?:{_LEAD}),? )?"
     r"(?P<word>[Ii]f|[Ww]hen|Case|For the case|In the (?:\w+ )?case|Otherwise|Suppose|Assume)\b"
     r"|\b(?P<rival>instead|on the other hand|in contrast|by contrast|alternatively|"
     r"impossible|absurd|a contradiction|contradicts)\b"
@@ -34,7 +38,9 @@ _GIVEN = re.compile(r"\b(?:Given|Consider|Assume|Suppose)\s[^,.:;]*$")
 _FULL_STOP = re.compile(r"[.?]\s")
 _TURN = re.compile(
     r"\b(?:instead|special case|in (?:the|this|that) case|suppos(?:e|ing)|modif|alternativ|variant|extend|extension|"
-    r"now (?:assum|consider|let|that|allow|add)|another|different(ly)?\b|contrast|example|with(?:out)? (?:growth|tax))",
+    r"now (?:assum|consider|let|that|allow|add)|another|different(ly)?\b|contrast|example|with(?:out)? (?:growth|tax)|"
+    r"with no\b|absence of|num[eé]raire|normali[sz]ing|(?:set|setting) (?:\w+ ){1,4}to (?:zero|one)|whereas|repeating|"
+    r"the same (?:argument|steps|calculation|reasoning|logic))",
     re.IGNORECASE,
 )
 
