@@ -179,3 +179,9 @@ def test_a_premise_gives_a_bound_variable_no_value(scan):
 )
 def test_a_near_law_is_not_confirmed(words, step, scan):
     assert last_step(scan, words, step).status != "confirmed"
+
+
+def test_a_side_that_lost_its_integrand_is_suspect(scan):
+    chain = r"\log p(y) = \log \int \frac{q(a)}{q(a)} da = \log \int q(a) \frac{p(y, a)}{q(a)} da"
+    steps = scan(rf"With $p(y \mid a)$ we get \[ {chain} \]", jobs=1).steps
+    assert [step.status for step in steps] == ["suspect", "needs-context"]

@@ -92,7 +92,9 @@ def counterexample(difference: Expr, stage: Stage, seed: int) -> tuple[str, ...]
         return None
     # A sum or an integral that could not be worked out is no free value, if its term is known or another is its kin.
     unresolved = [part for part in atoms.parts_of(gap) if isinstance(part, atoms.Binder)]
-    if unresolved[1:] or any(asking.is_elementary(part.body, part.var) for part in unresolved):
+    # The size of a range that is not stated is free, though.
+    known = (part for part in unresolved if part.parts()[1:] != (t.ONE, atoms.UNSTATED, atoms.UNSTATED))
+    if unresolved[1:] or any(asking.is_elementary(part.body, part.var) for part in known):
         return None
     values = asking.counterexample(t.compare(gap, "="), seed)
     return None if values is None else tuple(f"{shown(part)} = {value}" for part, value in values.items())
