@@ -171,6 +171,11 @@ def test_a_copy_of_an_unchecked_rewriting_is_not_confirmed(scan):
     assert scan(f"Thus {step} As we saw, {step}").steps[-1].status != "confirmed"
 
 
+def test_a_link_is_not_confirmed_by_undoing_the_unchecked_one_before_it(scan):
+    steps = scan(r"Thus \[ (a + b) c = g(a, b) + 1 = a c + b c \]").steps
+    assert "confirmed" not in {step.status for step in steps}
+
+
 def test_a_premise_that_was_not_checked_is_called_so(scan):
     result, step = r"\[ q = \frac{a - c}{3 b} \]", r"So \[ 3 b q + c = a \]"
     assert scan(f"Solving gives {result} {step}").steps[-1].uses == ("paper.tex:1, not checked",)

@@ -82,9 +82,12 @@ def seems_false(found: Judgement) -> bool:
 
 
 def only_repeats(target: Fact, support: Support) -> bool:
-    """Whether it is a rewriting whose sole reason is an earlier copy of it, which was not confirmed either."""
+    """Whether it is a rewriting whose sole reason is the same claim, made earlier and not confirmed either."""
     if len(support.premises) != 1 or (earlier := support.premises[0]).how or earlier.derived:
         return False
+    # If the chain's first side equals the side after this link, the link is just as true as the chain's first.
+    if target.link.rank and earlier.link.position == target.link.position and not earlier.link.aside:
+        return earlier.subject is None and earlier.link.cue.stance > Stance.POSITED
     is_copy = {outline(earlier.left), outline(earlier.right)} == {outline(target.left), outline(target.right)}
     is_rewriting = atoms.quantities(target.left) == atoms.quantities(target.right)
     return (

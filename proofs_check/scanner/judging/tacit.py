@@ -17,7 +17,7 @@ from proofs_check.scanner.judging import changes
 from proofs_check.scanner.judging.deduction import Deducer, seems_zero
 from proofs_check.scanner.judging.dynamics import is_dated
 from proofs_check.scanner.judging.facts import Fact, Facts, prepared
-from proofs_check.scanner.judging.intent import outline
+from proofs_check.scanner.judging.intent import LONG, outline
 from proofs_check.scanner.judging.slips import Slip
 from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Reading
@@ -124,7 +124,12 @@ class TacitFact:
     def _is_transposed_elsewhere(self) -> bool:
         """Whoever transposes a matrix once does not take it to be symmetric."""
         sides = [self.reading.left, self.reading.right, *(s for p in self._premises[:1] for s in (p.left, p.right))]
-        return self.slip.edit.new in t.walk(*filter(None, sides))
+        if self.slip.edit.new in t.walk(*filter(None, sides)):
+            return True
+        # Nor is a map in a long step taken so without a word, under a name that custom gives no symmetric matrix.
+        letter = atoms.stem_of(atoms.name_of(self.slip.edit.old)).removesuffix("}")[-1:]
+        is_inverted = any(atoms.is_operator(part, atoms.INVERSE) for part in atoms.parts_of(self.target.difference))
+        return letter in tuple("ABX") and not is_inverted and bool(self.target.link.rank) and self.slip.size >= LONG
 
     def _cannot_commute(self) -> bool:
         """Whether both factors are surely matrices, and not made of one and the same."""
