@@ -69,6 +69,7 @@ CONDITIONS_AND_CUSTOMS = [
     r"This holds if and only if \[ x (y + z) + w = x y - x z + w \]",
 ]
 TACIT_FACTS = [
+    r"Hence \[ p = E_t[d_{t+1} + 2 x_{t+1}] = E_t[d_{t+1}] + 2 x_t \]",
     r"\[ p(m | y, x) = \frac{p(y | m, x) p(m)}{p(y | x)} \]",
     r"\[ a + b = 0 \] So \[ a = b = 0 \]",
     r"\[ y = a^2 - b^2 \] \[ x = 2 a b \] Since \[ r^2 = x^2 + y^2 \] we get \[ r = a^2 + b^2 \]",

@@ -24,6 +24,7 @@ from symbolic.tree import Expr, Node, Num
 # Displays further back than this are not what a step is usually derived from, unless it cites them.
 NEAR = 4
 LONG = 19
+_SIZE_NEEDED = {**dict.fromkeys((*changes.PLAIN, changes.INDEX), LONG), changes.LOST_FACTOR: 27, changes.BRACKETS: 27}
 
 
 @dataclass
@@ -66,25 +67,19 @@ class Intent:
         is_short = min(map(atoms.size, self.slip.written)) < (7 if is_recursion else 4 * (not link.rank))
         if edit.kind in changes.RENAMING and is_short:
             return False
-        # With so few symbols, two sides that are set equal are often one edit from an identity.
-        if (
-            link.cue.equated
-            and 0 < len(self.target.quantities) <= 2
-            and not any(map(_is_operation, t.walk(*self.slip.written)))
-        ):
+        parts, symbols = list(t.walk(*self.slip.written)), len(self.target.quantities)
+        is_worked = any(isinstance(part, t.Derivative | atoms.Binder) for part in parts)
+        # Two sides that are set equal are often one edit from an identity, above all in a symbol or two.
+        is_supposed = link.cue.equated or link.cue.stance == Stance.POSITED
+        if is_supposed and symbols and not is_worked and (symbols <= 2 or not link.rank):
             return False
         if link.rank:
             return size >= 4
-        is_supposed = link.cue.stance == Stance.POSITED or link.cue.equated
-        if is_supposed and self.target.quantities and not any(map(_is_operation, t.walk(*self.slip.written))):
-            return False
-        parts = list(t.walk(*self.slip.written))
-        is_worked = any(map(_is_operation, parts))
         # An equation in one unknown is mostly there to be solved, but not if it works out a moment or a derivative.
         is_evaluation = edit.kind in changes.PLAIN and (is_worked or any(map(_is_moment, parts)))
-        if size < (14 if len(self.target.quantities) == 1 and not is_evaluation else 6 if self._is_derived else 10):
+        if size < (14 if symbols == 1 and not is_evaluation else 6 if self._is_derived else 10):
             return False
-        is_closed = not self.target.quantities or edit.kind == changes.SIGN and size > 12
+        is_closed = not symbols or edit.kind == changes.SIGN and size > 12
         return is_closed or is_worked or is_evaluation or not any(map(_is_bare, (self.target.left, self.target.right)))
 
     def _serves(self, premise: Fact) -> bool:
@@ -111,16 +106,10 @@ class Intent:
 
     def _is_too_long_for_chance(self) -> bool:
         """A long formula that is no copy does not come within one small edit of its premises by accident."""
-        needed = dict.fromkeys((*changes.PLAIN, changes.INDEX), LONG) | dict.fromkeys(
-            (changes.LOST_FACTOR, changes.BRACKETS), LONG + 8
-        )
+        needed = _SIZE_NEEDED.get(self.slip.edit.kind, math.inf)
         # Equations of two models together come near to a third: a factor may be 1 in one of them.
         is_one_model = len({premise.link.situation.passage for premise in self._premises}) == 1
-        return (
-            is_one_model
-            and not self.target.link.cue.sets_scene
-            and self.slip.size >= needed.get(self.slip.edit.kind, math.inf)
-        )
+        return is_one_model and not self.target.link.cue.sets_scene and self.slip.size >= needed
 
     def _is_anchored(self) -> bool:
         """Whether the link continues a chain, cites a premise, or stands close after one of its own model."""
@@ -189,10 +178,6 @@ class Intent:
 
 def _is_bare(side: Expr) -> bool:
     return isinstance(side, Num) or atoms.is_symbol(side)
-
-
-def _is_operation(node: Node) -> bool:
-    return isinstance(node, t.Derivative | atoms.Binder)
 
 
 def may_be_opposite(slip: Slip) -> bool:

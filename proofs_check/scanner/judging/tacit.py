@@ -201,7 +201,9 @@ class TacitFact:
         """Where a mean is worked out, a symbol may stand for the mean of another, and a term may average to 0."""
         sides = (t.walk(side) for side in filter(None, (self.reading.left, self.reading.right)))
         left, right = (any(atoms.is_operator(part, atoms.EXPECTATION) for part in side) for side in sides)
-        return left and not right and self.slip.edit.kind in (changes.NAME, changes.LOST_TERM)
+        kind, is_on_left = self.slip.edit.kind, self.slip.edit.path[:1] == (0,)
+        is_renamed_inside = kind in changes.RENAMING and is_on_left and not self._premises
+        return left and (is_renamed_inside or not right and kind in (changes.NAME, changes.LOST_TERM))
 
     def _may_keep_optimum(self) -> bool:
         """Where a function is greatest does not change with its scale, a constant or a logarithm."""
