@@ -29,8 +29,8 @@ def _sides(*readings: Reading) -> list[Expr]:
 
 def conditions(reading: Reading, support: Support) -> list[Statement]:
     """Signs, divisors, and the ranges in which closed forms hold."""
-    own = _sides(reading)
-    found: list[Statement] = [t.compare(part, ">") for part in support.positive]
+    own, provisos = _sides(reading), (part for premise in support.premises for part in premise.provisos)
+    found: list[Statement] = [t.compare(part, ">") for part in (*support.positive, *provisos)]
     for side in own + _sides(*(premise.link.readings[0] for premise in support.premises)):
         found += normal.conditions(side)
     sums = [node for node in t.walk(*own) if isinstance(node, t.Sum) and not is_unranged(node)]
@@ -63,6 +63,9 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
         is_tied = not is_matrix(by) and any(_holds(fact.right, by) for fact in known)
         if is_tied or (shown(symbol), shown(by)) in link.dependences:
             return f"it holds if {shown(symbol)} is constant, but that depends on {shown(by)}"
+    provisos = (rational.normal(part) for premise in support.premises for part in premise.provisos)
+    if any(isinstance(part, t.Num) and part.value <= 0 for part in provisos):
+        return "it iterates a recursion in the direction in which that is not stable"
     if _exclude_each_other(needed, system):
         return "its sides have closed forms only under conditions that exclude each other"
     for condition in needed:
@@ -110,6 +113,11 @@ def in_words(reading: Reading, support: Support) -> Iterator[str]:
     yield from map(shown, conditions(reading, support))
     if fixed := dict.fromkeys(shown(symbol) for symbol, _ in _held_fixed(reading)):
         yield rf"{', '.join(fixed)} \text{{ constant under each derivative}}"
+    for premise in support.premises:
+        if premise.held and "totally" in premise.how:
+            yield rf"{', '.join(map(shown, atoms.ordered(premise.held)))} \text{{ constant}}"
+    if any(premise.implied and "condition in" in premise.how for premise in support.premises):
+        yield r"\text{the optimum is interior}"
     written = t.walk(*_sides(reading, *(premise.link.readings[0] for premise in support.premises)))
     marked = [part for part in written if isinstance(part, t.Var | t.Call) and part.name.startswith(atoms.MATRIX)]
     for mark, said in ((atoms.COLUMN, "of one column"), (atoms.SYMMETRIC, "symmetric")):

@@ -13,7 +13,9 @@ from proofs_check.scanner.algebra import asking, atoms, moments, standard
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.system import System
 from proofs_check.scanner.judging.deduction import Support
+from proofs_check.scanner.judging.dynamics import series
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, is_in_scope, prepared
+from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.customs import Domain
 from proofs_check.scanner.reading.links import Reading
 from symbolic import tree as t
@@ -97,6 +99,9 @@ def of_meanings(reading: Reading, target: Fact, support: Support, system: System
     for node in t.walk(*_written(target)):
         if isinstance(node, t.Integral) and _hides_its_variable(node, sides):
             return f"it holds if nothing under the integral depends on {shown(node.var)}"
+    for premise in support.premises:
+        if tied := next(_tied(premise, target, facts), None):
+            return f"it holds if {shown(tied)} is taken as given, but that was just defined by what is varied"
     premised = (side for premise in support.premises for side in t.walk(*_written(premise)))
     fixed = dict.fromkeys(pair for node in t.walk(*sides) for pair in _fixed_in(node))
     taken = {symbol for node in (premised if fixed else ()) for symbol, _ in _fixed_in(node)}
@@ -105,6 +110,17 @@ def of_meanings(reading: Reading, target: Fact, support: Support, system: System
         if fact and _moves(fact, operator) and not _holds_with(fact, reading, system):
             return f"it holds if {shown(symbol)} is constant, but its definition says otherwise"
     return ""
+
+
+def _tied(premise: Fact, target: Fact, facts: Facts) -> Iterator[Expr]:
+    """What it holds fixed, although a definition beside its source makes that move. A best reply is no definition."""
+    varied = set(map(series, premise.varied))
+    for fact in facts.about(premise.held):
+        link, subject = fact.link, fact.subject
+        is_beside = link.position >= premise.link.position - 1 and link is not premise.link
+        is_defined = is_beside and not fact.derived and link.cue.stance != Stance.DERIVED and is_in_scope(fact, target)
+        if subject is not None and is_defined and series(subject) in map(series, premise.held):
+            yield from [subject] * (not varied.isdisjoint(map(series, atoms.quantities(fact.right))))
 
 
 def _written(fact: Fact) -> list[Expr]:

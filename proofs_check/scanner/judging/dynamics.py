@@ -27,6 +27,11 @@ def is_dated(symbol: t.Node) -> bool:
     return atoms.is_symbol(symbol) and any(_TIME in t.walk(index) for index in atoms.in_role(symbol, atoms.INDEX))
 
 
+def series(symbol: Expr) -> object:
+    """The same at every date."""
+    return atoms.name_of(symbol) if is_dated(symbol) else symbol
+
+
 def shifted(expr: Expr, step: Expr | int) -> Expr:
     return normalised(t.substitute(expr, {_TIME: _TIME + step}))
 
@@ -93,8 +98,12 @@ def iterated(fact: Fact, target: Fact) -> Iterator[Fact]:
     def forcing(date: Expr) -> Expr:
         return t.substitute(b, {_TIME: date})
 
-    def made(value: Expr, how: str) -> Fact:
-        return replace(fact, left=normalised(subject), right=normalised(value), how=how, implied=True)
+    def made(value: Expr, how: str, margin: Expr) -> Fact:
+        """Without an end, the recursion must be stable in its direction, and then `margin` is positive."""
+        provisos = () if others or is_matrix(a) else (margin,)
+        return replace(
+            fact, left=normalised(subject), right=normalised(value), how=how, implied=True, provisos=provisos
+        )
 
     if len(others) > 1 or any(atoms.BOUND in atoms.order_key(q) for q in others):
         return
@@ -105,10 +114,10 @@ def iterated(fact: Fact, target: Fact) -> Iterator[Fact]:
     if not (is_expected or is_ahead):
         last, start = (count - 1, t.Mul((t.Pow(a, count), others[0]))) if others else (INFINITY, ZERO)
         how = "iterated" if others else "iterated without end, where the first value vanishes"
-        yield made(start + t.Sum(_STEP, t.Mul((t.Pow(a, _STEP), forcing(now - 1 - _STEP))), ZERO, last), how)
+        yield made(start + t.Sum(_STEP, t.Mul((t.Pow(a, _STEP), forcing(now - 1 - _STEP))), ZERO, last), how, 1 - a**2)
         if others and _TIME in t.free_variables(b):
             body = t.Mul((t.Pow(a, count - 1 - _STEP), forcing(_date(others[0]) + _STEP)))
-            yield made(start + t.Sum(_STEP, body, ZERO, last), how)
+            yield made(start + t.Sum(_STEP, body, ZERO, last), how, 1 - a**2)
     # Inside a mean, only a forcing term that the recursion itself has at its earlier date or in a mean can be moved.
     if (is_ahead or not others) and not is_matrix(a) and (now == _TIME or not is_expected):
         back = rational.normal(1 / a)
@@ -116,7 +125,7 @@ def iterated(fact: Fact, target: Fact) -> Iterator[Fact]:
         total = end + t.Sum(_STEP, -t.Pow(back, _STEP) * back * forcing(now + _STEP), ZERO, last)
         how = "iterated forward" if others else "iterated forward, where the last value vanishes"
         if not is_expected or _looks_ahead(fact):
-            yield made(mean_now(total) if is_expected else total, how)
+            yield made(mean_now(total) if is_expected else total, how, t.ONE if a == t.ONE else a**2 - 1)
 
 
 def _is_negative(count: Expr) -> bool:
@@ -212,4 +221,5 @@ def differential(fact: Fact, target: Fact) -> Fact | None:
         for side in (fact.left, fact.right)
     )
     names = ", ".join(sorted(map(shown, moved)))
-    return replace(fact, left=left, right=right, how=f"differentiated totally in {names}", implied=True)
+    how, held = f"differentiated totally in {names}", fact.quantities.difference(moved)
+    return replace(fact, left=left, right=right, how=how, implied=True, varied=frozenset(moved), held=held)

@@ -49,7 +49,8 @@ class Fact:
     """`how` says what was done to the link's own statement. A `slip` is a suspect link as it was written.
 
     One that is `implied` was worked out for the step in hand, as a first-order condition is. `settings` are the
-    numbers that were put in for symbols on the way to it.
+    numbers that were put in for symbols on the way to it. It holds where its `provisos` are positive, and was reached
+    by moving the symbols `varied` while those `held` stayed fixed.
     """
 
     left: Expr
@@ -61,6 +62,9 @@ class Fact:
     repaired: bool = False
     implied: bool = False
     settings: frozenset[tuple[Expr, Expr]] = frozenset()
+    provisos: tuple[Expr, ...] = ()
+    varied: frozenset[Expr] = frozenset()
+    held: frozenset[Expr] = frozenset()
 
     @cached_property
     def difference(self) -> Expr:

@@ -17,7 +17,7 @@ from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.derivatives import carried_out, slope
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.normal import normalised
-from proofs_check.scanner.judging.dynamics import is_dated, mean_now, shifted, without_means
+from proofs_check.scanner.judging.dynamics import is_dated, mean_now, series, shifted, without_means
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, key_of
 from proofs_check.scanner.reading.links import Link
 from symbolic import tree as t
@@ -33,11 +33,6 @@ _FACTORS = {"w": "lnh", "r": "k"}
 
 def _is_greek(symbol: Expr) -> bool:
     return key_of(symbol).startswith("\\")
-
-
-def _family(symbol: Expr) -> object:
-    """The same at every date."""
-    return atoms.name_of(symbol) if is_dated(symbol) else symbol
 
 
 def _as_equation(fact: Fact) -> Fact:
@@ -100,9 +95,9 @@ class Problem:
     def _absorbers(self) -> Iterator[tuple[Expr, ...]]:
         names, options = set(map(atoms.name_of, self._chosen(self.symbols))), []
         for constraint in self.constraints:
-            others = [_family(q) for each in self.constraints for q in each.quantities]
+            others = [series(q) for each in self.constraints for q in each.quantities]
             own = [q for q in atoms.ordered(constraint.quantities) if atoms.name_of(q) in names and _is_plain(q)]
-            lone = [q for q in own if others.count(_family(q)) == 1]
+            lone = [q for q in own if others.count(series(q)) == 1]
             options.append(sorted(lone, key=lambda q: key_of(q).lower() != "c"))
         return islice(product(*options), 2) if options else iter(())
 
@@ -133,12 +128,16 @@ class Problem:
         # The gain today must stand alone, since a return that is not yet known may not be divided out of a mean.
         if absorbers and (cost := slope(self.constraints[0].difference, by)) != ZERO:
             value = value * slope(self.constraints[0].difference, absorbers[0]) / cost
-        return self._fact(value, ZERO, f"first-order condition in {shown(by)}")
+        varied = frozenset([by, *absorbers])
+        # A constraint that gives a symbol a value, such as the output to be reached, does not define it.
+        bound = (each.quantities - {each.subject} for each in self.constraints if absorbers)
+        held = frozenset(q for q in frozenset(self.symbols).union(*bound) if series(q) not in map(series, varied))
+        return replace(self._fact(value, ZERO, f"first-order condition in {shown(by)}"), varied=varied, held=held)
 
     def _constrained_conditions(self) -> Iterator[Fact]:
         held = [q for each in self.constraints for q in atoms.ordered(each.quantities) if _is_plain(q)]
-        names = [*map(_family, held), *set(map(_family, self.symbols))]
-        free = [q for q in dict.fromkeys(held) if names.count(_family(q)) > 1 or key_of(q) in self.named]
+        names = [*map(series, held), *set(map(series, self.symbols))]
+        free = [q for q in dict.fromkeys(held) if names.count(series(q)) > 1 or key_of(q) in self.named]
         latest = [q for q in free if not (self._periods and is_dated(q) and shifted(q, 1) in held)]
         for absorbers in self._absorbers():
             for by in [q for q in self._chosen(latest) if q not in absorbers][:MAX_CONTROLS]:
@@ -248,7 +247,9 @@ def marginal_products(target: Fact, facts: Facts) -> Iterator[Fact]:
     outputs = [f for f in facts.equations if letters and f.subject is not None and key_of(f.subject) in ("Y", "y")]
     for output in outputs[-1:]:
         for factor in atoms.ordered(output.quantities):
-            if price is not None and _is_plain(factor) and key_of(factor).lower() in letters:
+            # A wage at one date is not the marginal product at another.
+            is_paid = price is not None and price.children in ((), output.left.children)
+            if price is not None and is_paid and _is_plain(factor) and key_of(factor).lower() in letters:
                 value = normalised(slope(output.right, factor))
                 yield replace(
                     output, left=price, right=value, how=f"as the marginal product of {shown(factor)}", implied=True

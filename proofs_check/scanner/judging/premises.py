@@ -146,7 +146,7 @@ class Chooser:
     def _moved(self) -> Iterator[Policy]:
         """What the words say was done to a law of motion: to one that is cited, or in the step's own letters."""
         purpose, target = self.link.purpose, self.target
-        has_changes = sum(map(dynamics.is_change, target.quantities)) > 1
+        has_changes = sum(map(dynamics.is_change, target.quantities)) > 1 and Purpose.DIFFUSION not in purpose
         if not (has_changes or purpose & (Purpose.ITERATED | Purpose.STEADY | Purpose.LINEARISED)):
             return
         letters = dynamics.letters(target)

@@ -22,6 +22,7 @@ class Purpose(Flag):
     ITERATED = auto()
     STEADY = auto()
     LINEARISED = auto()
+    DIFFUSION = auto()
 
 
 STATED = Purpose.OBJECTIVE | Purpose.CONSTRAINT
@@ -35,6 +36,7 @@ _WORDS = {
     Purpose.SET_TO_ZERO: r"(sett?(ing)?|equat(e|ing))\b.{0,60}(to|equal) (zero|0)|first[- ]order cond",
     Purpose.ITERATED: r"iterat|recursi|(solv|substitut)\w* .{0,40}(forward|backward|repeatedly)|"
     r"(forward|backward|repeated|successive) (solution|substitution)|induction|solution",
+    Purpose.DIFFUSION: r"it[oôō]\b|brownian|wiener|diffusion",
     Purpose.STEADY: r"steady[- ]state|stationary|fixed point",
     Purpose.LINEARISED: r"lineari[sz]|log[- ]?linear|log[- ]deviation|first[- ]order (taylor |log )?approx",
 }
