@@ -1,4 +1,6 @@
+import sys
 from importlib.util import find_spec
+from subprocess import run
 
 import pytest
 
@@ -39,3 +41,13 @@ def test_a_slip_in_an_earlier_part_is_blamed_once(scan, tmp_path, factor, status
 
 def test_what_an_idle_worker_imports_exists():
     assert all(find_spec(name) for name in OFTEN_NEEDED)
+
+
+@pytest.mark.parametrize(
+    ("module", "spared"),
+    [("tasks", {"proofs_check.manuscript.document", "proofs_check.engine"}), ("scanning", {"flint"})],
+)
+def test_each_process_starts_with_only_its_own_half(module, spared):
+    program = f"import sys, proofs_check.scanner.{module}; print(*sys.modules)"
+    loaded = run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+    assert not {*spared, "numpy", "sympy", "z3", "lark"}.intersection(loaded)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from proofs_check.manuscript.lexing import PARAGRAPH
 from proofs_check.scanner.reading.items import spell
-from proofs_check.scanner.reading.statements import Statement
+
+if TYPE_CHECKING:
+    from proofs_check.scanner.reading.statements import Statement
 
 # Follows a letter whose members, such as X_1 and X_2, are independent of each other.
 MEMBERS = "_"
