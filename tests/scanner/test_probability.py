@@ -174,6 +174,8 @@ def test_a_premise_gives_a_bound_variable_no_value(scan):
         ("", r"\int f(x) dx = \int f(x) dx + x - x + 1"),
         (r"For the poorest agent, \[ a_i \le b_i \]", r"\sum_{i=1}^n a_i \le \sum_{i=1}^n b_i"),
         ("", r"\sum_{i=1}^n \mathbb{1}(i = 0) a_i = a_0"),
+        ("", r"p(z \mid \theta) \propto \pi_z e^{\theta z} \propto e^{\theta z}"),
+        ("The cross entropy is", "H(A, B) = H(B, A)"),
         ("", r"\sum_{i=5}^2 a_i = -a_3 - a_4"),
     ],
 )
@@ -185,3 +187,16 @@ def test_a_side_that_lost_its_integrand_is_suspect(scan):
     chain = r"\log p(y) = \log \int \frac{q(a)}{q(a)} da = \log \int q(a) \frac{p(y, a)}{q(a)} da"
     steps = scan(rf"With $p(y \mid a)$ we get \[ {chain} \]", jobs=1).steps
     assert [step.status for step in steps] == ["suspect", "needs-context"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $X$ be negative. Thus \[ E[1/X] \le 1/E[X] \]",
+        r"She prefers the gamble only if \[ E[\ln X] \ge \ln E[X] \]",
+        r"Suppose, towards a contradiction, that \[ E[X^2] \le E[X]^2 \]",
+        r"Thus \[ \left(\int f(x) g(x) dx\right)^2 \ge \int f(x) g(x)^2 dx \]",
+    ],
+)
+def test_jensen_reversed_is_no_alarm_where_it_may_be_meant(text, scan):
+    assert scan(text, jobs=1).steps[-1].status in ("needs-context", "not-a-claim")

@@ -13,6 +13,7 @@ from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.judging.deduction import Deducer, Support
 from proofs_check.scanner.judging.facts import prepared
 from proofs_check.scanner.judging.judgement import Judgement
+from proofs_check.scanner.reading.cues import Stance
 from proofs_check.scanner.reading.links import Link
 from proofs_check.scanner.restating.parts import factors
 from proofs_check.scanner.status import Status
@@ -35,8 +36,20 @@ def judged(link: Link, deducer: Deducer) -> Judgement | None:
                 if (curvature * step > 0) == (link.relation == r"\le"):
                     return Judgement(link, Status.CONFIRMED, found, "by Jensen's inequality", Support())
                 message = "Jensen's inequality goes the other way"
-                return None if link.cue.disowned else Judgement(link, Status.SUSPECT, found, message)
+                return Judgement(link, Status.SUSPECT, found, message) if _is_asserted(link, outer) else None
     return None
+
+
+def _is_asserted(link: Link, side: Expr) -> bool:
+    """Whether it is offered as a consequence, and its weight is known to be a density or was put in to divide by."""
+    cue = link.cue
+    if cue.stance != Stance.DERIVED or cue.disowned or cue.restricted or (link.situation.case and not link.rank):
+        return False
+    for total in [part for part in t.walk(side) if isinstance(part, t.Sum | t.Integral)][:1]:
+        weight, *rest = factors(total.body)
+        is_divisor = any(isinstance(factor, t.Div) and factor.denominator == weight for factor in rest)
+        return is_divisor or atoms.CHANCE in atoms.name_of(weight) or link.customs.is_density(weight)
+    return True
 
 
 def _forms(side: Expr) -> Iterator[tuple[Expr, Expr, tuple[str, ...]]]:
@@ -47,6 +60,9 @@ def _forms(side: Expr) -> Iterator[tuple[Expr, Expr, tuple[str, ...]]]:
     total: Any = totals[0]
     shape = t.substitute(side, {total: _LEVEL})
     if t.free_variables(shape) != {_LEVEL} or not asking.is_elementary(shape, _LEVEL):
+        return
+    # A function with a pole, such as 1/x, has another shape on its other side.
+    if not _needs_positive(shape) and not asking.proves((), t.compare(_second(shape) ** 2, ">=")):
         return
     if isinstance(total, t.Call):
         body = total.args[0]
@@ -60,9 +76,8 @@ def _forms(side: Expr) -> Iterator[tuple[Expr, Expr, tuple[str, ...]]]:
 
 
 def _needs_positive(shape: Expr) -> bool:
-    return not asking.proves((), t.compare(_second(shape) ** 2, ">=")) or any(
-        isinstance(part, t.Apply) and part.function == "ln" for part in t.walk(shape)
-    )
+    logarithms = (part.args[0] for part in t.walk(shape) if isinstance(part, t.Apply) and part.function == "ln")
+    return _LEVEL in logarithms or t.Root(_LEVEL) in t.walk(shape)
 
 
 def _signed(shape: Expr, body: Expr) -> tuple[str, ...]:

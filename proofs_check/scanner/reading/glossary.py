@@ -68,7 +68,7 @@ class Glossary:
     """`prose` holds the words before each formula."""
 
     def __init__(self, found: Sequence[Statement], prose: Sequence[str]) -> None:
-        words = " ".join(prose)
+        self._prose, words = prose, " ".join(prose)
         self._functions = {"B": standard.BETA, r"\mathrm{B}": standard.BETA} if _BETA.search(words) else {}
         if _NORMAL.search(words) and not any(r"\Phi" in _marked_letters(each) for each in found):
             self._functions |= {r"\Phi": standard.NORMAL_CDF, r"\phi": standard.NORMAL_PDF}
@@ -106,11 +106,11 @@ class Glossary:
                 ranges |= {domain.name: (domain, link)} if each.formula.section == link.section else {}
             if link.relation == r"\sim":
                 # A law that is not understood still ends the one before it, and one whose parameter it describes.
-                laws = {v: own for v, own in laws.items() if v != left and left not in t.walk(*own[0].parameters)}
+                laws = {v: own for v, own in laws.items() if v != left and left not in list(t.walk(*own[0].parameters))}
                 laws |= {left: (law, link)} if (law := self._law(link, laws)) else {}
             if link.aside:
                 continue
-            varying = varying if link.rank else _varying(left)
+            varying = varying if link.rank else _varying(left, "ikelihood" in self._prose[link.display][-200:])
             ranges = {name: own for name, own in ranges.items() if _reaches(own[1], link, NUMERIC_REACH)}
             held = (g.letters for g, at in groups if _reaches(at, link, REACH) and link.display <= g.last)
             link.customs = replace(
@@ -176,12 +176,12 @@ def _reach_of(law: StatedLaw) -> int:
     return REACH if any(map(atoms.quantities, law.parameters)) else NUMERIC_REACH
 
 
-def _varying(head: Expr | None) -> tuple[Expr, ...]:
-    """p(a | b) is proportional to something as a function of a, unless it is the likelihood of a Greek parameter."""
+def _varying(head: Expr | None, is_likelihood: bool) -> tuple[Expr, ...]:
+    """p(a | b) is proportional to something as a function of a, unless it is called the likelihood of a parameter."""
     arguments = atoms.in_role(head, atoms.ARGUMENT) if head else []
     bar = int(atoms.name_of(head).partition(atoms.GIVEN)[2] or len(arguments)) if head and arguments else 0
     outcomes, given = (atoms.quantities(t.Add(tuple(own))) for own in (arguments[:bar], arguments[bar:]))
-    own = _greek(given) if _greek(given) and not _greek(outcomes) else outcomes
+    own = _greek(given) if is_likelihood and _greek(given) and not _greek(outcomes) else outcomes
     return () if any(map(atoms.is_opaque, outcomes | given)) else atoms.ordered(own)
 
 

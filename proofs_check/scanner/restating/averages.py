@@ -71,8 +71,8 @@ def information(reading: Reading, customs: Customs) -> Reading:
 
 
 def _is_variable(node: Expr) -> bool:
-    """Not P or Q, which are distributions."""
-    return isinstance(node, Var) and bool(re.fullmatch("[A-ER-Z]", plain_name(node)))
+    """Not an earlier letter such as P or Q, which may be a distribution."""
+    return isinstance(node, Var) and bool(re.fullmatch("[R-Z]", plain_name(node)))
 
 
 def _outcome(density: Any) -> Var | None:
