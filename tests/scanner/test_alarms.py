@@ -17,6 +17,9 @@ MISREADINGS = [
     r"So \[ -\mathbf n \times (\mathbf n \times \mathbf a) = \mathbf a - \mathbf n (\mathbf n \cdot \mathbf a) \]",
     r"\[ \sum_i p_{ij} = \sum_j p_{ij} = 1 \]",
     r"Thus \[ \sum_{k=1}^\infty \frac{1}{k^2 2^k} = \frac{\pi^2}{12} - \frac{(\ln 2)^2}{2} \]",
+    r"\[ apply(x, 2 > y \]",
+    r"\[ \operatorname{Var}(\frac{1}{n} \sum_{i=1}^n X_i) = \frac{\operatorname{Var}(X_i)}{n} \]",
+    r"For matrices with $Q^T Q = I$, \[ A = Q R \] Let \[ A' = A + B' C \] Thus \[ A' = Q' R' \]",
     r"\[ W = \int_C F(r) \, ds \]",
     r"\[ \lim_{h \to 0} c_j = 2 h + 1 \]",
 ]
@@ -69,6 +72,7 @@ CONDITIONS_AND_CUSTOMS = [
     r"This holds if and only if \[ x (y + z) + w = x y - x z + w \]",
 ]
 TACIT_FACTS = [
+    r"\[ m (a + c) > m (b + d) + m e \] we get \[ a + c < b + d + e \]",
     r"Hence \[ p = E_t[d_{t+1} + 2 x_{t+1}] = E_t[d_{t+1}] + 2 x_t \]",
     r"\[ p(m | y, x) = \frac{p(y | m, x) p(m)}{p(y | x)} \]",
     r"\[ a + b = 0 \] So \[ a = b = 0 \]",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from proofs_check.manuscript.chains import RELATIONS
@@ -43,11 +42,15 @@ def _in_prose(statements: Sequence[Statement]) -> Iterator[Remark]:
     for at, formula in enumerate(formulas):
         if id(formula) in faulty and not formula.displayed and formulas[at + 1 :] and not _looks_like_code(formula):
             around = formulas[max(at - REACH, 0) : at + REACH + 1]
-            signs = Counter("".join(other.before.text for other in around))
-            signs.update(part.text for other in around if other is not formula for part in other.lexemes)
-            if signs["("] + signs["["] == signs[")"] + signs["]"]:
+            words = "".join(other.before.text for other in around)
+            others = ([part.text for part in other.lexemes] for other in around if other is not formula)
+            if all(map(_pair_off, (words, *others))):
                 faults = [(sign, cause) for sign, cause in _faults(_signs([formula])) if " by " not in cause]
                 yield from (Remark(sign.span.start, f"unbalanced brackets: {cause}") for sign, cause in faults)
+
+
+def _pair_off(signs: Sequence[str]) -> bool:
+    return signs.count("(") + signs.count("[") == signs.count(")") + signs.count("]")
 
 
 def _is_equation(each: Statement) -> bool:
@@ -61,8 +64,9 @@ def _is_unbalanced(each: Statement) -> bool:
 def _looks_like_code(formula: Formula) -> bool:
     """Programs use `$` for other things, and a PDF's listing can pass for formulas. Both are full of words."""
     text = "".join(" " * part.spaced + (part.text if len(part.text) == 1 else " ") for part in formula.lexemes)
-    is_wordy = not formula.displayed and bool(re.search(r'[A-Za-z]{3}|["#`]', text))
-    return is_wordy or any(part.text in _OF_CODE for part in formula.lexemes)
+    signs = {part.text for part in formula.lexemes}
+    is_typeset = formula.displayed and not signs.isdisjoint(("^", "_", r"\frac"))
+    return not signs.isdisjoint(_OF_CODE) or (not is_typeset and bool(re.search(r'[A-Za-z]{3}|["#`]', text)))
 
 
 def _is_one_sided(formula: Formula, bracket: Lexeme) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from proofs_check.manuscript.chains import EQUALITIES, INEQUALITIES
 from proofs_check.scanner.checks.remark import Remark
 from proofs_check.scanner.reading.items import BIG, Item, rows_in, spell, split, unknown_commands
-from proofs_check.scanner.reading.notation import MEANS, Notation, is_letter, is_word
+from proofs_check.scanner.reading.notation import MEANS, Notation, is_letter, is_word, moment
 from proofs_check.scanner.reading.statements import Statement
 
 NEIGHBOURS = 4
@@ -210,6 +210,9 @@ def _escaped(each: Statement, n: int, sides: list[_Letters]) -> Iterator[Remark]
     """An index that is summed over before `=` cannot be left over after it."""
     signs = {item.text for item in _all(each.sides[n])}
     if signs & {r"\ne", r"\dots", r"\setminus", r"\langle", "E", *MEANS} or each.chain.relations[n - 1].text != "=":
+        return
+    # The variance of X_i may be that of each.
+    if any(map(moment, signs)):
         return
     # In H(x) or H[f(x)], the x is a dummy.
     known = {item.text for item in _all(each.sides[n - 1])}

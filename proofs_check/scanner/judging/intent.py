@@ -184,6 +184,9 @@ def may_be_opposite(slip: Slip) -> bool:
     """Whether an inequality may be the other bound, or say when the one before it fails."""
     is_turned = slip.edit.kind == changes.RELATION or (slip.edit.kind == changes.SIGN and len(slip.edit.path) == 1)
     link = slip.fact.link
+    # Whoever turns it round on dividing by a symbol may know that symbol to be negative.
+    if is_turned and any(map(atoms.is_symbol, slip.support.positive)):
+        return True
     return is_turned and not link.cue.connected and all(p.link.display != link.display for p in slip.support.premises)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.reading.items import spell
 from proofs_check.scanner.reading.links import Doubt
 from proofs_check.scanner.reading.statements import Statement
 from symbolic import tree as t
@@ -30,6 +31,11 @@ class Roles:
         self.operators: set[str] = set()
         self.shifts = {"L"} if any("lag operator" in words for words in prose) else set()
         self.dependences: set[tuple[str, str]] = set()
+        items = [item for each in found for side in each.sides for item in side]
+        heads = [each.sides[0][0] for each in found if each.chain.relations and len(each.sides[0]) == 1]
+        # Whoever has a T for transposes uses a prime for another name.
+        has_top = any(spell(item.above) in ("T", r"\top") for item in items if item.above)
+        self.primed = {head.text for head in heads if head.primes and has_top}
         letters = {each.display: each.sides[0][0].text for each in found if _is_lone_letter(each)}
         for display, letter in letters.items():
             before, after = [*prose[display : display + 2], ""][:2]
@@ -60,8 +66,9 @@ class Roles:
             yield Doubt.SHIFT
         left = sides[0]
         if left is not None and atoms.is_operator(left, atoms.TRANSPOSE) and atoms.is_symbol(left.children[0]):
+            is_named = atoms.stem_of(atoms.name_of(left.children[0])) in self.primed
             is_alone = sum(atoms.is_operator(node, atoms.TRANSPOSE) for node in nodes) == 1
-            yield from [Doubt.PRIME] * (is_alone and left.children[0] not in sides)
+            yield from [Doubt.PRIME] * (is_named or is_alone and left.children[0] not in sides)
 
 
 def _is_vector(factor: Expr) -> bool:
