@@ -78,6 +78,12 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
     return denials.of_meanings(reading, target, support, system, facts)
 
 
+def is_denied(reading: Reading, target: Fact, support: Support, facts: Facts) -> bool:
+    """Whether a repair needs a sign against the paper's word, so that the step may be right as it stands."""
+    needed = [each for each in conditions(reading, support) if isinstance(each, Compare)]
+    return any(denials.is_contradicted(condition, needed, target, facts) for condition in needed)
+
+
 def _exclude_each_other(needed: list[Compare], system: System) -> bool:
     """Only what fails at the usual positive values can clash with the rest."""
     signs = [condition for condition in needed if condition.op != "!="]

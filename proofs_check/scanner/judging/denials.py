@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -25,6 +26,7 @@ MAX_STATED = 12
 # For how many displays a definition is held against a step, and a value in prose against a condition.
 REACH, VALUE_REACH = 10, 1
 _FUNCTIONS = frozenset(map(t.Var, "fgh"))
+_STATISTIC = re.compile(r"\\(wide)?hat|\\bar\{[XYZ]\}")
 _HOLDS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
 
 
@@ -32,26 +34,39 @@ def holds(condition: Compare, gap: float) -> bool:
     return (math.copysign(1, gap) if gap else 0) in _HOLDS[condition.op]
 
 
-def of_condition(condition: Compare, needed: Sequence[Compare], target: Fact, facts: Facts) -> str:
+def is_contradicted(condition: Compare, needed: Sequence[Compare], target: Fact, facts: Facts) -> bool:
     """`needed` are all the conditions of the confirmation."""
-    if condition.op == "!=":
-        return ""
-    own = atoms.quantities(condition.left - condition.right)
-    domains = [(q, domain) for q in own for domain in target.link.customs.domains if domain.name == shown(q)]
-    stated = [*_stated(own, target, facts), *(bound for q, domain in domains for bound in _bounds(q, domain))]
+    stated = _known(condition, target, facts) if condition.op != "!=" else []
     others = [other for other in needed if other != condition and other.op != "!="]
     given = [*stated, *others] if stated and others and _is_unusual(condition) else stated
     # The bounds of rival cases, taken together, would deny anything.
-    if stated and asking.proves(given, t.negate(condition)) and not asking.proves(stated, condition):
+    return bool(stated) and asking.proves(given, t.negate(condition)) and not asking.proves(stated, condition)
+
+
+def _domains(condition: Compare, target: Fact) -> list[tuple[Expr, Domain]]:
+    own = atoms.ordered(atoms.quantities(condition))
+    return [
+        (symbol, domain) for domain in target.link.customs.domains for symbol in own if domain.name == shown(symbol)
+    ]
+
+
+def _known(condition: Compare, target: Fact, facts: Facts) -> list[Statement]:
+    bounds = (bound for symbol, domain in _domains(condition, target) for bound in _bounds(symbol, domain))
+    return [*_stated(atoms.quantities(condition), target, facts), *bounds]
+
+
+def of_condition(condition: Compare, needed: Sequence[Compare], target: Fact, facts: Facts) -> str:
+    if is_contradicted(condition, needed, target, facts):
         return f"it needs {shown(condition)}, against what the paper states"
-    if len(own) > 1:
+    own = atoms.quantities(condition)
+    if len(own) > 1 or condition.op == "!=":
         return ""
-    for symbol, domain in domains:
+    for symbol, domain in _domains(condition, target):
         is_wider = domain.is_fresh and domain.lower < 0 and (domain.lower > -math.inf or domain.upper == math.inf)
         if is_wider and condition == t.compare(symbol, ">"):
             return f"it needs {shown(condition)}, but is stated for negative values too"
     (symbol,) = own or [t.ONE]
-    is_plain = isinstance(symbol, t.Var) and not stated and _is_unusual(condition)
+    is_plain = isinstance(symbol, t.Var) and _is_unusual(condition) and not _known(condition, target, facts)
     if is_plain and asking.proves([condition], t.compare(symbol, "<")):
         return f"it needs {shown(condition)}, which the paper does not state"
     return ""
@@ -106,6 +121,8 @@ def of_meanings(reading: Reading, target: Fact, support: Support, system: System
     fixed = dict.fromkeys(pair for node in t.walk(*sides) for pair in _fixed_in(node))
     taken = {symbol for node in (premised if fixed else ()) for symbol, _ in _fixed_in(node)}
     for symbol, operator in fixed:
+        if atoms.name_of(operator) == atoms.EXPECTATION and _STATISTIC.match(shown(symbol)):
+            return f"it holds if {shown(symbol)} is not random"
         fact = None if symbol in taken else _definition(symbol, target, facts)
         if fact and _moves(fact, operator) and not _holds_with(fact, reading, system):
             return f"it holds if {shown(symbol)} is constant, but its definition says otherwise"
@@ -120,7 +137,9 @@ def _tied(premise: Fact, target: Fact, facts: Facts) -> Iterator[Expr]:
         is_beside = link.position >= premise.link.position - 1 and link is not premise.link
         is_defined = is_beside and not fact.derived and link.cue.stance != Stance.DERIVED and is_in_scope(fact, target)
         if subject is not None and is_defined and series(subject) in map(series, premise.held):
-            yield from [subject] * (not varied.isdisjoint(map(series, atoms.quantities(fact.right))))
+            causes = set(map(series, atoms.quantities(fact.right)))
+            # A law of motion is a constraint, which a Lagrangian has priced already.
+            yield from [subject] * (not varied.isdisjoint(causes) and series(subject) not in causes)
 
 
 def _written(fact: Fact) -> list[Expr]:

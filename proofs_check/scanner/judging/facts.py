@@ -146,10 +146,12 @@ def is_in_scope(premise: Fact, target: Fact) -> bool:
     theirs, ours = premise.link.situation, target.link.situation
     if premise.link.number == target.link.number:
         return False
-    if theirs.role == Role.CONCLUSION and ours.role == Role.PROOF and not premise.link.explains:
-        is_cited = not set(premise.link.labels).isdisjoint(target.link.cue.cited)
-        if theirs.result == ours.result or (premise.left == target.left and not is_cited):
-            return False
+    is_cited = bool(premise.link.labels) and not set(premise.link.labels).isdisjoint(target.link.cue.cited)
+    if premise.link.cue.goal and not (is_cited or target.link.cue.goal):
+        return False
+    is_result = theirs.role == Role.CONCLUSION and ours.role == Role.PROOF and not premise.link.explains
+    if is_result and (theirs.result == ours.result or (premise.left == target.left and not is_cited)):
+        return False
     if _CONDITIONAL.search(premise.link.qualifier) and premise.link.qualifier != target.link.qualifier:
         return premise.link.position == target.link.position
     return theirs.case not in ours.rivals

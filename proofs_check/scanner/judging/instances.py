@@ -22,6 +22,7 @@ from symbolic.algebra.quotient import TooLarge
 from symbolic.tree import ZERO, Call, Derivative, Expr, Num, Var
 
 _PARTICULAR = re.compile(r"\\bar\{|\^(?!\{(\+|-|-1|\\dagger|\\perp)\})|_\{(ss|\\mathrm\{ss\})\}$|'$")
+_COUNTS = (Var("n"), Var("m"))
 
 Pairs = tuple[tuple[Expr, Expr], ...]
 
@@ -69,6 +70,8 @@ def _matched(fact: Fact, own: Call, wanted: Call) -> Fact | None:
             return None
         if needs > has and (wanted in fact.quantities or fact.link.cue.at_point):
             return None
+        if fact.link.cue.singular and (needs > has or old != new) and TIME not in t.free_variables(old):
+            return None
         steps += [old] * (needs - has)
         letters = t.variables_of(old)
         if old == new:
@@ -79,7 +82,7 @@ def _matched(fact: Fact, own: Call, wanted: Call) -> Fact | None:
             pairs[old] = new
         elif letters == [TIME] or (role == INDEX and len(letters) == 1 and not letters[0].name.isupper()):
             offset = rational.normal(old - letters[0])
-            if not isinstance(offset, Num):
+            if not isinstance(offset, Num) or _is_end(letters[0], own, fact):
                 return None
             pairs[letters[0]] = rational.normal(new - offset)
         else:
@@ -92,6 +95,12 @@ def _matched(fact: Fact, own: Call, wanted: Call) -> Fact | None:
         return None
     found = _differentiated(fact, tuple(steps))
     return found and _substituted(found, complete)
+
+
+def _is_end(letter: Expr, own: Call, fact: Fact) -> bool:
+    """As n is in `x_{n-1} = b`: it counts the members, and nothing else in the fact moves with it."""
+    rest = t.substitute(fact.difference, {own: t.ONE})
+    return letter in _COUNTS and letter not in t.free_variables(rest) and not fact.link.qualifier
 
 
 def _is_out_of_range(qualifier: str, letter: Expr, value: Expr) -> bool:
@@ -141,7 +150,18 @@ def _particular(fact: Fact, named: tuple[tuple[str, Expr], ...]) -> Fact | None:
     dropped = {i for old, new in pairs.items() for i in atoms.in_role(old, INDEX) if not atoms.in_role(new, INDEX)}
     if any(isinstance(i, Var) and i in dropped for q in fact.quantities - set(pairs) for i in atoms.in_role(q, INDEX)):
         return None
-    return _substituted(fact, tuple(pairs.items())) if pairs else None
+    numbered = [old for old, new in pairs.items() if _loses_number(old, new)]
+    if any(sum(atoms.name_of(q) == atoms.name_of(old) for q in pairs) == 1 for old in numbered):
+        return None
+    found = _substituted(fact, tuple(pairs.items())) if pairs else None
+    is_undated = any(isinstance(pairs.get(quantity), Var) for quantity in dated)
+    return None if found and is_undated and TIME in t.free_variables(found.difference) else found
+
+
+def _loses_number(old: Expr, new: Expr) -> bool:
+    """The bare q may stand for q_1 and q_2 alike, but for q_1 alone it has only lost its subscript."""
+    is_bare = isinstance(new, Var) and not _PARTICULAR.search(new.name)
+    return is_bare and any(isinstance(index, Num) for index in atoms.in_role(old, INDEX))
 
 
 def _may_become(old: Expr, new: Expr, is_subject: bool) -> bool:

@@ -170,6 +170,8 @@ class Judge:
                 second = self._mended(fact, other, [run[:2] for run in own], None)
                 is_plain = second and second.slip and second.slip.cost < 2.5 and not second.hunch
                 found = second if second and is_plain and not any(p.how for p in second.support.premises) else found
+        if found and found.slip and assumptions.is_denied(found.reading, target, found.support, self.facts):
+            found = None
         if found := found or densities.unnormalised(link, self.deducer):
             return found if is_plainly_read(found) else replace(found, status=Status.NEEDS_CONTEXT, hunch=True)
         if self._is_given(target):

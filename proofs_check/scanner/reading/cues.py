@@ -36,6 +36,16 @@ _SCENE = re.compile(
     r"\s*(With|Without|Under|In an?) "
     r"(?!REF|this|these|that|respect|some|a little|(the|our) (above|same|definition))[a-z]"
 )
+_GOAL = _pattern(
+    r"((want|need|wish|have|remains|suffices|enough|aim|goal is) to|must) (show|prove|verify|establish)"
+    r"( that)?[\s,:]*$|we claim( that)?[\s,:]*$"
+)
+_RESTATED = _pattern(r"equivalent|rearrang|rewrit|reduces|amounts|that is|i\.e\.|or[\s,]*$")
+_SINGULAR = _pattern(
+    r"(fixed point|steady[- ]state|equilibrium|cutoff|threshold|root)( (?!function|polic|strateg)\w+)?\s+"
+    r"(solves|satisfies|is (defined|determined) by)|indifferen|for some( date| period| type| agent)?[\s,]*$|"
+    r"for the (winner|leader)"
+)
 _EITHER = _pattern(r"either\s*,?\s*$")
 _APPROXIMATE = _pattern(
     r"approximat(?!\w* (posterior|distribution|densit|inference|famil|Bayes|model))|"
@@ -79,6 +89,7 @@ class Cue:
     A formula is `disowned` if the words call it wrong, or give its numerals another meaning. It is `connected` if they
     do nothing but lead to it from the display before, an `option` after "either", and `equated` if they set two things
     equal, as in an indifference condition. They set a scene if they open like "Under duopoly".
+    A `goal` is yet to be shown, and what is `singular` picks out one value of its argument or index.
     """
 
     stance: Stance = Stance.NEUTRAL
@@ -94,6 +105,8 @@ class Cue:
     option: bool = False
     equated: bool = False
     sets_scene: bool = False
+    goal: bool = False
+    singular: bool = False
 
 
 def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
@@ -124,6 +137,8 @@ def cue(prose: str, cited: tuple[str, ...], earlier: Cue) -> Cue:
         or _OTHER_BASE.search(sentence)
     )
     found = Cue(stance, approximate, optimum, cited, density, at_point, restricted, appeals, disowned)
+    goal = bool(_GOAL.search(sentence) or (earlier.goal and _RESTATED.search(sentence)))
+    found = replace(found, goal=goal, singular=bool(_SINGULAR.search(sentence)))
     option, equated = (bool(words.search(sentence)) for words in (_EITHER, _EQUATED))
     return replace(
         found, connected=only_connect(prose), option=option, equated=equated, sets_scene=bool(_SCENE.match(sentence))

@@ -263,6 +263,9 @@ class Notation:
                 latin = {letter for letter in letters if letter not in GREEK and letter not in self.indices}
                 variables = {letter for letter in latin if not self.whole.called[letter]}
                 self.random |= (variables - set("abc")) or variables or latin or letters
+        # Of X and Y in one mean, neither is a constant because the other was also averaged alone.
+        matrices = set[str]().union(*(usage.matrices for usage in self.sections.values()))
+        self.random.update(*(letters & set("XYZ") - matrices for letters in self._averaged))
 
     def _carry_matrices(self) -> None:
         """A matrix is one in every section that does not treat it as a number."""

@@ -232,7 +232,7 @@ def _integral(reader: RowReader, item: Item, row: list[Item]) -> Expr:
         body, measure, var = t.substitute(body, {var: stand_in}), stand_in, stand_in
     body = _moving_with(body, var, reader.names.variable(atoms.stem_of(var.name)))
     reader.ranges[INTEGRATED] = var, var
-    over = reader.names.opaque([replace(item, text="")]) if item.below else UNSTATED
+    over = reader.names.opaque([replace(item, text="")]) if item.below or item.above else UNSTATED
     ends = (reader.read(item.below), reader.read(item.above)) if item.below and item.above else (over, over)
     return t.Integral(var, body if measure == var else t.Mul((body, slope(measure, var))), *ends, span=item.span)
 

@@ -30,7 +30,8 @@ _LEAD = (
 )
 _CASE = re.compile(
     rf"{_SENTENCE}(?:(?:{_LEAD}),? )?"
-    r"(?P<word>[Ii]f|[Ww]hen|Case|For the case|In the (?:\w+ )?case|Otherwise|Suppose|Assume)\b"
+    r"(?P<word>[Ii]f|[Ww]hen|Case|For the case|In the (?:\w+ )?case|Otherwise|Suppose|Assume|"
+    r"Under(?= (?!REF|th(?:is|ese|at)|(?:\w+ ){0,2}(?:assumption|condition|hypothes))[a-z]))\b"
     r"|\b(?P<rival>instead|on the other hand|in contrast|by contrast|alternatively|"
     r"impossible|absurd|a contradiction|contradicts)\b"
 )
