@@ -15,6 +15,7 @@ CAUGHT = [
     r"Let \[ S(b) = (y - X b)^\top (y - X b) \] The first-order condition is"
     r" \[ «-2¦2» X^\top y + 2 «X^\top X¦X X^\top» b = 0 \]",
     r"So \[ X^\top W X b = X^\top W y \] Thus \[ b = (X^\top W X)^{-1} X^\top «W¦» y \]",
+    r"Let \[ V = A S A^\top \] and \[ g(z) = \exp(z^\top x) \] Thus \[ \exp(s^\top A x) = g(«A^\top¦A» s) \]",
     r"So \[ \| y - X b \|^2 = y^\top y - «2¦» y^\top X b + \| X b \|^2 \]",
     r"Let $V$ be a matrix. \[ \ell = -\frac{n}{2} \log \sigma^2 - \frac{1}{2\sigma^2} e^\top V e \] Then"
     r" \[ \frac{\partial \ell}{\partial \sigma^2} = -\frac{n}{2 \sigma^2} «+¦-» \frac{1}{2 \sigma^4} e^\top V e \]",
@@ -49,6 +50,20 @@ UNCONFIRMED = [
     r"Let $P$ be the covariance matrix «¦between two samples». Then \[ x^\top P y = y^\top P x \]",
     r"So \[ «x^\top y = y^\top x¦x y^\top = y x^\top» \]",
     r"So \[ «x^\top Y x = x^\top Y^\top x¦X^\top Y X = X^\top Y^\top X» \]",
+    r"Let $P$ be «¦almost» symmetric, and a matrix. Then \[ x^\top P y = y^\top P x \]",
+    r"Let $P$ be a symmetric matrix. «¦\section{Next} Now let $P$ be any matrix.» Then \[ x^\top P y = y^\top P x \]",
+    r"Let $a, b \in \mathbb{R}^{n «¦\times k»}$. Then \[ a^\top b = b^\top a \]",
+    r"For two «numbers¦matrices» $A$ and $B$, \[ (A + B)(A - B) = A^2 - B^2 \]",
+    r"Let $x$ and $y$ be random «variables¦vectors». Then \[ \mathrm{Cov}(x, y) = \mathrm{Cov}(y, x) \]",
+    r"Let $A$ and $B$ be «numbers¦matrices». Then \[ e^A B = B e^A \]",
+    r"Let $A$ and $B$ be «numbers¦matrices». Then \[ f(A) B = B f(A) \]",
+    r"Let $A$ and $B$ be «numbers¦matrices». Then \[ \frac{d}{dt} \exp(A + t B) = B \exp(A + t B) \]",
+    r"So \[ \mathrm{tr}(«X (X^\top X)^{-1} X^\top¦I» - X (X^\top X)^{-1} X^\top) = 0 \]",
+    r"So \[ \frac{\partial}{\partial x_i} \sum_{j=1}^n x_i x_j = \sum_{j=1}^n x_j + «¦2» x_i \]",
+    r"So \[ \frac{\partial}{\partial x_i} \sum_{j \ne i} x_i x_j = \sum_{j \ne i} x_j «¦+ x_i» \]",
+    r"So \[ \dot u = s - f u \] Thus \[ u(t) = \frac{s}{f} + (u(0) - \frac{s}{f}) e^{«-¦» f t} \]",
+    r"Let \[ Q = \sum_{j=1}^n q_j \] and \[ a - b Q - b q_i = 0 \] Adding up, \[ n a - «(n + 1)¦n» b Q = 0 \]",
+    r"So \[ \frac{d}{d q_i} (q_i^2 + a \sum_{j \ne i} q_j) = 2 q_i «¦+ a» \]",
     r"Let $A$, $B$ be invertible matrices. Then \[ (A B)^{-1} = «B^{-1} A^{-1}¦A^{-1} B^{-1}» \]",
     r"For matrices, we have \[ (A + U C V^\top)^{-1}"
     r" = A^{-1} - A^{-1} U («C^{-1}¦C» + V^\top A^{-1} U)^{-1} «V^\top¦V» A^{-1} \]",
@@ -106,6 +121,17 @@ def test_a_true_step_is_confirmed_and_no_false_neighbour_is(scan, case):
     assert wrong and "confirmed" not in wrong
 
 
+def test_a_step_may_use_what_the_rest_of_its_display_defines(scan):
+    text = r"So \[ \frac{p}{1 - a} = b q + m \] Thus \[ p = \gamma q + (1 - a) m, \qquad \gamma \equiv %s b \]"
+    assert [scan(text % factor).steps[1].status == "confirmed" for factor in ("(1 - a)", "a")] == [True, False]
+
+
+def test_a_constrained_choice_has_no_free_first_order_condition(scan):
+    problem = r"The firm solves \[ \max_{x, y} a x - x^2 + y \] subject to \[ x + y = m \] The optimal choice is "
+    found = [scan(problem + rf"\[ x = \frac{{{value}}}{{2}} \]").steps[-1].status for value in ("a - 1", "a")]
+    assert found[0] == "confirmed" != found[1]
+
+
 def test_columns_and_symmetry_are_listed_as_assumed(scan):
     step = scan(r"Let $P$ be a symmetric matrix. Then \[ x^\top P y = y^\top P x \]").steps[-1]
     assert step.assumes == (r"x, y \text{ of one column}", r"P \text{ symmetric}")
@@ -114,3 +140,17 @@ def test_columns_and_symmetry_are_listed_as_assumed(scan):
 def test_a_matrix_of_one_section_is_a_number_where_it_is_squared_and_divided_by(scan):
     text = r"\section{One} So \[ \frac{A B}{A} = \frac{B A^2}{A^2} \] \section{Two} So \[ (A B)^\top = B^\top A^\top \]"
     assert [step.status for step in scan(text).steps] == ["confirmed"] * 2
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        r"Here $X$ is $n \times k$ and $y$ is $n \times 1$. Define \[ b = (X^\top X)^{-1} «X^\top¦X» y \]",
+        r"Here $X$ is $n \times k$ and $S$ is $k \times k$. Define \[ V = S + «X^\top X¦X X^\top» \]",
+        r"Here $B$ is an $(n \times k)$ matrix and $u_t$ is a $k \times 1$ vector. Let \[ x_{t+1} = «B¦B'» u_{t} \]",
+        r"Let \[ U = u(c_t) + u(c_{t+1}) + u(c_0) \] \[ R = u'(c_t) / u'(c_{t+1}) \]"
+        r" \[ w = f(k_t) - k_t f'(k_t) + f(k_0) \] Define \[ q_t = \beta^t u'(«c¦k»_t) \]",
+    ],
+)
+def test_a_definition_is_suspect_if_a_size_or_an_argument_does_not_fit(scan, case):
+    assert [step.status == "suspect" for step in last_steps(scan, case)] == [False, True]

@@ -28,6 +28,8 @@ TRACE, TABLE, INNER = r"\mathrm{tr}", "table", "inner"
 EXPECTATION, TRANSPOSE, INVERSE, WORD = r"\mathbb{E}", "transpose", "inverse", "word"
 # A `NUMBER` is a word from a row to a column.
 NUMBER, POWER, DETERMINANT = WORD + " of size 1", "power", r"\det"
+# The number of rows of a square matrix. As a trace, it is a number.
+SIZE = TRACE + r"\,I_{\mathrm{size}}"
 # The dot and the cross between two vectors are not told apart, so no law is known for it.
 VECTOR_PRODUCT = "vector product"
 VARIANCE, COVARIANCE = r"\mathrm{Var}", r"\mathrm{Cov}"

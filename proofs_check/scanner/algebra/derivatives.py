@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, cast
 
@@ -16,6 +17,7 @@ from symbolic.tree import ONE, ZERO, Call, Derivative, Expr, Node, Var
 
 MAX_SIZE = 3_000
 _LINEAR = (atoms.EXPECTATION, atoms.TRANSPOSE)
+_RUNNING = "°"
 _ROUGH = ("max", "min", "abs", "Gamma", "factorial", "binom")
 
 
@@ -37,7 +39,8 @@ def slope(expr: Expr, by: Expr, moving: frozenset[Expr] = frozenset()) -> Expr:
     stand_ins: dict[Expr, Var] = {}
 
     def hidden(node: Any) -> Node:
-        if isinstance(node, atoms.ARITHMETIC) and not (isinstance(node, t.Apply) and node.function in _ROUGH):
+        is_rough = isinstance(node, t.Apply) and (node.function in _ROUGH or gradients.may_not_commute(node, by))
+        if isinstance(node, atoms.ARITHMETIC) and not is_rough:
             return node.map(hidden)
         return node if isinstance(node, t.Num | t.Const) else stand_ins.setdefault(node, Var(str(len(stand_ins))))
 
@@ -56,7 +59,8 @@ def _of_atom(atom: Expr, by: Expr, moving: frozenset[Expr]) -> Expr:
         return ONE
     if atom in moving or (isinstance(atom, Derivative) and atom.body in moving):
         return unresolved(atom, [by])
-    runs_through = isinstance(atom, t.Sum) and atoms.name_of(by) in map(atoms.name_of, atoms.quantities(atom))
+    members = atoms.quantities(atom) if isinstance(atom, t.Sum | t.Product) else ()
+    runs_through = atoms.name_of(by) in map(atoms.name_of, members)
     if atoms.parts_of(atom).isdisjoint({by, *moving}) and not runs_through:
         return ZERO
     if gradients.is_product(atom):
@@ -78,15 +82,26 @@ def _of_atom(atom: Expr, by: Expr, moving: frozenset[Expr]) -> Expr:
 
 def _own_terms(total: t.Sum, by: Expr) -> Expr:
     """A sum over s of terms in x_s and x_{s+1} moves with x_t through the terms s = t and s = t - 1."""
-    places = []
-    for member in atoms.ordered(atoms.quantities(total.body)):
-        if isinstance(member, Call) and isinstance(by, Call) and member.name == by.name:
-            for own, wanted in zip(member.args, by.args, strict=False):
-                if total.var in t.free_variables(own):
-                    places.append(rational.normal(wanted - own + total.var))
-    terms = [t.substitute(total.body, {total.var: at}) for at in dict.fromkeys(places)]
+    if not isinstance(by, Call):
+        return ZERO
+    # Only the members that run are varied. One that stands in every term has been already.
+    varied, places = replace(cast(Call, rational.canonical(by)), name=by.name + _RUNNING), []
+
+    def marked(node: Any) -> Any:
+        if atoms.name_of(node) != by.name or not any(total.var in t.free_variables(arg) for arg in node.args):
+            return node
+        for own, wanted in zip(node.args, by.args, strict=False):
+            places.extend([rational.normal(wanted - own + total.var)] * (total.var in t.free_variables(own)))
+        return replace(node, name=varied.name)
+
+    def unmarked(node: Any) -> Any:
+        return replace(node, name=by.name) if atoms.name_of(node) == varied.name else node
+
+    body = t.rewrite(total.body, marked)
+    left_out = total.lower.children if r"\ne" in atoms.name_of(total.lower) else ()
+    terms = [t.substitute(body, {total.var: at}) for at in dict.fromkeys(places) if at not in left_out]
     tidied = [t.rewrite(term, lambda n: rational.canonical(n) if atoms.is_symbol(n) else n) for term in terms]
-    return t.add(*(slope(term, rational.canonical(by)) for term in tidied))
+    return t.rewrite(t.add(*(slope(term, varied) for term in tidied)), unmarked)
 
 
 @lru_cache(maxsize=1 << 12)

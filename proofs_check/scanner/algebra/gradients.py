@@ -30,6 +30,12 @@ def is_compound(expr: Expr) -> bool:
     return any(len(word) > 1 or word and not atoms.in_role(word[0], atoms.ARGUMENT) for _, word in words_of(expr))
 
 
+def may_not_commute(function: t.Apply, by: Expr) -> bool:
+    """Whether its argument may not commute with its own derivative, as that of exp(tA) does."""
+    terms = words_of(function.args[0]) if is_matrix(function) else []
+    return len(terms) > 1 or any(function.function != "exp" or by in t.walk(*word) for _, word in terms)
+
+
 def jacobian(expr: Expr, by: Expr, moving: frozenset[Expr]) -> Expr | None:
     """Only of what is linear in a column."""
     total: Expr = t.ZERO

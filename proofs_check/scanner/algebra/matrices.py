@@ -21,19 +21,28 @@ from symbolic.tree import ONE, Call, Expr, Node
 @lru_cache(maxsize=1 << 16)
 def is_matrix(node: Node) -> bool:
     if atoms.is_symbol(node):
-        return MATRIX in atoms.name_of(node)[:2]
+        return _is_function_of_matrix(node) or MATRIX in atoms.name_of(node)[:2]
     if isinstance(node, Call) and node.name.startswith(
         (atoms.TABLE, atoms.TRACE, atoms.INNER, NUMBER, atoms.DETERMINANT)
     ):
         return node.name.startswith(atoms.TABLE)
-    if isinstance(node, t.Apply) and node.function != "exp":
+    if isinstance(node, t.Apply) and node.function in ("abs", "max", "min"):
         return False
     return any(map(is_matrix, node.children[:1] if isinstance(node, t.Div | t.Pow) else node.children))
 
 
+def _is_function_of_matrix(symbol: Node) -> bool:
+    """As f(A) and diag(x) are, but no probability and no function of a vector."""
+    name, arguments = atoms.name_of(symbol), atoms.in_role(symbol, atoms.ARGUMENT)
+    if len(arguments) != 1 or atoms.CHANCE in name or atoms.MEANS in name:
+        return False
+    is_named = isinstance(arguments[0], t.Var) and is_matrix(arguments[0])
+    return "diag" in name.lower() or (is_named and not (is_column(arguments[0]) or atoms.is_small(arguments[0])))
+
+
 @lru_cache(maxsize=1 << 16)
 def holds_matrix(node: Node) -> bool:
-    return MATRIX in atoms.name_of(node)[:2] or any(map(holds_matrix, node.children))
+    return atoms.is_symbol(node) and is_matrix(node) or any(map(holds_matrix, node.children))
 
 
 def is_column(letter: Expr) -> bool:
@@ -217,19 +226,20 @@ def trace(matrix: Expr) -> Expr:
     """Linear, and the same for each rotation of a word and for its transpose."""
     total: Expr = t.ZERO
     for scalar, word in words_of(matrix):
-        versions = (word, _mirrored(word) or word)
-        rotations = [_word(each[at:] + each[:at]) for each in versions for at in range(len(word))] or [ONE]
-        shortest = min(rotations, key=lambda each: (is_matrix(each), atoms.size(each), atoms.order_key(each)))
         if not word:
-            total += scalar if _is_number(scalar) else atoms.operator(atoms.TRACE, [scalar])
-        else:
-            total += scalar * (shortest if _is_number(shortest) else atoms.operator(atoms.TRACE, [shortest]))
+            total += scalar if atoms.name_of(scalar) == NUMBER else atoms.operator(atoms.TRACE, [scalar])
+            continue
+        versions = (word, _mirrored(word) or word)
+        rotations = [_word(each[at:] + each[:at]) for each in versions for at in range(len(word))]
+        inverses = [letter for letter in word if atoms.name_of(letter) == INVERSE]
+        if ONE in rotations and len(inverses) == 1:
+            # A rotation changes the size, so this identity is not that of the trace.
+            total += scalar * atoms.operator(atoms.SIZE, inverses[0].children)  # type: ignore[arg-type]
+            continue
+        whole = [each for each in rotations if atoms.name_of(each) == NUMBER or all(w for _, w in words_of(each))]
+        shortest = min(whole or [_joined(word)], key=lambda e: (is_matrix(e), atoms.size(e), atoms.order_key(e)))
+        total += scalar * (atoms.operator(atoms.TRACE, [shortest]) if is_matrix(shortest) else shortest)
     return total
-
-
-def _is_number(expr: Expr) -> bool:
-    """Whether it is a product of vectors that is known to be 1 × 1, and no multiple of the identity."""
-    return atoms.name_of(expr) == NUMBER
 
 
 def _has_determinant(expr: Expr) -> bool:

@@ -54,8 +54,11 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
     is_exact = link.relation == "=" and not link.cue.approximate
     if is_exact and any(p.link.relation == r"\approx" and p.link.display != link.display for p in support.premises):
         return "it follows only from an approximation"
-    traces = {part for part in t.walk(*_sides(reading)) if atoms.name_of(part) == atoms.TRACE}
-    if sum(_SIZE in atoms.parts_of(normal.normalised(part)) for part in traces) > 1:  # type: ignore[arg-type]
+    readings = (reading, *(premise.link.readings[0] for premise in support.premises))
+    traces = {part for part in t.walk(*_sides(*readings)) if atoms.name_of(part) == atoms.TRACE}
+    if any(isinstance(p, t.Mul) and t.ONE in p.factors and _is_number(p) for part in traces for p in part.children):
+        return "it takes an identity matrix for the number 1"
+    if sum(_SIZE in atoms.parts_of(system.reduce(normal.normalised(part))) for part in traces) > 1:
         return "it holds if two identity matrices have the same size"
     for symbol, by in _held_fixed(reading):
         known = (fact for fact in facts.about([symbol]) if fact.subject == symbol and is_in_scope(fact, target))
@@ -97,6 +100,10 @@ def _exclude_each_other(needed: list[Compare], system: System) -> bool:
     return False
 
 
+def _is_number(product: Expr) -> bool:
+    return atoms.name_of(normal.normalised(product)) == atoms.NUMBER
+
+
 def _holds(expr: Expr, variable: Expr) -> bool:
     """A sum over a family holds each of its members."""
     summed = (q for q in atoms.quantities(expr) if any(v.name[:1] == atoms.BOUND for v in t.free_variables(q)))
@@ -126,6 +133,8 @@ def in_words(reading: Reading, support: Support) -> Iterator[str]:
         yield r"\text{the optimum is interior}"
     written = t.walk(*_sides(reading, *(premise.link.readings[0] for premise in support.premises)))
     marked = [part for part in written if isinstance(part, t.Var | t.Call) and part.name.startswith(atoms.MATRIX)]
+    if inverted := dict.fromkeys(_inverted(reading, *(premise.link.readings[0] for premise in support.premises))):
+        yield rf"{', '.join(inverted)} \text{{ invertible}}"
     for mark, said in ((atoms.COLUMN, "of one column"), (atoms.SYMMETRIC, "symmetric")):
         if names := dict.fromkeys(shown(part) for part in marked if mark in part.name):
             yield rf"{', '.join(names)} \text{{ {said}}}"
@@ -149,6 +158,12 @@ def in_words(reading: Reading, support: Support) -> Iterator[str]:
     )
     if known:
         yield rf"{', '.join(known)} \text{{ known inside each expectation}}"
+
+
+def _inverted(*readings: Reading) -> Iterator[str]:
+    for part in t.walk(*(side for reading in readings for side in (reading.left, reading.right) if side is not None)):
+        if isinstance(part, t.Pow) and part.exponent == t.Neg(t.ONE) and is_matrix(part.base):
+            yield shown(part.base)
 
 
 def _may_be_endless(node: t.Sum | t.Product) -> bool:

@@ -92,7 +92,10 @@ def _is_degenerate(stage: Stage, difference: Expr) -> bool:
     if len(stage.premises) < 2 or len(atoms.quantities(difference)) < 2:
         return False
     said = {premise.left for premise in stage.premises}
-    if any(stage.system.seems_zero(quantity) for quantity in atoms.quantities(difference) - said):
+    # A condition that was only guessed may also make a product of matrices vanish.
+    is_guessed = any(premise.implied for premise in stage.premises)
+    products = {part for part in atoms.parts_of(difference) if is_guessed and atoms.is_operator(part, atoms.WORD)}
+    if any(map(stage.system.seems_zero, (atoms.quantities(difference) | products) - said)):  # type: ignore[arg-type]
         return True
     stated = sum(len(premise.quantities) == 1 or premise.sets_value for premise in stage.premises)
     pinned = sum(map(stage.system.pins, used))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -139,6 +139,32 @@ def _looks_ahead(fact: Fact) -> bool:
     """Whether all its means are taken at t."""
     means = (part for part in atoms.parts_of(fact.difference) if atoms.is_operator(part, atoms.EXPECTATION))
     return all(atoms.in_role(mean, atoms.INDEX) == [_TIME] for mean in means)
+
+
+def integrated(fact: Fact, target: Fact) -> Fact | None:
+    """A linear differential equation with constant coefficients, from its value at 0."""
+    path = target.subject
+    if not (isinstance(path, Call) and path.args == (_TIME,) and path.orders == (0,)) or is_matrix(path):
+        return None
+    rate, start = atoms.differentiated(path, 0), replace(path, args=(ZERO,))
+    solved = rational.solve_linear(fact.difference, rate) if rate in fact.quantities else None
+    found = rational.coefficients(solved[0], path) if solved else None
+    if not found or len(found) != 2 or _TIME in t.walk(*found):
+        return None
+    rest = -found[0] / found[1]
+    value = normalised(rest + (start - rest) * t.apply("exp", found[1] * _TIME))
+    return replace(fact, left=path, right=value, how="integrated from 0", implied=True)
+
+
+def summed(fact: Fact, totals: Iterable[t.Sum]) -> Fact | None:
+    """Over its one free index, and the range of a sum nearby."""
+    indices = {i for q in fact.quantities for i in atoms.in_role(q, atoms.INDEX) if isinstance(i, Var) and i != _TIME}
+    free = [index for index in indices if index in t.free_variables(fact.difference)]
+    total = next((each for each in totals if t.INFINITY not in each.children and each.lower != each.upper), None)
+    if len(free) != 1 or total is None or free[0] in t.walk(total.lower, total.upper):
+        return None
+    left, right = (normalised(t.Sum(free[0], side, total.lower, total.upper)) for side in (fact.left, fact.right))
+    return replace(fact, left=left, right=right, how=f"summed over {shown(free[0])}", implied=True)
 
 
 def _written(fact: Fact) -> tuple[Expr, Expr] | None:

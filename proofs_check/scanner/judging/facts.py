@@ -191,10 +191,12 @@ class Facts:
 
     def note_objectives(self, link: Link, reading: Reading) -> None:
         """What a first-order condition may later be taken of."""
-        is_payoff = reading.left is not None and atoms.is_symbol(reading.left) and not link.aside
+        is_mean = reading.left is not None and atoms.is_operator(reading.left, atoms.EXPECTATION)
+        is_payoff = reading.left is not None and (atoms.is_symbol(reading.left) or is_mean) and not link.aside
+        is_alone = not link.relation and (Purpose.OBJECTIVE in link.purpose or not link.aside)
         for side in filter(None, (reading.left, reading.right)[bool(link.rank) :]) if not link.unknown else ():
             best = [p for p in t.walk(side) if atoms.is_operator(p) and atoms.name_of(p)[:4] in (r"\max", r"\min")]
-            is_named = is_payoff and side is reading.right or not link.relation and Purpose.OBJECTIVE in link.purpose
+            is_named = is_payoff and side is reading.right or is_alone
             if best or (is_named and atoms.size(side) > 4 and Purpose.CONSTRAINT not in link.purpose):
                 self.objectives.append((best[0] if best else side, link))  # type: ignore[arg-type]
 

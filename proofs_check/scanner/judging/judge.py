@@ -134,7 +134,7 @@ class Judge:
             return Judgement(link, Status.NEEDS_CONTEXT, first, "it reckons with infinity or an order of magnitude")
         if by_shape := jensen.judged(link, self.deducer):
             return by_shape
-        explanations = _explanations(link, later)
+        explanations = _explanations(link, later, self.facts)
         targets: list[tuple[Reading, Fact]] = []
         tried: list[Runs] = []
         for reading in chain(link.readings, restated(link)):
@@ -333,12 +333,17 @@ def _is_deduction(link: Link) -> bool:
     return min(sizes) >= 3 and sum(sizes) >= 7 or (sum(sizes) >= 5 and not atoms.quantities(left - right))
 
 
-def _explanations(link: Link, later: Sequence[Link]) -> list[Fact]:
-    """What the clause after a display defines, as "where …" does. A displayed one may not lean on this link in turn."""
+def _explanations(link: Link, later: Sequence[Link], facts: Facts) -> list[Fact]:
+    """What the rest of a display defines, or a clause such as "where …". None may lean on this link in turn."""
     found = []
     for other in later[:MAX_EXPLANATIONS] if not link.aside else ():
         if other.explains and other.relation in EQUALITIES and (fact := usable(other, other.readings[0])):
             found += [fact] * (other.aside or (fact.subject is not None and not link.explains and not other.rank))
+        elif other.display == link.display and other.position != link.position:
+            fact = usable(other, other.readings[0]) if other.relation in EQUALITIES and not other.rank else None
+            is_used = fact and fact.subject in atoms.parts_of(link.readings[0].right or t.ZERO)
+            is_new = fact and fact.subject is not None and not facts.knows(fact.subject)
+            found += [fact] if fact and is_used and is_new and link.head not in fact.quantities else []
         elif not other.aside and other.position != link.position:
             break
     return found

@@ -85,7 +85,9 @@ class Problem:
         return [q for q in atoms.ordered(tidied) if _is_plain(q)]
 
     def _chosen(self, symbols: Sequence[Expr]) -> list[Expr]:
-        return [q for q in symbols if key_of(q) in self.named] or [q for q in symbols if not _is_greek(q)]
+        return [q for q in symbols if key_of(q) in self.named] or [
+            q for q in symbols if is_dated(q) or not _is_greek(q)
+        ]
 
     def _fact(self, left: Expr, right: Expr, how: str) -> Fact:
         is_uncertain = self._periods and without_means(self._written) != self._written
@@ -118,10 +120,14 @@ class Problem:
         return gathered(self._constrained_conditions())
 
     def _free_conditions(self, wanted: frozenset[Expr]) -> Iterator[Fact]:
+        # What a constraint ties to an absorber is not free, unless the objective is a Lagrangian.
+        is_tied = self._written is not self.objective and any(self._absorbers())
+        bound = {series(q) for constraint in self.constraints for q in constraint.quantities if is_tied}
         keys = set(map(key_of, atoms.quantities(self.body)))
         known = [q for q in atoms.ordered(wanted) if _is_plain(q) and key_of(q) in keys]
         for by in self._chosen(list(dict.fromkeys([*known, *self.symbols])))[: 2 * MAX_CONTROLS]:
-            yield self._condition(by, ())
+            if series(by) not in bound:
+                yield self._condition(by, ())
 
     def _condition(self, by: Expr, absorbers: tuple[Expr, ...]) -> Fact:
         value = self._value(by, absorbers)

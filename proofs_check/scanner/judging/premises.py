@@ -28,6 +28,7 @@ MAX_LIVE = 60
 MAX_CONDITIONS = 4
 # For how many displays an equation in prose such as `x = 0` is taken to hold, and how far back a law of motion may lie.
 PASSING_REMARK, FAR = 2, 40
+_MOVES = Purpose.ITERATED | Purpose.STEADY | Purpose.LINEARISED | Purpose.SUMMED
 EQUATING_REACH, CASE_REACH = 4, 10
 
 
@@ -116,7 +117,7 @@ class Chooser:
         purpose, target = self.link.purpose, self.target
         # A step that works a derivative out is no condition on it.
         is_worked = any(isinstance(p, t.Derivative) and not atoms.is_symbol(p.body) for p in t.walk(*self._written))
-        if is_worked and target.right != ZERO:
+        if (is_worked or isinstance(self.link.head, t.Derivative) and self.link.rank) and target.right != ZERO:
             return
         if Purpose.SET_TO_ZERO in purpose:
             yield from (Policy(first=fact) for fact in islice(optimality.set_to_zero(target, self.near[:3]), 2))
@@ -147,7 +148,8 @@ class Chooser:
         """What the words say was done to a law of motion: to one that is cited, or in the step's own letters."""
         purpose, target = self.link.purpose, self.target
         has_changes = sum(map(dynamics.is_change, target.quantities)) > 1 and Purpose.DIFFUSION not in purpose
-        if not (has_changes or purpose & (Purpose.ITERATED | Purpose.STEADY | Purpose.LINEARISED)):
+        is_path = target.subject is not None and any(map(atoms.is_exponential, atoms.parts_of(target.right)))
+        if not (has_changes or is_path or purpose & _MOVES):
             return
         letters = dynamics.letters(target)
         sources = list(dict.fromkeys([*self.near, *self.facts.about(target.quantities)]))
@@ -163,14 +165,24 @@ class Chooser:
                     yield Policy(first=form, also=tuple(filter(None, [dynamics.steady(fact, target)])))
                 elif Purpose.STEADY in purpose and (form := dynamics.steady(fact, target)):
                     yield Policy(first=form)
+                if is_path and (form := dynamics.integrated(fact, target)):
+                    yield Policy(first=form)
+                if Purpose.SUMMED in purpose and (form := dynamics.summed(fact, self._totals())):
+                    yield Policy(first=form)
                 if has_changes and (form := dynamics.differential(fact, target)):
                     yield Policy(first=form)
+
+    def _totals(self) -> Iterator[t.Sum]:
+        readings = (fact.link.readings[0] for fact in (self.target, *self.near))
+        sides = (side for reading in readings for side in (reading.left, reading.right) if side is not None)
+        return (node for side in sides for node in t.walk(side) if isinstance(node, t.Sum))
 
     def premises(self, policy: Policy) -> Iterator[Fact]:
         chosen: list[Fact] = []
         live: set[Expr] = set()
         by_key: dict[str, list[Expr]] = {}
-        sources = dict.fromkeys([*policy.also, *self.near])
+        favoured = [*policy.also, *(self.facts.properties_in(policy.first) if policy.first else ())]
+        sources = dict.fromkeys([*favoured, *self.near])
         candidates: dict[Fact, float] = {}
         seen: set[Expr] = set()
         tried: set[Fact] = set()
@@ -202,7 +214,7 @@ class Chooser:
                         is_varied = policy.first and policy.first.implied and "differentiated" in form.how
                         if form.difference not in seen and not is_varied:
                             seen.add(form.difference)
-                            distance = 0.3 if source in policy.also else self._distance(source)
+                            distance = 0.3 if source in favoured else self._distance(source)
                             candidates[form] = distance + 0.6 * (form is not source)
             newest = (
                 policy.first if policy.first and not chosen else self._best(candidates, live, uncovered, chosen, policy)

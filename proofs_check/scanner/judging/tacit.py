@@ -46,6 +46,7 @@ class TacitFact:
             **dict.fromkeys(changes.RENAMING, self._symbols_differ),
             **dict.fromkeys((changes.LOST_FACTOR, changes.EXTRA_FACTOR), self._factor_matters),
             **dict.fromkeys((changes.BRACKETS, changes.LOST_ONE), self._keeps_symbols),
+            changes.TRANSPOSE: lambda: self._is_unsymmetric(self.slip.edit.new),
             changes.ORDER: self._cannot_commute,
             changes.LOST_TERM: self._term_matters,
             changes.REVERSED: lambda: True,
@@ -124,12 +125,16 @@ class TacitFact:
     def _is_transposed_elsewhere(self) -> bool:
         """Whoever transposes a matrix once does not take it to be symmetric."""
         sides = [self.reading.left, self.reading.right, *(s for p in self._premises[:1] for s in (p.left, p.right))]
-        if self.slip.edit.new in t.walk(*filter(None, sides)):
+        if self.slip.edit.new in t.walk(*filter(None, sides)) or self._is_unsymmetric(self.slip.edit.old):
             return True
         # Nor is a map in a long step taken so without a word, under a name that custom gives no symmetric matrix.
         letter = atoms.stem_of(atoms.name_of(self.slip.edit.old)).removesuffix("}")[-1:]
         is_inverted = any(atoms.is_operator(part, atoms.INVERSE) for part in atoms.parts_of(self.target.difference))
         return letter in tuple("ABX") and not is_inverted and bool(self.target.link.rank) and self.slip.size >= LONG
+
+    def _is_unsymmetric(self, matrix: t.Node) -> bool:
+        is_large = atoms.is_symbol(matrix) and not atoms.is_small(matrix)
+        return is_large and atoms.stem_of(atoms.name_of(matrix)) in self.target.link.unsymmetric
 
     def _cannot_commute(self) -> bool:
         """Whether both factors are surely matrices, and not made of one and the same."""

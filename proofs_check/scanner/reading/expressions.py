@@ -224,8 +224,8 @@ class Reader:
 
     def _is_plain_power(self, item: Item) -> bool:
         """Whether `e` is a variable here, such as effort."""
-        above = item.above
-        is_label = above[-1].kind == "sign" or (len(above) == 1 and above[0].text.isupper())
+        above, is_matrix = item.above, item.above[0].text in self.names.usage.matrices
+        is_label = above[-1].kind == "sign" or (len(above) == 1 and above[0].text.isupper() and not is_matrix)
         return is_label or (len(above) == 1 and above[0].kind == "number" and "e" in self.notation.standing)
 
     def operands(self, bracket: Item) -> tuple[list[Expr], str]:

@@ -10,38 +10,55 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, product
-from typing import Any
+from itertools import pairwise, product, takewhile
+from typing import Any, NamedTuple
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.matrices import holds_matrix, is_matrix
-from proofs_check.scanner.reading.items import Item, rows_in, split
+from proofs_check.scanner.reading.items import Item, rows_in, spell, split
 from proofs_check.scanner.reading.notation import is_letter
 from proofs_check.scanner.reading.statements import Statement
 from symbolic import tree as t
 from symbolic.tree import ONE, Expr
 
 SYMMETRIC, ORTHOGONAL, IDEMPOTENT, COLUMN, WIDE = "symmetric", "orthogonal", "idempotent", "column", "wide"
+UNSYMMETRIC = "not symmetric"
 _WORDS = {
     SYMMETRIC: r"symmetric|(positive|negative|nonnegative)[ -](semi[ -]?)?definite|diagonal matri|diagonal\s*$|"
     r"(covariance|precision|correlation) matri",
     ORTHOGONAL: r"orthogonal matri|orthonormal matri",
     IDEMPOTENT: r"idempotent",
     COLUMN: r"vector",
-    WIDE: r"matri|row vector",
+    WIDE: r"matri|array|row vector",
+    UNSYMMETRIC: r"\w*symmetric",
 }
-_DENIED = re.compile(r"\b(not|non|skew|anti|cross|between|block|need|unless|whether|nor|row)\b")
+_DENIED = re.compile(
+    r"\b(not?|non|nor|never|almost|nearly|approximately|skew|anti|off|cross|auto|lag(ged)?|between|block|need|unless|"
+    r"whether|row|(a|non|un|anti|skew)symmetric)\b|of \$\s*(and|with)"
+)
 _LISTED = r"(?:\s*(?:,|and|, and)\s*\$)*"
-_NOUN = r"(?:(?!(?:of|in|for|to|by|as|with|that|which|whose|where|so|then|if|is|are|and (?:the|an?|\$))\b)[\w$-]+,?\s*)"
+_BREAK = r"(?:of|in|for|to|by|as|with|that|which|whose|where|so|then|if|is|are|and (?:the|an?))\b|and\s+\$"
+_NOUN = rf"(?:(?!{_BREAK})[\w$-]+(?![\w$-]),?\s*)"
 _AFTER = re.compile(rf"{_LISTED}\s*(?:is|are|be|denotes?)\s+({_NOUN}{{1,8}})(between|of \$\s*(?:and|with))?")
 _BEFORE = re.compile(r"((?:[\w$-]+,?\s+){0,4}(?:matri(?:x|ces)|vectors?))\s*$")
-_CONDITIONAL = re.compile(r"\b(if|when|whenever)\b[^.]*$", re.IGNORECASE)
+_MATRICES = re.compile(r"matrices\s*(\$\s*(,|and|, and)\s*)*$")
+INTRODUCES = re.compile(r"\b(let|now|suppose|assume|consider|take|any)\b", re.IGNORECASE)
+_CONDITIONAL = re.compile(r"\b(if|when|whenever|suppose)\b[^.]*$", re.IGNORECASE)
 # How many uses as a column one use against it cancels.
 OUTWEIGHS = 8
 _NORMAL = ("N", r"\mathcal{N}")
 
 Family = tuple[str, bool]
 End = tuple[Expr, bool]
+
+
+class Said(NamedTuple):
+    """What the words say outright of a symbol, and where."""
+
+    name: Expr
+    kind: str
+    section: int
+    is_new: bool
 
 
 def declarations(each: Statement, prose: Sequence[str]) -> Iterator[tuple[Item, str, bool]]:
@@ -62,8 +79,32 @@ def declarations(each: Statement, prose: Sequence[str]) -> Iterator[tuple[Item, 
     title = re.split(r"\b(?:the|an?|of)\b", found[1])[-1] if found else ""
     for said in (after[0] if after and is_subject else "", title):
         for kind, words in _WORDS.items() if said else ():
-            if re.search(rf"\b(?:{words})", said) and (kind == WIDE or not _DENIED.search(said)):
-                yield each.sides[0][0], kind, bool(_CONDITIONAL.search(before))
+            is_denied = bool(_DENIED.search(said)) or (kind == SYMMETRIC and _is_crossed(each.sides[0][0]))
+            if re.search(rf"\b(?:{words})", said) and (kind == WIDE or is_denied == (kind == UNSYMMETRIC)):
+                yield each.sides[0][0], kind, kind != UNSYMMETRIC and bool(_CONDITIONAL.search(before))
+
+
+def named_matrices(
+    found: Sequence[Statement], prose: Sequence[str], in_words: bool
+) -> Iterator[tuple[Statement, Item]]:
+    """As in `A, B \\in R^{n \\times k}`, and "the matrices A and B"."""
+    for at, each in enumerate(found):
+        if len(each.sides[0]) != 1 or not _is_name(each.sides[0][0]):
+            continue
+        if [sign.text for sign in each.chain.relations] == [r"\in"] and len(each.sides[1]) == 1:
+            size = split(each.sides[1][0].above, r"\cdot")
+            listed = takewhile(lambda s: s.display == each.display and not s.chain.relations, found[:at][:-6:-1])  # noqa: B023
+            if len(size) == 2 and spell(size[1]) != "1":
+                yield from ((s, s.sides[0][0]) for s in (each, *listed) if len(s.sides[0]) == 1)
+        elif in_words and each.aside and not each.chain.relations:
+            before = " $ ".join(words[-30:] for words in prose[max(each.display - 3, 0) : each.display + 1])
+            yield from [(each, each.sides[0][0])] * bool("matrices" in before and _MATRICES.search(before))
+
+
+def _is_crossed(name: Item) -> bool:
+    """As Σ_{xy} is."""
+    letters = {item.text for item in name.below if is_letter(item)}
+    return len(letters) == 2 and not any(item.is_sign("+", "-", "|") for item in name.below)
 
 
 def _is_name(item: Item) -> bool:
@@ -105,11 +146,11 @@ def _ends(node: Any, last: bool) -> list[End]:
 
 
 class Kinds:
-    """`said` pairs symbols with what the words say of them outright."""
+    """`matrices` are letters that are declared to have several columns."""
 
-    def __init__(self, sides: Sequence[Expr], said: Sequence[tuple[Expr, str]]) -> None:
+    def __init__(self, sides: Sequence[Expr], said: Sequence[Said], matrices: set[str]) -> None:
         parts = [part for part in t.walk(*filter(holds_matrix, sides)) if holds_matrix(part)]
-        vectors, wide = ({_family(name) for name, kind in said if kind == own} for own in (COLUMN, WIDE))
+        vectors, wide = ({_family(s.name) for s in said if s.kind == own} for own in (COLUMN, WIDE))
         wide |= {_family(part.base) for part in parts if isinstance(part, t.Pow) and part.exponent == t.Neg(ONE)}
         self._votes = Counter[Family | str]()
         for node in (part for part in parts if isinstance(part, t.Mul)):
@@ -120,12 +161,21 @@ class Kinds:
                     if is_row or not is_turned or not all(may_be):
                         self._vote(a, may_be[0] if is_row else -OUTWEIGHS)
                         self._vote(b, -OUTWEIGHS if is_turned else may_be[1])
-        self._wide = wide
+        self._wide = wide | set(product(matrices, (False, True)))
         turned = (part.args[0] for part in parts if isinstance(part, t.Call) and part.name == atoms.TRANSPOSE)
         # Σ_{12} is a block, and need not be symmetric although Σ_{11} is.
         blocks = (p for p in parts if any(isinstance(i, t.Num) and i.value > 9 for i in atoms.in_role(p, atoms.INDEX)))
-        symmetric = {atoms.name_of(name) for name, kind in said if kind == SYMMETRIC and len(name.children) < 2}
-        self._symmetric = symmetric - set(map(atoms.name_of, (*turned, *blocks)))
+        stated = [s for s in said if s.kind == SYMMETRIC and len(s.name.children) < 2]
+        products = ({*part.factors} for part in parts if isinstance(part, t.Mul))
+        both = (f for factors in products for f in factors if atoms.operator(atoms.TRANSPOSE, [f]) in factors)
+        # Whoever writes X'X or A S A' does not take X or A to be symmetric.
+        general = set(map(_family, filter(atoms.is_symbol, both))) - {_family(s.name) for s in stated}
+        self.unsymmetric = frozenset(stem for stem, _ in general)
+        sections = {(atoms.name_of(s.name), s.section) for s in stated}
+        # A section that calls it a matrix afresh, and not a symmetric one, may mean another.
+        others = (s for s in said if s.kind == WIDE and s.is_new and (atoms.name_of(s.name), s.section) not in sections)
+        denied = [s.name for s in (*others, *(s for s in said if s.kind == UNSYMMETRIC))]
+        self._symmetric = {atoms.name_of(s.name) for s in stated} - set(map(atoms.name_of, (*turned, *blocks, *denied)))
 
     def _vote(self, symbol: Expr, weight: int) -> None:
         self._votes.update({_family(symbol): weight, atoms.name_of(symbol): weight})

@@ -16,7 +16,7 @@ from proofs_check.scanner.reading.expressions import Reader
 from proofs_check.scanner.reading.glossary import Glossary
 from proofs_check.scanner.reading.items import Unbalanced, unknown_commands
 from proofs_check.scanner.reading.links import Doubt, Link, Reading
-from proofs_check.scanner.reading.notation import Notation
+from proofs_check.scanner.reading.notation import Notation, family
 from proofs_check.scanner.reading.purposes import Purpose
 from proofs_check.scanner.reading.roles import Roles
 from proofs_check.scanner.reading.situations import Role
@@ -42,6 +42,9 @@ def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
                 each.formula.section,
                 " $ ".join(p[:80] for p in prose[each.display + 1 : each.display + 6]),
             )
+    for each, name in kinds.named_matrices(found, prose, notation.speaks_of_matrices):
+        notation.sections[each.formula.section].matrices.add(family(name))
+        notation.wide.add(name.text)
     notation.conclude()
     return notation
 
@@ -49,19 +52,20 @@ def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
 def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> list[Link]:
     links: list[Link] = []
     ranges: dict[str, tuple[Expr, Expr]] = {}
-    position, said = 0, list[tuple[Expr, str]]()
+    position, said = 0, list[kinds.Said]()
     for each in found:
         for item, kind, is_supposed in kinds.declarations(each, notation.words) if notation.has_matrices else ():
             with suppress(ReadError):
                 if is_matrix(name := Reader(notation, each.formula.section, [[item]]).read([item])):
-                    said += [(name, kind)] * (not is_supposed)
+                    is_new = bool(kinds.INTRODUCES.search(notation.words[each.display][-30:]))
+                    said += [kinds.Said(name, kind, each.formula.section, is_new)] * (not is_supposed)
                     links += [_declared(each, item.span, position, sides) for sides in kinds.equations(name, kind)]
         # In prose, a formula with no relation matters only as something to maximise.
         is_objective = Purpose.OBJECTIVE in each.purpose or any(i.text in (r"\max", r"\min") for i in each.sides[0])
         if each.chain.relations or not each.aside or is_objective:
             position += not each.aside
             links += _links(each, notation, position, ranges)
-    links = _with_kinds(links, said) if notation.has_matrices else links
+    links = _with_kinds(links, said, notation.wide) if notation.has_matrices else links
     dependences = frozenset(roles.dependences)
     for number, link in enumerate(links):
         link.number, link.dependences = number, dependences
@@ -83,12 +87,12 @@ def _declared(each: Statement, span: Span, position: int, sides: tuple[Expr, Exp
     return replace(link, written=written, situation=situation, display=each.display)
 
 
-def _with_kinds(links: list[Link], said: Sequence[tuple[Expr, str]]) -> list[Link]:
+def _with_kinds(links: list[Link], said: Sequence[kinds.Said], wide: set[str]) -> list[Link]:
     """With columns and symmetric matrices marked, and without the equations that such a mark makes idle."""
     firsts = (link.readings[0] for link in links if link.written_head)
-    known = kinds.Kinds([side for each in firsts for side in (each.left, each.right) if side is not None], said)
+    known = kinds.Kinds([side for each in firsts for side in (each.left, each.right) if side is not None], said, wide)
     for link in links:
-        link.head = known.marked(link.head)
+        link.head, link.unsymmetric = known.marked(link.head), known.unsymmetric
         link.readings = tuple(
             Reading(
                 known.marked(each.left),

@@ -75,6 +75,7 @@ class Link:
     customs: Customs = Customs()
     doubts: frozenset[Doubt] = frozenset()
     purpose: Purpose = Purpose.NONE
+    unsymmetric: frozenset[str] = frozenset()
 
     @property
     def transcript(self) -> str:

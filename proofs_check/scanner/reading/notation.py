@@ -23,7 +23,7 @@ _CAPITAL = re.compile(r"(^|[{\\])[A-Z]")
 _COMPLEX = re.compile(r"imaginary|complex (number|plane|root|conj|eigen|val|var|exp)|Fourier|characteristic func")
 _DECLARED = re.compile(
     r"(?:\s*(?:,|and|, and)\s*\$)*\s*(?:be|is|are|denotes?)\s+(?:(?!of\b|in\b|for\b)[\w$-]+\s+){0,4}?"
-    r"(?:(?P<matrix>matri)|(?P<random>random va)|function)"
+    r"(?:(?P<array>random (?:vec|matri))|(?P<matrix>matri)|(?P<random>random va)|function)"
 )
 _JOINT = re.compile(r"joint (probability|density|distribution)")
 _DOT = re.compile(r"\\(d?d)ot\{(.*)\}$")
@@ -102,6 +102,7 @@ class Notation:
     def __init__(self, words: Sequence[str]) -> None:
         self.words, prose = words, " ".join(words)
         self.has_matrices = False
+        self.wide: set[str] = set()
         self.sections: defaultdict[int, Usage] = defaultdict(Usage)
         self.whole = Usage()
         self.argument_lists: dict[str, list[Item]] = {}
@@ -119,7 +120,7 @@ class Notation:
         self.is_complex = bool(_COMPLEX.search(prose))
         self.numbered: set[str] = set()
         self._averaged: list[set[str]] = []
-        self._speaks_of_matrices = bool(_MATRIX_WORD.search(prose))
+        self.speaks_of_matrices = bool(_MATRIX_WORD.search(prose))
 
     def observe(self, sides: Sequence[list[Item]], section: int, is_mention: bool, before: str, after: str) -> None:
         """`is_mention` is for a formula in prose with no relation, where a function too may stand bare."""
@@ -136,7 +137,8 @@ class Notation:
     def declare(self, name: Item, section: int, after: str) -> None:
         """As in "Let A and B be matrices". In the words `after` the name, each formula stands as `$`."""
         kind = _DECLARED.match(after) if is_letter(name) else None
-        if kind and kind["matrix"]:
+        if kind and (kind["matrix"] or kind["array"]):
+            self.random.update([name.text] if kind["array"] else ())
             self.sections[section].matrices.add(family(name))
         elif kind and kind["random"]:
             self.random.add(name.text)
@@ -214,7 +216,7 @@ class Notation:
                 if spell(item.above) == "2" or (previous and moment(previous.text)):
                     usage.squared.update(map(family, _letters([item])))
                 usage.primed.update([family(item)] * (item.primes == 1 and is_capital(item)))
-                if self._speaks_of_matrices and _is_resolvent(item):
+                if self.speaks_of_matrices and _is_resolvent(item):
                     marked.update(family(part) for part in letters if is_capital(part))
                 if item.text in TRACES and following:
                     marked.update(family(part) for part in _letters([following]) if is_capital(part))
@@ -228,7 +230,8 @@ class Notation:
                         [family(following)] if following and is_paired and following.text not in "ijt" else ()
                     )
         marked = set(filter(_may_be_matrix, marked))
-        pairs = (pair for side in sides for row in rows_in(side, scripts=False) for pair in pairwise(row))
+        rows = (row for side in sides for row in rows_in(side, scripts=False))
+        pairs = (pair for row in rows for pair in pairwise(item for item in row if not _holds_one_argument(item)))
         factors = (item for pair in pairs if all(map(is_letter, pair)) for item in pair if is_capital(item))
         capitals = set(filter(_may_be_matrix, map(family, factors)))
         usage.factors.append((capitals, {family(item) for side in sides for item in _multiplied(side, capitals)}))
@@ -241,11 +244,11 @@ class Notation:
         above = spell(item.above)
         if above.endswith(r"\top"):
             return True
-        if not self._speaks_of_matrices:
+        if not self.speaks_of_matrices:
             return False
         multiplies = following is not None and is_letter(following)
         is_large = is_letter(item) and (is_capital(item) or "mathbf" in item.text or "boldsymbol" in item.text)
-        if item.primes == 1 and multiplies and following and (is_large or following.text.isupper() or item.below):
+        if item.primes == 1 and multiplies and following and (is_large or _follows_row(item, following)):
             usage.primes_transpose |= not self.whole.called[family(item)]
             return usage.primes_transpose
         if item.primes and (item.kind == "bracket" or family(item) in usage.matrices):
@@ -316,6 +319,14 @@ def _opens_with_circle(item: Item) -> bool:
 
 def _holds_events(row: list[Item]) -> bool:
     return is_event(row) or any(item.is_sign(*BARS, r"\cap", r"\cup") for item in row)
+
+
+def _holds_one_argument(item: Item) -> bool:
+    return item.is_bracket("(") and len(item.parts[0]) == 1 and not is_capital(item.parts[0][0])
+
+
+def _follows_row(primed: Item, following: Item) -> bool:
+    return following.text.isupper() or bool(primed.below) or following.text == primed.text
 
 
 def _may_be_matrix(key: str) -> bool:

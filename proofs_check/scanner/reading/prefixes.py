@@ -129,6 +129,8 @@ def determinant(reader: RowReader, table: Item) -> Expr:
     rows = [[reader.read(cell) for cell in split(row, r"\cell")] for row in split(table.parts[0], r"\row") if row]
     if not 0 < len(rows) <= tables.MAX_ROWS or any(len(row) != len(rows) for row in rows):
         raise ReadError(table.span, "the determinant is not of a small square matrix", "")
+    if any(is_matrix(entry) for row in rows for entry in row):
+        raise ReadError(table.span, "a determinant of blocks is not read", "")
     return tables.determinant(rows)
 
 

@@ -23,9 +23,9 @@ class Purpose(Flag):
     STEADY = auto()
     LINEARISED = auto()
     DIFFUSION = auto()
+    SUMMED = auto()
 
 
-STATED = Purpose.OBJECTIVE | Purpose.CONSTRAINT
 _WORDS = {
     Purpose.OBJECTIVE: r"m(ax|in)imi[sz](es?|ing)( \w+){0,5}[\s:,]*$",
     Purpose.CONSTRAINT: r"subject to|s\.\s?t\.|(budget|resource|flow|feasibility) constraint|law of motion",
@@ -37,8 +37,11 @@ _WORDS = {
     Purpose.ITERATED: r"iterat|recursi|(solv|substitut)\w* .{0,40}(forward|backward|repeatedly)|"
     r"(forward|backward|repeated|successive) (solution|substitution)|induction|solution",
     Purpose.DIFFUSION: r"it[oôō]\b|brownian|wiener|diffusion",
+    Purpose.SUMMED: r"summing|sum(med)? (up |this |these |it )?(over|across)|"
+    r"add(ing)? (\w+ )?(up|over|across)|aggregating",
     Purpose.STEADY: r"steady[- ]state|stationary|fixed point",
-    Purpose.LINEARISED: r"lineari[sz]|log[- ]?linear|log[- ]deviation|first[- ]order (taylor |log )?approx",
+    Purpose.LINEARISED: r"lineari[sz]|log[- ]?linear|log[- ]deviation|to (a )?first[- ]order(?! cond)|"
+    r"first[- ]order (taylor |log )?approx",
 }
 _PATTERNS = {purpose: re.compile(rf"\b(?:{words})", re.IGNORECASE) for purpose, words in _WORDS.items()}
 _ANY = re.compile("|".join(rf"\b(?:{words})" for words in _WORDS.values()), re.IGNORECASE)
