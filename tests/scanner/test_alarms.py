@@ -201,3 +201,10 @@ def test_brackets_in_prose_are_judged_with_the_words_around_them(scan):
     assert not scan(r"It is small (take $x = 0)$ for $y > 0$. \[ y = 1 \]").suspects
     assert not scan(r"Type $= 2]$ or $y = \mathtt{c}(1$ for $y > 0$. \[ \mathtt{par}(x = 1 \]").suspects
     assert not scan(r"The pair $z = (a$ and $b)$ has $y > 0$. \[ y = 1 \]").suspects
+
+
+def test_lost_brackets_are_found_inside_a_limit(scan):
+    first = r"\[ \lim_{h \to 0} \frac{f(x - h) - f(x) + b g(y + h) - b g(y)}{h} = 0 \]"
+    second = r"\[ \lim_{h \to 0} \frac{f(x - h) - f(x)}{h} + \lim_{h \to 0} \frac{b g(y + h) - g(y)}{h} = 0 \]"
+    (found,) = scan(f"{first} Rearranging, {second}").suspects
+    assert "brackets" in found.message

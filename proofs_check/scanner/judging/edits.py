@@ -136,7 +136,9 @@ class Edits:
         options = []
         for path, top, _, fits in self._deep:
             other = atoms.parts_of(self.root.children[1 - path[0]])
-            if top not in other and not _needs_engine(top, self.root):
+            if top not in other:
+                # Brackets can be set in only a few other ways, so that is afforded everywhere.
+                is_costly = _needs_engine(top, self.root)
                 for inner, node, parent in _inside((), top):
                     spot = Spot(
                         node, parent, lambda _: 1.0, [*self.names, *_bound_kin(top)], (), (), self.has_logarithms
@@ -144,7 +146,9 @@ class Edits:
                     # What was copied across is less likely to be wrong than what is new.
                     extra = 0.6 * (node in other and parent in other)
                     options += [
-                        (c[0] + extra - _restores(c, other), c, path, inner, top, node, fits) for c in spot.changes()
+                        (c[0] + extra - _restores(c, other), c, path, inner, top, node, fits)
+                        for c in spot.changes()
+                        if not is_costly or c[1] == changes.BRACKETS
                     ]
         options.sort(key=lambda option: option[0])
         for rank, (cost, kind, _, build), path, inner, top, node, fits in options[:MAX_DEEP_EDITS]:
