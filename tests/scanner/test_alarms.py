@@ -72,6 +72,8 @@ CONDITIONS_AND_CUSTOMS = [
     r"This holds if and only if \[ x (y + z) + w = x y - x z + w \]",
 ]
 TACIT_FACTS = [
+    r"So \[ v = 1.29 = 1.13^2 \]",
+    r"Let $A$ be a skew-symmetric matrix. Thus \[ x^\top A y = - y^\top A x \]",
     r"\[ m (a + c) > m (b + d) + m e \] we get \[ a + c < b + d + e \]",
     r"Hence \[ p = E_t[d_{t+1} + 2 x_{t+1}] = E_t[d_{t+1}] + 2 x_t \]",
     r"\[ p(m | y, x) = \frac{p(y | m, x) p(m)}{p(y | x)} \]",

@@ -363,7 +363,9 @@ def _is_rounded(target: Fact, reading: Reading, runs: Runs) -> bool:
     written = t.walk(*filter(None, (reading.left, reading.right)))
     places = [node.places for node in written if isinstance(node, Num) and node.places]
     points = (next(run[-1].system.points(target.difference), None) for run in runs if places)
+    # The rounding of several numbers adds up.
+    share = 0.03 if places[1:] else 0.01
     return any(
-        abs(point.value(target.difference)) <= max(10.0 ** -max(places), 0.01 * abs(point.value(target.right)))
+        abs(point.value(target.difference)) <= max(10.0 ** -max(places), share * abs(point.value(target.right)))
         for point in filter(None, points)
     )

@@ -59,7 +59,7 @@ _DENSITY = _pattern(r"densit|mass function|p\.?[dm]\.?f\b|(?<!cumulative )(proba
 _AT_POINT = _pattern(r"at (the|an?|this) (\w+ )?(optimum|maximum|minimum|point|threshold|cutoff|steady state)")
 # Only a formula, such as `x > 1`, stands between the word and the display.
 _RESTRICTED = _pattern(r"(if|when|whenever)\s*,?\s*(then|we have)?\s*$")
-_PROPERTY = _pattern(r"idempoten|orthogonal|orthonormal|nilpotent|unitary|modulo|binary|indicator|dummy")
+_PROPERTY = _pattern(r"idempoten|orthogonal|orthonormal|nilpotent|unitary|modulo|skew|antisymm|binary|indicator|dummy")
 _ERROR_WORD = _pattern(r"mistake|wrong|incorrect|fallac")
 _OTHER_BASE = _pattern(r"in (binary|octal|hexadecimal|base)\b|modulo")
 _ERROR = r"(wrong|incorrect|false|invalid|absurd|not (true|correct|valid)|an? (\w+ )?(mistake|error|fallacy))\b"
