@@ -47,7 +47,7 @@ _IS_DENSITY = re.compile(
 )
 _NO_DENSITY = re.compile(r"cumulative|un-?normali[sz]ed|improper|population|spectral|energy|charge|not normali[sz]ed")
 _CONTINUOUS, _DISCRETE = (
-    re.compile(r"continuous(ly)? (random|distrib|variable|c\.?d\.?f)|(is|are) continuous|densit|atomless"),
+    re.compile(r"continuous(ly)? (\w+ )?(random|distrib|variable|c\.?d\.?f)|(is|are) continuous|densit|atomless"),
     re.compile(r"discrete|mass (function|point)|\batoms?\b|Poisson|[Bb]inomial|Bernoulli|integer[- ]valued"),
 )
 _DESCRIBED = re.compile(r"\s*(?:(?:is|be|denotes?) |(?=the))((?:an?|the|steady) [^.$]{0,80})")
