@@ -16,6 +16,7 @@ from proofs_check.scanner.algebra.atoms import ARGUMENT, INDEX, MEANS, UNSTATED
 from proofs_check.scanner.algebra.derivatives import slope
 from proofs_check.scanner.algebra.display import shown
 from symbolic import tree as t
+from symbolic.algebra import rational
 from symbolic.tree import INFINITY, ONE, ZERO, Call, Expr, Var
 
 if TYPE_CHECKING:
@@ -151,6 +152,13 @@ def _outcome_and_parameters(call: t.Node) -> tuple[Expr, list[Expr]]:
     return x, parameters
 
 
+def _is_below(low: Expr, high: Expr) -> bool:
+    if t.INFINITY in t.walk(low, high):
+        return low == -INFINITY or high == INFINITY
+    gap = rational.normal(high - low)
+    return isinstance(gap, t.Num) and gap.value > 0
+
+
 def _within_support(total: Any) -> Any:
     """A density is 0 beyond its support, and its formula is not."""
     factors = total.body.factors if isinstance(total.body, t.Mul) else (total.body,)
@@ -161,8 +169,8 @@ def _within_support(total: Any) -> Any:
             if chance.is_everything(x, total.lower, total.upper):  # type: ignore[arg-type]
                 return replace(total, lower=lower, upper=upper)
             ends = (
-                lower if total.lower == -INFINITY else total.lower,
-                upper if total.upper == INFINITY else total.upper,
+                lower if _is_below(total.lower, lower) else total.lower,
+                upper if _is_below(upper, total.upper) else total.upper,
             )
             return replace(total, lower=ends[0], upper=ends[1])
     return total

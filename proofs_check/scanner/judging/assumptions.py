@@ -76,7 +76,7 @@ def objection(reading: Reading, target: Fact, support: Support, system: System, 
         is_pinned = bool(support.premises) and system.pins(gap)
         if is_pinned and not denials.holds(condition, next(system.points(gap)).value(gap)):
             return f"it needs {shown(condition)}, which fails at these values"
-        if denied := denials.of_condition(condition, needed, target, facts):
+        if denied := denials.of_condition(condition, needed, target, support, facts):
             return denied
     return denials.of_meanings(reading, target, support, system, facts)
 

@@ -13,6 +13,7 @@ from typing import Any
 from proofs_check.scanner.algebra import asking, atoms, moments, standard
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.system import System
+from proofs_check.scanner.judging import stated_ranges
 from proofs_check.scanner.judging.deduction import Support
 from proofs_check.scanner.judging.dynamics import series
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, is_in_scope, prepared
@@ -25,6 +26,8 @@ from symbolic.tree import Compare, Expr, Statement
 MAX_STATED = 12
 # For how many displays a definition is held against a step, and a value in prose against a condition.
 REACH, VALUE_REACH = 10, 1
+# How many displays may part a definition from the formula that is varied.
+BESIDE = 2
 _FUNCTIONS = frozenset(map(t.Var, "fgh"))
 _STATISTIC = re.compile(r"\\(wide)?hat|\\bar\{[XYZ]\}")
 _HOLDS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
@@ -55,7 +58,7 @@ def _known(condition: Compare, target: Fact, facts: Facts) -> list[Statement]:
     return [*_stated(atoms.quantities(condition), target, facts), *bounds]
 
 
-def of_condition(condition: Compare, needed: Sequence[Compare], target: Fact, facts: Facts) -> str:
+def of_condition(condition: Compare, needed: Sequence[Compare], target: Fact, support: Support, facts: Facts) -> str:
     if is_contradicted(condition, needed, target, facts):
         return f"it needs {shown(condition)}, against what the paper states"
     own = atoms.quantities(condition)
@@ -63,7 +66,7 @@ def of_condition(condition: Compare, needed: Sequence[Compare], target: Fact, fa
         return ""
     for symbol, domain in _domains(condition, target):
         is_wider = domain.is_fresh and domain.lower < 0 and (domain.lower > -math.inf or domain.upper == math.inf)
-        if is_wider and condition == t.compare(symbol, ">"):
+        if is_wider and condition == t.compare(symbol, ">") and symbol in support.positive:
             return f"it needs {shown(condition)}, but is stated for negative values too"
     (symbol,) = own or [t.ONE]
     is_plain = isinstance(symbol, t.Var) and _is_unusual(condition) and not _known(condition, target, facts)
@@ -117,6 +120,10 @@ def of_meanings(reading: Reading, target: Fact, support: Support, system: System
     for premise in support.premises:
         if tied := next(_tied(premise, target, facts), None):
             return f"it holds if {shown(tied)} is taken as given, but that was just defined by what is varied"
+        if stated_ranges.is_left(premise, sides, target.link.transcript):
+            return "it sums a formula beyond the range for which that is stated"
+    if any(map(_averages_nothing, t.walk(*sides))):
+        return "it holds if nothing inside a mean is random"
     premised = (side for premise in support.premises for side in t.walk(*_written(premise)))
     fixed = dict.fromkeys(pair for node in t.walk(*sides) for pair in _fixed_in(node))
     taken = {symbol for node in (premised if fixed else ()) for symbol, _ in _fixed_in(node)}
@@ -129,12 +136,19 @@ def of_meanings(reading: Reading, target: Fact, support: Support, system: System
     return ""
 
 
+def _averages_nothing(node: Any) -> bool:
+    """As in E[u'(c) R], if no letter of it is known to be the random one."""
+    inside = atoms.quantities(node.args[0]) if atoms.is_operator(node, atoms.EXPECTATION) else frozenset()
+    has_call = any(atoms.in_role(part, atoms.ARGUMENT) for part in inside)
+    return has_call and node.name == atoms.EXPECTATION and inside <= set(moments.known_inside(node))
+
+
 def _tied(premise: Fact, target: Fact, facts: Facts) -> Iterator[Expr]:
     """What it holds fixed, although a definition beside its source makes that move. A best reply is no definition."""
     varied = set(map(series, premise.varied))
     for fact in facts.about(premise.held):
         link, subject = fact.link, fact.subject
-        is_beside = link.position >= premise.link.position - 1 and link is not premise.link
+        is_beside = abs(link.position - premise.link.position) <= BESIDE and link is not premise.link
         is_defined = is_beside and not fact.derived and link.cue.stance != Stance.DERIVED and is_in_scope(fact, target)
         if subject is not None and is_defined and series(subject) in map(series, premise.held):
             causes = set(map(series, atoms.quantities(fact.right)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -40,7 +40,14 @@ def _substituted(fact: Fact, pairs: Pairs) -> Fact | None:
     if not pairs:
         return fact
     how = "with " + ", ".join(f"{shown(new)} for {shown(old)}" for old, new in pairs)
-    return _changed(fact, lambda side: t.substitute(side, dict(pairs)), how)
+    found = _changed(fact, lambda side: t.substitute(side, dict(pairs)), how)
+    return found and _moving(found, fact, [old for old, _ in pairs if not old.children], frozenset())
+
+
+def _moving(found: Fact, source: Fact, varied: Sequence[Expr], moving: frozenset[Expr]) -> Fact:
+    """With a note of the symbols that stayed as they were, and that show no dependence on those varied."""
+    held = frozenset(q for q in source.quantities - moving if atoms.parts_of(q).isdisjoint(varied))
+    return replace(found, varied=source.varied.union(varied), held=source.held | held) if varied else found
 
 
 @lru_cache(maxsize=1 << 13)
@@ -48,6 +55,7 @@ def _differentiated(fact: Fact, steps: tuple[Expr, ...], moving: frozenset[Expr]
     found: Fact | None = fact
     for by in steps:
         found = found and _changed(found, lambda side, by=by: slope(side, by, moving), f"differentiated in {shown(by)}")  # type: ignore[misc]
+    found = found and _moving(found, fact, steps, moving)
     # `f'(k) = r` holds at one k only, and does not say that f''(k) = 0.
     if found and steps and ZERO in (found.left, found.right):
         rest = found.right if found.left == ZERO else found.left
@@ -89,6 +97,8 @@ def _matched(fact: Fact, own: Call, wanted: Call) -> Fact | None:
             return None
     if any(_is_out_of_range(fact.link.qualifier, old, new) for old, new in pairs.items()):
         return None
+    if any(_is_out_of_domain(fact, old, new) for old, new in pairs.items()):
+        return None
     complete = _with_rival(pairs, fact)
     kept = t.free_variables(fact.difference).difference(dict(complete))
     if any(new in kept and new != TIME for _, new in complete):
@@ -101,6 +111,11 @@ def _is_end(letter: Expr, own: Call, fact: Fact) -> bool:
     """As n is in `x_{n-1} = b`: it counts the members, and nothing else in the fact moves with it."""
     rest = t.substitute(fact.difference, {own: t.ONE})
     return letter in _COUNTS and letter not in t.free_variables(rest) and not fact.link.qualifier
+
+
+def _is_out_of_domain(fact: Fact, letter: Expr, value: Expr) -> bool:
+    domain, number = fact.link.customs.domain_of(shown(letter)), rational.normal(value)
+    return bool(domain and isinstance(number, Num) and not domain.lower <= number.value <= domain.upper)
 
 
 def _is_out_of_range(qualifier: str, letter: Expr, value: Expr) -> bool:

@@ -45,6 +45,10 @@ class Customs:
     domains: tuple[Domain, ...] = ()
     reserved: frozenset[str] = frozenset()
 
+    def domain_of(self, name: str) -> Domain | None:
+        """The one that was stated for the link itself."""
+        return next((domain for domain in self.domains if domain.name == name and domain.is_fresh), None)
+
     def is_density(self, call: Expr) -> bool:
         name = atoms.name_of(call).lstrip(atoms.RANDOM).partition(atoms.GIVEN)[0]
         is_usual = re.fullmatch(r"[fp]_\{[A-Z]\}", name) or (self.has_entropy and name in ("p", "q"))

@@ -22,9 +22,9 @@ _ANY_REAL = re.compile(r"\b(all|any|every|each|arbitrary) real( numbers?)?\s*$")
 
 def stated(each: Statement, prose: Sequence[str]) -> Iterator[Domain]:
     """`prose` holds the words before each formula."""
-    written = (
-        transcript(each.chain.lexemes) if each.aside else re.sub(r"^.*?(for all|for|\\forall) ", "", each.qualifier)
-    )
+    written = re.sub(r"^.*?(for all|for|\\forall) ", "", each.qualifier)
+    is_bound = any(sign.text != "=" for sign in each.chain.relations)
+    written = transcript(each.chain.lexemes) if each.aside or (is_bound and not written) else written
     written = written.strip(" ,.").replace("- ", "-")
     for pattern in (_INTERVAL, _BOUNDED, _ABOVE, _REAL) if written else ():
         if not (found := pattern.fullmatch(written)):

@@ -103,7 +103,9 @@ class Glossary:
                 groups = [*groups[-MAX_GROUPS:], (pending.pop(), link)]
             while unplaced and unplaced[-1][0].display <= link.display:
                 each, domain = unplaced.pop()
-                ranges |= {domain.name: (domain, link)} if each.formula.section == link.section else {}
+                # A bound that is a step of its own is no range for that step.
+                is_step = not each.aside and not each.qualifier and link.relation != "="
+                ranges |= {domain.name: (domain, link)} if each.formula.section == link.section and not is_step else {}
             if link.relation == r"\sim":
                 # A law that is not understood still ends the one before it, and one whose parameter it describes.
                 laws = {v: own for v, own in laws.items() if v != left and left not in list(t.walk(*own[0].parameters))}

@@ -46,6 +46,8 @@ def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
         notation.sections[each.formula.section].matrices.add(family(name))
         notation.wide.add(name.text)
     notation.conclude()
+    drawn = (each.sides[0] for each in found if [sign.text for sign in each.chain.relations] == [r"\sim"])
+    notation.random.update(side[0].text for side in drawn if len(side) == 1)
     return notation
 
 
