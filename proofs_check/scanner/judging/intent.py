@@ -88,9 +88,8 @@ class Intent:
         if premise.repaired or (link.aside and premise.link.display != link.display):
             return False
         # A rewriting that could not be checked is as likely to hold the slip.
-        is_rewriting = premise.link.rank and not (
-            premise.link.aside or any(map(_is_bare, (premise.left, premise.right)))
-        )
+        sides = (premise.left, premise.link.readings[0].right or premise.right)
+        is_rewriting = premise.link.rank and not (premise.link.aside or any(map(_is_bare, sides)))
         if is_rewriting and not premise.derived and premise.left != premise.link.head and self._premises[1:]:
             return False
         # If the chain's own start rivals another equation, the two may be cases of one thing.
@@ -124,6 +123,9 @@ class Intent:
         if len(premises) > 2 and sum(self._age(p) > (NEAR if p in beyond else 3 * NEAR) for p in premises) > 1:
             return False
         is_plain = self.slip.edit.kind in changes.PLAIN
+        # A symbol that is missing from another model's equation may just be 1 there.
+        if not (is_plain or link.rank) and any(self._age(premise) > NEAR for premise in beyond):
+            return False
         if min(map(self._age, premises)) > NEAR:
             return self.slip.size >= 8 and (bool(link.rank) or is_plain and self._is_derived and not beyond)
         return bool(link.rank) or is_plain or self._is_close_enough()
