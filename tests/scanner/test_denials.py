@@ -111,6 +111,16 @@ FALSE = {
         r"Here $\hat\beta$ is the estimator. \[ E[\hat\beta X] = \hat\beta E[X] \]",
         r"Here \[ E[\varepsilon Y] = Y E[\varepsilon] \]",
     ],
+    "kinds of symbols": [
+        r"For matrices we have \[ (A+B)(A-B) = A^2 - B^2 \]",
+        r"Let $a$, $b$ and $x$ be vectors. \[ \frac{\partial}{\partial x} (a^\top x) b = a b \]",
+        r"Let $X_i$ be independent and $N$ a Poisson count. "
+        r"\[ \operatorname{Var}\left(\sum_{i=1}^N X_i\right) = \sum_{i=1}^N \operatorname{Var}(X_i) \]",
+        r"Let $X \sim N(\mu, 1)$. \[ \frac{\partial}{\partial \mu} E[\mu X] = E[X] \]",
+        r"Here \[ \int P(X = x) dx = 1 \]",
+        r"Here $\theta$ is drawn from $F$. \[ E[\theta X] = \theta E[X] \]",
+        r"Let $\theta \sim F$. \[ E[\theta X] = \theta E[X] \]",
+    ],
     "recursions": [
         r"Let \[ x_{t+1} = 2 x_t + u_t \] Iterating backward, \[ x_t = \sum_{j=0}^\infty 2^j u_{t-1-j} \]",
         r"Let \[ x_{t+1} = x_t + u_t \] Iterating backward, \[ x_t = \sum_{j=0}^\infty u_{t-1-j} \]",

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from proofs_check.scanner.algebra import asking, atoms, moments, standard
+from proofs_check.scanner.algebra import asking, atoms, chance, moments, standard
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.system import System
 from proofs_check.scanner.judging import stated_ranges
@@ -18,7 +18,7 @@ from proofs_check.scanner.judging.deduction import Support
 from proofs_check.scanner.judging.dynamics import series
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts, is_in_scope, prepared
 from proofs_check.scanner.reading.cues import Stance
-from proofs_check.scanner.reading.customs import Domain
+from proofs_check.scanner.reading.customs import Customs, Domain
 from proofs_check.scanner.reading.links import Reading
 from symbolic import tree as t
 from symbolic.tree import Compare, Expr, Statement
@@ -117,6 +117,11 @@ def of_meanings(reading: Reading, target: Fact, support: Support, system: System
     for node in t.walk(*_written(target)):
         if isinstance(node, t.Integral) and _hides_its_variable(node, sides):
             return f"it holds if nothing under the integral depends on {shown(node.var)}"
+        if isinstance(node, t.Integral) and any(_is_single_value(part, node.var) for part in t.walk(node.body)):
+            return "it integrates the probabilities of single values, as if they were a density"
+    for node in t.walk(*sides):
+        if isinstance(node, t.Derivative) and _moves_a_law(node, target.link.customs):
+            return f"it holds if no distribution depends on {shown(node.variables[0])}"
     for premise in support.premises:
         if tied := next(_tied(premise, target, facts), None):
             return f"it holds if {shown(tied)} is taken as given, but that was just defined by what is varied"
@@ -134,6 +139,18 @@ def of_meanings(reading: Reading, target: Fact, support: Support, system: System
         if fact and _moves(fact, operator) and not _holds_with(fact, reading, system):
             return f"it holds if {shown(symbol)} is constant, but its definition says otherwise"
     return ""
+
+
+def _is_single_value(node: t.Node, var: Expr) -> bool:
+    """Whether it is P(X = x), with no further outcome or condition."""
+    events = node.children if atoms.name_of(node).endswith(atoms.CHANCE) else ()
+    return len(events) == 1 and chance.sign_of(events[0]) == "=" and events[0].children[1] == var
+
+
+def _moves_a_law(slope: t.Derivative, customs: Customs) -> bool:
+    means = [part for part in t.walk(slope.body) if atoms.is_operator(part, atoms.EXPECTATION)]
+    moved = (law for law in customs.laws if slope.variables[0] in t.walk(*law.parameters))
+    return any(law.variable in t.walk(*means) for law in moved)
 
 
 def _averages_nothing(node: Any) -> bool:

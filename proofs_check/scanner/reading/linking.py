@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -27,6 +28,7 @@ from symbolic.latex.errors import ReadError
 from symbolic.tree import ONE, Expr, Node, Span
 
 MAX_HEIGHT = 40
+_FOR_MATRICES = re.compile(r"\b[Ff]or (?:[\w-]+ ){0,3}matrices\b[^.]*$")
 
 
 def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
@@ -36,6 +38,8 @@ def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
         before, after = [*prose[each.display : each.display + 2], ""][:2]
         around = ("", "") if each.formula.displayed else (before[-40:], after)
         notation.observe(each.sides, each.formula.section, each.aside and not each.chain.relations, *around)
+        if each.formula.displayed and _FOR_MATRICES.search(before[-80:]):
+            notation.declare_capitals(each.sides, each.formula.section)
         if each.aside and not each.chain.relations and len(each.sides[0]) == 1:
             notation.declare(
                 each.sides[0][0],

@@ -22,8 +22,9 @@ _NO_LETTERS = FUNCTIONS | BIG | {r"\partial", r"\infty"}
 _CAPITAL = re.compile(r"(^|[{\\])[A-Z]")
 _COMPLEX = re.compile(r"imaginary|complex (number|plane|root|conj|eigen|val|var|exp)|Fourier|characteristic func")
 _DECLARED = re.compile(
-    r"(?:\s*(?:,|and|, and)\s*\$)*\s*(?:be|is|are|denotes?)\s+(?:(?!of\b|in\b|for\b)[\w$-]+\s+){0,4}?"
-    r"(?:(?P<array>random (?:vec|matri))|(?P<matrix>matri)|(?P<random>random va)|function)"
+    r"(?:\s*(?:,|and|, and)\s*\$)*\s*(?:be|is|are|denotes?|(?=an? ))\s*(?:(?!of\b|in\b|for\b)[\w$-]+\s+){0,4}?"
+    r"(?:(?P<array>random (?:vec|matri))|(?P<matrix>matri)|(?P<vector>(?<!row )vector)|"
+    r"(?P<random>random (?:va|number|count|integer)|Poisson|drawn)|function)"
 )
 _JOINT = re.compile(r"joint (probability|density|distribution)")
 _DOT = re.compile(r"\\(d?d)ot\{(.*)\}$")
@@ -91,6 +92,7 @@ class Usage:
     usual: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     dotted: set[str] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
+    vectors: set[str] = field(default_factory=set)
     scalars: set[str] = field(default_factory=set)
     factors: list[tuple[set[str], set[str]]] = field(default_factory=list)
     squared: set[str] = field(default_factory=set)
@@ -134,12 +136,19 @@ class Notation:
         if is_mention and _JOINT.search(before) and len(sides[0]) == 2 and sides[0][1].is_bracket("("):
             self.chances |= {sides[0][0].text} & {"p", "P"}
 
+    def declare_capitals(self, sides: Sequence[list[Item]], section: int) -> None:
+        """Those of a formula that is said to hold for matrices."""
+        letters = (item for side in sides for item in _letters(side) if is_capital(item))
+        self.sections[section].matrices.update(filter(_may_be_matrix, map(family, letters)))
+
     def declare(self, name: Item, section: int, after: str) -> None:
         """As in "Let A and B be matrices". In the words `after` the name, each formula stands as `$`."""
         kind = _DECLARED.match(after) if is_letter(name) else None
         if kind and (kind["matrix"] or kind["array"]):
             self.random.update([name.text] if kind["array"] else ())
             self.sections[section].matrices.add(family(name))
+        elif kind and kind["vector"]:
+            self.sections[section].vectors.add(family(name))
         elif kind and kind["random"]:
             self.random.add(name.text)
         elif kind and not self.whole.bare[family(name)]:
@@ -274,6 +283,8 @@ class Notation:
         """A matrix is one in every section that does not treat it as a number."""
         usages = self.sections.values()
         for usage in usages:
+            # Where nothing is transposed, vectors are mostly added and scaled, as numbers are.
+            usage.matrices |= usage.vectors - usage.scalars if usage.matrices else set()
             # A capital that multiplies anything, in a formula with a matrix, is taken for one too.
             for capitals, beside in (*usage.factors, *reversed(usage.factors)):
                 if not capitals.isdisjoint(usage.matrices):
