@@ -13,7 +13,7 @@ from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.matrices import is_matrix
 from proofs_check.scanner.algebra.normal import normalised
-from proofs_check.scanner.judging import dynamics, optimality
+from proofs_check.scanner.judging import dynamics, optimality, unfolding
 from proofs_check.scanner.judging.facts import BEYOND_REACH, RECENT, Fact, Facts, is_in_scope, key_of
 from proofs_check.scanner.judging.instances import instances, stand_ins
 from proofs_check.scanner.reading.purposes import Purpose
@@ -72,6 +72,8 @@ class Chooser:
         yield from [Policy(as_written=True, first=fact) for fact in self.near if fact.slip][:2]
         yield from self._optimal()
         yield from self._moved()
+        unfolded = unfolding.derivatives(self.target, self.facts, lambda fact: self._admits(fact, Policy()))
+        yield from (Policy(first=fact) for fact in unfolded)
         yield from (Policy(first=root) for root in self._roots())
         yield from (Policy(first=fact) for fact in islice(self._multiplied_through(), MAX_CONDITIONS))
 

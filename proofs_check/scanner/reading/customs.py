@@ -44,6 +44,7 @@ class Customs:
     varying: tuple[Expr, ...] = ()
     domains: tuple[Domain, ...] = ()
     reserved: frozenset[str] = frozenset()
+    has_dot_product: bool = False
 
     def domain_of(self, name: str) -> Domain | None:
         """The one that was stated for the link itself."""

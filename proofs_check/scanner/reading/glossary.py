@@ -59,6 +59,8 @@ _CUSTOMARY = {
     r"[FGH]": r"distribut|c\.?d\.?f|CDF|antideriv|primitive|integral",
     r"[fgh]": r"densit|p\.?d\.?f|PDF|derivative",
 }
+_DOT_PRODUCT = re.compile(r"dot product|(standard|usual|Euclidean|canonical) (inner|scalar) product")
+_OTHER_PRODUCT = re.compile(r"(weighted|another|new) (inner|scalar) product|Hermitian|complex (vector|number|conj)")
 _BY_MEAN = re.compile(r"[\s,]*(\w+,? ){0,4}with (mean|scale)\b")
 _ALTERED = re.compile(r"[\s,]*([a-z]+,? ){0,3}(truncated|censored|conditional|given(?! by)|restricted)\b")
 _ON, _SUPPORT = re.compile(r"\b(on|over|support|interval)\s*$"), re.compile(r"distribut|support|densit|drawn|c\.?d\.?f")
@@ -86,6 +88,7 @@ class Glossary:
             densities,
             supports,
             reserved=reserved,
+            has_dot_product=bool(_DOT_PRODUCT.search(words)) and not _OTHER_PRODUCT.search(words),
         )
         self._independent = list(independence.groups(found, prose))
         self._domains = [(each, domain) for each in found for domain in domains.stated(each, prose)]

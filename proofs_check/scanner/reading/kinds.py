@@ -14,7 +14,7 @@ from itertools import pairwise, product, takewhile
 from typing import Any, NamedTuple
 
 from proofs_check.scanner.algebra import atoms
-from proofs_check.scanner.algebra.matrices import holds_matrix, is_matrix
+from proofs_check.scanner.algebra.matrices import holds_matrix, is_column, is_matrix
 from proofs_check.scanner.reading.items import Item, rows_in, spell, split
 from proofs_check.scanner.reading.notation import is_letter
 from proofs_check.scanner.reading.statements import Statement
@@ -156,7 +156,7 @@ class Kinds:
         for node in (part for part in parts if isinstance(part, t.Mul)):
             for first, second in pairwise(filter(is_matrix, node.factors)):
                 for (a, is_row), (b, is_turned) in product(_ends(first, True), _ends(second, False)):
-                    may_be = [atoms.is_small(symbol) or _family(symbol) in vectors for symbol in (a, b)]
+                    may_be = [atoms.is_small(s) or is_column(s) or _family(s) in vectors for s in (a, b)]
                     # A column is followed only by a row, and a row follows only a column.
                     if is_row or not is_turned or not all(may_be):
                         self._vote(a, may_be[0] if is_row else -OUTWEIGHS)
@@ -190,7 +190,7 @@ class Kinds:
 
     def _marked(self, node: Any) -> Any:
         name = atoms.name_of(node)
-        if not name.startswith(atoms.MATRIX):
+        if not name.startswith(atoms.MATRIX) or atoms.COLUMN in name:
             return node
         mark = atoms.COLUMN if self._is_column(node) else atoms.SYMMETRIC * (name in self._symmetric)
         bare = name.lstrip(atoms.MARKS)

@@ -11,7 +11,7 @@ from proofs_check.manuscript.chains import EQUALITIES
 from proofs_check.scanner.algebra import derivatives
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.matrices import is_matrix
-from proofs_check.scanner.reading import kinds
+from proofs_check.scanner.reading import kinds, sayings
 from proofs_check.scanner.reading.cues import Cue, Stance
 from proofs_check.scanner.reading.expressions import Reader
 from proofs_check.scanner.reading.glossary import Glossary
@@ -59,7 +59,10 @@ def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> 
     links: list[Link] = []
     ranges: dict[str, tuple[Expr, Expr]] = {}
     position, said = 0, list[kinds.Said]()
-    for each in found:
+    for previous, each in zip([None, *found], found, strict=False):
+        if notation.has_matrices and (unit := sayings.identity(each, notation)):
+            stated = _declared(each, each.sides[0][0].span, position, (unit, ONE))
+            links.append(replace(stated, explains=sayings.gives_reason(each, notation)))
         for item, kind, is_supposed in kinds.declarations(each, notation.words) if notation.has_matrices else ():
             with suppress(ReadError):
                 if is_matrix(name := Reader(notation, each.formula.section, [[item]]).read([item])):
@@ -70,7 +73,9 @@ def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> 
         is_objective = Purpose.OBJECTIVE in each.purpose or any(i.text in (r"\max", r"\min") for i in each.sides[0])
         if each.chain.relations or not each.aside or is_objective:
             position += not each.aside
-            links += _links(each, notation, position, ranges)
+            links += (own := list(_links(each, notation, position, ranges)))
+            if previous and notation.has_matrices and (parts := sayings.decomposition(previous, own, notation)):
+                links.append(_declared(each, own[0].span, position, parts))
     links = _with_kinds(links, said, notation.wide) if notation.has_matrices else links
     dependences = frozenset(roles.dependences)
     for number, link in enumerate(links):

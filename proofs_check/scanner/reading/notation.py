@@ -121,6 +121,8 @@ class Notation:
         self.has_circle = self._has_gamma_of_sum = False
         self.is_complex = bool(_COMPLEX.search(prose))
         self.numbered: set[str] = set()
+        # The subscripts with which a 1 is transposed or follows a transpose, and so is a vector of ones.
+        self.ones: set[str] = set()
         self._averaged: list[set[str]] = []
         self.speaks_of_matrices = bool(_MATRIX_WORD.search(prose))
 
@@ -158,6 +160,9 @@ class Notation:
         for at, item in enumerate(row):
             following = row[at + 1] if at + 1 < len(row) else None
             self._observe_scripts(item)
+            if item.text == "1" and len(item.below) == 1:
+                is_in_product = any(spell(part.above) == r"\top" for part in row[max(at - 1, 0) : at + 1])
+                self.ones.update([spell(item.below)] * (is_in_product or spell(item.above) == "T"))
             self.has_circle |= item.text in (r"\sin", r"\cos") or _opens_with_circle(item)
             if not is_letter(item):
                 continue
@@ -313,7 +318,10 @@ def _multiplied(side: list[Item], matrices: set[str]) -> Iterator[Item]:
     for row in rows_in(side, scripts=False) if matrices else ():
         terms = split(row, "+", "-")
         if any(is_capital(item) and family(item) in matrices for term in terms for item in term[:1]):
-            yield from (term[0] for term in terms if len(term) == 1 and is_letter(term[0]) and not term[0].above)
+            added = (term[0] for term in terms if len(term) == 1 and is_letter(term[0]) and not term[0].above)
+            # Where vectors are set in bold, a plain small letter is a number that is added to every entry.
+            has_bold = any(re.fullmatch(r"\\mathbf\{[a-z]\}", term[-1].text) for term in terms if term[1:])
+            yield from (item for item in added if not (has_bold and item.text.isalpha() and item.text.islower()))
             yield from (
                 term[1] for term in terms if len(term) == 2 and term[0].text in GREEK and spell(term[1:]) == "I"
             )

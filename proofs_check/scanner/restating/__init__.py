@@ -10,10 +10,11 @@ from contextlib import suppress
 
 from proofs_check.manuscript.chains import INEQUALITIES
 from proofs_check.scanner.reading.links import Link, Reading
-from proofs_check.scanner.restating import averages, integrals, laws
+from proofs_check.scanner.restating import averages, integrals, laws, vectors
 from symbolic.algebra.quotient import TooLarge
 
 _IN_WORDS = (
+    vectors.ones,
     averages.sample_means,
     averages.information,
     averages.under_densities,
@@ -27,7 +28,7 @@ def restated(link: Link) -> Iterator[Reading]:
     if first.left is None or first.right is None or link.aside:
         return
     with suppress(TooLarge, ZeroDivisionError, OverflowError, RecursionError):
-        plain = first
+        plain = vectors.by_entries(first, link)
         for custom in _IN_WORDS:
             plain = custom(plain, link.customs)
         found = [
