@@ -6,7 +6,7 @@ variable at a time is integrated out, between the greatest of its lower bounds a
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from symbolic import tree as t
 from symbolic.algebra import rational
@@ -17,7 +17,7 @@ from symbolic.laws.bounds import as_line, intervals, is_seldom_zero, over_suppor
 from symbolic.laws.continuous import between
 from symbolic.laws.discrete import summed
 from symbolic.laws.families import Laws, ancestry, is_discrete, laws_with, leaves
-from symbolic.laws.pieces import Tests, by_regions, guarded, moves, pieces, where
+from symbolic.laws.pieces import Tests, by_regions, guarded, moves, pieces, unsure, where
 from symbolic.laws.regions import INFINITIES, NoRule, Region, test
 from symbolic.laws.terms import Term, terms, with_exponentials
 from symbolic.scope import Law
@@ -59,18 +59,40 @@ class Integrator:
         for case, formula in pieces(unguarded(whole), laws, region):
             smooth = with_exponentials(unguarded(formula), laws)
             assert isinstance(smooth, Expr)
-            for term in terms(smooth, laws):
+            summands = list(terms(smooth, laws))
+            for term in summands:
                 own = ancestry(t.variables_of(term.kernel, *case), laws)
                 if not checked and self._may_cancel(term, own, case):
                     size = self.mean(t.apply("abs", term.kernel), own, case, checked=True)
                     needed.append(Condition(t.Defined(by_regions(size, self.region))))
-                found.append(self._of_term(term, own, case))
+                found.append(self._beside(summands, term, own, self._of_term(term, own, case)))
         return guarded(t.add(*found), needed)
 
     def weighed(self, chance: Expr, expr: Expr) -> Expr:
         """An outcome of probability 0 need have no value."""
         is_safe = all(self.region.shows(statement) for statement, _ in side_conditions(expr))
         return where([] if is_safe or self.region.sign(chance) else [compare(chance, "!=")], t.Mul((chance, expr)))
+
+    def _beside(self, summands: Sequence[Term], term: Term, laws: Laws, mean: Expr) -> Expr:
+        """The sum may have a mean where a term's formula is infinite: a factor may be 0, or others may offset it."""
+        if not may_be_infinite([term.kernel], laws):
+            return mean
+        needed = [c for c in side_conditions(mean) if not self.region.shows(c.statement)]
+        unbounded = any(set(families.ends(law)) & set(INFINITIES) for law in laws.values())
+        if not (needed and unbounded) and Condition(t.FALSE) not in needed:
+            return mean
+        rivals = [other for other in summands if moves(other.kernel, laws) and may_be_infinite([other.kernel], laws)]
+        powers = all(other.exponent == ZERO and all(base in laws for base, _ in other.factors) for other in rivals)
+        if (len(rivals) > 1 and not powers) or (len(laws) > 1 and any(map(is_discrete, laws.values()))):
+            return unsure(mean)
+        if self.region.sign(term.weight):
+            return mean
+        if not all(exact and isinstance(statement, Compare | t.Truth) for statement, exact in needed):
+            return unsure(mean)
+        for statement, _ in reversed(needed):
+            otherwise = t.Guarded(ZERO, compare(term.weight, "="))
+            mean = otherwise if statement == t.FALSE else t.Cases(((statement, mean), (t.TRUE, otherwise)))
+        return mean
 
     def _may_cancel(self, term: Term, laws: Laws, tests: Tests) -> bool:
         """Whether repeated integrals could have a value although the term has no mean."""
@@ -254,6 +276,12 @@ def has_all_moments(laws: Laws) -> bool:
         if not all(map(has_finite_moments, parameters[:2])) or (law.family == "Exp" and t.is_random(parameters[0])):
             return False
     return True
+
+
+def may_be_infinite(factors: Iterable[Expr], laws: Laws) -> bool:
+    """Of the mean of their product."""
+    as_random = {x: Var(x.name, "random") for x in laws}
+    return not (has_all_moments(laws) and all(has_finite_moments(t.substitute(f, as_random)) for f in factors))
 
 
 def is_analytic(node: t.Node, variables: Collection[Var]) -> bool:

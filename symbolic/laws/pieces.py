@@ -37,6 +37,11 @@ def guarded(value: Expr, conditions: Iterable[Condition]) -> Expr:
     return value
 
 
+def unsure(value: Expr) -> Expr:
+    """The same value where it has one. Elsewhere nothing is known, not even that it is undefined."""
+    return t.Guarded(value, t.Defined(t.ZERO), exact=False)
+
+
 def exp(exponent: Expr) -> Expr:
     exponent = powers.reduced(exponent)
     return t.ONE if exponent == t.ZERO else t.apply("exp", exponent)

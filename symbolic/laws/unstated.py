@@ -15,8 +15,8 @@ from symbolic.chance import has_finite_moments, indicator, is_indicator, is_rand
 from symbolic.domain import Condition, side_conditions, unguarded
 from symbolic.latex.printer import latex
 from symbolic.laws.independence import Group
-from symbolic.laws.integration import has_all_moments
-from symbolic.laws.pieces import exp, guarded, shown, tidied
+from symbolic.laws.integration import has_all_moments, may_be_infinite
+from symbolic.laws.pieces import exp, guarded, shown, tidied, unsure
 from symbolic.laws.regions import NoRule, Region, test
 from symbolic.laws.space import Draws, Space, has_random_members, random_variables
 from symbolic.laws.terms import terms
@@ -125,13 +125,16 @@ class Unstated:
             known = [part for part in parts if self.is_known(part, given)]
             weight = t.multiply(t.substitute(term.weight, unmarked), *known)
             found.append((weight, tuple(part for part in parts if part not in known)))
-        rough = [
-            pair for pair in found if not all(map(has_finite_moments, pair[1])) and not self.is_determined(*pair[1])
-        ]
+        rough = [(weight, factors) for weight, factors in found if self._may_be_infinite(factors)]
         means = [t.Mul((weight, self.of_product(factors, given))) for weight, factors in found]
-        value = tidied(t.Add((ZERO, *means)), Region())
-        # Terms with no mean may add up to something that has one.
-        return t.Guarded(value, t.Defined(ZERO), exact=False) if len(rough) > 1 else value
+        value = t.Add((ZERO, *means))
+        # Terms with no mean may add up to something that has one, and so may one that has 0 for a factor.
+        may_vanish = any(t.free_variables(weight) or len(self.underlying(*parts)) > 1 for weight, parts in rough)
+        return tidied(unsure(value) if len(rough) > 1 or may_vanish else value, Region())
+
+    def _may_be_infinite(self, factors: Factors) -> bool:
+        laws = {var: self.space.law_of(var) for var in self.space.stated(self.underlying(*factors))}
+        return may_be_infinite(factors, laws)
 
     def of_product(self, factors: Factors, given: Given) -> Expr:
         """None of the factors is known."""
