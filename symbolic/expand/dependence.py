@@ -76,10 +76,15 @@ class Equation:
 
     @cached_property
     def is_recurrence(self) -> bool:
-        """Whether it holds members of one family at a fixed distance, as `k_{t+1} = s k_t` does."""
+        r"""Whether it sets a member against others, as `k_{t+1} = s k_t` and `q_i = a - \sum_{j \ne i} q_j` do."""
         members = [node for node in t.walk(*self.sides) if isinstance(node, t.Indexed)]
-        alike = (pair for pair in combinations(members, 2) if family_of(pair[0]) == family_of(pair[1]))
-        return any(t.free_variables(a) == t.free_variables(b) and coincide(a, b) == t.FALSE for a, b in alike)
+        alike = [(a, b) for a, b in combinations(members, 2) if a != b and family_of(a) == family_of(b)]
+        if any(t.free_variables(a) == t.free_variables(b) and coincide(a, b) == t.FALSE for a, b in alike):
+            return True
+        if all(isinstance(side, t.Indexed) for side in self.sides):  # A symmetric point.
+            return False
+        free = frozenset(t.variables_of(*self.sides))
+        return any(t.free_variables(member) <= free for pair in alike for member in pair)
 
 
 class Dependence:
@@ -209,6 +214,10 @@ def _shown(name: Name) -> str:
     return name.name if isinstance(name, Var) else f"the indexed {name.stem}"
 
 
+def _is_variable_by_custom(name: Name) -> bool:
+    return _shown(name).startswith(_VARIABLES)
+
+
 def _is_about(equation: Equation, variation: Variation, states: frozenset[Var]) -> bool:
     """Whether it sets the varied thing itself, as `G = k` does before `dG/dk`. No one would move along it."""
     if variation.operator not in ("derivative", "call"):
@@ -260,7 +269,7 @@ def _may_be_a_curve(equation: Equation, variation: Variation) -> bool:
     except (rational.TooLarge, t.Capture):
         return False
     misses = there != t.ZERO and all(isinstance(atom, Var) for atom in rational.atoms(there))
-    has_variable = any(_shown(name).startswith(_VARIABLES) for name in equation.names - {var})
+    has_variable = any(map(_is_variable_by_custom, equation.names - {var}))
     return misses and (has_variable or var not in t.free_variables(slope))
 
 
@@ -274,4 +283,7 @@ def _moved_by(equation: Equation, variation: Variation) -> frozenset[Name]:
         return equation.names
     powers = (node for node in t.walk(*equation.sides) if isinstance(node, t.Pow))
     exponents = [power.exponent for power in powers if variation.var in t.free_variables(power.base)]
-    return equation.names - _names(*exponents) | equation.isolated
+    others = equation.names - _names(*exponents) | equation.isolated
+    if any(map(_is_variable_by_custom, others - {variation.var})):
+        return others
+    return others.union(filter(_is_variable_by_custom, _names(*exponents)))

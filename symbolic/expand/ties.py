@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import count
 
 from symbolic import tree as t
 from symbolic.expand.choices import Expanding
@@ -17,6 +18,7 @@ class Ties:
 
     def __init__(self, expander: Expanding) -> None:
         self._expand, self._scope = expander, expander.scope
+        self._numbers = count(1)
 
     def note_premises(self, node: Node, context: Context) -> None:
         """`y = 2x` is a premise of S also in `y ≠ 2x or S`, in `exists y: y = 2x and S`, and as the test of a case."""
@@ -60,7 +62,23 @@ class Ties:
                     self.note(child, context, is_premise)
             case t.ForAll(variables, _, body) if all(var.kind == "integer" for var in variables):
                 self.note(body, context.binding({var.name: var for var in variables}), is_premise)
+            case t.Exists(variables, domain, body) | t.ExistsUnique(variables, domain, body):
+                if not _only_has_a_root(variables, said := t.all_of([domain, body])):
+                    own = {var.name: t.numbered(var, next(self._numbers)) for var in variables}
+                    self.note(said, context.binding(own), is_premise)
 
     def _is_of_indices(self, equation: t.Compare) -> bool:
         """`i = j` says which members are meant, and ties nothing."""
         return any(getattr(side, "name", "") in self._scope.ranges for side in equation.children)
+
+
+def _only_has_a_root(variables: Sequence[t.Var], said: Node) -> bool:
+    """Whether its own variables take up the equations, as in `exists k: s f(k) = n k`, and no name is set by one."""
+    equations = [node for node in t.walk(said) if isinstance(node, t.Compare) and node.op == "="]
+    sides = (side for equation in equations for side in equation.children)
+    return (
+        len(equations) <= len(variables)
+        and not any(isinstance(node, t.Chain) and "=" in node.ops for node in t.walk(said))
+        and not any(t.free_variables(equation).isdisjoint(variables) for equation in equations)
+        and not any(isinstance(side, t.Var | t.Indexed) and side not in variables for side in sides)
+    )
