@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra import atoms, chance
 from proofs_check.scanner.algebra.growth import MAX_TESTED, bounded
 from proofs_check.scanner.algebra.matrices import holds_matrix, is_matrix, transposed
 from proofs_check.scanner.algebra.normal import rebuilt
@@ -202,6 +202,7 @@ def _hides_matrix(value: Expr) -> bool:
     """Whether a term of a matrix's value is a capital or a call that would pass for a number, and so commute."""
     terms = (term for term in (value.terms if isinstance(value, t.Add) else (value,)) if not is_matrix(term))
     symbols = (q for term in terms for q in atoms.quantities(term) if not is_matrix(q))
+    symbols = (q for q in symbols if not (chance.sign_of(q) or atoms.name_of(q) in chance.INDICATORS))
     return any(atoms.in_role(q, atoms.ARGUMENT) or atoms.stem_of(atoms.name_of(q)).isupper() for q in symbols)
 
 

@@ -51,13 +51,15 @@ def _moving(found: Fact, source: Fact, varied: Sequence[Expr], moving: frozenset
 
 
 @lru_cache(maxsize=1 << 13)
-def _differentiated(fact: Fact, steps: tuple[Expr, ...], moving: frozenset[Expr] = frozenset()) -> Fact | None:
+def _differentiated(
+    fact: Fact, steps: tuple[Expr, ...], moving: frozenset[Expr] = frozenset(), may_vanish: bool = False
+) -> Fact | None:
     found: Fact | None = fact
     for by in steps:
         found = found and _changed(found, lambda side, by=by: slope(side, by, moving), f"differentiated in {shown(by)}")  # type: ignore[misc]
     found = found and _moving(found, fact, steps, moving)
     # `f'(k) = r` holds at one k only, and does not say that f''(k) = 0.
-    if found and steps and ZERO in (found.left, found.right):
+    if found and steps and not may_vanish and ZERO in (found.left, found.right):
         rest = found.right if found.left == ZERO else found.left
         return found if isinstance(rest, t.Add) else None
     return found
@@ -249,4 +251,14 @@ def instances(
             if wanted.body in form.quantities and wanted not in form.quantities:
                 by = wanted.variables[0]
                 moving = frozenset(other.body for other in slopes if by in other.variables) | hidden(by)
-                yield from filter(None, [_differentiated(form, wanted.variables, moving & form.quantities)])
+                is_map = _is_in_coordinates(form, wanted, slopes)
+                yield from filter(None, [_differentiated(form, wanted.variables, moving & form.quantities, is_map)])
+
+
+def _is_in_coordinates(fact: Fact, wanted: Derivative, slopes: Sequence[Derivative]) -> bool:
+    """Whether it gives one row of a Jacobian its value, in nothing but the variables that the row is taken in."""
+    columns = {by for other in slopes if other.body == wanted.body for by in other.variables}
+    pairs = {(other.body, *other.variables) for other in slopes}
+    has_next_row = any(all((o.body, by) in pairs for by in columns) for o in slopes if o.body != wanted.body)
+    own = atoms.quantities(fact.right)
+    return fact.subject == wanted.body and has_next_row and len(columns) > 1 and bool(own) and own <= columns

@@ -127,6 +127,9 @@ class Names:
         label, indices = self.subscript([] if partial else item.below)
         is_inverse = bool(arguments) and spell(item.above) == "-1"
         mark, raised, exponent = ("^{-1}", [], None) if is_inverse else self._superscript(item)
+        if exponent is not None and len(arguments) == 2 and family(item) in self.usage.matrices:
+            # P^n(i, j) is an entry of a power, and no power of an entry.
+            mark, raised, exponent = f"{mark}^{{{SLOT}}}", [*raised, exponent], None
         primes_differentiate = len(arguments) == 1 and not is_inverse
         if arguments and item.text in self.notation.chances and item.is_plain and _names_outcomes(inside):
             conditions = atoms.CHANCE + conditions
