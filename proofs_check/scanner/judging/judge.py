@@ -181,7 +181,7 @@ class Judge:
     def _is_given(self, target: Fact) -> bool:
         link, stance = target.link, target.link.cue.stance
         if link.relation == r"\equiv" or link.rank:
-            return link.relation == r"\equiv"
+            return link.relation == r"\equiv" or (link.introduces and not link.situation.is_stated)
         if link.situation.is_stated:
             return link.situation.role == Role.HYPOTHESIS or link.explains
         is_new = target.subject is not None and not self.facts.knows(target.subject)

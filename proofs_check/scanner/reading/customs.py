@@ -17,6 +17,22 @@ class StatedLaw(NamedTuple):
     written: str
 
 
+class Lottery(NamedTuple):
+    """`chances` pairs each value with its probability."""
+
+    variable: Expr
+    chances: tuple[tuple[Expr, Expr], ...]
+
+
+class Outcomes(NamedTuple):
+    """The values of a variable, as the range of an index. Its ends are spelled without spaces."""
+
+    variable: Expr
+    index: str
+    lower: str
+    upper: str
+
+
 class Domain(NamedTuple):
     """It `is_fresh` if it was stated for the link itself."""
 
@@ -40,6 +56,8 @@ class Customs:
     densities: frozenset[str] = frozenset()
     supports: tuple[tuple[str, str], ...] = ()
     laws: tuple[StatedLaw, ...] = ()
+    lotteries: tuple[Lottery, ...] = ()
+    outcomes: tuple[Outcomes, ...] = ()
     independent: tuple[frozenset[str], ...] = ()
     varying: tuple[Expr, ...] = ()
     domains: tuple[Domain, ...] = ()

@@ -11,11 +11,11 @@ from proofs_check.manuscript.chains import EQUALITIES
 from proofs_check.scanner.algebra import derivatives
 from proofs_check.scanner.algebra.display import shown
 from proofs_check.scanner.algebra.matrices import is_matrix
-from proofs_check.scanner.reading import kinds, sayings
+from proofs_check.scanner.reading import kinds, lotteries, sayings
 from proofs_check.scanner.reading.cues import Cue, Stance
 from proofs_check.scanner.reading.expressions import Reader
 from proofs_check.scanner.reading.glossary import Glossary
-from proofs_check.scanner.reading.items import Unbalanced, unknown_commands
+from proofs_check.scanner.reading.items import Item, Unbalanced, rows_in, unknown_commands
 from proofs_check.scanner.reading.links import Doubt, Link, Reading
 from proofs_check.scanner.reading.notation import Notation, family
 from proofs_check.scanner.reading.purposes import Purpose
@@ -28,6 +28,8 @@ from symbolic.latex.errors import ReadError
 from symbolic.tree import ONE, Expr, Node, Span
 
 MAX_HEIGHT = 40
+# With an index, these mean something without being introduced.
+_CUSTOMARY_FAMILIES = (r"\delta", "e", "I", r"\mathbf{e}", r"\mathbf{I}", r"\mathbf{1}", r"\mathbb{1}")
 _FOR_MATRICES = re.compile(r"\b[Ff]or (?:[\w-]+ ){0,3}matrices\b[^.]*$")
 
 
@@ -58,7 +60,7 @@ def notation_of(found: Sequence[Statement], prose: Sequence[str]) -> Notation:
 def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> list[Link]:
     links: list[Link] = []
     ranges: dict[str, tuple[Expr, Expr]] = {}
-    position, said = 0, list[kinds.Said]()
+    position, said, met = 0, list[kinds.Said](), set(_CUSTOMARY_FAMILIES)
     for previous, each in zip([None, *found], found, strict=False):
         if notation.has_matrices and (unit := sayings.identity(each, notation)):
             stated = _declared(each, each.sides[0][0].span, position, (unit, ONE))
@@ -74,8 +76,10 @@ def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> 
         if each.chain.relations or not each.aside or is_objective:
             position += not each.aside
             links += (own := list(_links(each, notation, position, ranges)))
+            own[-1].introduces = bool(each.chain.relations) and _ends_in_new_name(each, met)
             if previous and notation.has_matrices and (parts := sayings.decomposition(previous, own, notation)):
                 links.append(_declared(each, own[0].span, position, parts))
+        met |= _letters(each.sides)
     links = _with_kinds(links, said, notation.wide) if notation.has_matrices else links
     dependences = frozenset(roles.dependences)
     for number, link in enumerate(links):
@@ -87,7 +91,21 @@ def read_links(found: Sequence[Statement], notation: Notation, roles: Roles) -> 
         link.unknown += link.acting
         link.doubts = link.doubts.union(roles.doubts(first.left, first.right))
     Glossary(found, notation.words).annotate(links)
+    lotteries.annotate(links, found, notation)
     return links
+
+
+def _letters(sides: Sequence[list[Item]]) -> set[str]:
+    return {item.text for side in sides for row in rows_in(side) for item in row if item.kind == "name"}
+
+
+def _ends_in_new_name(each: Statement, met: set[str]) -> bool:
+    """Whether its last side is a letter that no formula has held, with an index that the first side has too."""
+    last = each.sides[-1]
+    if len(last) != 1 or last[0].kind != "name" or last[0].text in met or each.chain.relations[-1].text != "=":
+        return False
+    indices = _letters([last[0].below])
+    return bool(indices) and indices <= _letters(each.sides[:1]) and last[0].text not in _letters(each.sides[:-1])
 
 
 def _declared(each: Statement, span: Span, position: int, sides: tuple[Expr, Expr]) -> Link:

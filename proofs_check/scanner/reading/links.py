@@ -49,6 +49,7 @@ class Link:
     the sides as LaTeX, and `written_head` the head. `fault` says why a side could
     not be read. `unknown` names the commands that nothing defines, and also the functions and operators that were read
     as factors, which are `acting`. `dependences` is as in `Roles`, and the rest as in `Statement`.
+    It `introduces` its right side if that is a name which the paper has not used before.
     """
 
     span: Span
@@ -76,6 +77,7 @@ class Link:
     doubts: frozenset[Doubt] = frozenset()
     purpose: Purpose = Purpose.NONE
     unsymmetric: frozenset[str] = frozenset()
+    introduces: bool = False
 
     @property
     def transcript(self) -> str:

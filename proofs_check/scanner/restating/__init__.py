@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from proofs_check.manuscript.chains import INEQUALITIES
 from proofs_check.scanner.reading.links import Link, Reading
-from proofs_check.scanner.restating import averages, integrals, laws, vectors
+from proofs_check.scanner.restating import averages, discrete, integrals, laws, vectors
 from symbolic.algebra.quotient import TooLarge
 
 _IN_WORDS = (
@@ -35,6 +35,8 @@ def restated(link: Link) -> Iterator[Reading]:
             averages.normalised_densities(plain, link.customs),
             laws.stated(first, link.customs),
             laws.conjugate(first),
+            discrete.moments(first, link.customs),
+            discrete.over_all_outcomes(first, link),
         ]
         yield from (reading for reading in found if reading.assumed)
         yield from (
