@@ -28,7 +28,7 @@ class Outcomes(NamedTuple):
     """The values of a variable, as the range of an index. Its ends are spelled without spaces."""
 
     variable: Expr
-    index: str
+    letter: str
     lower: str
     upper: str
 

@@ -77,6 +77,6 @@ def _is_whole(total: t.Sum, link: Link) -> bool:
     events = (part for part in t.walk(total.body) if chance.sign_of(part) and total.var in t.free_variables(part))
     variables = {event.children[0] for event in events}
     return any(
-        [each.index, each.lower, each.upper] == [letter, *ends] and variables <= {each.variable}
+        [each.letter, each.lower, each.upper] == [letter, *ends] and variables <= {each.variable}
         for each in link.customs.outcomes
     )
