@@ -4,6 +4,7 @@ import pytest
 
 FALSE = {
     "independence": [
+        r"Let $X$ and $Y$ be independent. \[ E[X] = 0 \] Let $Y = X^2$. \[ E[XY] = E[X] E[Y] \]",
         r"Let $X$ and $Y$ be independent of $Z$. \[ E[X Y] = E[X] E[Y] \]",
         r"Let $Z$ be independent of $X$ and $Y$. \[ \operatorname{Var}(X + Y) = \operatorname{Var}(X) + "
         r"\operatorname{Var}(Y) \]",
@@ -26,6 +27,8 @@ FALSE = {
         r"Let $X$ be mean independent of $Y$. \[ E[X^2 Y^2] = E[X^2] E[Y^2] \]",
     ],
     "laws": [
+        r"Let $X \sim N(0, 1)$ be random under the null. Under the alternative, \[ E[X] = 0 \]",
+        r"Let $X \sim U(1, 6)$ be the discrete random outcome of a die. \[ \operatorname{Var}(X) = 25/12 \]",
         r"Let $X \sim U(0, 1)$ with density $f_X$. \[ f_X(2) = 1 \]",
         r"Let $X \sim \mathrm{Exp}(\lambda)$ with distribution. \[ F_X(-1) = 1 - e^{\lambda} \]",
         r"Let $X \sim \mathrm{Bernoulli}(p)$ be random. \[ P(X = 2) = p^2 / (1-p) \]",

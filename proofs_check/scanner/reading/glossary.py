@@ -109,6 +109,10 @@ class Glossary:
                 # A bound that is a step of its own is no range for that step.
                 is_step = not each.aside and not each.qualifier and link.relation != "="
                 ranges |= {domain.name: (domain, link)} if each.formula.section == link.section and not is_step else {}
+            # Another regime has other laws, and a variable that is defined by another depends on it.
+            if link.cue.sets_scene:
+                laws = {v: own for v, own in laws.items() if own[1].cue.sets_scene and _reaches(own[1], link, 1)}
+            groups = [own for own in groups if not _ties(link, own[0].letters)]
             if link.relation == r"\sim":
                 # A law that is not understood still ends the one before it, and one whose parameter it describes.
                 laws = {v: own for v, own in laws.items() if v != left and left not in list(t.walk(*own[0].parameters))}
@@ -168,9 +172,18 @@ class Glossary:
         parameters = atoms.in_role(written, atoms.ARGUMENT)
         if _ALTERED.match(after) or any(part in earlier for part in t.walk(*parameters)):
             return None
+        if family == "U" and _DISCRETE.search(self._prose[link.display][-60:] + after[:60]):
+            return None
         family = f"scaled {family}" if family in ("Gamma", "Exp") and _BY_MEAN.match(after) else family
         roles = " and ".join(standard.LAWS[family])
         return StatedLaw(variable, family, tuple(parameters), rf"{shown(written)} \text{{, by its {roles}}}")
+
+
+def _ties(link: Link, letters: frozenset[str]) -> bool:
+    left, right = link.readings[0].left, link.readings[0].right
+    if link.relation != "=" or not isinstance(left, Var) or right is None or atoms.stem_of(left.name) not in letters:
+        return False
+    return any(atoms.stem_of(atoms.name_of(q)) in letters - {atoms.stem_of(left.name)} for q in atoms.quantities(right))
 
 
 def _reaches(stated: Link, link: Link, reach: int) -> bool:
