@@ -58,3 +58,17 @@ def test_a_decomposition_does_not_confirm_the_step_that_shows_it(scan):
 
 def test_a_vector_of_ones_does_not_commute(scan):
     assert scan(r"So \[ 1_m^\top 1_m z^\top z = 1_m 1_m^\top z^\top z \]").steps[0].status != "confirmed"
+
+
+@pytest.mark.parametrize("term", [r"- y_j", r"+ c + y_j"])
+def test_a_slip_inside_the_summed_derivative_of_a_loss_is_caught(scan, term):
+    text = (
+        r"The fit is $f = \mathbf{u}^\top \mathbf{z} + c$, with loss \[ e_j(\mathbf{u}, c) = (f_j - y_j)^2 \] Then"
+        r" \[ s = c - h \sum_j \partial_c e_j(\mathbf{u}, c) = c - 2 h \sum_j (\mathbf{u}^\top \mathbf{z}_j %s) \]"
+    )
+    assert [scan(text % own).steps[-1].status for own in ("+ c - y_j", term)] == ["confirmed", "suspect"]
+
+
+def test_a_factor_that_has_cancelled_is_not_lost_from_a_decomposition(scan):
+    text = r"From the SVD of $M$, \[ M M^\top = U D D^\top U^\top \] Thus \[ F = M K = U D K \]"
+    assert scan(text).steps[-1].status != "confirmed"

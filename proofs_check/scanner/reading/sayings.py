@@ -23,8 +23,11 @@ from symbolic.tree import Expr
 _IS_IDENTITY = re.compile(r"\s*(is|equals)\s+(an?|the)\s+(\$\s+)?identity(\s+matrix)?\s*([,.;]|so\b|we\b|it\b)")
 _GIVES_REASON = re.compile(r"\b(since|because)\s*$", re.IGNORECASE)
 _ASSERTS = re.compile(r"(^\s*|[.:]\s+|\b(since|because|where|note that|recall that|so that)\s*)$", re.IGNORECASE)
-_DECOMPOSED = re.compile(r"\b(SVD|(eigen)?decomposition|factori[sz]ation) of( the matrix)?\s*$")
-MAX_WORDS, MAX_SIZE = 40, 40
+_DECOMPOSED = re.compile(
+    r"\b(?:(?P<triple>SVD|singular[ -]value|eigen\w*?|spectral)|QR|LU|Cholesky|polar)"
+    r"[ -]?(?:decomposition|factori[sz]ation)? of(?: the matrix)?\s*$"
+)
+MAX_WORDS, MAX_SIZE = 60, 40
 
 
 def _matrix(each: Statement, notation: Notation) -> Expr | None:
@@ -49,12 +52,12 @@ def gives_reason(each: Statement, notation: Notation) -> bool:
 
 
 def decomposition(mention: Statement, links: Sequence[Link], notation: Notation) -> tuple[Expr, Expr] | None:
-    """After "a decomposition of B", the product that the first of these links puts in for B."""
+    """After "an SVD of B", the product that the first of these links puts in for B."""
     before, between = notation.words[mention.display : mention.display + 2]
     if not links or links[0].aside or links[0].relation != "=" or links[0].display != mention.display + 1:
         return None
     is_next = len(between) <= MAX_WORDS and not cues.ends_sentence(between.rstrip(PARAGRAPH + " "))
-    if not (is_next and _DECOMPOSED.search(before[-MAX_WORDS:])):
+    if not (is_next and (kind := _DECOMPOSED.search(before[-MAX_WORDS:]))):
         return None
     name, left, right = _matrix(mention, notation), links[0].readings[0].left, links[0].readings[0].right
     if name is None or left is None or right is None or not atoms.is_symbol(name) or atoms.size(right) > MAX_SIZE:
@@ -62,7 +65,9 @@ def decomposition(mention: Statement, links: Sequence[Link], notation: Notation)
     if left == name or name not in atoms.quantities(left) - atoms.quantities(right):
         return None
     rows = (part.factors for part in t.walk(right) if isinstance(part, t.Mul))
-    runs = {t.Mul(row[a:b]) for row in rows for a in range(len(row)) for b in range(a + 2, len(row) + 1)}
+    # A shorter product fits too if a factor has cancelled, as V has in BB' = USS'U'.
+    count = 3 if kind["triple"] else 2
+    runs = {t.Mul(row[at : at + count]) for row in rows for at in range(len(row) - count + 1)}
     with suppress(TooLarge, ZeroDivisionError):
         fitting = [run for run in runs if normalised(t.substitute(left, {name: run})) == normalised(right)]
         return (name, fitting[0]) if len(fitting) == 1 else None
