@@ -8,6 +8,7 @@ from functools import cached_property
 
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.points import Point, is_pointwise
+from proofs_check.scanner.algebra.system import System
 from proofs_check.scanner.judging import changes, factors, termwise
 from proofs_check.scanner.judging.deduction import Deducer, Stage, Support, seems_zero
 from proofs_check.scanner.judging.edits import Edits
@@ -103,12 +104,25 @@ class SlipFinder:
             is_before = premise.left == self.target.left and not premise.how
             left = (premise.link.readings[0].right or left) if is_before else left
         try:
-            found = termwise.candidates(left, right, self.reading.moves, run[-1].system, left is self.sides[0])
+            found = termwise.candidates(
+                left, right, self.reading.moves, self._of_one_term(run[-1]), left is self.sides[0]
+            )
             if self.target.link.rank and not run[1:]:
                 found += termwise.repeated(left, right, self.reading.moves, run[-1].system)
         except BEYOND_REACH:
             return []
         return [edit for edit in found if (fact := self.repaired(edit)) and seems_zero(fact.difference, run[-1])]
+
+    def _of_one_term(self, stage: Stage) -> System:
+        """What was worked out for the terms of a sum speaks of its index as that is written."""
+        indices = {node.var for node in t.walk(*self.sides) if isinstance(node, t.Sum)}
+        for premise in (premise for premise in stage.premises if premise.implied and len(indices) == 1):
+            bound = [var for var in t.free_variables(premise.difference) if var.name[:1] == atoms.BOUND]
+            if len(bound) == 1:
+                written = {bound[0]: indices.pop()}
+                left, right = (t.substitute(side, written) for side in (premise.left, premise.right))
+                return self.deducer.last_stage([replace(premise, left=left, right=right)]).system
+        return stage.system
 
     def _lost_terms(self, stage: Stage) -> list[Edit]:
         """If the sides differ by a single product, and the right one is a sum of such."""

@@ -70,9 +70,9 @@ def _weight(total: Any) -> Expr:
 def candidates(left: Expr, right: Expr, moves: Moves, system: System, may_edit_left: bool) -> list[Edit]:
     if not any(map(_is_total, atoms.parts_of(right) | atoms.parts_of(left))):
         return []
-    if atoms.size(left) + atoms.size(right) > MAX_SIZE or is_matrix(left) or is_matrix(right):
+    if atoms.size(left) + atoms.size(right) > MAX_SIZE or any(is_matrix(prepared(s, moves)) for s in (left, right)):
         return []
-    if len(_letters(left) ^ _letters(right)) > MAX_ONE_SIDED:
+    if len((_letters(left) ^ _letters(right)).difference(*map(_letters, system.solved.values()))) > MAX_ONE_SIDED:
         return []
     found = [*_of_limits(left, right), *_inside(left, right, moves, system)]
     return [edit for edit in found if may_edit_left or edit.path[0] == 1][:MAX_EDITS]
