@@ -87,7 +87,7 @@ def by_entries(reading: Reading, link: Link) -> Reading:
         if atoms.name_of(part).lstrip(atoms.MARKS) in names
     }
     sums = [total for total in totals(reading) if isinstance(total, t.Sum)]
-    through = [total for total in sums if any(e.args[-1] == total.var for e in t.walk(total.body) if e in entries)]
+    through = [total for total in sums if any(e.children[-1] == total.var for e in t.walk(total.body) if e in entries)]
     bound = {total.var for total in sums}
     if len({(total.lower, total.upper) for total in through}) != 1 or not _is_whole(through[0], bound):
         return reading
