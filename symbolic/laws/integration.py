@@ -79,13 +79,15 @@ class Integrator:
             return mean
         needed = [c for c in side_conditions(mean) if not self.region.shows(c.statement)]
         unbounded = any(set(families.ends(law)) & set(INFINITIES) for law in laws.values())
-        if not (needed and unbounded) and Condition(t.FALSE) not in needed:
+        has_pole = any(k < 0 or isinstance(base, t.Pow) for base, k in term.factors)
+        is_known = not any(isinstance(node, t.Call) for node in t.walk(term.kernel))
+        if not (needed and (unbounded or (has_pole and is_known))) and Condition(t.FALSE) not in needed:
             return mean
         rivals = [other for other in summands if moves(other.kernel, laws) and may_be_infinite([other.kernel], laws)]
         powers = all(other.exponent == ZERO and all(base in laws for base, _ in other.factors) for other in rivals)
         if (len(rivals) > 1 and not powers) or (len(laws) > 1 and any(map(is_discrete, laws.values()))):
             return unsure(mean)
-        if self.region.sign(term.weight):
+        if all(k < 0 or self.region.sign(part) for part, k in rational.factors(term.weight)[1]):
             return mean
         if not all(exact and isinstance(statement, Compare | t.Truth) for statement, exact in needed):
             return unsure(mean)
