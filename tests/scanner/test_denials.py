@@ -115,6 +115,7 @@ FALSE = {
         r"Here \[ E[\varepsilon Y] = Y E[\varepsilon] \]",
     ],
     "kinds of symbols": [
+        r"Let $x$, $y$ and $z$ be vectors. \[ (x \cdot y) z = x (y \cdot z) \]",
         r"For matrices we have \[ (A+B)(A-B) = A^2 - B^2 \]",
         r"Let $a$, $b$ and $x$ be vectors. \[ \frac{\partial}{\partial x} (a^\top x) b = a b \]",
         r"Let $X_i$ be independent and $N$ a Poisson count. "

@@ -74,7 +74,7 @@ class Reader:
             elif row[0].is_sign(r"\cdot", "*"):
                 row.pop(0)
                 factors.append(self.signed(row) if row and row[0].is_sign("-") else self.factor(row))
-                if all(map(prefixes.is_set_as_vector, factors[-2:])):
+                if all(prefixes.is_set_as_vector(factor, self.names.usage.vectors) for factor in factors[-2:]):
                     factors[-2:] = [atoms.operator(atoms.VECTOR_PRODUCT, factors[-2:])]
             else:
                 factors.append(self.factor(row))

@@ -227,6 +227,9 @@ class Notation:
         for row in (row for side in sides for row in rows_in(side, scripts=False)):
             for previous, item, following in zip([None, *row], row, [*row[1:], None], strict=False):
                 usage.scalars.update(map(family, _surely_numbers(item)))
+                if previous and following and item.is_sign(r"\cdot"):
+                    pair = {family(previous), family(following)}
+                    marked |= pair if pair <= usage.vectors else set()
                 if spell(item.above) == "2" or (previous and moment(previous.text)):
                     usage.squared.update(map(family, _letters([item])))
                 usage.primed.update([family(item)] * (item.primes == 1 and is_capital(item)))

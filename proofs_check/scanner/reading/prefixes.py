@@ -91,11 +91,13 @@ def _is_vector(expr: Expr) -> bool:
     return atoms.is_symbol(expr) and is_matrix(expr) and atoms.is_small(expr)
 
 
-def is_set_as_vector(expr: Expr) -> bool:
-    """Whether it is made of small letters in bold or under an arrow, and transposes none."""
+def is_set_as_vector(expr: Expr, declared: set[str]) -> bool:
+    """Whether it is made of small letters in bold, under an arrow or `declared` vectors, and transposes none."""
     symbols = [part.body if isinstance(part, t.Derivative) else part for part in atoms.quantities(expr)]
     vectors = [part for part in symbols if is_matrix(part)]
-    is_set = all(atoms.is_small(part) and re.search("mathbf|boldsymbol|vec", atoms.name_of(part)) for part in vectors)
+    stems = (atoms.stem_of(atoms.name_of(part)) for part in vectors)
+    is_named = all(stem in declared or re.search("mathbf|boldsymbol|vec", stem) for stem in stems)
+    is_set = is_named and all(map(atoms.is_small, vectors))
     return bool(vectors) and is_set and is_matrix(expr) and atoms.TRANSPOSE not in map(atoms.name_of, t.walk(expr))
 
 
