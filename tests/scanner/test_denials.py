@@ -26,6 +26,7 @@ FALSE = {
         r"\operatorname{Var}\left(\sum_{t=1}^T x_t\right) = \sum_{t=1}^T \operatorname{Var}(x_t) \]",
         r"Let $X$ be mean independent of $Y$. \[ E[X^2 Y^2] = E[X^2] E[Y^2] \]",
     ],
+    "functions": [r"\[ F(a + b) - F(a - b) = F(2 b) \]", r"\[ u(w + x) + u(w - x) = 2 u(w + 0) \]"],
     "laws": [
         r"Let $X \sim N(0, 1)$ be random under the null. Under the alternative, \[ E[X] = 0 \]",
         r"Let $X \sim U(1, 6)$ be the discrete random outcome of a die. \[ \operatorname{Var}(X) = 25/12 \]",

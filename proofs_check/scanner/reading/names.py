@@ -83,8 +83,9 @@ class Names:
         if key.endswith("_") and self._partial(item, len(split(inside, ","))):
             return True
         if not whole.called[key]:
-            never_bare = not whole.bare[key] and (item.text in _FUNCTION_LETTERS or key in self.notation.differentiated)
-            return self.either(never_bare) if not whole.bare[key] else False
+            # A function's letter that never stands alone is no factor, even if the step would then hold.
+            is_function = item.text in _FUNCTION_LETTERS or key in self.notation.differentiated
+            return not whole.bare[key] and (is_function or self.either(False))
         if identity(item) in self._bare and identity(item) not in self._calls and not item.primes:
             return self.either(False)
         usual = self.notation.usual_arguments(item, self.section)

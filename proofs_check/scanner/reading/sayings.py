@@ -9,14 +9,12 @@ from contextlib import suppress
 from proofs_check.manuscript.lexing import PARAGRAPH
 from proofs_check.scanner.algebra import atoms
 from proofs_check.scanner.algebra.matrices import is_matrix
-from proofs_check.scanner.algebra.normal import normalised
 from proofs_check.scanner.reading import cues
 from proofs_check.scanner.reading.expressions import Reader
 from proofs_check.scanner.reading.links import Link
 from proofs_check.scanner.reading.notation import Notation
 from proofs_check.scanner.reading.statements import Statement
 from symbolic import tree as t
-from symbolic.algebra.quotient import TooLarge
 from symbolic.latex.errors import ReadError
 from symbolic.tree import Expr
 
@@ -68,6 +66,10 @@ def decomposition(mention: Statement, links: Sequence[Link], notation: Notation)
     # A shorter product fits too if a factor has cancelled, as V has in BB' = USS'U'.
     count = 3 if kind["triple"] else 2
     runs = {t.Mul(row[at : at + count]) for row in rows for at in range(len(row) - count + 1)}
+    # These load FLINT, which the reader otherwise does without.
+    from proofs_check.scanner.algebra.normal import normalised
+    from symbolic.algebra.quotient import TooLarge
+
     with suppress(TooLarge, ZeroDivisionError):
         fitting = [run for run in runs if normalised(t.substitute(left, {name: run})) == normalised(right)]
         return (name, fitting[0]) if len(fitting) == 1 else None
