@@ -24,6 +24,8 @@ MISREADINGS = [
     r"\[ \lim_{h \to 0} c_j = 2 h + 1 \]",
 ]
 NO_DEDUCTIONS = [
+    r"\[ W = \int_0^1 F(r) \, ds \] But this is wrong.",
+    r"\[ W = \int_0^1 F(r) \, ds \] However, on a closer look this does not work.",
     r"We may use either \[ g (a + b) (y - x) = c z \] or \[ g ((a + b) y - x) = c z \]",
     rf"\[ f = \frac{{a^2 u (1 - u)}}{{x + 1}} \] {FILLER} Then \[ f = \frac{{a u (1 - u)}}{{x + 1}} \]",
     r"Up: \[ m = g((D + 1)^2) = g(D^2) + 2 g(D) + 1 \] or down: \[ m = g((D - 1)^2) = g(D^2) - 2 g(D) + 1 \]",
@@ -31,6 +33,8 @@ NO_DEDUCTIONS = [
     r"Take $m = 1$ and $k = 1$. Thus \[ p = \frac{m}{m + k} = \frac{m}{2 k + k} \]",
 ]
 OTHER_CASES = [
+    r"\[ X_{t+1} = \rho X_t + s Z_{t+1} \] The mean \[ (P v_u)(w) = \mathbb{E} v_u(w^\rho \exp(s Z)) \] is replaced "
+    r"with \[ (P_a v_u)(w) = \frac{1}{a} \ln \left[ \mathbb{E} \exp(a v_u(w^\rho \exp(s Z))) \right] \]",
     r"Under monopoly, \[ Q = \frac{a - c}{2 b} \] Under duopoly we get \[ Q = \frac{2(a - c)}{3 b} \] "
     r"and with three firms we get \[ Q = \frac{3(a-c)}{4b} \]",
     r"The monopolist's output is \[ q = \frac{a - c}{2 b} + k \] "
@@ -72,6 +76,8 @@ CONDITIONS_AND_CUSTOMS = [
     r"This holds if and only if \[ x (y + z) + w = x y - x z + w \]",
 ]
 TACIT_FACTS = [
+    r"Let $D$ and $P$ be matrices, with $k = b$. Here $D$ is the identity, so "
+    r"\[ F = \frac{1}{k} D P D^{-1} = \frac{1}{b} P \]",
     r"So \[ v = 1.29 = 1.13^2 \]",
     r"Let $A$ be a skew-symmetric matrix. Thus \[ x^\top A y = - y^\top A x \]",
     r"\[ m (a + c) > m (b + d) + m e \] we get \[ a + c < b + d + e \]",
@@ -210,3 +216,8 @@ def test_lost_brackets_are_found_inside_a_limit(scan):
     second = r"\[ \lim_{h \to 0} \frac{f(x - h) - f(x)}{h} + \lim_{h \to 0} \frac{b g(y + h) - g(y)}{h} = 0 \]"
     (found,) = scan(f"{first} Rearranging, {second}").suspects
     assert "brackets" in found.message
+
+
+def test_a_zero_with_its_size_below_is_zero(scan):
+    (step,) = scan(r"Let $X$ be a matrix. Then \[ e^\top e + 0_k^\top (b - c) + (b - c)^\top 0_k = e^\top e \]").steps
+    assert step.status == "confirmed"

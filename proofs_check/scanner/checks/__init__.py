@@ -11,5 +11,7 @@ from proofs_check.scanner.reading.statements import Statement
 
 
 def remarks(statements: Sequence[Statement], notation: Notation) -> list[Remark]:
-    checks = (brackets, indices, symbols, parallels, patterns, shapes, arguments)
-    return [remark for check in checks for remark in check.remarks(statements, notation)]
+    """A formula that the words call wrong may be so in any way but its brackets."""
+    meant = [each for each in statements if not each.cue.disowned]
+    checks = (indices, symbols, parallels, patterns, shapes, arguments)
+    return [*brackets.remarks(statements, notation), *(r for check in checks for r in check.remarks(meant, notation))]

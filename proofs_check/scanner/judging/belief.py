@@ -13,6 +13,7 @@ from enum import IntEnum
 from itertools import pairwise
 
 from proofs_check.scanner.algebra import atoms
+from proofs_check.scanner.algebra.matrices import expanded
 from proofs_check.scanner.judging import changes
 from proofs_check.scanner.judging.deduction import Deducer, Support, seems_zero
 from proofs_check.scanner.judging.facts import BEYOND_REACH, Fact, Facts
@@ -181,6 +182,8 @@ class Weighing:
         if edit.kind == changes.LOST_TERM and not essential(old) <= essential(new):
             return True
         if edit.kind == changes.LOST_FACTOR and essential(new) != atoms.quantities(new):
+            return True
+        if edit.kind == changes.ORDER and not atoms.quantities(old) <= atoms.quantities(expanded(new)):
             return True
         side = (slip.fact.left, slip.fact.right)[edit.path[0] if edit.path else 0]
         if t.ZERO not in slip.written and seems_zero(side, self.deducer.last_stage(premises)):

@@ -38,6 +38,10 @@ class Intent:
             return False
         if not self._premises:
             return self._is_rewriting()
+        # What is posited may well give a variant a name of its own.
+        is_renamed = self.slip.edit.kind in changes.RENAMING and self.slip.edit.path[:1] == (0,)
+        if is_renamed and not self.target.link.rank and self.target.link.cue.stance == Stance.POSITED:
+            return False
         return (
             all(map(self._serves, self._premises))
             and (self._is_anchored() or self._is_too_long_for_chance())

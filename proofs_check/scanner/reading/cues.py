@@ -69,7 +69,8 @@ _CALLED_WRONG_BEFORE = _pattern(
     r"true or false|(find|spot) the (error|mistake)|student (claims|writes)"
 )
 _CALLED_WRONG_AFTER = re.compile(
-    rf"[\s,.({PARAGRAPH}]*(but |however,? )?(which |this |that )?(is|would be) (\w+ly |of course )?{_ERROR}",
+    rf"[\s,.({PARAGRAPH}]*(but |however,? )?(which |this |that )?(is|would be) (\w+ly |of course )?{_ERROR}|"
+    rf"[\s,.{PARAGRAPH}]*(but|however|unfortunately)\b[^.]{{0,40}}\b(this|that|it) does not (quite )?(work|make sense)",
     re.IGNORECASE,
 )
 _EXPLAINS = re.compile(r"^[\s,.(]*(where|with|since|because|using|as|in which|here)\b", re.IGNORECASE)

@@ -126,6 +126,8 @@ class Reader:
             return prefixes.angled(self, item)
         if item.is_bracket(r"\|") and (square := prefixes.squared_norm(self, item)):
             return square
+        if item.text == "0" and item.below:
+            return t.ZERO
         if item.text == "1" and spell(item.below) in self.notation.ones:
             return self.scripted(Var(f"{atoms.MATRIX}{atoms.COLUMN}1_{{{spell(item.below)}}}"), item)
         if item.kind == "number" and not item.below:
