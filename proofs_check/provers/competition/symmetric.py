@@ -17,7 +17,8 @@ from symbolic.algebra.quotient import Poly
 from symbolic.tree import Var
 
 MAX_TERMS = 600
-ATTEMPTS = (Attempt(200), *(Attempt(150, shuffle=seed) for seed in range(1, 5)))
+# In a bad order of the variables z3 can work far longer than it counts, so its own order gets its long turn last.
+ATTEMPTS = (Attempt(20), *(Attempt(150, shuffle=seed) for seed in range(1, 5)), Attempt(200))
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:

@@ -9,6 +9,8 @@ from symbolic import domain, tree
 from symbolic.tree import Compare, Expr, Statement, Var
 
 METHOD = "substitution of an equation"
+# z3's last resort can take all the time that is left, before the later provers have seen the goal as it stands.
+_MOST_EFFORT = 90
 
 
 def prove(goal: Goal, ladder: Ladder) -> Proof | None:
@@ -25,7 +27,8 @@ def prove(goal: Goal, ladder: Ladder) -> Proof | None:
                 continue
             facts = [tree.substitute(other, {var: value}) for other in setting.facts if other != fact]
             # The equation may say more than its solution does, as in sqrt(x) = y. Fewer facts are always sound.
-            found = setting.given((*domain.conditions(value), *facts)).prove(tree.substitute(target, {var: value}))
+            solved = setting.given((*domain.conditions(value), *facts))
+            found = solved.prove(tree.substitute(target, {var: value}), min(ladder.effort, _MOST_EFFORT))
             return found and setting.proof(METHOD, found)
     return None
 
