@@ -290,6 +290,8 @@ class Author:
         tree, scope, value = self.at_point(expression)
         if value is None:
             return self.against_a_reading(expression)
+        if abs(value) > 1e300:
+            return self.against_a_reading(expression)
         names = list(self.point.values)
         exact = fraction(value)
         right = None if exact is None else number(exact)
