@@ -1,4 +1,4 @@
-"""`python -m benchmarks [GROUP…]` prints the table of docs/figures.md. It needs the `benchmark` and `test` extras."""
+"""`python -m benchmarks [GROUP…]` prints the rows of docs/speed.md. It needs the `benchmark` and `test` extras."""
 
 import os
 import sys
